@@ -1,0 +1,63 @@
+// Package diag holds source positions, diagnostics and the limits on input.
+package diag
+
+import "fmt"
+
+// Pos is a place in the source text. Both numbers count from 1, the column in characters.
+// The zero Pos means "nowhere".
+type Pos struct {
+	Line, Column int32
+}
+
+// Known reports whether p names a place.
+func (p Pos) Known() bool { return p.Line > 0 }
+
+// Error is a fault in the input, or something valid that genplay cannot compile.
+type Error struct {
+	Pos     Pos
+	Message string
+	// Note, if not empty, suggests the next step.
+	Note string
+}
+
+// Errorf makes an Error at pos.
+func Errorf(pos Pos, format string, args ...any) *Error {
+	return &Error{Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithNote sets the note and returns e.
+func (e *Error) WithNote(format string, args ...any) *Error {
+	e.Note = fmt.Sprintf(format, args...)
+	return e
+}
+
+func (e *Error) Error() string {
+	if !e.Pos.Known() {
+		return e.Message
+	}
+	return fmt.Sprintf("%d:%d: %s", e.Pos.Line, e.Pos.Column, e.Message)
+}
+
+// Fail abandons the compilation with an error at pos. Nothing after a fault can be trusted, so
+// stages unwind to Catch rather than pass errors up through every helper.
+func Fail(pos Pos, format string, args ...any) {
+	Errorf(pos, format, args...).Raise()
+}
+
+// Raise is Fail for an error that is already built.
+func (e *Error) Raise() { panic(e) }
+
+// Catch runs f and returns the error that it raised, if any. Other panics pass through.
+func Catch(f func()) (err *Error) {
+	defer func() {
+		if r := recover(); r != nil {
+			raised, ok := r.(*Error)
+			if !ok {
+				panic(r)
+			}
+			err = raised
+		}
+	}()
+	f()
+	return nil
+}

@@ -1,0 +1,15 @@
+package diag
+
+// Limits on input. Each lies well above real use, and keeps time and memory bounded in a page.
+const (
+	MaxSourceBytes = 16 << 20
+	// MaxNesting bounds types, constants and metadata written inside one another. Code may
+	// recurse over those, and over nothing else that the input controls.
+	MaxNesting      = 100
+	MaxIntegerBits  = 1024
+	MaxVectorLength = 4096
+	// MaxBufferBytes bounds each program-scope buffer.
+	MaxBufferBytes = 64 << 20
+	// MaxInstructions bounds one function as inlining and lowering make it grow.
+	MaxInstructions = 500_000
+)

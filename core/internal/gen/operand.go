@@ -1,0 +1,111 @@
+package gen
+
+// Operand is a source or a destination. The zero value is an absent operand.
+type Operand struct {
+	File File
+	Type Type
+	Mod  Modifier
+	// Reg is the register's number in its file, and Offset the sub-register in bytes. An indirect
+	// operand has the word of a0 in Reg and the signed immediate in Offset.
+	Reg    uint8
+	Offset int16
+	Region Region
+	// Imm holds an immediate's bits, zero-extended.
+	Imm uint64
+}
+
+// File says where an operand lives.
+type File uint8
+
+// The register files, and the two kinds of operand that name no register.
+const (
+	Absent File = iota
+	GRF
+	Indirect // r[a0.Reg, Offset]
+	Immediate
+	Null
+	Address       // a0
+	Accumulator   // acc0, acc1, ...
+	FlagFile      // f0, f1, ...
+	ChannelEnable // ce
+	State         // sr0
+	Control       // cr0
+	Notification  // n0
+)
+
+// Modifier is a set of source modifiers.
+type Modifier uint8
+
+// The source modifiers. On logic operations Negate is a bitwise not.
+const (
+	Negate Modifier = 1 << iota
+	Abs
+)
+
+// Region is <V;W,H>, in elements. A destination uses H alone. Three-source operands are held in
+// the same full form, though their text shows less of it.
+type Region struct {
+	V, W, H uint8
+}
+
+// PerRow as a region's V marks an indirect operand with an address for each row: <W,H>.
+const PerRow = 0xFF
+
+// Scalar is the region that gives every channel the same element.
+var Scalar = Region{0, 1, 0}
+
+// Type is the type of an operand's elements.
+type Type uint8
+
+// The operand types.
+const (
+	NoType Type = iota
+	UB
+	B
+	UW
+	W
+	UD
+	D
+	UQ
+	Q
+	HF
+	F
+	DF
+	BF
+	UV // eight unsigned 4-bit integers, as an immediate
+	V  // eight signed ones
+	VF // four 8-bit floats
+)
+
+var types = [...]struct {
+	name          string
+	size          uint8
+	float, signed bool
+}{
+	UB: {"ub", 1, false, false}, B: {"b", 1, false, true},
+	UW: {"uw", 2, false, false}, W: {"w", 2, false, true},
+	UD: {"ud", 4, false, false}, D: {"d", 4, false, true},
+	UQ: {"uq", 8, false, false}, Q: {"q", 8, false, true},
+	HF: {"hf", 2, true, true}, F: {"f", 4, true, true}, DF: {"df", 8, true, true}, BF: {"bf", 2, true, true},
+	UV: {"uv", 2, false, false}, V: {"v", 2, false, true}, VF: {"vf", 4, true, true},
+}
+
+func (t Type) String() string { return types[t].name }
+
+// Size is the bytes in one element. A vector immediate has the size that it executes at.
+func (t Type) Size() int { return int(types[t].size) }
+
+// IsFloat reports whether t is a floating-point type.
+func (t Type) IsFloat() bool { return types[t].float }
+
+// IsSigned reports whether t can be negative.
+func (t Type) IsSigned() bool { return types[t].signed }
+
+// IntType returns the integer type of 1, 2, 4 or 8 bytes.
+func IntType(size int, signed bool) Type {
+	t := [...]Type{1: UB, 2: UW, 4: UD, 8: UQ}[size]
+	if signed {
+		t++
+	}
+	return t
+}

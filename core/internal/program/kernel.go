@@ -1,0 +1,88 @@
+package program
+
+// Kernel is one entry point: its code, and what the driver must set up for it.
+type Kernel struct {
+	Name        string
+	Code        []byte
+	Relocations []Relocation
+
+	SIMD     int
+	GRFCount int
+	// Params lists the parameters of the source's signature. A binary may not record them.
+	Params []Param
+	// LocalIDBytes is the size of the local IDs that follow r0, all dimensions together.
+	LocalIDBytes int
+	// Payload lays out the cross-thread data, which follows the local IDs.
+	Payload      []Argument
+	BindingTable []Binding
+
+	Barriers int
+	// LocalBytes is the kernel's own shared local memory. Local arguments are placed after it.
+	LocalBytes int
+	// PrivateBytes and SpillBytes are the two parts of one thread's scratch.
+	PrivateBytes, SpillBytes int
+	// RequiredGroupSize is all zeros if any size will do.
+	RequiredGroupSize [3]int
+}
+
+// Param is one parameter of a kernel's signature.
+type Param struct {
+	Name string
+	// TypeName is the OpenCL spelling, such as "float4*".
+	TypeName string
+	Space    Space
+	// Size is the bytes of a by-value parameter.
+	Size int
+}
+
+// Space is the address space of a pointer parameter, spelled as .ze_info does.
+type Space string
+
+// The address spaces.
+const (
+	ByValue       Space = ""
+	GlobalSpace   Space = "global"
+	ConstantSpace Space = "constant"
+	LocalSpace    Space = "local"
+)
+
+// Argument is one field of the cross-thread data.
+type Argument struct {
+	Kind         ArgumentKind
+	Offset, Size int
+	// Param is the index of the parameter that the field belongs to, or -1.
+	Param int
+	// SourceOffset is where this piece starts in a by-value parameter.
+	SourceOffset int
+	Space        Space
+	// Stateful marks a pointer that is reached through the binding table. Its Size is 0.
+	Stateful bool
+	// LocalAlign is the alignment of a local pointer's block.
+	LocalAlign int
+}
+
+// ArgumentKind says what the driver puts in a field, spelled as .ze_info does.
+type ArgumentKind string
+
+// The kinds of field.
+const (
+	ArgPointer        ArgumentKind = "arg_bypointer"
+	ArgValue          ArgumentKind = "arg_byvalue"
+	BufferOffset      ArgumentKind = "buffer_offset"
+	BufferAddress     ArgumentKind = "buffer_address"
+	GlobalOffset      ArgumentKind = "global_id_offset"
+	LocalSize         ArgumentKind = "local_size"
+	EnqueuedLocalSize ArgumentKind = "enqueued_local_size"
+	GlobalSize        ArgumentKind = "global_size"
+	GroupCount        ArgumentKind = "group_count"
+	WorkDimensions    ArgumentKind = "work_dimensions"
+	PrivateBase       ArgumentKind = "private_base_stateless"
+	PrintfBuffer      ArgumentKind = "printf_buffer"
+	ConstantBase      ArgumentKind = "const_base"
+	GlobalBase        ArgumentKind = "global_base"
+)
+
+// Binding ties a binding-table index to a pointer parameter.
+type Binding struct {
+	Index, Param int
+}

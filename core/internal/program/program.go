@@ -1,0 +1,55 @@
+// Package program is a compiled program as a driver sees it: code, data, and how to call each
+// kernel. The compiler makes one, a zebin stores one, and the simulator runs one.
+package program
+
+import "github.com/genplay-dev/genplay/core/internal/target"
+
+// Program is everything needed to launch its kernels.
+type Program struct {
+	Target  *target.Target
+	Kernels []*Kernel
+	Buffers []*Buffer
+}
+
+// The names of the program-scope buffers.
+const (
+	Constants = "constants"
+	Strings   = "strings"
+	Globals   = "globals"
+)
+
+// Buffer is a block of program-scope data.
+type Buffer struct {
+	Name string
+	// Data may be shorter than AllocSize: the rest is zeros.
+	Data        []byte
+	AllocSize   int
+	Align       int
+	Symbols     []Symbol
+	Relocations []Relocation
+}
+
+// Symbol names a range of a buffer, or of a kernel's code.
+type Symbol struct {
+	Name         string
+	Offset, Size int
+}
+
+// Relocation asks the loader to write a symbol's address, plus Addend, at Offset.
+type Relocation struct {
+	Offset int
+	Kind   RelocationKind
+	Symbol string
+	Addend int64
+}
+
+// RelocationKind says which part of an address is written. The values are those of a zebin.
+type RelocationKind uint8
+
+// The kinds of relocation.
+const (
+	Address64 RelocationKind = iota + 1
+	AddressLow
+	AddressHigh
+	PerThreadPayloadOffset
+)

@@ -1,0 +1,99 @@
+// Package target describes each GPU as data. Other packages ask for a feature, never for a name.
+package target
+
+// Encoding names a layout of instruction bits.
+type Encoding uint8
+
+// The encodings, oldest first.
+const (
+	Gen9 Encoding = iota
+	XeLP
+	XeHPG
+	XeHPC
+)
+
+// Target is one GPU generation.
+type Target struct {
+	Name  string
+	Title string
+	// Platform is what iga64 calls this GPU, and Device what ocloc calls it.
+	Platform, Device string
+	// ProductFamily identifies the GPU in a zebin.
+	ProductFamily uint32
+	Encoding      Encoding
+
+	GRFBytes int
+	GRFCount int
+	// FlagRegisters counts 32-bit flag registers.
+	FlagRegisters int
+	// Widths lists the SIMD widths of a kernel, narrowest first.
+	Widths []int
+	// LocalBytes is the shared local memory of a work-group, ScratchBytes the scratch of a thread.
+	LocalBytes, ScratchBytes int
+
+	HasInt64  bool // all 64-bit integer arithmetic, not only moves
+	HasDouble bool
+	// HasDwordMultiply says that one mul takes two 32-bit sources.
+	HasDwordMultiply bool
+	HasIntegerDivide bool
+	// HasFloatDivide says that math.fdiv and math.pow exist.
+	HasFloatDivide bool
+	HasRotate      bool
+	// HasScoreboard says that code must state its dependencies.
+	HasScoreboard bool
+	// HasFusedEUs says that two threads share an instruction pointer, so that one may pass through
+	// a block with every channel off, and that no branch can ignore the mask.
+	HasFusedEUs bool
+	// HasLSC says that memory is reached through the load/store cache's messages.
+	HasLSC bool
+}
+
+// NativeWidth is the number of 32-bit channels in one register.
+func (t *Target) NativeWidth() int { return t.GRFBytes / 4 }
+
+// The supported GPUs.
+var (
+	SKL = &Target{
+		Name: "skl", Title: "Skylake (Gen9)", Platform: "9", Device: "skl", ProductFamily: 18, Encoding: Gen9,
+		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
+		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
+		HasInt64: true, HasDouble: true, HasDwordMultiply: true, HasIntegerDivide: true, HasFloatDivide: true,
+	}
+	TGLLP = &Target{
+		Name: "tgllp", Title: "Tiger Lake (Xe-LP)", Platform: "12p1", Device: "tgllp", ProductFamily: 29, Encoding: XeLP,
+		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
+		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
+		HasIntegerDivide: true, HasRotate: true, HasScoreboard: true, HasFusedEUs: true,
+	}
+	DG2 = &Target{
+		Name: "dg2", Title: "Arc (Xe-HPG)", Platform: "12p71", Device: "acm-g10", ProductFamily: 1270, Encoding: XeHPG,
+		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
+		LocalBytes: 64 << 10, ScratchBytes: 256 << 10,
+		HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLSC: true,
+	}
+	PVC = &Target{
+		Name: "pvc", Title: "Data Center Max (Xe-HPC)", Platform: "12p72", Device: "pvc", ProductFamily: 1271, Encoding: XeHPC,
+		GRFBytes: 64, GRFCount: 128, FlagRegisters: 4, Widths: []int{16, 32},
+		LocalBytes: 128 << 10, ScratchBytes: 256 << 10,
+		HasDouble: true, HasRotate: true, HasScoreboard: true, HasLSC: true,
+	}
+)
+
+// Default is the target when none is named.
+var Default = TGLLP
+
+// Known lists the GPUs whose binaries can be read and run, oldest first.
+var Known = []*Target{SKL, TGLLP, DG2, PVC}
+
+// All lists the GPUs that the compiler makes code for, oldest first.
+var All = []*Target{SKL, TGLLP}
+
+// Lookup returns the member of All with this name, or nil.
+func Lookup(name string) *Target {
+	for _, t := range All {
+		if t.Name == name {
+			return t
+		}
+	}
+	return nil
+}

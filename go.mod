@@ -1,0 +1,3 @@
+module github.com/genplay-dev/genplay
+
+go 1.26

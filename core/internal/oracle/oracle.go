@@ -1,0 +1,42 @@
+// Package oracle gives tests the outside programs that judge our output.
+package oracle
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"testing"
+)
+
+// Missing ends a test that needs something this machine lacks: a skip, or in CI a failure.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("%s is missing, and CI skips nothing", what)
+	}
+	t.Skipf("%s is missing", what)
+}
+
+// Need ends the test unless each of the programs is on PATH.
+func Need(t testing.TB, programs ...string) {
+	t.Helper()
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			Missing(t, program)
+		}
+	}
+}
+
+// Run gives stdin to a program and returns its standard output. Any failure fails the test.
+func Run(t testing.TB, stdin []byte, program string, args ...string) []byte {
+	t.Helper()
+	Need(t, program)
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(stdin), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s%s", cmd, err, out, &stderr)
+	}
+	return out
+}

@@ -1,0 +1,61 @@
+# Downloads and tools are kept here. Delete it at any time.
+GENPLAY_CACHE ?= $(CURDIR)/.cache
+export GENPLAY_CACHE
+
+ADDR ?= 127.0.0.1:8080
+
+LINT_VERSION := v2.15.0
+LINT_DIR := $(GENPLAY_CACHE)/golangci-lint-$(LINT_VERSION)
+LINT := $(LINT_DIR)/golangci-lint
+NPM := node_modules/.package-lock.json
+BIN := node_modules/.bin
+
+.PHONY: serve site cli test test-tools lint test-go test-page conformance bench screenshot clean
+.NOTPARALLEL:
+
+serve: cli
+	dist/genplay serve --addr $(ADDR)
+
+site: $(NPM)
+	$(BIN)/tsx scripts/site/build.ts dist/site
+
+# go:embed reaches only below its own package, hence the copy.
+cli: site
+	rm -rf cmd/genplay/embedded/site
+	cp -R dist/site cmd/genplay/embedded/site
+	go build -trimpath -o dist/genplay ./cmd/genplay
+
+test: test-tools lint test-go test-page
+
+test-tools:
+	@scripts/install-test-tools.sh
+
+lint: $(NPM) $(LINT)
+	"$(LINT)" run ./...
+	GOOS=js GOARCH=wasm "$(LINT)" run ./wasm/...
+	$(BIN)/tsc --noEmit
+	$(BIN)/biome ci --error-on-warnings
+
+test-go:
+	go test ./...
+
+test-page: cli
+	$(BIN)/playwright test --config web/test
+
+conformance: test-tools
+	go test -tags conformance -timeout 0 -run Conformance -v ./...
+
+bench: cli
+	$(BIN)/tsx scripts/page/bench.ts
+
+screenshot: cli
+	$(BIN)/tsx scripts/page/screenshot.ts docs/screenshot.png
+
+clean:
+	rm -rf dist cmd/genplay/embedded/site test-results
+
+$(NPM): package.json package-lock.json
+	npm ci
+
+$(LINT):
+	GOBIN="$(LINT_DIR)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

@@ -3,3 +3,5 @@ module github.com/genplay-dev/genplay
 go 1.26
 
 ignore node_modules
+
+require github.com/x448/float16 v0.8.4 // indirect

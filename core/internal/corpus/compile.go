@@ -1,0 +1,89 @@
+package corpus
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// Source is an OpenCL C program.
+type Source struct {
+	Text []byte
+	// Dir, if not empty, holds the headers that it includes.
+	Dir string
+	// Options are OpenCL build options, such as -D and -cl-std.
+	Options []string
+}
+
+// Read loads the OpenCL C file at path.
+func Read(path string) (Source, error) {
+	text, err := os.ReadFile(path)
+	return Source{Text: text, Dir: filepath.Dir(path)}, err
+}
+
+// Clang returns the LLVM IR that a clang, such as "clang-19", makes with flags such as "-O2".
+// The language is OpenCL C 1.2 unless an option says otherwise.
+func (s Source) Clang(clang string, flags ...string) ([]byte, error) {
+	args := []string{"-cl-std=CL1.2", "-target", "spir64", "-emit-llvm", "-S", "-w", "k.cl", "-o", "k"}
+	return s.compile(clang, append(append(args, s.Options...), flags...), "-I", s.Dir)
+}
+
+// Ocloc returns the zebin that Intel's compiler makes.
+func (s Source) Ocloc(t *target.Target) ([]byte, error) {
+	args := []string{"compile", "-q", "-file", "k.cl", "-device", t.Device, "--format", "zebin",
+		"-output_no_suffix", "-output", "k", "-out_dir", "."}
+	options := strings.Join(s.Options, " ")
+	if s.Dir != "" {
+		options += " -I " + s.Dir
+	}
+	return s.compile("ocloc", args, "-options", options)
+}
+
+// compile runs a tool that reads the source as k.cl and writes the file k. Its result or its
+// refusal is remembered under a hash of the text, the options and args. The arguments in
+// placed are left out of the hash, since they say only where the cache is.
+func (s Source) compile(tool string, args []string, placed ...string) ([]byte, error) {
+	dir, err := cachePath("compiled")
+	if err != nil {
+		return nil, err
+	}
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %s", tool, args, s.Options, filepath.Base(s.Dir), s.Text))
+	entry := filepath.Join(dir, fmt.Sprintf("%x", key[:16]))
+	if output, err := os.ReadFile(entry); err == nil {
+		return output, nil
+	}
+	if output, err := os.ReadFile(entry + ".refused"); err == nil {
+		return nil, &Refusal{tool, string(output)}
+	}
+
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	work, err := os.MkdirTemp(dir, "work")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(work) }()
+	if err := os.WriteFile(filepath.Join(work, "k.cl"), s.Text, 0o644); err != nil {
+		return nil, err
+	}
+	if placed[len(placed)-1] != "" {
+		args = append(args, placed...)
+	}
+	_, err = command(work, tool, args...)
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return nil, errors.Join(refusal, os.WriteFile(entry+".refused", []byte(refusal.Output), 0o644))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Rename(filepath.Join(work, "k"), entry); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(entry)
+}

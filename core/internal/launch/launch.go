@@ -1,0 +1,82 @@
+// Package launch describes one dispatch of a kernel: its range and arguments, the memory that
+// they live in, and its result. The interpreter and the simulator share it.
+package launch
+
+import "strconv"
+
+// Limits on a launch, which keep a run's memory bounded in a page.
+const (
+	// MaxBytes bounds all of a launch's arguments together.
+	MaxBytes = 256 << 20
+	// MaxGroupSize bounds the work-items of one work-group.
+	MaxGroupSize = 1024
+	// maxID bounds sizes and global IDs, which a thread's payload holds in 32 bits.
+	maxID = 1<<32 - 1
+)
+
+// Launch asks for one run of a kernel.
+type Launch struct {
+	Kernel string
+	// Global has one to three sizes. Local and Offset have as many, or none.
+	Global, Local, Offset []int
+	Args                  []Arg
+}
+
+// Arg is the argument for one parameter.
+type Arg struct {
+	Kind Kind
+	// Type and Data are the little-endian elements of a buffer or a value.
+	Type Type
+	Data []byte
+	// LocalBytes is the size of a block of local memory.
+	LocalBytes int
+}
+
+// Kind says what an argument is.
+type Kind uint8
+
+// The kinds of argument.
+const (
+	Null Kind = iota // a null pointer
+	Buffer
+	Value
+	Local
+)
+
+// Result is what a run leaves.
+type Result struct {
+	// Args has a buffer's final contents, and nil for any other argument.
+	Args                 []*Contents `json:"args"`
+	Stdout               string      `json:"stdout"`
+	InstructionsExecuted int64       `json:"instructionsExecuted"`
+}
+
+// Contents is a buffer after a run.
+type Contents struct {
+	Type Type
+	Data []byte
+}
+
+// MarshalJSON writes the elements so that Parse reads the same bits back, NaN payloads aside.
+func (c *Contents) MarshalJSON() ([]byte, error) {
+	text := strconv.AppendQuote([]byte(`{"type":`), c.Type.String())
+	text = append(text, `,"data":[`...)
+	for i := range len(c.Data) / c.Type.Size() {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = c.Type.appendJSON(text, c.Type.Bits(c.Data, i))
+	}
+	return append(text, "]}"...), nil
+}
+
+// NewResult gathers the buffers that Memory.Place made for l.
+func NewResult(l *Launch, blocks []*Block) *Result {
+	result := &Result{Args: make([]*Contents, len(l.Args))}
+	for i, block := range blocks {
+		if block != nil {
+			result.Args[i] = &Contents{l.Args[i].Type, block.Data}
+		}
+	}
+	return result
+}

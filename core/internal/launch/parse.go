@@ -1,0 +1,191 @@
+package launch
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+)
+
+// Parse reads a launch from UTF-8 JSON. An error names the field at fault.
+func Parse(text []byte) (*Launch, error) {
+	var whole json.RawMessage
+	if err := json.Unmarshal(text, &whole); err != nil {
+		line := 1
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			line += bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+		}
+		return nil, fmt.Errorf("the launch is not valid JSON: line %d: %w", line, err)
+	}
+	var l *Launch
+	if err := diag.Catch(func() { l = parseLaunch(field{raw: whole}) }); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+func parseLaunch(f field) *Launch {
+	fields := f.object("kernel", "global", "local", "offset", "args")
+	l := &Launch{
+		Global: fields["global"].sizes(1),
+		Local:  fields["local"].sizes(1),
+		Offset: fields["offset"].sizes(0),
+	}
+	if kernel := fields["kernel"]; kernel.given() {
+		kernel.decode(&l.Kernel, "a kernel's name")
+	}
+	if args := fields["args"]; args.given() {
+		room := MaxBytes
+		for i, raw := range args.list() {
+			l.Args = append(l.Args, parseArg(args.element(i, raw), room))
+			room -= len(l.Args[i].Data)
+		}
+	}
+	return l
+}
+
+// parseArg reads an argument of at most room bytes.
+func parseArg(f field, room int) Arg {
+	if !f.given() {
+		return Arg{Kind: Null}
+	}
+	fields := f.object("type", "count", "data", "value", "local")
+	count, data, value, local := fields["count"], fields["data"], fields["value"], fields["local"]
+	forms := slices.DeleteFunc([]field{count, data, value, local}, func(f field) bool { return !f.given() })
+	counted := count.given() && data.given()
+	if len(forms) != 1 && (len(forms) != 2 || !counted) {
+		f.fail(`needs exactly one of "count", "data", "value" and "local"`)
+	}
+	if local.given() {
+		return Arg{Kind: Local, LocalBytes: local.integer(1, MaxBytes)}
+	}
+
+	arg := Arg{Kind: Buffer, Type: fields["type"].scalarType()}
+	fits := func(elements int) int {
+		if elements*arg.Type.Size() > room {
+			forms[0].fail("a launch's buffers may hold %d MiB in all", MaxBytes>>20)
+		}
+		return elements * arg.Type.Size()
+	}
+	switch {
+	case value.given() && value.raw[0] != '[':
+		arg.Kind, arg.Data = Value, arg.Type.Append(nil, value.number(arg.Type))
+	case value.given():
+		arg.Kind, arg.Data = Value, value.numbers(arg.Type)
+	case data.given():
+		arg.Data = data.numbers(arg.Type)
+		if counted && fits(count.integer(1, maxID)) != len(arg.Data) {
+			count.fail(`is %s, but "data" has %d elements`, count.raw, len(arg.Data)/arg.Type.Size())
+		}
+	default:
+		arg.Data = make([]byte, fits(count.integer(1, maxID)))
+	}
+	fits(len(arg.Data) / arg.Type.Size())
+	return arg
+}
+
+// field is a JSON value and the path to it, such as args[2].data.
+type field struct {
+	path string
+	raw  json.RawMessage
+}
+
+func (f field) given() bool { return f.raw != nil && string(f.raw) != "null" }
+
+func (f field) fail(format string, args ...any) {
+	diag.Fail(diag.Pos{}, "%s: %s", strings.TrimSpace("launch "+f.path), fmt.Sprintf(format, args...))
+}
+
+func (f field) decode(into any, what string) {
+	if f.raw == nil {
+		f.fail("is missing; it must be %s", what)
+	}
+	if !f.given() || json.Unmarshal(f.raw, into) != nil {
+		f.fail("must be %s, not %.40s", what, f.raw)
+	}
+}
+
+// object returns a field for each of the keys, given or not, and allows no others.
+func (f field) object(keys ...string) map[string]field {
+	var members map[string]json.RawMessage
+	f.decode(&members, "an object")
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		if !slices.Contains(keys, key) {
+			f.fail("unknown key %.40q; the keys are %s", key, strings.Join(keys, ", "))
+		}
+	}
+	fields := make(map[string]field, len(keys))
+	for _, key := range keys {
+		fields[key] = field{strings.TrimPrefix(f.path+"."+key, "."), members[key]}
+	}
+	return fields
+}
+
+func (f field) list() (elements []json.RawMessage) {
+	f.decode(&elements, "a list")
+	return elements
+}
+
+func (f field) element(i int, raw json.RawMessage) field {
+	return field{f.path + "[" + strconv.Itoa(i) + "]", raw}
+}
+
+func (f field) scalarType() Type {
+	var name string
+	f.decode(&name, `a scalar type, such as "float"`)
+	t, ok := LookupType(name)
+	if !ok {
+		f.fail("unknown type %.40q; the types are %s", name, strings.Join(typeNames[:], ", "))
+	}
+	return t
+}
+
+func unquoted(raw json.RawMessage) string { return strings.Trim(string(raw), `"`) }
+
+func (f field) number(t Type) uint64 {
+	bits, err := t.parse(unquoted(f.raw))
+	if err != nil {
+		f.fail("%v", err)
+	}
+	return bits
+}
+
+func (f field) numbers(t Type) []byte {
+	elements := f.list()
+	if len(elements) == 0 {
+		f.fail("is empty")
+	}
+	data := make([]byte, 0, len(elements)*t.Size()+8)
+	for i, raw := range elements {
+		bits, err := t.parse(unquoted(raw))
+		if err != nil {
+			f.element(i, raw).fail("%v", err)
+		}
+		data = t.Append(data, bits)
+	}
+	return data
+}
+
+func (f field) integer(least, most int) int {
+	bits, err := Long.parse(unquoted(f.raw))
+	if n := int(bits); err != nil || n < least || n > most {
+		f.fail("must be a whole number from %d to %d, not %.40s", least, most, f.raw)
+	}
+	return int(bits)
+}
+
+// sizes reads a number for each dimension of a range.
+func (f field) sizes(least int) (sizes []int) {
+	if f.given() {
+		for i, raw := range f.list() {
+			sizes = append(sizes, f.element(i, raw).integer(least, maxID))
+		}
+	}
+	return sizes
+}

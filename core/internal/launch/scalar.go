@@ -1,0 +1,173 @@
+package launch
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/x448/float16"
+)
+
+// Type is one of OpenCL's scalar types.
+type Type uint8
+
+// The scalar types. Each signed integer is followed by its unsigned twin.
+const (
+	Char Type = iota
+	UChar
+	Short
+	UShort
+	Int
+	UInt
+	Long
+	ULong
+	Half
+	Float
+	Double
+)
+
+var typeNames = [...]string{"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"}
+
+// LookupType finds a type by its OpenCL name.
+func LookupType(name string) (Type, bool) {
+	i := slices.Index(typeNames[:], name)
+	return Type(i), i >= 0
+}
+
+func (t Type) String() string { return typeNames[t] }
+
+// Size is the bytes in one element.
+func (t Type) Size() int { return int([...]uint8{1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8}[t]) }
+
+// IsFloat reports whether t is half, float or double.
+func (t Type) IsFloat() bool { return t >= Half }
+
+// IsSigned reports whether t is a signed integer.
+func (t Type) IsSigned() bool { return !t.IsFloat() && t%2 == 0 }
+
+// Bits returns element i of data, zero-extended.
+func (t Type) Bits(data []byte, i int) uint64 {
+	var element [8]byte
+	copy(element[:], data[i*t.Size():][:t.Size()])
+	return binary.LittleEndian.Uint64(element[:])
+}
+
+// Append adds an element with these bits to data.
+func (t Type) Append(data []byte, bits uint64) []byte {
+	return binary.LittleEndian.AppendUint64(data, bits)[:len(data)+t.Size()]
+}
+
+// Int sign-extends the bits of an element.
+func (t Type) Int(bits uint64) int64 {
+	unused := 64 - 8*t.Size()
+	return int64(bits) << unused >> unused
+}
+
+// Float returns the value of the bits of a floating-point element.
+func (t Type) Float(bits uint64) float64 {
+	switch t {
+	case Half:
+		return float64(float16.Frombits(uint16(bits)).Float32())
+	case Float:
+		return float64(math.Float32frombits(uint32(bits)))
+	default:
+		return math.Float64frombits(bits)
+	}
+}
+
+// FloatBits returns the bits of the element nearest to x, with ties going to the even one.
+func (t Type) FloatBits(x float64) uint64 {
+	switch t {
+	case Half:
+		// Rounding to odd on the way keeps the second rounding from meeting a false tie.
+		narrow := float32(x)
+		bits := math.Float32bits(narrow)
+		if math.Abs(float64(narrow)) > math.Abs(x) {
+			bits = (bits - 1) | 1
+		} else if math.Abs(float64(narrow)) < math.Abs(x) {
+			bits |= 1
+		}
+		return uint64(float16.Fromfloat32(math.Float32frombits(bits)).Bits())
+	case Float:
+		return uint64(math.Float32bits(float32(x)))
+	default:
+		return math.Float64bits(x)
+	}
+}
+
+// parse returns the bits of a number written in decimal, or as nan, inf or -inf.
+func (t Type) parse(text string) (uint64, error) {
+	// Parsing straight to a float's precision avoids rounding twice.
+	precision := 64
+	if t == Float {
+		precision = 32
+	}
+	x, err := strconv.ParseFloat(text, precision)
+	if errors.Is(err, strconv.ErrSyntax) {
+		return 0, fmt.Errorf("%.40q is not a number", text)
+	}
+	if t.IsFloat() {
+		if math.IsNaN(x) {
+			x = math.Float64frombits(0x7FF8 << 48)
+		}
+		if bits := t.FloatBits(x); err == nil && math.IsInf(t.Float(bits), 0) == math.IsInf(x, 0) {
+			return bits, nil
+		}
+		return 0, fmt.Errorf("%.40s is too large for %s; write \"inf\" for infinity", text, t)
+	}
+
+	if x != math.Trunc(x) {
+		return 0, fmt.Errorf("%.40s is not a whole number, as %s needs", text, t)
+	}
+	digits := text
+	if math.Abs(x) < 1<<53 {
+		digits = strconv.FormatInt(int64(x), 10) // 1e3 and 2.0 are whole numbers too
+	}
+	bits, err := strconv.ParseUint(digits, 10, 8*t.Size())
+	if t.IsSigned() {
+		var n int64
+		n, err = strconv.ParseInt(digits, 10, 8*t.Size())
+		bits = uint64(n)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("%.40s does not fit in %s", text, t)
+	}
+	return bits, nil
+}
+
+// appendJSON writes an element. What a JSON reader's doubles cannot hold becomes a string.
+func (t Type) appendJSON(text []byte, bits uint64) []byte {
+	if t.IsFloat() {
+		return appendFloat(text, t.Float(bits))
+	}
+	quote := ""
+	if t.Size() == 8 {
+		quote = `"`
+	}
+	text = append(text, quote...)
+	if t.IsSigned() {
+		text = strconv.AppendInt(text, t.Int(bits), 10)
+	} else {
+		text = strconv.AppendUint(text, bits, 10)
+	}
+	return append(text, quote...)
+}
+
+func appendFloat(text []byte, x float64) []byte {
+	switch {
+	case math.IsNaN(x):
+		return append(text, `"nan"`...)
+	case math.IsInf(x, 1):
+		return append(text, `"inf"`...)
+	case math.IsInf(x, -1):
+		return append(text, `"-inf"`...)
+	case x == 0 && math.Signbit(x):
+		return append(text, "-0.0"...) // some readers take -0 for the integer 0
+	case x == math.Trunc(x) && math.Abs(x) < 1<<53:
+		return strconv.AppendInt(text, int64(x), 10)
+	}
+	return strconv.AppendFloat(text, x, 'g', -1, 64)
+}

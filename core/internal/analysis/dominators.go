@@ -1,0 +1,79 @@
+// Package analysis computes facts about IR without changing it.
+package analysis
+
+import "github.com/genplay-dev/genplay/core/internal/ir"
+
+// DomTree says which blocks lie on every path from the entry to which others.
+type DomTree struct {
+	parent   []*ir.Block
+	children [][]*ir.Block
+	// A block dominates those whose preorder number lies in [first, first+size).
+	first, size []int32
+}
+
+// Dominators sorts f's blocks and builds their tree, by the iteration of Cooper, Harvey and Kennedy.
+func Dominators(f *ir.Func) *DomTree {
+	f.SortBlocks()
+	n := f.NumBlocks()
+	d := &DomTree{parent: make([]*ir.Block, n), children: make([][]*ir.Block, n), first: make([]int32, n), size: make([]int32, n)}
+	d.findParents(f)
+	for i := len(f.Blocks) - 1; i >= 0; i-- {
+		b := f.Blocks[i]
+		d.size[b.ID]++
+		if i > 0 {
+			d.size[d.parent[b.ID].ID] += d.size[b.ID]
+		}
+	}
+	taken := make([]int32, n)
+	for _, b := range f.Blocks[1:] {
+		parent := d.parent[b.ID].ID
+		d.children[parent] = append(d.children[parent], b)
+		d.first[b.ID] = d.first[parent] + 1 + taken[parent]
+		taken[parent] += d.size[b.ID]
+	}
+	return d
+}
+
+func (d *DomTree) findParents(f *ir.Func) {
+	order := make([]int, f.NumBlocks())
+	for i, b := range f.Blocks {
+		order[b.ID] = i
+	}
+	meet := func(a, b *ir.Block) *ir.Block {
+		for a != b {
+			if order[a.ID] < order[b.ID] {
+				a, b = b, a
+			}
+			a = d.parent[a.ID]
+		}
+		return a
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, b := range f.Blocks[1:] {
+			var parent *ir.Block
+			for _, pred := range b.Preds {
+				switch {
+				case pred != f.Entry() && d.parent[pred.ID] == nil:
+				case parent == nil:
+					parent = pred
+				default:
+					parent = meet(parent, pred)
+				}
+			}
+			changed = changed || parent != d.parent[b.ID]
+			d.parent[b.ID] = parent
+		}
+	}
+}
+
+// Parent is b's immediate dominator, or nil for the entry.
+func (d *DomTree) Parent(b *ir.Block) *ir.Block { return d.parent[b.ID] }
+
+// Children lists the blocks whose immediate dominator is b, in the function's order.
+func (d *DomTree) Children(b *ir.Block) []*ir.Block { return d.children[b.ID] }
+
+// Dominates reports whether every path to b passes a. A block dominates itself.
+func (d *DomTree) Dominates(a, b *ir.Block) bool {
+	return uint32(d.first[b.ID]-d.first[a.ID]) < uint32(d.size[a.ID])
+}

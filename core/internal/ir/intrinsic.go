@@ -1,0 +1,199 @@
+package ir
+
+// Intrinsic is an operation that is written as a call. Those named gen.* are our own: the built-in
+// library and the lowering passes use them to reach the hardware.
+type Intrinsic uint16
+
+// The intrinsics.
+const (
+	NoIntrinsic Intrinsic = iota
+
+	// LLVM's floating-point intrinsics.
+
+	FAbs
+	Sqrt
+	FMA
+	FMulAdd
+	Floor
+	Ceil
+	Trunc
+	Rint
+	NearbyInt
+	Round
+	RoundEven
+	CopySign
+	MinNum
+	MaxNum
+	Minimum
+	Maximum
+	Sin
+	Cos
+	Tan
+	Exp
+	Exp2
+	Exp10
+	Log
+	Log2
+	Log10
+	Pow
+	PowI
+	Ldexp
+	Canonicalize
+	IsFPClass
+	FPToSISat
+	FPToUISat
+
+	// LLVM's integer intrinsics.
+
+	SMin
+	SMax
+	UMin
+	UMax
+	Abs
+	Ctlz
+	Cttz
+	Ctpop
+	BSwap
+	BitReverse
+	FShl
+	FShr
+	SAddSat
+	UAddSat
+	SSubSat
+	USubSat
+	SCmp
+	UCmp
+	SAddOverflow
+	UAddOverflow
+	SSubOverflow
+	USubOverflow
+	SMulOverflow
+	UMulOverflow
+
+	// LLVM's reductions.
+
+	ReduceAdd
+	ReduceMul
+	ReduceAnd
+	ReduceOr
+	ReduceXor
+	ReduceSMin
+	ReduceSMax
+	ReduceUMin
+	ReduceUMax
+	ReduceFAdd
+	ReduceFMul
+	ReduceFMin
+	ReduceFMax
+
+	// LLVM's memory intrinsics.
+
+	MemCopy
+	MemMove
+	MemSet
+	Trap
+
+	// What a work-item knows of itself. The operand is a constant dimension from 0 to 2.
+
+	LocalID
+	GroupID
+	LocalSize
+	EnqueuedLocalSize
+	GlobalSize
+	GroupCount
+	GlobalOffset
+	WorkDim
+	LaneID // its channel: the linear local ID modulo the SIMD width
+	SIMDWidth
+
+	// Synchronization.
+
+	Barrier  // waits for the work-group, and orders no memory
+	MemFence // a set of FenceLocal and FenceGlobal
+
+	// The hardware's approximate math on half and float.
+
+	HWInv
+	HWSqrt
+	HWRsqrt
+	HWExp2
+	HWLog2
+	HWSin
+	HWCos
+	HWDiv // only with HasFloatDivide
+
+	// The pieces of wide arithmetic.
+
+	SMulHigh // the upper half of the product
+	UMulHigh
+	Carry  // 1 if the unsigned sum wraps, else 0
+	Borrow // 1 if the unsigned difference wraps, else 0
+	Pair   // the 64-bit value with these low and high halves
+	Low    // the low half of a 64-bit value
+	High
+
+	// Memory as messages see it. The first two operands are a Surface and an address in it.
+
+	SurfaceLoad
+	SurfaceStore
+	SurfaceAtomic  // then an AtomicOp and its operand; gives the old value
+	SurfaceCmpXchg // then the expected and the new value; gives the old one
+
+	// Where memory lies.
+
+	PrivateAddress // the work-item's copy of the variable at this offset and of this size in its frame
+	ArgumentWord   // what lies at this constant offset in a kernel's byval parameter
+	BufferOffset   // how far into its surface a pointer parameter points
+
+	// Operations across the channels of a thread, as IGC names them.
+
+	WaveAll       // value, WaveOp, predicate, helper mode
+	WavePrefix    // value, WaveOp, inclusive, predicate, helper mode
+	WaveClustered // value, WaveOp, cluster size, helper mode
+	QuadPrefix    // value, WaveOp, inclusive
+	WaveShuffle   // value, channel, helper mode
+	ShuffleDown   // current, next, delta
+
+	// NumIntrinsics is one past the last intrinsic.
+	NumIntrinsics
+)
+
+// The operand of MemFence, with OpenCL's values.
+const (
+	FenceLocal  = 1
+	FenceGlobal = 2
+)
+
+// Surface is the memory that a message addresses. One that is not negative is the index of a
+// pointer parameter of the kernel, and its addresses are i32 offsets into that buffer.
+type Surface int32
+
+// The surfaces that belong to no parameter.
+const (
+	FlatSurface    Surface = -1 // global and constant memory, by i64 address
+	LocalSurface   Surface = -2 // shared local memory, by i32 offset
+	PrivateSurface Surface = -3 // scratch, by i32 addresses that come from PrivateAddress
+)
+
+// Surface is the one that a SurfaceLoad or its like addresses.
+func (v *Value) Surface() Surface { return Surface(v.Args[0].Int()) }
+
+// WaveOp is the operation of a reduction or a scan across channels.
+type WaveOp uint8
+
+// The operations across channels.
+const (
+	WaveSum WaveOp = iota
+	WaveProduct
+	WaveUMin
+	WaveUMax
+	WaveSMin
+	WaveSMax
+	WaveOr
+	WaveXor
+	WaveAnd
+	WaveFSum
+	WaveFProduct
+	WaveFMin
+	WaveFMax
+)

@@ -8,6 +8,8 @@ type Inst struct {
 	Math  MathFunc
 	Sync  SyncFunc
 	Table uint8
+	// Depth and Repeat complete dpas: dpas.DepthxRepeat.
+	Depth, Repeat uint8
 
 	// ExecSize is the number of channels, and Channel the first of them: (ExecSize|MChannel).
 	ExecSize, Channel uint8
@@ -27,6 +29,42 @@ type Inst struct {
 	SWSB     SWSB
 }
 
+// NumSources is the number of source operands that the instruction has room for. A send may leave
+// its second one absent, and a sync its only one.
+func (in *Inst) NumSources() int {
+	switch {
+	case in.Op == Math:
+		return in.Math.NumSources()
+	case in.Op.IsBranch() && in.Src[0].File != Absent:
+		return 1
+	}
+	return in.Op.NumSources()
+}
+
+// Sources is the part of Src that is in use.
+func (in *Inst) Sources() []Operand { return in.Src[:in.NumSources()] }
+
+// NumLabels says which branch targets are in use: none, JIP, or JIP and UIP. A jmpi or call with a
+// source goes where that says, and has no label.
+func (in *Inst) NumLabels() int {
+	if in.Src[0].File != Absent {
+		return 0
+	}
+	return int(ops[in.Op].labels)
+}
+
+// IsMacro reports whether the instruction is a step of a correctly rounded division or square root.
+// The operands of those are packed, and carry a [Macro] in place of a sub-register.
+func (in *Inst) IsMacro() bool { return in.Op == Madm || in.Op == Math && in.Math >= MathInvm }
+
+// Size is the number of bytes that the instruction encodes to.
+func (in *Inst) Size() int {
+	if in.Options.Has(Compacted) {
+		return 8
+	}
+	return 16
+}
+
 // Options is a set of one-bit instruction controls.
 type Options uint16
 
@@ -42,6 +80,9 @@ const (
 	Atomic
 	NoDDClr
 	NoDDChk
+	Serialize
+	NoPreempt
+	Breakpoint
 )
 
 // Has reports whether any of the options in mask is set.
@@ -79,6 +120,15 @@ const (
 	PredAll
 )
 
+var predNames = [...]string{
+	PredAnyV: "anyv", PredAllV: "allv", PredAny2H: "any2h", PredAll2H: "all2h", PredAny4H: "any4h", PredAll4H: "all4h",
+	PredAny8H: "any8h", PredAll8H: "all8h", PredAny16H: "any16h", PredAll16H: "all16h",
+	PredAny32H: "any32h", PredAll32H: "all32h", PredAny: "any", PredAll: "all",
+}
+
+// String is what follows the flag's name in a predicate, which is nothing for PredEach.
+func (m PredMode) String() string { return predNames[m] }
+
 // Cond is a condition modifier.
 type Cond uint8
 
@@ -95,6 +145,13 @@ const (
 	CondUnordered
 	CondEarlyOut
 )
+
+var condNames = [...]string{
+	CondEQ: "eq", CondNE: "ne", CondGT: "gt", CondGE: "ge", CondLT: "lt", CondLE: "le",
+	CondOverflow: "ov", CondUnordered: "un", CondEarlyOut: "eo",
+}
+
+func (c Cond) String() string { return condNames[c] }
 
 // SWSB is a software scoreboard annotation. The zero value waits for nothing.
 type SWSB struct {
@@ -117,6 +174,8 @@ const (
 	PipeLong
 	PipeMath
 )
+
+func (p Pipe) String() string { return [...]string{"", "A", "F", "I", "L", "M"}[p] }
 
 // TokenUse says what an instruction does with its token.
 type TokenUse uint8

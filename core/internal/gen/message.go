@@ -5,15 +5,29 @@ type Unit uint8
 
 // The shared functions, by their hardware numbers.
 const (
-	UnitSampler       Unit = 2
-	UnitGateway       Unit = 3
-	UnitThreadSpawner Unit = 7
-	UnitDC0           Unit = 10
-	UnitDC1           Unit = 12
-	UnitTGM           Unit = 13
-	UnitSLM           Unit = 14
-	UnitUGM           Unit = 15
+	UnitSampler           Unit = 2
+	UnitGateway           Unit = 3
+	UnitDC2               Unit = 4
+	UnitRenderCache       Unit = 5
+	UnitURB               Unit = 6
+	UnitThreadSpawner     Unit = 7
+	UnitConstantCache     Unit = 9
+	UnitDC0               Unit = 10
+	UnitPixelInterpolator Unit = 11
+	UnitDC1               Unit = 12
+	UnitTGM               Unit = 13
+	UnitSLM               Unit = 14
+	UnitUGM               Unit = 15
 )
+
+var unitNames = [16]string{
+	UnitSampler: "smpl", UnitGateway: "gtwy", UnitDC2: "dc2", UnitRenderCache: "rc", UnitURB: "urb",
+	UnitThreadSpawner: "ts", UnitConstantCache: "dcro", UnitDC0: "dc0", UnitPixelInterpolator: "pixi", UnitDC1: "dc1",
+	UnitTGM: "tgm", UnitSLM: "slm", UnitUGM: "ugm",
+}
+
+// String is what follows "send." in assembly, or nothing for a unit that is not listed above.
+func (u Unit) String() string { return unitNames[u&0xF] }
 
 // Message is what a send asks for.
 type Message struct {
@@ -23,6 +37,10 @@ type Message struct {
 	Desc    uint32
 	// ExDesc is the extended descriptor without the unit, EOT and Src1Len, which some GPUs keep in it.
 	ExDesc uint32
+	// DescInA0 takes the descriptor from a0.0, and ExDescInA0 the extended one from dword
+	// ExDescDword of a0. The field that the register replaces is zero.
+	DescInA0, ExDescInA0 bool
+	ExDescDword          uint8
 }
 
 // Src0Len is the length of the first payload, in registers.

@@ -10,6 +10,8 @@ type Operand struct {
 	Reg    uint8
 	Offset int16
 	Region Region
+	// Macro is the extra-precision state of an operand of madm, math.invm or math.rsqtm.
+	Macro Macro
 	// Imm holds an immediate's bits, zero-extended.
 	Imm uint64
 }
@@ -24,14 +26,25 @@ const (
 	Indirect // r[a0.Reg, Offset]
 	Immediate
 	Null
-	Address       // a0
-	Accumulator   // acc0, acc1, ...
-	FlagFile      // f0, f1, ...
-	ChannelEnable // ce
-	State         // sr0
-	Control       // cr0
-	Notification  // n0
+	Address            // a0
+	Accumulator        // acc0, acc1, ...
+	FlagFile           // f0, f1, ...
+	ChannelEnable      // ce
+	State              // sr0
+	Control            // cr0
+	Notification       // n0
+	InstructionPointer // ip
+	Timestamp          // tm0
+	ThreadDependency   // tdr0
+	Debug              // dbg0
+	StackPointer       // sp
 )
+
+// Macro names a hidden register of extra precision. The zero value, ".nomme", is a plain IEEE number.
+type Macro uint8
+
+// MME0 is ".mme0", and MME0+n is ".mmeN", up to 7.
+const MME0 Macro = 1
 
 // Modifier is a set of source modifiers.
 type Modifier uint8
@@ -75,6 +88,11 @@ const (
 	UV // eight unsigned 4-bit integers, as an immediate
 	V  // eight signed ones
 	VF // four 8-bit floats
+	U4 // this and the rest are precisions of a dpas source
+	S4
+	U2
+	S2
+	TF32
 )
 
 var types = [...]struct {
@@ -88,6 +106,8 @@ var types = [...]struct {
 	UQ: {"uq", 8, false, false}, Q: {"q", 8, false, true},
 	HF: {"hf", 2, true, true}, F: {"f", 4, true, true}, DF: {"df", 8, true, true}, BF: {"bf", 2, true, true},
 	UV: {"uv", 2, false, false}, V: {"v", 2, false, true}, VF: {"vf", 4, true, true},
+	U4: {"u4", 1, false, false}, S4: {"s4", 1, false, true}, U2: {"u2", 1, false, false}, S2: {"s2", 1, false, true},
+	TF32: {"tf32", 4, true, true},
 }
 
 func (t Type) String() string { return types[t].name }
@@ -100,6 +120,9 @@ func (t Type) IsFloat() bool { return types[t].float }
 
 // IsSigned reports whether t can be negative.
 func (t Type) IsSigned() bool { return types[t].signed }
+
+// IsVector reports whether t packs several elements into one immediate.
+func (t Type) IsVector() bool { return t >= UV && t <= VF }
 
 // IntType returns the integer type of 1, 2, 4 or 8 bytes.
 func IntType(size int, signed bool) Type {

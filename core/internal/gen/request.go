@@ -1,0 +1,302 @@
+package gen
+
+import (
+	"errors"
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// Request is the meaning of a message. [Request.Message] turns it into descriptors, and
+// [Inst.Request] reads it back. Fields that a kind does not list stay zero.
+type Request struct {
+	Kind RequestKind
+	// Write makes a store of a kind that also loads.
+	Write bool
+	// A64 takes 8-byte addresses in place of 4-byte offsets into the surface.
+	A64 bool
+	// Surface is the binding table index. A64 messages other than LSC ones give [Stateless].
+	Surface uint8
+	// Lanes is the number of channels that the payload is laid out for, which may exceed the number that run.
+	Lanes int
+	// Components selects x, y, z and w by bits 0 to 3.
+	Components uint8
+	// Each address moves Count elements of ElemBytes.
+	ElemBytes, Count int
+	// ByteAddress says that a block read's address counts bytes and need only be dword-aligned.
+	ByteAddress bool
+	Atomic      AtomicOp
+	// Return asks for an atomic's old value, or for a reply when a fence is done.
+	Return bool
+	// Offset is the position of a scratch block in bytes, a multiple of 32.
+	Offset int
+	// PerDword masks each dword of a scratch block by its own channel.
+	PerDword bool
+	// Flush and Scope are the cache controls of a fence, as the hardware numbers them.
+	Flush, Scope uint8
+
+	// Local sends an LSC message to shared local memory, and Addressing says how others find their surface.
+	Local      bool
+	Addressing Addressing
+	// Transposed makes an LSC message move contiguous data at a single address.
+	Transposed bool
+	// Caching is an LSC message's cache policy, which changes no result.
+	Caching uint8
+
+	// Header says that an image message's payload starts with a header.
+	Header bool
+	// Coordinates counts the values that each lane of an image message gives.
+	Coordinates int
+	// UpperLanes applies a typed message to the second half of a group of lanes twice its width.
+	UpperLanes bool
+	Sampler    uint8
+	Sample     SampleOp
+	// HalfReturn makes the sampler reply with 16-bit values.
+	HalfReturn bool
+}
+
+// RequestKind is a family of messages.
+type RequestKind uint8
+
+// The kinds of request, each with the fields that it uses.
+const (
+	// MsgUntyped moves consecutive dwords for each lane: Write, A64, Surface, Lanes, Components.
+	MsgUntyped RequestKind = iota + 1
+	// MsgBytes moves 1, 2 or 4 unaligned bytes in a dword for each lane: Write, A64, Surface, Lanes, ElemBytes.
+	MsgBytes
+	// MsgScattered moves dwords or, with A64, qwords: Write, A64, Surface, Lanes, ElemBytes, Count.
+	MsgScattered
+	// MsgBlock moves 1, 2, 4 or 8 owords at the header's address: Write, A64, Surface, Count, ByteAddress.
+	MsgBlock
+	// MsgScratch moves 1, 2, 4 or 8 blocks of 32 bytes: Write, Count, Offset, PerDword.
+	MsgScratch
+	// MsgAtomic updates a value for each lane: A64, Surface, Lanes, ElemBytes, Atomic, Return.
+	MsgAtomic
+	// MsgFence orders memory accesses: Surface (0 or [SLM]), Return, Flush.
+	MsgFence
+	// MsgBarrier signals that the thread has reached the barrier.
+	MsgBarrier
+	// MsgEndThread ends a compute thread. Its send needs the option [EOT].
+	MsgEndThread
+	// MsgTyped moves an image's pixels: Write, Surface, Lanes, Components, Header, Coordinates, UpperLanes.
+	MsgTyped
+	// MsgSample asks the sampler: Surface, Sampler, Sample, Lanes, Header, Coordinates, HalfReturn,
+	// and in Count the number of components that the header leaves enabled.
+	MsgSample
+	// MsgLSC loads or stores: Write, A64, Local, Addressing, Surface, Lanes, ElemBytes, Caching,
+	// Transposed, and either Count or Components. A byte or word that is not transposed takes a dword.
+	MsgLSC
+	// MsgLSCAtomic is like MsgAtomic, with Local, Addressing and Caching.
+	MsgLSCAtomic
+	// MsgLSCFence orders memory accesses: Local, Scope, Flush.
+	MsgLSCFence
+)
+
+// The binding table indexes with a fixed meaning.
+const (
+	Bindless             = 252
+	StatelessNonCoherent = 253
+	SLM                  = 254
+	Stateless            = 255
+)
+
+// Addressing says how an LSC message finds its surface.
+type Addressing uint8
+
+// The ways to find a surface, by their hardware numbers.
+const (
+	Flat Addressing = iota
+	BindlessSurface
+	SurfaceState // named by the extended descriptor, as scratch is
+	BindingTable
+)
+
+// SampleOp is an operation of the sampler.
+type SampleOp uint8
+
+// The sampler's operations, by their hardware numbers.
+const (
+	SampleImplicit SampleOp = 0  // u, v, r
+	SampleLevel    SampleOp = 2  // lod, u, v, r
+	SampleLoad     SampleOp = 7  // u, v, lod, r
+	SampleSize     SampleOp = 10 // lod
+	SampleInfo     SampleOp = 11
+	SampleZero     SampleOp = 24 // u, v, r at level 0
+	SampleLoadZero SampleOp = 26 // u, v, r at level 0
+)
+
+// AtomicOp is what an atomic message does to memory.
+type AtomicOp uint8
+
+// The atomic operations. Those up to AtomicPreDec have the data port's numbers.
+const (
+	AtomicAnd AtomicOp = iota + 1
+	AtomicOr
+	AtomicXor
+	AtomicExchange
+	AtomicInc
+	AtomicDec
+	AtomicAdd
+	AtomicSub
+	AtomicReverseSub // not in LSC
+	AtomicSMax
+	AtomicSMin
+	AtomicUMax
+	AtomicUMin
+	AtomicCompareExchange // takes the expected values, then the new ones
+	AtomicPreDec          // returns the new value; not in LSC
+	AtomicFMax
+	AtomicFMin
+	AtomicFCompareExchange
+	AtomicFAdd
+	AtomicFSub
+	AtomicLoad // only in LSC
+)
+
+var atomics = [...]struct {
+	name     string
+	operands int
+	lsc      uint32
+}{
+	AtomicAnd: {"and", 1, 24}, AtomicOr: {"or", 1, 25}, AtomicXor: {"xor", 1, 26},
+	AtomicExchange: {"exchange", 1, 11}, AtomicInc: {"inc", 0, 8}, AtomicDec: {"dec", 0, 9},
+	AtomicAdd: {"add", 1, 12}, AtomicSub: {"sub", 1, 13}, AtomicReverseSub: {"reverse sub", 1, 0},
+	AtomicSMax: {"smax", 1, 15}, AtomicSMin: {"smin", 1, 14}, AtomicUMax: {"umax", 1, 17}, AtomicUMin: {"umin", 1, 16},
+	AtomicCompareExchange: {"compare-exchange", 2, 18}, AtomicPreDec: {"pre-decrement", 0, 0},
+	AtomicFMax: {"fmax", 1, 22}, AtomicFMin: {"fmin", 1, 21}, AtomicFCompareExchange: {"float compare-exchange", 2, 23},
+	AtomicFAdd: {"fadd", 1, 19}, AtomicFSub: {"fsub", 1, 20}, AtomicLoad: {"load", 0, 10},
+}
+
+func (op AtomicOp) String() string { return atomics[op].name }
+
+// Operands is the number of values that each lane sends beside its address.
+func (op AtomicOp) Operands() int { return atomics[op].operands }
+
+// bitRange is a field of a descriptor.
+type bitRange struct{ hi, lo uint8 }
+
+func (f bitRange) get(desc uint32) int { return int(desc >> f.lo & (1<<(f.hi-f.lo+1) - 1)) }
+func (f bitRange) put(v int) uint32    { return uint32(v) & (1<<(f.hi-f.lo+1) - 1) << f.lo }
+
+func (f bitRange) isSet(desc uint32) bool { return f.get(desc) != 0 }
+func (f bitRange) putIf(set bool) uint32  { return f.put(choose(set, 1, 0)) }
+
+func choose[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func log2(n int) int { return bits.Len(uint(n)) - 1 }
+
+// The fields and whole descriptors that do not belong to one unit.
+var (
+	descSrc0Len = bitRange{28, 25}
+	descDstLen  = bitRange{24, 20}
+	descHeader  = bitRange{19, 19}
+	descSurface = bitRange{7, 0}
+
+	gatewayFunction = bitRange{2, 0}
+)
+
+const (
+	gatewayEndThread = 0
+	gatewayBarrier   = 4
+	endThreadDesc    = 0x10
+)
+
+// Message builds the descriptors of a request, lengths included. The header and the addresses go in
+// the first payload, and the data in the second.
+func (r Request) Message(t *target.Target) Message {
+	var m Message
+	switch r.Kind {
+	case MsgBarrier:
+		m = Message{Unit: UnitGateway, Desc: gatewayBarrier}
+	case MsgEndThread:
+		m = Message{Unit: choose(t.HasLSC, UnitGateway, UnitThreadSpawner), Desc: endThreadDesc}
+	case MsgSample:
+		m = r.samplerMessage(t)
+	case MsgLSC, MsgLSCAtomic, MsgLSCFence:
+		m = r.lscMessage()
+	default:
+		m = r.dataPortMessage(t)
+	}
+	address, data, reply := r.Lengths(t)
+	m.Desc |= descSrc0Len.put(address) | descDstLen.put(reply)
+	m.Src1Len = uint8(data)
+	return m
+}
+
+// Lengths gives the registers that a request needs for its header and addresses, its data and its reply.
+func (r Request) Lengths(t *target.Target) (address, data, reply int) {
+	registers := func(bytes int) int { return (bytes + t.GRFBytes - 1) / t.GRFBytes }
+	address = registers(r.Lanes * choose(r.A64, 8, 4))
+	component := registers(r.Lanes * max(r.ElemBytes, 4))
+	header := choose(r.Header, 1, 0)
+	moved := component * max(bits.OnesCount8(r.Components), r.Count, 1)
+	switch r.Kind {
+	case MsgBarrier, MsgEndThread:
+		return 1, 0, 0
+	case MsgFence:
+		return 1, 0, choose(r.Return, 1, 0)
+	case MsgLSCFence:
+		return 1, 0, 1
+	case MsgAtomic, MsgLSCAtomic:
+		return address, r.Atomic.Operands() * component, choose(r.Return, component, 0)
+	case MsgSample:
+		return header + r.Coordinates*component, 0, r.Count * registers(r.Lanes*choose(r.HalfReturn, 2, 4))
+	case MsgTyped:
+		address = header + r.Coordinates*component
+	case MsgBlock:
+		address, moved = 1, registers(16*r.Count)
+	case MsgScratch:
+		address, moved = 1, registers(32*r.Count)
+	case MsgLSC:
+		if r.Transposed {
+			address, moved = 1, registers(r.ElemBytes*r.Count)
+		}
+	}
+	if r.Write {
+		return address, moved, 0
+	}
+	return address, 0, moved
+}
+
+// The reasons that a send has no [Request].
+var (
+	ErrUnknownMessage  = errors.New("the descriptor names no message that is known here")
+	ErrIndirectMessage = errors.New("the descriptor is in a0, so it is known only at run time")
+)
+
+// Request decodes the descriptors of a send. A descriptor that is held in a0 must first be copied
+// into the message, with DescInA0 cleared.
+func (in *Inst) Request(t *target.Target) (Request, error) {
+	m := in.Message
+	if m.DescInA0 {
+		return Request{}, ErrIndirectMessage
+	}
+	var r Request
+	switch m.Unit {
+	case UnitThreadSpawner:
+		r.Kind = choose(t.HasLSC, 0, MsgEndThread)
+	case UnitGateway:
+		if function := gatewayFunction.get(m.Desc); function == gatewayBarrier {
+			r.Kind = MsgBarrier
+		} else if function == gatewayEndThread && t.HasLSC {
+			r.Kind = MsgEndThread
+		}
+	case UnitSampler:
+		r = samplerRequest(t, m)
+	case UnitDC0, UnitDC1, UnitConstantCache:
+		r = dataPortRequest(t, m)
+	case UnitUGM, UnitSLM:
+		if t.HasLSC {
+			r = lscRequest(m, int(in.ExecSize))
+		}
+	}
+	if r.Kind == 0 {
+		return Request{}, ErrUnknownMessage
+	}
+	return r, nil
+}

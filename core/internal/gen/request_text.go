@@ -1,0 +1,109 @@
+package gen
+
+import "strconv"
+
+// String describes the request in a few words, such as "untyped read x, SIMD16, BTI 1".
+func (r Request) String() string { return string(r.Append(nil)) }
+
+// Append appends what [Request.String] returns.
+func (r Request) Append(b []byte) []byte {
+	if r.A64 {
+		b = append(b, "A64 "...)
+	}
+	b = r.appendAction(b)
+	if r.Lanes != 0 && !r.Transposed {
+		b = appendInt(append(b, ", SIMD"...), r.Lanes)
+	}
+	return r.appendPlace(b)
+}
+
+func (r Request) appendAction(b []byte) []byte {
+	verb := choose(r.Write, "write ", "read ")
+	switch r.Kind {
+	case MsgUntyped:
+		return appendComponents(appendAll(b, "untyped ", verb), r.Components)
+	case MsgTyped:
+		return appendComponents(appendAll(b, "typed ", verb), r.Components)
+	case MsgBytes:
+		return appendQuantity(appendAll(b, "scattered ", verb), r.ElemBytes, "byte")
+	case MsgScattered:
+		return appendQuantity(appendAll(b, "scattered ", verb), r.Count, elementNames[r.ElemBytes])
+	case MsgBlock:
+		return appendQuantity(appendAll(b, "block ", verb), 16*r.Count, "byte")
+	case MsgScratch:
+		b = appendQuantity(appendAll(b, "scratch ", verb), 32*r.Count, "byte")
+		return appendInt(append(b, " at "...), r.Offset)
+	case MsgAtomic, MsgLSCAtomic:
+		if r.ElemBytes != 4 {
+			b = append(appendInt(b, 8*r.ElemBytes), "-bit "...)
+		}
+		return appendAll(b, "atomic ", r.Atomic.String(), choose(r.Return, " with return", ""))
+	case MsgFence, MsgLSCFence:
+		return append(b, choose(r.Local || r.Surface == SLM, "SLM fence", "memory fence")...)
+	case MsgBarrier:
+		return append(b, "signal barrier"...)
+	case MsgEndThread:
+		return append(b, "end of thread"...)
+	case MsgSample:
+		if name := sampleNames[r.Sample&0x1F]; name != "" {
+			return append(b, name...)
+		}
+		return appendInt(append(b, "sampler operation "...), int(r.Sample))
+	}
+	b = appendAll(b, choose(r.Transposed, "block ", ""), choose(r.Write, "store ", "load "))
+	if r.Components != 0 {
+		return appendComponents(b, r.Components)
+	}
+	return appendQuantity(b, r.Count, elementNames[r.ElemBytes])
+}
+
+var (
+	elementNames = [...]string{1: "byte", 2: "word", 4: "dword", 8: "qword"}
+	sampleNames  = [32]string{
+		SampleImplicit: "sample", SampleLevel: "sample at a level", SampleLoad: "load pixel at a level",
+		SampleSize: "image size", SampleInfo: "sample info", SampleZero: "sample level 0", SampleLoadZero: "load pixel",
+	}
+)
+
+func (r Request) appendPlace(b []byte) []byte {
+	lsc := r.Kind == MsgLSC || r.Kind == MsgLSCAtomic
+	switch r.Kind {
+	case MsgScratch, MsgFence, MsgLSCFence, MsgBarrier, MsgEndThread:
+		return b
+	}
+	switch {
+	case r.Local || r.Surface == SLM:
+		return append(b, ", SLM"...)
+	case lsc && r.Addressing == SurfaceState:
+		return append(b, ", surface state"...)
+	case r.Surface == Bindless || lsc && r.Addressing == BindlessSurface:
+		return append(b, ", bindless"...)
+	case r.A64:
+		return b
+	case r.Surface > Bindless || lsc && r.Addressing == Flat:
+		return append(b, ", stateless"...)
+	}
+	return appendInt(append(b, ", BTI "...), int(r.Surface))
+}
+
+func appendComponents(b []byte, mask uint8) []byte {
+	for i, name := range []byte("xyzw") {
+		if mask>>i&1 != 0 {
+			b = append(b, name)
+		}
+	}
+	return b
+}
+
+func appendQuantity(b []byte, n int, noun string) []byte {
+	return appendAll(appendInt(b, n), " ", noun, choose(n == 1, "", "s"))
+}
+
+func appendAll(b []byte, parts ...string) []byte {
+	for _, part := range parts {
+		b = append(b, part...)
+	}
+	return b
+}
+
+func appendInt(b []byte, n int) []byte { return strconv.AppendInt(b, int64(n), 10) }

@@ -171,3 +171,20 @@ func appendFloat(text []byte, x float64) []byte {
 	}
 	return strconv.AppendFloat(text, x, 'g', -1, 64)
 }
+
+// ULPs counts the steps between two floating-point elements. Both zeros are one value, and so are
+// all NaNs, which are as far as can be from any number.
+func (t Type) ULPs(a, b uint64) uint64 {
+	switch aIsNaN, bIsNaN := math.IsNaN(t.Float(a)), math.IsNaN(t.Float(b)); {
+	case aIsNaN && bIsNaN:
+		return 0
+	case aIsNaN || bIsNaN:
+		return math.MaxUint64
+	}
+	sign := uint64(1) << (8*t.Size() - 1)
+	opposite := (a^b)&sign != 0
+	if a, b = a&^sign, b&^sign; opposite {
+		return a + b
+	}
+	return max(a, b) - min(a, b)
+}

@@ -81,7 +81,7 @@ const (
 	NoDDClr
 	NoDDChk
 	Serialize
-	NoPreempt
+	NoSrcDepSet
 	Breakpoint
 )
 

@@ -41,6 +41,8 @@ type Message struct {
 	// ExDescDword of a0. The field that the register replaces is zero.
 	DescInA0, ExDescInA0 bool
 	ExDescDword          uint8
+	// Bindless, on Xe-HP+, says that a0 holds only a surface's offset, and not Src1Len too: {ExBSO}.
+	Bindless bool
 }
 
 // Src0Len is the length of the first payload, in registers.

@@ -180,6 +180,9 @@ func (op Op) IsSend() bool { return ops[op].class == classSend }
 // IsALU reports whether op computes a destination from regioned sources.
 func (op Op) IsALU() bool { return ops[op].class <= classLogic }
 
+// HasExecSize reports whether op works on a number of channels that its text states.
+func (op Op) HasExecSize() bool { return ops[op].class != classControl && op != Jmpi }
+
 // IsSystolic reports whether op multiplies matrices.
 func (op Op) IsSystolic() bool { return op == Dpas || op == Dpasw }
 

@@ -38,6 +38,7 @@ const (
 	ThreadDependency   // tdr0
 	Debug              // dbg0
 	StackPointer       // sp
+	MessageControl     // msg0
 )
 
 // Macro names a hidden register of extra precision. The zero value, ".nomme", is a plain IEEE number.

@@ -5,6 +5,8 @@ type Kernel struct {
 	Name        string
 	Code        []byte
 	Relocations []Relocation
+	// Symbols names the functions in Code, other than the kernel, that relocations can refer to.
+	Symbols []Symbol
 
 	SIMD     int
 	GRFCount int
@@ -23,6 +25,24 @@ type Kernel struct {
 	PrivateBytes, SpillBytes int
 	// RequiredGroupSize is all zeros if any size will do.
 	RequiredGroupSize [3]int
+
+	// LanePrivateBytes and ThreadPrivateBytes size the private memory that is not in scratch, but in
+	// the buffer at PrivateBase.
+	LanePrivateBytes, ThreadPrivateBytes int
+	// PackedLocalIDs says that a thread gets one x, y and z, and not one for each channel.
+	PackedLocalIDs bool
+	// InlineBytes of the cross-thread data arrive in r1, for a kernel that loads the rest itself.
+	InlineBytes int
+	// AfterLocalIDLoad is the offset in Code to start at if hardware has supplied the local IDs.
+	AfterLocalIDLoad int
+	InlineSamplers   []InlineSampler
+}
+
+// InlineSampler is a sampler that the source states as a constant. Its modes are spelled as .ze_info does.
+type InlineSampler struct {
+	Index              int
+	Addressing, Filter string
+	Normalized         bool
 }
 
 // Param is one parameter of a kernel's signature.
@@ -44,6 +64,8 @@ const (
 	GlobalSpace   Space = "global"
 	ConstantSpace Space = "constant"
 	LocalSpace    Space = "local"
+	ImageSpace    Space = "image"
+	SamplerSpace  Space = "sampler"
 )
 
 // Argument is one field of the cross-thread data.
@@ -59,6 +81,9 @@ type Argument struct {
 	Stateful bool
 	// LocalAlign is the alignment of a local pointer's block.
 	LocalAlign int
+	// ImageType and Access describe an image as .ze_info does: "image_2d", and "readonly" or "writeonly".
+	ImageType, Access string
+	SamplerIndex      int
 }
 
 // ArgumentKind says what the driver puts in a field, spelled as .ze_info does.

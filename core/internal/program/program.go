@@ -9,6 +9,10 @@ type Program struct {
 	Target  *target.Target
 	Kernels []*Kernel
 	Buffers []*Buffer
+	// Functions, if not nil, is code that cannot be launched: kernels call it through its symbols.
+	Functions *Kernel
+	// Undefined lists the symbols that the program names and does not define.
+	Undefined []string
 }
 
 // The names of the program-scope buffers.
@@ -53,3 +57,11 @@ const (
 	AddressHigh
 	PerThreadPayloadOffset
 )
+
+// Size is the number of bytes that a relocation of this kind writes.
+func (k RelocationKind) Size() int {
+	if k == Address64 {
+		return 8
+	}
+	return 4
+}

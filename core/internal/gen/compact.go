@@ -1,0 +1,141 @@
+package gen
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// compaction maps the 8-byte form of an instruction to its 16 bytes. Register numbers are copied,
+// and other fields are grouped and looked up in tables of their commonest combinations.
+type compaction struct {
+	copiedFrom, copiedTo field
+	tables               []compactionTable
+	// immediate takes the place of the second source, in an instruction that has one.
+	immediate field
+}
+
+type compactionTable struct {
+	index, bits field
+	entries     []uint64
+}
+
+const unused = ^uint64(0)
+
+// compaction returns nil for an opcode that is never compacted.
+func (c *coder) compaction(op Op) *compaction {
+	switch {
+	case op.IsSystolic():
+		return c.compactSystolic
+	case op.NumSources() == 3:
+		return c.compactTernary
+	case op.IsALU() || op == Sync:
+		return c.compactBinary
+	}
+	return nil
+}
+
+// immediateType is the type of the immediate in a full word of up to two sources, or NoType.
+func (c *coder) immediateType(w *word) Type {
+	for s := 1; s <= 2; s++ {
+		if l := &c.binary[s]; l.immediate.get(w) != 0 {
+			if code := int(l.typ.get(w)); code < len(c.immediateTypes) {
+				return c.immediateTypes[code]
+			}
+		}
+	}
+	return NoType
+}
+
+// widen makes an immediate's dword from its short form. Gen9 extends 13 bits by their sign. Xe has
+// 12 bits, which are the top of a float and the bottom of anything else.
+func (c *coder) widen(short uint64, t Type) uint64 {
+	const twice = 0x10001
+	switch {
+	case c.gen9():
+		return uint64(uint32(int32(short<<19) >> 19))
+	case t == F:
+		return short << 20
+	case t == HF:
+		return short << 4 * twice
+	case t == D:
+		return uint64(uint32(int32(short<<20) >> 20))
+	case t == W:
+		return uint64(uint16(int16(short<<4)>>4)) * twice
+	case t == UW:
+		return short * twice
+	}
+	return short
+}
+
+// expand replaces a compacted word by the full one.
+func (c *coder) expand(form *compaction) {
+	small := c.bits
+	c.bits = word{}
+	form.copiedTo.set(&c.bits, form.copiedFrom.get(&small))
+	for i := range form.tables {
+		table := &form.tables[i]
+		entry := table.entries[table.index.get(&small)]
+		if entry == unused {
+			c.fail("compaction index")
+			return
+		}
+		table.bits.set(&c.bits, entry)
+	}
+	if t := c.immediateType(&c.bits); form.immediate != nil && t != NoType {
+		dword3.set(&c.bits, c.widen(form.immediate.get(&small), t))
+	}
+}
+
+// shrink replaces a full word by the compacted one, and reports whether there is one.
+func (c *coder) shrink() bool {
+	form := c.compaction(c.in.Op)
+	if form == nil {
+		return false
+	}
+	full, significant := c.bits, word{^uint64(0), ^uint64(0)}
+	immediate := choose(form.immediate != nil, c.immediateType(&full), NoType)
+	if immediate.Size() == 8 {
+		return false
+	}
+	if immediate != NoType {
+		dword3.set(&significant, 0)
+	}
+	var small word
+	form.copiedFrom.set(&small, form.copiedTo.get(&full))
+	for i := range form.tables {
+		table := &form.tables[i]
+		wanted, mask := table.bits.get(&full), table.bits.get(&significant)
+		index := slices.IndexFunc(table.entries, func(entry uint64) bool { return entry != unused && (entry^wanted)&mask == 0 })
+		if index < 0 {
+			return false
+		}
+		table.index.set(&small, uint64(index))
+	}
+	if immediate != NoType {
+		fromTop := !c.gen9() && (immediate == F || immediate == HF)
+		form.immediate.set(&small, dword3.get(&full)>>choose(fromTop, 20, 0))
+		dword3.set(&significant, ^uint64(0))
+	}
+	// Expanding again finds what no field had room for.
+	c.bits = small
+	c.expand(form)
+	fits := (c.bits[0]^full[0])&significant[0] == 0 && (c.bits[1]^full[1])&significant[1] == 0
+	compactedField.set(&small, 1)
+	c.bits = choose(fits, small, full)
+	return fits
+}
+
+// Compact sets the option [Compacted] on the instructions that have an 8-byte form, and clears it on
+// the rest. The caller must clear it again wherever a relocation will patch an immediate.
+func Compact(t *target.Target, insts []Inst) {
+	c := newCoder(t, false)
+	for i := range insts {
+		in := &insts[i]
+		in.Options &^= Compacted
+		c.in, c.bits = *in, word{}
+		if c.instruction(); c.problem == "" && c.shrink() {
+			in.Options |= Compacted
+		}
+	}
+}

@@ -1,0 +1,244 @@
+package reader
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
+
+// info is the part of .ze_info that a launch depends on.
+type info struct {
+	Version string
+	Kernels []kernelInfo
+	Misc    []struct {
+		Name   string
+		Params []paramInfo `yaml:"args_info"`
+	} `yaml:"kernels_misc_info"`
+}
+
+type kernelInfo struct {
+	Name        string
+	Environment struct {
+		SIMD             int   `yaml:"simd_size"`
+		GRFCount         int   `yaml:"grf_count"`
+		Barriers         int   `yaml:"barrier_count"`
+		LocalBytes       int   `yaml:"slm_size"`
+		GroupSize        []int `yaml:"required_work_group_size"`
+		InlineBytes      int   `yaml:"inline_data_payload_size"`
+		AfterLocalIDLoad int   `yaml:"offset_to_skip_per_thread_data_load"`
+	} `yaml:"execution_env"`
+	Payload   []argumentInfo `yaml:"payload_arguments"`
+	PerThread []argumentInfo `yaml:"per_thread_payload_arguments"`
+	Bindings  []struct {
+		Index int `yaml:"bti_value"`
+		Param int `yaml:"arg_index"`
+	} `yaml:"binding_table_indices"`
+	Memory []struct {
+		Type, Usage string
+		Size        int
+		PerLane     bool `yaml:"is_simt_thread"`
+	} `yaml:"per_thread_memory_buffers"`
+	Samplers []struct {
+		Index      int    `yaml:"sampler_index"`
+		Addressing string `yaml:"addrmode"`
+		Filter     string `yaml:"filtermode"`
+		Normalized bool
+	} `yaml:"inline_samplers"`
+}
+
+type argumentInfo struct {
+	Kind         program.ArgumentKind `yaml:"arg_type"`
+	Offset, Size int
+	Param        *int          `yaml:"arg_index"`
+	SourceOffset int           `yaml:"source_offset"`
+	Mode         string        `yaml:"addrmode"`
+	Space        program.Space `yaml:"addrspace"`
+	Access       string        `yaml:"access_type"`
+	LocalAlign   int           `yaml:"slm_alignment"`
+	ImageType    string        `yaml:"image_type"`
+	SamplerIndex int           `yaml:"sampler_index"`
+}
+
+type paramInfo struct {
+	Index     int
+	Name      string
+	Qualifier string `yaml:"address_qualifier"`
+	TypeName  string `yaml:"type_name"`
+}
+
+// Bounds far above anything real, which keep a damaged number from becoming a huge allocation.
+const (
+	maxPayloadBytes = 1 << 16
+	maxMemoryBytes  = 1 << 30
+	maxAlign        = 1 << 30
+	maxParams       = 1 << 12
+	maxIndex        = 255
+)
+
+// checker remembers the first field whose value cannot be right.
+type checker struct {
+	err error
+}
+
+func (c *checker) failf(format string, args ...any) {
+	c.err = cmp.Or(c.err, fmt.Errorf(format, args...))
+}
+
+func (c *checker) upTo(limit int, field string, value int) int {
+	if value < 0 || value > limit {
+		c.failf("%s is %d, outside 0 to %d", field, value, limit)
+	}
+	return value
+}
+
+func oneOf[T comparable](c *checker, field string, value T, allowed ...T) T {
+	if !slices.Contains(allowed, value) {
+		c.failf("%s is %#v, which is none of %v", field, value, allowed)
+	}
+	return value
+}
+
+func readInfo(text []byte) ([]*program.Kernel, error) {
+	var all info
+	if err := yaml.Unmarshal(text, &all); err != nil {
+		return nil, err
+	}
+	if !strings.HasPrefix(all.Version, "1.") {
+		return nil, fmt.Errorf("version is %q, not 1.x", all.Version)
+	}
+	params := map[string][]paramInfo{}
+	for _, misc := range all.Misc {
+		params[misc.Name] = misc.Params
+	}
+	var kernels []*program.Kernel
+	for i := range all.Kernels {
+		var c checker
+		k := c.kernel(&all.Kernels[i])
+		if k.Name == "" {
+			return nil, errors.New("a kernel has no name")
+		}
+		if c.params(k, params[k.Name]); c.err != nil {
+			return nil, fmt.Errorf("kernel %q: %w", k.Name, c.err)
+		}
+		kernels = append(kernels, k)
+	}
+	return kernels, nil
+}
+
+func (c *checker) kernel(from *kernelInfo) *program.Kernel {
+	env := &from.Environment
+	k := &program.Kernel{
+		Name:             from.Name,
+		SIMD:             oneOf(c, "simd_size", env.SIMD, 1, 8, 16, 32),
+		GRFCount:         oneOf(c, "grf_count", env.GRFCount, 128, 256),
+		Barriers:         c.upTo(maxIndex, "barrier_count", env.Barriers),
+		LocalBytes:       c.upTo(maxMemoryBytes, "slm_size", env.LocalBytes),
+		InlineBytes:      c.upTo(maxPayloadBytes, "inline_data_payload_size", env.InlineBytes),
+		AfterLocalIDLoad: c.upTo(maxPayloadBytes, "offset_to_skip_per_thread_data_load", env.AfterLocalIDLoad),
+	}
+	oneOf(c, "the length of required_work_group_size", len(env.GroupSize), 0, 3)
+	for _, size := range env.GroupSize {
+		c.upTo(maxMemoryBytes, "required_work_group_size", size)
+	}
+	copy(k.RequiredGroupSize[:], env.GroupSize)
+	for i, a := range from.Payload {
+		k.Payload = append(k.Payload, c.argument("payload_arguments["+strconv.Itoa(i)+"].", a))
+	}
+	for _, a := range from.PerThread {
+		const field = "per_thread_payload_arguments."
+		k.PackedLocalIDs = oneOf(c, field+"arg_type", a.Kind, "local_id", "packed_local_ids") != "local_id"
+		k.LocalIDBytes = oneOf(c, field+"offset", a.Offset, 0) + c.upTo(maxPayloadBytes, field+"size", a.Size)
+	}
+	for _, b := range from.Bindings {
+		k.BindingTable = append(k.BindingTable, program.Binding{
+			Index: c.upTo(maxIndex, "binding_table_indices.bti_value", b.Index),
+			Param: c.upTo(maxParams, "binding_table_indices.arg_index", b.Param),
+		})
+	}
+	for _, s := range from.Samplers {
+		c.upTo(maxIndex, "inline_samplers.sampler_index", s.Index)
+		k.InlineSamplers = append(k.InlineSamplers, program.InlineSampler(s))
+	}
+	c.memory(k, from)
+	return k
+}
+
+func (c *checker) argument(field string, from argumentInfo) program.Argument {
+	a := program.Argument{
+		Kind: from.Kind, Param: -1, Space: from.Space, Stateful: from.Mode == "stateful",
+		Offset:       c.upTo(maxPayloadBytes, field+"offset", from.Offset),
+		Size:         c.upTo(maxPayloadBytes, field+"size", from.Size),
+		SourceOffset: c.upTo(maxPayloadBytes, field+"source_offset", from.SourceOffset),
+		LocalAlign:   c.upTo(maxAlign, field+"slm_alignment", from.LocalAlign),
+		SamplerIndex: c.upTo(maxIndex, field+"sampler_index", from.SamplerIndex),
+	}
+	switch {
+	case a.Kind == "":
+		c.failf("%sarg_type is missing", field)
+	case from.Param != nil:
+		a.Param = c.upTo(maxParams, field+"arg_index", *from.Param)
+	case slices.Contains([]program.ArgumentKind{program.ArgPointer, program.ArgValue, program.BufferOffset, program.BufferAddress}, a.Kind):
+		c.failf("%sarg_index is missing", field)
+	}
+	if a.Kind == program.ArgPointer {
+		oneOf(c, field+"addrmode", from.Mode, "stateless", "stateful", "slm")
+		oneOf(c, field+"addrspace", a.Space,
+			program.GlobalSpace, program.ConstantSpace, program.LocalSpace, program.ImageSpace, program.SamplerSpace)
+	}
+	if a.Space == program.ImageSpace {
+		a.ImageType, a.Access = from.ImageType, from.Access
+	}
+	return a
+}
+
+func (c *checker) memory(k *program.Kernel, from *kernelInfo) {
+	const field = "per_thread_memory_buffers."
+	for _, m := range from.Memory {
+		size := c.upTo(maxMemoryBytes, field+"size", m.Size)
+		scratch := oneOf(c, field+"type", m.Type, "scratch", "global") == "scratch"
+		spills := oneOf(c, field+"usage", m.Usage, "single_space", "private_space", "spill_fill_space") == "spill_fill_space"
+		switch {
+		case scratch && spills:
+			k.SpillBytes = size
+		case scratch:
+			k.PrivateBytes = size
+		case m.PerLane:
+			k.LanePrivateBytes = size
+		default:
+			k.ThreadPrivateBytes = size
+		}
+	}
+}
+
+func (c *checker) params(k *program.Kernel, from []paramInfo) {
+	for i, p := range from {
+		oneOf(c, "args_info.index", p.Index, i)
+		param := program.Param{Name: p.Name, TypeName: p.TypeName, Space: program.Space(strings.TrimPrefix(p.Qualifier, "__"))}
+		size := "0"
+		if end := strings.LastIndexByte(p.TypeName, ';'); end >= 0 {
+			param.TypeName, size = p.TypeName[:end], p.TypeName[end+1:]
+		}
+		switch {
+		case strings.HasPrefix(param.TypeName, "image") && strings.HasSuffix(param.TypeName, "_t") && param.Space == program.GlobalSpace:
+			param.Space = program.ImageSpace
+		case param.TypeName == "sampler_t":
+			param.Space = program.SamplerSpace
+		case param.Space == "private":
+			n, err := strconv.Atoi(size)
+			if err != nil {
+				c.failf("args_info.type_name is %q, which does not end in a size", p.TypeName)
+			}
+			param.Space, param.Size = program.ByValue, c.upTo(maxPayloadBytes, "the size in args_info.type_name", n)
+		default:
+			oneOf(c, "args_info.address_qualifier", p.Qualifier, "__global", "__constant", "__local", "__private")
+		}
+		k.Params = append(k.Params, param)
+	}
+}

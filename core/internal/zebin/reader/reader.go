@@ -1,0 +1,253 @@
+// Package reader reads a zebin, whether genplay or Intel's compiler wrote it.
+package reader
+
+import (
+	"bytes"
+	"debug/elf"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/zebin"
+)
+
+var le = binary.LittleEndian
+
+// IsELF reports whether data starts as a zebin does.
+func IsELF(data []byte) bool { return bytes.HasPrefix(data, []byte(elf.ELFMAG)) }
+
+// Read returns the program in a zebin, or an error that names the part that is damaged. The program
+// shares no memory with data.
+//
+// A zebin does not say how scratch divides into private variables and spills, so all of it comes
+// back as PrivateBytes.
+func Read(data []byte) (*program.Program, error) {
+	if !IsELF(data) {
+		return nil, errors.New("not a zebin: it does not start with ELF's magic number")
+	}
+	file, err := elf.NewFile(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("damaged zebin: ELF headers: %w", err)
+	}
+	if file.Machine != zebin.Machine || file.Class != elf.ELFCLASS64 || file.Data != elf.ELFDATA2LSB {
+		return nil, fmt.Errorf("not a zebin: an %v file for machine %d, where a zebin is little-endian ELFCLASS64 for machine %d"+
+			" (ocloc writes one with --format zebin)", file.Class, file.Machine, zebin.Machine)
+	}
+	r := &reader{data: data, file: file, program: &program.Program{}, contents: map[*elf.Section]*content{}}
+	for _, step := range []func() error{r.checkSections, r.target, r.kernels, r.buffers, r.symbolTable, r.relocations} {
+		if err := step(); err != nil {
+			return nil, fmt.Errorf("damaged zebin: %w", err)
+		}
+	}
+	return r.program, nil
+}
+
+type reader struct {
+	data     []byte
+	file     *elf.File
+	program  *program.Program
+	contents map[*elf.Section]*content
+	symbols  []elf.Symbol
+}
+
+// content is what a section of code or data became.
+type content struct {
+	// kernel is nil for data.
+	kernel      *program.Kernel
+	bytes       *[]byte
+	symbols     *[]program.Symbol
+	relocations *[]program.Relocation
+}
+
+func (r *reader) checkSections() error {
+	for _, s := range r.file.Sections {
+		size := uint64(len(r.data))
+		if s.Type != elf.SHT_NOBITS && (s.Offset > size || s.FileSize > size-s.Offset) {
+			return fmt.Errorf("section %q: its %d bytes at offset %d pass the end of the file", s.Name, s.FileSize, s.Offset)
+		}
+		if s.Flags&elf.SHF_COMPRESSED != 0 {
+			return fmt.Errorf("section %q is compressed", s.Name)
+		}
+	}
+	return nil
+}
+
+func (r *reader) bytes(s *elf.Section) []byte {
+	if s.Type == elf.SHT_NOBITS {
+		return nil
+	}
+	return slices.Clone(r.data[s.Offset:][:s.FileSize])
+}
+
+func (r *reader) required(name string) (*elf.Section, error) {
+	if s := r.file.Section(name); s != nil {
+		return s, nil
+	}
+	return nil, fmt.Errorf("section %q is missing", name)
+}
+
+func (r *reader) target() error {
+	section, err := r.required(zebin.NoteSection)
+	if err != nil {
+		return err
+	}
+	const headerBytes = 12
+	padded := func(size []byte) uint64 { return (uint64(le.Uint32(size)) + 3) &^ 3 }
+	for notes := r.bytes(section); len(notes) >= headerBytes; {
+		owner, value, typ := padded(notes), padded(notes[4:]), le.Uint32(notes[8:])
+		if notes = notes[headerBytes:]; owner+value > uint64(len(notes)) {
+			break
+		}
+		if typ == zebin.NoteProduct && string(notes[:owner]) == zebin.NoteOwner && value == 4 {
+			return r.product(le.Uint32(notes[owner:]))
+		}
+		notes = notes[owner+value:]
+	}
+	return fmt.Errorf("section %q: no note gives the product family", zebin.NoteSection)
+}
+
+func (r *reader) product(family uint32) error {
+	var known []string
+	for _, t := range target.Known {
+		if t.ProductFamily == family {
+			r.program.Target = t
+			return nil
+		}
+		known = append(known, t.Name)
+	}
+	return fmt.Errorf("section %q: product family %d is none of %v", zebin.NoteSection, family, known)
+}
+
+func (r *reader) kernels() error {
+	section, err := r.required(zebin.InfoSection)
+	if err != nil {
+		return err
+	}
+	kernels, err := readInfo(r.bytes(section))
+	if err != nil {
+		return fmt.Errorf("%s: %w", zebin.InfoSection, err)
+	}
+	for _, k := range kernels {
+		if section, err = r.required(zebin.CodePrefix + k.Name); err != nil {
+			return err
+		}
+		if r.contents[section] != nil {
+			return fmt.Errorf("%s: two kernels are named %q", zebin.InfoSection, k.Name)
+		}
+		k.Code = r.bytes(section)
+		r.contents[section] = &content{k, &k.Code, &k.Symbols, &k.Relocations}
+		if k.Name == zebin.FunctionsKernel {
+			r.program.Functions = k
+		} else {
+			r.program.Kernels = append(r.program.Kernels, k)
+		}
+	}
+	return nil
+}
+
+func (r *reader) buffers() error {
+	for _, row := range zebin.DataSections {
+		s := r.file.Section(row.Section)
+		if s == nil {
+			continue
+		}
+		if s.Addralign > maxAlign || s.Addralign&(s.Addralign-1) != 0 {
+			return fmt.Errorf("section %q: the alignment %d is not a power of two up to %d", s.Name, s.Addralign, maxAlign)
+		}
+		b := &program.Buffer{Name: row.Buffer, Data: r.bytes(s), Align: max(int(s.Addralign), 1)}
+		b.AllocSize = len(b.Data)
+		r.contents[s] = &content{nil, &b.Data, &b.Symbols, &b.Relocations}
+		r.program.Buffers = append(r.program.Buffers, b)
+	}
+	return nil
+}
+
+func (r *reader) contentAt(index int) *content {
+	if index < 0 || index >= len(r.file.Sections) {
+		return nil
+	}
+	return r.contents[r.file.Sections[index]]
+}
+
+// symbolTable also drops the padding after each kernel, which only its symbols tell from code.
+func (r *reader) symbolTable() (err error) {
+	if r.symbols, err = r.file.Symbols(); err != nil && !errors.Is(err, elf.ErrNoSymbols) {
+		return fmt.Errorf("symbol table: %w", err)
+	}
+	ends := map[*program.Kernel]int{}
+	for _, s := range r.symbols {
+		c := r.contentAt(int(s.Section))
+		if s.Section == elf.SHN_UNDEF && s.Name != "" {
+			r.program.Undefined = append(r.program.Undefined, s.Name)
+		}
+		if c == nil {
+			continue
+		}
+		if size := uint64(len(*c.bytes)); s.Value > size || s.Size > size-s.Value {
+			return fmt.Errorf("symbol %q: its %d bytes at offset %d pass the end of its section", s.Name, s.Size, s.Value)
+		}
+		if c.kernel != nil {
+			ends[c.kernel] = max(ends[c.kernel], int(s.Value+s.Size))
+		}
+		if c.kernel == nil || s.Name != c.kernel.Name && s.Name != zebin.EntrySymbol {
+			*c.symbols = append(*c.symbols, program.Symbol{Name: s.Name, Offset: int(s.Value), Size: int(s.Size)})
+		}
+	}
+	for k, end := range ends {
+		if end > 0 {
+			k.Code = k.Code[:end]
+		}
+	}
+	return nil
+}
+
+func (r *reader) relocations() error {
+	for _, s := range r.file.Sections {
+		entryBytes := map[elf.SectionType]int{elf.SHT_REL: 16, elf.SHT_RELA: 24}[s.Type]
+		if entryBytes == 0 {
+			continue
+		}
+		if int64(s.Info) >= int64(len(r.file.Sections)) || s.FileSize%uint64(entryBytes) != 0 {
+			return fmt.Errorf("section %q: it holds part of a relocation, or applies to no section", s.Name)
+		}
+		c := r.contentAt(int(s.Info))
+		if c == nil {
+			continue // debug information
+		}
+		for entry := range slices.Chunk(r.bytes(s), entryBytes) {
+			relocation, err := r.relocation(c, entry)
+			if err != nil {
+				return fmt.Errorf("section %q: relocation %d: %w", s.Name, len(*c.relocations), err)
+			}
+			*c.relocations = append(*c.relocations, relocation)
+		}
+	}
+	return nil
+}
+
+func (r *reader) relocation(c *content, entry []byte) (program.Relocation, error) {
+	offset, info := le.Uint64(entry), le.Uint64(entry[8:])
+	typ, symbol := elf.R_TYPE64(info), elf.R_SYM64(info)
+	relocation := program.Relocation{Offset: int(offset), Kind: program.RelocationKind(typ)}
+	size := uint64(len(*c.bytes))
+	switch {
+	case typ < uint32(program.Address64) || typ > uint32(program.PerThreadPayloadOffset):
+		return relocation, fmt.Errorf("type %d is unknown", typ)
+	case symbol == 0 || uint64(symbol) > uint64(len(r.symbols)):
+		return relocation, fmt.Errorf("there is no symbol %d", symbol)
+	case offset > size || uint64(relocation.Kind.Size()) > size-offset:
+		return relocation, fmt.Errorf("offset %d is past the end of the section", offset)
+	}
+	relocation.Symbol = r.symbols[symbol-1].Name
+	if addend := entry[16:]; len(addend) > 0 {
+		relocation.Addend = int64(le.Uint64(addend))
+	}
+	// In data, though not in code, the driver adds the address to what is there.
+	if c.kernel == nil && relocation.Kind == program.Address64 {
+		relocation.Addend += int64(le.Uint64((*c.bytes)[offset:]))
+	}
+	return relocation, nil
+}

@@ -1,0 +1,30 @@
+// Package zebin writes the ELF file that Intel's drivers load. The package reader reads it.
+//
+// This package is linked into the compiler's wasm, so it writes its ELF and YAML without libraries.
+package zebin
+
+import "github.com/genplay-dev/genplay/core/internal/program"
+
+// The names and numbers that the format adds to ELF.
+const (
+	Machine = 205
+	// CodePrefix and a kernel's name make the name of its section.
+	CodePrefix = ".text."
+	// FunctionsKernel is the make-believe kernel that holds [program.Program.Functions].
+	FunctionsKernel = "Intel_Symbol_Table_Void_Program"
+	// EntrySymbol marks where a kernel's prologue ends.
+	EntrySymbol = "_entry"
+
+	InfoSection = ".ze_info"
+	NoteSection = ".note.intelgt.compat"
+	NoteOwner   = "IntelGT\x00"
+	// NoteProduct is the type of the note that holds the GPU's product family.
+	NoteProduct = 1
+)
+
+// DataSections pairs the program-scope buffers with their sections.
+var DataSections = [...]struct{ Buffer, Section string }{
+	{program.Constants, ".data.const"},
+	{program.Strings, ".data.const.string"},
+	{program.Globals, ".data.global"},
+}

@@ -65,3 +65,11 @@ func (k RelocationKind) Size() int {
 	}
 	return 4
 }
+
+// CodeOf lists the code that a launch of k can reach: k itself, then any shared functions.
+func (p *Program) CodeOf(k *Kernel) []*Kernel {
+	if p.Functions == nil {
+		return []*Kernel{k}
+	}
+	return []*Kernel{k, p.Functions}
+}

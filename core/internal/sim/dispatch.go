@@ -1,0 +1,186 @@
+package sim
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+var le = binary.LittleEndian
+
+// Limits on what a binary may ask for, since a damaged one may ask for anything.
+const (
+	maxPayloadBytes = 16 << 10
+	maxPrivateBytes = 512 << 20
+)
+
+// dispatch is one run: what a driver sets up, and the state that all threads share.
+type dispatch struct {
+	target     *target.Target
+	kernel     *program.Kernel
+	space      launch.Range
+	groupSteps int64
+	fused      bool
+
+	code    []gen.Inst
+	offsets []int
+	// ops holds each instruction in the form that runs, once it has been reached.
+	ops []*op
+
+	memory    launch.Memory
+	arguments []*launch.Block
+	buffers   map[string]*launch.Block
+	symbols   map[string]uint64
+	surfaces  [256]*launch.Block
+	// crossThread is the payload that all threads get alike.
+	crossThread []byte
+	// local is the running group's shared memory, and private what private_base_stateless points to.
+	local, private area
+	// payload is where a kernel's prologue finds its payload, on GPUs that do not load it.
+	payload area
+
+	group group
+	idle  []*thread
+	slots int
+	work  workspace
+
+	steps    int64
+	counts   []Count
+	warnings []*Fault
+}
+
+func newDispatch(p *program.Program, l *launch.Launch) (*dispatch, error) {
+	names := make([]string, len(p.Kernels))
+	for i, k := range p.Kernels {
+		names[i] = k.Name
+	}
+	index, err := l.Choose(names)
+	if err != nil {
+		return nil, err
+	}
+	d := &dispatch{target: p.Target, kernel: p.Kernels[index]}
+	if d.space, err = l.Check(d.kernel); err != nil {
+		return nil, err
+	}
+	d.arguments = d.memory.Place(l)
+	for _, step := range []func() error{
+		d.checkResources,
+		func() error { return d.placeBuffers(p.Buffers) },
+		func() error { return d.bindArguments(l.Args) },
+		func() error { return d.link(p) },
+	} {
+		if err := step(); err != nil {
+			return nil, fmt.Errorf("kernel %s: %w", d.kernel.Name, err)
+		}
+	}
+	return d, nil
+}
+
+func (d *dispatch) threadsPerGroup() int {
+	return (d.space.GroupSize() + d.kernel.SIMD - 1) / d.kernel.SIMD
+}
+
+func (d *dispatch) checkResources() error {
+	k := d.kernel
+	if !slices.Contains([]int{1, 8, 16, 32}, k.SIMD) {
+		return fmt.Errorf("simd_size is %d, not 1, 8, 16 or 32", k.SIMD)
+	}
+	perThread := maxPrivateBytes / d.threadsPerGroup()
+	for _, field := range []struct {
+		name               string
+		value, least, most int
+	}{
+		{"grf_count", k.GRFCount, 16, maxGRFs},
+		{"the size of local_id", k.LocalIDBytes, 0, 3 * 2 * maxChannels},
+		{"slm_size", k.LocalBytes, 0, d.target.LocalBytes},
+		{"the size of spill memory", k.SpillBytes, 0, min(perThread, d.target.ScratchBytes)},
+		{"the size of private scratch", k.PrivateBytes, 0, min(perThread, d.target.ScratchBytes)},
+		{"the size of private memory", k.LanePrivateBytes*k.SIMD + k.ThreadPrivateBytes, 0, perThread},
+	} {
+		if field.value < field.least || field.value > field.most {
+			return fmt.Errorf("%s is %d, outside %d to %d", field.name, field.value, field.least, field.most)
+		}
+	}
+	return nil
+}
+
+func (d *dispatch) placeBuffers(buffers []*program.Buffer) error {
+	d.buffers, d.symbols = map[string]*launch.Block{}, map[string]uint64{}
+	for _, buffer := range buffers {
+		if buffer.AllocSize > launch.MaxBytes {
+			return fmt.Errorf("the %s buffer has %d bytes, which is too many", buffer.Name, buffer.AllocSize)
+		}
+		data := make([]byte, max(buffer.AllocSize, len(buffer.Data)))
+		copy(data, buffer.Data)
+		block := d.memory.Alloc("the "+buffer.Name+" buffer", data, buffer.Align)
+		block.ReadOnly = buffer.Name != program.Globals
+		d.buffers[buffer.Name] = block
+		for _, symbol := range buffer.Symbols {
+			d.symbols[symbol.Name] = block.Base + uint64(symbol.Offset)
+		}
+	}
+	return nil
+}
+
+func (d *dispatch) relocate(data []byte, relocations []program.Relocation) error {
+	for _, r := range relocations {
+		address, defined := d.symbols[r.Symbol]
+		if r.Kind == program.PerThreadPayloadOffset {
+			address, defined = uint64(len(d.crossThreadInMemory())), true
+		}
+		if !defined {
+			return fmt.Errorf("a relocation names the undefined symbol %q", r.Symbol)
+		}
+		if address += uint64(r.Addend); r.Kind == program.AddressHigh {
+			address >>= 32
+		}
+		patch := le.AppendUint64(nil, address)[:r.Kind.Size()]
+		if r.Offset < 0 || r.Offset > len(data)-len(patch) {
+			return fmt.Errorf("the relocation of %q at offset %d lies outside its section", r.Symbol, r.Offset)
+		}
+		copy(data[r.Offset:], patch)
+	}
+	return nil
+}
+
+// link patches data and code, and decodes the code. The kernel starts at address 0, and the
+// program's shared functions follow it.
+func (d *dispatch) link(p *program.Program) (err error) {
+	parts := p.CodeOf(d.kernel)
+	var bytes []byte
+	for _, part := range parts {
+		for _, symbol := range part.Symbols {
+			d.symbols[symbol.Name] = uint64(len(bytes) + symbol.Offset)
+		}
+		bytes = append(bytes, part.Code...)
+	}
+	rest := bytes
+	for _, part := range parts {
+		if err := d.relocate(rest[:len(part.Code)], part.Relocations); err != nil {
+			return err
+		}
+		rest = rest[len(part.Code):]
+	}
+	for _, buffer := range p.Buffers {
+		if err := d.relocate(d.buffers[buffer.Name].Data, buffer.Relocations); err != nil {
+			return err
+		}
+	}
+	if d.code, d.offsets, err = gen.Decode(d.target, bytes); err != nil {
+		return err
+	}
+	if len(d.code) == 0 {
+		return errors.New("there is no code")
+	}
+	d.ops, d.counts = make([]*op, len(d.code)), make([]Count, len(d.code))
+	for i := range d.code {
+		d.counts[i] = Count{Offset: d.offsets[i], Width: int(d.code[i].ExecSize)}
+	}
+	return nil
+}

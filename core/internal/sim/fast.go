@@ -1,0 +1,188 @@
+package sim
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+)
+
+// Most instructions are plain 32-bit arithmetic on defined values. Those run here, in narrower
+// lanes and with no conversions. Whatever is unusual at run time goes back to [thread.alu].
+
+type dwordLanes [maxChannels]uint32
+
+// usualFloats is the mode that kernels set: round to nearest, and keep denormals.
+const usualFloats, floatModeBits = 1 << 7, 1<<7 | 3<<4
+
+const signBit = 1 << 31
+
+// hasFastPath reports whether [thread.fastALU] can run an instruction.
+func hasFastPath(o *op) bool {
+	if o.isDynamic || o.dst.size != 4 || o.dst.stride != 4 || o.dst.offsets != nil || o.acc.size != 0 ||
+		o.Cond != gen.CondNone || o.Options.Has(gen.Saturate) {
+		return false
+	}
+	for _, x := range o.src {
+		if x.size > 4 || x.offsets != nil || x.Type.IsFloat() != o.dst.Type.IsFloat() || x.Type.IsFloat() && x.Type != gen.F ||
+			x.Mod&gen.Abs != 0 || x.Mod != 0 && o.Op == gen.Asr {
+			return false
+		}
+	}
+	switch o.Op {
+	case gen.Mov:
+		return !o.isFloat
+	case gen.Add, gen.Mul, gen.Mad:
+		return true
+	case gen.And, gen.Or, gen.Xor, gen.Shl, gen.Shr:
+		return !o.isFloat
+	}
+	return o.Op == gen.Asr && isSignedInteger(o.src[0].Type)
+}
+
+func (t *thread) fastALU(o *op, mask, doubt uint32) {
+	usual := doubt == 0 && (!o.isFloat || le.Uint32(t.regs[atControl:])&floatModeBits == usualFloats)
+	v := &t.work.dwords
+	for s := range o.src {
+		x := &o.src[s]
+		usual = usual && (x.constant != nil || !x.mayBeUndefined(&t.undefined))
+		t.gatherDwords(o, x, v[s][:o.n])
+	}
+	if !usual {
+		t.alu(o, mask, doubt)
+		return
+	}
+	a := v[0][:o.n]
+	if o.isFloat {
+		floatDwords(o.Op, a, v[1][:o.n], v[2][:o.n])
+	} else {
+		integerDwords(o.Op, a, v[1][:o.n], v[2][:o.n])
+	}
+
+	if mask == o.all {
+		to := t.define(o.dst.start, 4*o.n)
+		for i, value := range a {
+			le.PutUint32(to[4*i:], value)
+		}
+		return
+	}
+	for ; mask != 0; mask &= mask - 1 {
+		i := bits.TrailingZeros32(mask)
+		at := (o.dst.start + 4*i) & fileMask
+		le.PutUint32(t.regs[at:at+4], a[i])
+		le.PutUint32(t.undefined[at:at+4], 0)
+	}
+}
+
+func (t *thread) gatherDwords(o *op, x *operand, into []uint32) {
+	switch at, stride := x.start, x.stride; {
+	case x.constant != nil:
+		for i := range into {
+			into[i] = uint32(x.constant[i%maxChannels])
+		}
+	case x.size == 4:
+		for i := range into {
+			into[i] = uint32(t.regs.load(at))
+			at += stride
+		}
+	default:
+		wide := t.work.out[:len(into)]
+		x.gather(&t.regs, wide)
+		for i := range into {
+			into[i] = uint32(wide[i])
+		}
+	}
+	if x.Mod == 0 {
+		return
+	}
+	flip, add := uint32(math.MaxUint32), uint32(1)
+	if o.isFloat {
+		flip, add = signBit, 0
+	} else if o.Op.IsLogic() {
+		add = 0
+	}
+	for i := range into {
+		into[i] = into[i] ^ flip + add
+	}
+}
+
+// integerDwords leaves its result in a.
+func integerDwords(operation gen.Op, a, b, c []uint32) {
+	b, c = b[:len(a)], c[:len(a)]
+	switch operation {
+	case gen.Add:
+		for i := range a {
+			a[i] += b[i]
+		}
+	case gen.Mul:
+		for i := range a {
+			a[i] *= b[i]
+		}
+	case gen.Mad:
+		for i := range a {
+			a[i] += b[i] * c[i]
+		}
+	case gen.And:
+		for i := range a {
+			a[i] &= b[i]
+		}
+	case gen.Or:
+		for i := range a {
+			a[i] |= b[i]
+		}
+	case gen.Xor:
+		for i := range a {
+			a[i] ^= b[i]
+		}
+	case gen.Shl:
+		for i := range a {
+			a[i] <<= b[i] & 31
+		}
+	case gen.Shr:
+		for i := range a {
+			a[i] >>= b[i] & 31
+		}
+	case gen.Asr:
+		for i := range a {
+			a[i] = uint32(int32(a[i]) >> (b[i] & 31))
+		}
+	}
+}
+
+// floatDwords leaves its result in a.
+func floatDwords(operation gen.Op, a, b, c []uint32) {
+	b, c = b[:len(a)], c[:len(a)]
+	f := math.Float32frombits
+	switch operation {
+	case gen.Add:
+		for i := range a {
+			a[i] = canonical(f(a[i]) + f(b[i]))
+		}
+	case gen.Mul:
+		for i := range a {
+			a[i] = canonical(f(a[i]) * f(b[i]))
+		}
+	case gen.Mad:
+		for i := range a {
+			product := float64(float64(f(b[i])) * float64(f(c[i])))
+			sum := product + float64(f(a[i]))
+			// Rounding twice can differ from rounding once only if the first lands on a tie, and
+			// then the bits below a float's guard bit are all zero.
+			if math.Float64bits(sum)&(1<<28-1) == 0 {
+				if _, excess := twoSum(product, float64(f(a[i]))); excess != 0 {
+					sum = floatMode(0).settle(sum, excess, gen.F)
+				}
+			}
+			a[i] = canonical(float32(sum))
+		}
+	}
+}
+
+// canonical gives the bits of x, and the same ones for every NaN.
+func canonical(x float32) uint32 {
+	bits := math.Float32bits(x)
+	if bits&^signBit > 0x7F800000 {
+		return 0x7FC00000
+	}
+	return bits
+}

@@ -1,0 +1,151 @@
+package sim
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+)
+
+// turnSteps is how long a thread runs before the others get a turn, so that one may spin on a lock.
+const turnSteps = 1 << 16
+
+// group is the state of the running work-group.
+type group struct {
+	id [3]int
+	// arrived counts the threads that have signalled the barrier since it last opened.
+	arrived, opened int
+}
+
+// team is the threads that share an instruction pointer: one, or a fused pair.
+type team []*thread
+
+// status is why a team stopped running.
+type status uint8
+
+const (
+	preempted status = iota
+	blocked
+	finished
+)
+
+func (d *dispatch) runGroup(id [3]int) {
+	d.group = group{id: id}
+	d.local.reset()
+	limit := min(d.steps+d.groupSteps, d.groupSteps*groupsAtLimit)
+	turn := func(m team) bool {
+		if m.run(min(d.steps+turnSteps, limit)) == finished {
+			d.idle = append(d.idle, m...)
+			return true
+		}
+		if d.steps >= limit {
+			m[0].failAtLimit()
+		}
+		return false
+	}
+
+	var unfinished []team
+	for index, count := 0, d.threadsPerGroup(); index < count; {
+		m := team{d.startThread(index)}
+		if d.fused && index+1 < count {
+			m = append(m, d.startThread(index+1))
+		}
+		index += len(m)
+		if !turn(m) {
+			unfinished = append(unfinished, m)
+		}
+	}
+	for len(unfinished) > 0 {
+		before := d.steps
+		if unfinished = slices.DeleteFunc(unfinished, turn); d.steps == before {
+			unfinished[0][0].fail(StuckBarrier, "only %d of the work-group's %d threads reach this barrier",
+				d.group.arrived, d.threadsPerGroup())
+		}
+	}
+}
+
+func (t *thread) failAtLimit() {
+	if t.steps >= t.groupSteps*groupsAtLimit {
+		t.fail(StepLimit, "the run reached its step limit of %d instructions; try a smaller range", t.groupSteps*groupsAtLimit)
+	}
+	t.fail(StepLimit, "the work-group reached its step limit of %d instructions; is this loop endless?", t.groupSteps)
+}
+
+// run executes instructions until the team ends, has to wait, or the run's steps reach limit.
+func (m team) run(limit int64) status {
+	lead := m[0]
+	d := lead.dispatch
+	for d.steps < limit {
+		pc := lead.pc
+		o := d.ops[pc]
+		if o == nil {
+			o = lead.prepare()
+			d.ops[pc] = o
+		}
+		if o.waitsAtBarrier && slices.ContainsFunc(m, func(t *thread) bool { return t.waits >= d.group.opened }) {
+			return blocked
+		}
+		for _, t := range m {
+			t.step(o)
+		}
+		next := pc + 1
+		if o.isBranch {
+			next = m.branch(o)
+		} else if o.Options.Has(gen.EOT) {
+			return finished
+		}
+		if next < 0 || next >= len(d.ops) {
+			lead.fail(Illegal, "the thread runs past the end of the code")
+		}
+		for _, t := range m {
+			if t.pc = next; next != pc+1 {
+				t.board.drainPipes()
+			}
+		}
+	}
+	return preempted
+}
+
+// step does all of an instruction but its effect on the flow of control.
+func (t *thread) step(o *op) {
+	if len(t.parked) > 0 {
+		t.wake(t.pc)
+	}
+	mask, doubt := t.enabled(o)
+	count := &t.counts[t.pc]
+	count.Executions++
+	count.Channels += int64(bits.OnesCount32(mask))
+	t.steps++
+
+	if o.isDynamic {
+		o = t.resolve(o, mask|doubt)
+	}
+	if t.target.HasScoreboard {
+		t.issue(o)
+	}
+	if o.execute != nil {
+		o.execute(t, o, mask, doubt)
+	}
+}
+
+// signalBarrier counts the thread in, after checking that its message names the group's barrier.
+func (t *thread) signalBarrier(p payload) {
+	got := uint32(t.definedValue(p, 8, 4, "the barrier message"))
+	switch threads := uint32(t.threadsPerGroup()); {
+	case t.kernel.Barriers == 0:
+		t.fail(StuckBarrier, "the kernel uses a barrier, but its barrier_count is 0")
+	case t.target.HasLSC && got>>16 != threads<<8|threads:
+		t.fail(StuckBarrier, "the barrier message %#x does not count the group's %d threads", got, threads)
+	case !t.target.HasLSC && got>>24&0x7F != barrierID:
+		t.fail(StuckBarrier, "the barrier message %#x does not carry the barrier ID from r0.2", got)
+	case t.signals > t.waits:
+		t.fail(StuckBarrier, "the thread signals the barrier twice without waiting")
+	}
+	t.signals++
+	if t.group.arrived++; t.group.arrived == t.threadsPerGroup() {
+		t.group.arrived = 0
+		t.group.opened++
+	}
+}
+
+func leaveBarrier(t *thread, _ *op, _, _ uint32) { t.waits++ }

@@ -1,0 +1,61 @@
+package sim
+
+import (
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+)
+
+// multiplyMatrices runs dpas: dst = src0 + src2 * src1. A row of src2 is contiguous. src1 has a
+// column for each channel, with consecutive elements of a column packed in the channel's dwords.
+func (t *thread) multiplyMatrices(o *op, mask, _ uint32) {
+	sum, right, left := &o.src[0], &o.src[1], &o.src[2]
+	if o.Op == gen.Dpasw || right.File != gen.GRF || left.File != gen.GRF || o.dst.File != gen.GRF || left.Type.Bits()*right.Type.Bits() == 0 {
+		t.fail(Illegal, "this form of %s is not simulated", o.Op)
+	}
+	rows := int(o.Repeat)
+	inner := 8 * (left.end - left.start) / max(rows, 1) / left.Type.Bits()
+	perDword := 32 / right.Type.Bits()
+	results, shadows := make([]lanes, rows), make([]lanes, rows)
+	for row := range rows {
+		for rest := mask; rest != 0; rest &= rest - 1 {
+			column := bits.TrailingZeros32(rest)
+			var total float64
+			var undefined uint64
+			if sum.File == gen.GRF {
+				total = t.matrixElement(sum, row*o.n+column, &undefined)
+			}
+			for k := range inner {
+				total += float64(t.matrixElement(left, row*inner+k, &undefined) *
+					t.matrixElement(right, (k/perDword*o.n+column)*perDword+k%perDword, &undefined))
+			}
+			if results[row][column] = uint64(int64(total)); o.dst.Type.IsFloat() {
+				results[row][column] = pack(total, o.dst.Type, toNearest)
+			}
+			shadows[row][column] = whole(undefined)
+		}
+	}
+	dst := o.dst
+	for row := range rows {
+		dst.scatter(&t.regs, &results[row], mask)
+		dst.scatter(&t.undefined, &shadows[row], mask)
+		dst.start += o.n * dst.size
+	}
+}
+
+// matrixElement reads element i of a packed matrix, and adds its shadow to undefined.
+func (t *thread) matrixElement(x *operand, i int, undefined *uint64) float64 {
+	width := x.Type.Bits()
+	at, shift := x.start+i*width/8, i*width%8
+	*undefined |= t.undefined.load(at) >> shift << (64 - width)
+	top := t.regs.load(at) >> shift << (64 - width)
+	switch {
+	case x.Type == gen.TF32:
+		return unpack(top>>32&^(1<<13-1), gen.F)
+	case x.Type.IsFloat():
+		return unpack(top>>(64-width), x.Type)
+	case x.Type.IsSigned():
+		return float64(int64(top) >> (64 - width))
+	}
+	return float64(top >> (64 - width))
+}

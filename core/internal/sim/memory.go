@@ -1,0 +1,155 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+)
+
+// localOffsetMask drops the high bits that mark a local pointer as not null.
+const localOffsetMask = 1<<28 - 1
+
+// scratchSurface is the binding table index that Xe-HP and later reserve for scratch.
+const scratchSurface = 251
+
+// area is a block of memory. Those that a kernel alone can see have a shadow, as registers do.
+type area struct {
+	*launch.Block
+	undefined []byte
+}
+
+func newArea(name string, size int) area {
+	a := area{&launch.Block{Name: name, Data: make([]byte, size)}, make([]byte, size)}
+	a.reset()
+	return a
+}
+
+// reset fills the area with values that are arbitrary, but not undefined: a source program may
+// read what it never wrote, and its code is not at fault for that.
+func (a area) reset() {
+	fill(a.Data, garbage)
+	clear(a.undefined)
+}
+
+// payload is some bytes and their shadow. A nil shadow means that all are defined.
+type payload struct{ data, undefined []byte }
+
+func (p payload) slice(at, size int) payload {
+	if p.undefined == nil {
+		return payload{data: p.data[at:][:size]}
+	}
+	return payload{p.data[at:][:size], p.undefined[at:][:size]}
+}
+
+func (p payload) copyFrom(from payload) {
+	copy(p.data, from.data)
+	if from.undefined == nil {
+		clear(p.undefined)
+	} else {
+		copy(p.undefined, from.undefined)
+	}
+}
+
+func (t *thread) registers(at, size int) payload {
+	return payload{t.regs[at:][:size], t.undefined[at:][:size]}
+}
+
+func littleEndian(data []byte) uint64 {
+	switch len(data) {
+	case 4:
+		return uint64(le.Uint32(data))
+	case 8:
+		return le.Uint64(data)
+	}
+	var padded [8]byte
+	copy(padded[:], data)
+	return le.Uint64(padded[:])
+}
+
+// definedValue reads an integer that must be defined. what names it in the fault.
+func (t *thread) definedValue(p payload, at, size int, what string) uint64 {
+	if littleEndian(p.undefined[at:][:size]) != 0 {
+		t.fail(Undefined, "%s %s", what, neverWritten)
+	}
+	return littleEndian(p.data[at:][:size])
+}
+
+// access returns the memory that a message names by an address.
+func (t *thread) access(r *gen.Request, address uint64, size int, write bool) payload {
+	a, offset := t.find(r, address)
+	if a.Block == nil {
+		_, err := t.memory.Access(address, size, write)
+		t.fail(BadAccess, "%v", err)
+	}
+	data, err := a.Access(offset, size, write)
+	if err != nil {
+		t.fail(BadAccess, "%v", err)
+	}
+	if a.undefined == nil {
+		return payload{data: data}
+	}
+	return payload{data, a.undefined[offset:][:size]}
+}
+
+// find returns the area that an address is meant for, and the offset in it.
+func (t *thread) find(r *gen.Request, address uint64) (area, int64) {
+	isLSC := r.Kind == gen.MsgLSC || r.Kind == gen.MsgLSCAtomic
+	switch {
+	case r.Local || !isLSC && r.Surface == gen.SLM:
+		return t.local, int64(address & localOffsetMask)
+	case r.A64:
+		block := t.memory.Near(address)
+		if block == nil {
+			return area{}, 0
+		}
+		if block == t.private.Block {
+			return t.private, int64(address - block.Base)
+		}
+		return area{Block: block}, int64(address - block.Base)
+	case r.Kind == gen.MsgScratch || r.Addressing == gen.SurfaceState || t.target.HasLSC && r.Surface == scratchSurface:
+		return t.scratch, int64(int32(address))
+	case r.Surface == gen.Stateless || r.Surface == gen.StatelessNonCoherent || isLSC && r.Addressing == gen.Flat:
+		if t.target.HasLSC && address < scratchBase {
+			return t.payload, int64(address - payloadBase)
+		}
+		return t.scratch, int64(address - t.scratch.Base)
+	case t.surfaces[r.Surface] == nil || r.Addressing == gen.BindlessSurface:
+		t.fail(BadAccess, "entry %d of the binding table names no buffer", r.Surface)
+	}
+	return area{Block: t.surfaces[r.Surface]}, int64(int32(address))
+}
+
+// definedness counts the bytes of one channel's store that are wholly defined, and the others.
+type definedness struct{ defined, undefined int }
+
+// store writes to memory, and counts the bytes whose shadow is lost there.
+func (count *definedness) store(to, from payload) {
+	to.copyFrom(from)
+	if to.undefined != nil {
+		return
+	}
+	if !slices.ContainsFunc(from.undefined, func(b byte) bool { return b != 0 }) {
+		count.defined += len(from.data)
+		return
+	}
+	for _, b := range from.undefined {
+		if b == 0 {
+			count.defined++
+		} else {
+			count.undefined++
+		}
+	}
+}
+
+// checkStored judges what a channel has stored. Part of it may be padding, as in a vector of three.
+func (t *thread) checkStored(count definedness, channel int) {
+	switch o := t.ops[t.pc]; {
+	case count.undefined == 0:
+	case count.defined == 0:
+		t.fail(Undefined, "the value that channel %d stores %s", channel, neverWritten)
+	case !o.warned:
+		o.warned = true
+		t.warnings = append(t.warnings, t.fault(Undefined, "part of the value that channel %d stores %s", channel, neverWritten))
+	}
+}

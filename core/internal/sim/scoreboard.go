@@ -1,0 +1,370 @@
+package sim
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// On Xe nothing waits for a result unless the code says so. The checker follows the path that a
+// thread really takes and assumes the worst: an instruction is in flight until something has
+// waited for it, or until so many have followed it in its pipe that it must be done. Touching
+// bytes that an instruction in flight may still read or write is a fault.
+
+// pipe is an in-order pipeline. Xe-LP has only the first.
+type pipe uint8
+
+const (
+	floatPipe pipe = iota
+	integerPipe
+	longPipe
+	mathPipe
+	pipeCount
+	// outOfOrder marks the instructions that take a token, and noPipe those that take no time.
+	outOfOrder
+	noPipe
+)
+
+// depths is how many instructions a pipe can hold.
+var depths = [pipeCount]int{10, 10, 14, 18}
+
+// ringSize is a power of two above every depth.
+const ringSize = 32
+
+// footprint lists bytes of general registers.
+type footprint []piece
+
+type piece struct {
+	reg   uint8
+	bytes uint64
+}
+
+func (f footprint) overlaps(p piece) bool {
+	for _, other := range f {
+		if other.reg == p.reg && other.bytes&p.bytes != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// hazards is what the checker needs to know of an op.
+type hazards struct {
+	pc            int
+	pipe          pipe
+	reads, writes footprint
+	// awaited has a bit for each pipe that the op's distance applies to.
+	awaited uint8
+	// changesMode marks a write to cr0, which every instruction in flight may be reading.
+	changesMode bool
+}
+
+// scoreboard is what one thread has in flight.
+type scoreboard struct {
+	pipes [pipeCount]struct {
+		// Instructions are numbered from 1. Those after done, up to issued, are in ring.
+		issued, done int
+		ring         [ringSize]*op
+		// lastRead and lastWrite number the latest instruction to touch each register.
+		lastRead, lastWrite [maxGRFs]int
+	}
+	tokens [32]*op
+	// reading and writing have a bit for each token whose owner may still do that.
+	reading, writing uint32
+	// readers and writers have a bit for each token that has ever touched a register.
+	readers, writers [maxGRFs]uint32
+	// queued gives, for each token, the earlier ones that are read before it is.
+	queued [32]uint32
+	// modeChange is the previous instruction, if that wrote cr0.
+	modeChange *op
+}
+
+// drainPipes follows a taken branch. Intel's compiler counts on that taking longer than any
+// in-order instruction.
+func (b *scoreboard) drainPipes() {
+	for p := range b.pipes {
+		b.pipes[p].done = b.pipes[p].issued
+	}
+}
+
+func (b *scoreboard) reset() {
+	b.drainPipes()
+	b.reading, b.writing, b.modeChange = 0, 0, nil
+}
+
+// hazardsOf describes an op. For an indirect operand only the elements in mask count.
+func (t *thread) hazardsOf(o *op, mask uint32) hazards {
+	h := hazards{pc: t.pc, pipe: pipeOf(o, t.target), changesMode: o.Dst.File == gen.Control}
+	if !t.target.HasScoreboard {
+		return h
+	}
+	h.awaited = awaitedPipes(o, t.target)
+	h.writes = t.addFootprint(nil, o, &o.dst, mask)
+	if o.acc.File == gen.GRF {
+		h.writes = t.addFootprint(h.writes, o, &o.acc, mask)
+	}
+	for s := range o.src {
+		h.reads = t.addFootprint(h.reads, o, &o.src[s], mask)
+	}
+	return h
+}
+
+func (t *thread) addFootprint(f footprint, o *op, x *operand, mask uint32) footprint {
+	add := func(at, size int) {
+		for at -= atGRF; size > 0; {
+			reg, first := at/t.target.GRFBytes, at%t.target.GRFBytes
+			n := min(size, t.target.GRFBytes-first)
+			if len(f) == 0 || int(f[len(f)-1].reg) != reg {
+				f = append(f, piece{reg: uint8(reg)})
+			}
+			f[len(f)-1].bytes |= (1<<n - 1) << first
+			at, size = at+n, size-n
+		}
+	}
+	switch {
+	case x.File == gen.GRF && (!o.Op.IsALU() || o.Op.IsSystolic()):
+		add(x.start, x.end-x.start)
+	case x.File == gen.GRF || x.File == gen.Indirect && x.offsets != nil:
+		if x.File == gen.GRF {
+			mask = o.all
+		}
+		for ; mask != 0; mask &= mask - 1 {
+			add(x.at(bits.TrailingZeros32(mask)), x.size)
+		}
+	}
+	return f
+}
+
+var pipes = [...]pipe{gen.PipeInt: integerPipe, gen.PipeLong: longPipe, gen.PipeMath: mathPipe}
+
+func pipeOf(o *op, t *target.Target) pipe {
+	if p, inOrder := o.Pipe(t); inOrder {
+		return pipes[p]
+	}
+	if o.UsesToken(t) {
+		return outOfOrder
+	}
+	return noPipe
+}
+
+func awaitedPipes(o *op, t *target.Target) uint8 {
+	if o.SWSB.Pipe == gen.PipeAll {
+		return 1<<pipeCount - 1
+	}
+	if o.SWSB.Pipe != gen.PipeImplied || t.Encoding == target.XeLP {
+		return 1 << pipes[o.SWSB.Pipe]
+	}
+	implied := floatPipe
+	for _, x := range o.Sources() {
+		switch {
+		case x.Type == gen.NoType:
+		case x.Type.Size() == 8:
+			implied = longPipe
+		case !x.Type.IsFloat():
+			implied = max(implied, integerPipe)
+		}
+	}
+	if o.isBranch {
+		implied = integerPipe
+	}
+	return 1 << implied
+}
+
+// issue applies an instruction's waits, checks it against what is still in flight, and adds it.
+func (t *thread) issue(o *op) {
+	b := &t.board
+	if o.SWSB != (gen.SWSB{}) || o.Op == gen.Sync {
+		t.await(o)
+	}
+	if o.pipe == noPipe {
+		return
+	}
+	if b.modeChange != nil || o.changesMode {
+		t.checkModeChange(o)
+	}
+	for p := range b.pipes {
+		if b.pipes[p].done < b.pipes[p].issued {
+			t.checkPipe(o, pipe(p))
+		}
+	}
+	if b.reading|b.writing != 0 {
+		t.checkTokens(o)
+	}
+
+	if o.pipe == outOfOrder {
+		t.takeToken(o)
+		return
+	}
+	p := &b.pipes[o.pipe]
+	p.issued++
+	p.ring[p.issued&(ringSize-1)], p.done = o, max(p.done, p.issued-depths[o.pipe])
+	for _, r := range o.reads {
+		p.lastRead[r.reg] = p.issued
+	}
+	for _, w := range o.writes {
+		p.lastWrite[w.reg] = p.issued
+	}
+}
+
+func (t *thread) await(o *op) {
+	b := &t.board
+	if distance := int(o.SWSB.Distance); distance > 0 {
+		for rest := o.awaited; rest != 0; rest &= rest - 1 {
+			p := &b.pipes[bits.TrailingZeros8(rest)]
+			p.done = max(p.done, p.issued-distance+1)
+		}
+	}
+	if o.SWSB.Use != gen.TokenNone {
+		b.retire(1<<o.SWSB.Token, o.SWSB.Use != gen.TokenSrc)
+	}
+	if o.Op == gen.Sync && (o.Sync == gen.SyncAllRd || o.Sync == gen.SyncAllWr) {
+		tokens := lowBits(len(b.tokens))
+		if o.Src[0].File == gen.Immediate {
+			tokens = uint32(o.Src[0].Imm)
+		}
+		b.retire(tokens, o.Sync == gen.SyncAllWr)
+	}
+}
+
+// retire notes that the owners of some tokens have read their sources, and perhaps finished.
+func (b *scoreboard) retire(tokens uint32, finished bool) {
+	for rest := tokens & b.reading; rest != 0; rest &= rest - 1 {
+		b.reading &^= b.queued[bits.TrailingZeros32(rest)]
+	}
+	if b.reading &^= tokens; finished {
+		b.writing &^= tokens
+	}
+}
+
+func (t *thread) takeToken(o *op) {
+	if o.Options.Has(gen.EOT) {
+		return
+	}
+	if o.SWSB.Use != gen.TokenSet {
+		if o.Op.IsSystolic() {
+			return // only the last of a chain takes a token
+		}
+		t.fail(MissingWait, "the instruction finishes out of order, but takes no scoreboard token")
+	}
+	b, token := &t.board, o.SWSB.Token%32
+	bit := uint32(1) << token
+	b.queued[token] = 0
+	for rest := b.reading; rest != 0; rest &= rest - 1 {
+		earlier := bits.TrailingZeros32(rest)
+		if b.queued[earlier] &^= bit; sameQueue(b.tokens[earlier], o) {
+			b.queued[token] |= 1 << earlier
+		}
+	}
+	b.tokens[token] = o
+	b.reading, b.writing = b.reading|bit, b.writing|bit
+	for _, r := range o.reads {
+		b.readers[r.reg] |= bit
+	}
+	for _, w := range o.writes {
+		b.writers[w.reg] |= bit
+	}
+}
+
+// sameQueue reports whether two out-of-order instructions read their sources in order.
+func sameQueue(a, b *op) bool {
+	isLocal := func(o *op) bool { return o.request.Surface == gen.SLM }
+	return a.Op == b.Op && a.Message.Unit == b.Message.Unit && isLocal(a) == isLocal(b)
+}
+
+func (t *thread) checkPipe(o *op, which pipe) {
+	p := &t.board.pipes[which]
+	// search looks for the instruction in flight that clashes with some bytes.
+	search := func(touched piece, verb string, earlierWrites bool) {
+		for number := p.issued; number > p.done; number-- {
+			earlier := p.ring[number&(ringSize-1)]
+			if earlier.touches(touched, earlierWrites) {
+				t.failHazard(touched, verb, earlier, earlierWrites, t.distanceText(which, p.issued-number+1))
+			}
+		}
+	}
+	for _, r := range o.reads {
+		if p.lastWrite[r.reg] > p.done {
+			search(r, "reads", true)
+		}
+	}
+	if which == o.pipe {
+		return
+	}
+	for _, w := range o.writes {
+		if p.lastWrite[w.reg] > p.done {
+			search(w, "writes", true)
+		}
+		if p.lastRead[w.reg] > p.done {
+			search(w, "writes", false)
+		}
+	}
+}
+
+func (o *op) touches(p piece, byWriting bool) bool {
+	if byWriting {
+		return o.writes.overlaps(p)
+	}
+	return o.reads.overlaps(p)
+}
+
+func (t *thread) checkTokens(o *op) {
+	b := &t.board
+	search := func(tokens uint32, touched piece, verb string, earlierWrites bool) {
+		for ; tokens != 0; tokens &= tokens - 1 {
+			token := bits.TrailingZeros32(tokens)
+			switch earlier := b.tokens[token]; {
+			case !earlier.touches(touched, earlierWrites):
+			case earlierWrites:
+				t.failHazard(touched, verb, earlier, true, fmt.Sprintf("$%d.dst", token))
+			case o.pipe != outOfOrder || !sameQueue(earlier, o):
+				t.failHazard(touched, verb, earlier, false, fmt.Sprintf("$%d.src", token))
+			}
+		}
+	}
+	for _, r := range o.reads {
+		if tokens := b.writers[r.reg] & b.writing; tokens != 0 {
+			search(tokens, r, "reads", true)
+		}
+	}
+	for _, w := range o.writes {
+		if tokens := b.writers[w.reg] & b.writing; tokens != 0 {
+			search(tokens, w, "writes", true)
+		}
+		if tokens := b.readers[w.reg] & b.reading; tokens != 0 {
+			search(tokens, w, "writes", false)
+		}
+	}
+}
+
+// checkModeChange requires empty pipes on both sides of a write to cr0.
+func (t *thread) checkModeChange(o *op) {
+	b := &t.board
+	for which := range b.pipes {
+		if p := &b.pipes[which]; p.done < p.issued {
+			t.fail(MissingWait, "missing scoreboard wait: a write to cr0, and the instruction after it, need {%s}",
+				t.distanceText(pipe(which), 1))
+		}
+	}
+	if b.modeChange = nil; o.changesMode {
+		b.modeChange = o
+	}
+}
+
+func (t *thread) distanceText(p pipe, distance int) string {
+	name := "FILM"[p : p+1]
+	if t.target.Encoding == target.XeLP {
+		name = ""
+	}
+	return fmt.Sprintf("%s@%d", name, min(distance, 7))
+}
+
+func (t *thread) failHazard(touched piece, verb string, earlier *op, earlierWrites bool, wait string) {
+	doing := "reading"
+	if earlierWrites {
+		doing = "writing"
+	}
+	t.fail(MissingWait, "missing scoreboard wait: this %s r%d, which the %s at byte %d may still be %s; it needs {%s}",
+		verb, touched.reg, earlier.Op, t.offsets[earlier.pc], doing, wait)
+}

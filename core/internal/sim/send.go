@@ -1,0 +1,219 @@
+package sim
+
+import (
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+)
+
+// decodeRequest finds what a send asks for, and checks that its operands have room for that.
+func (t *thread) decodeRequest(o *op) {
+	var err error
+	if o.request, err = o.Request(t.target); err != nil {
+		t.fail(Illegal, "%v", err)
+	}
+	if o.request.Kind == gen.MsgSample || o.request.Kind == gen.MsgTyped {
+		t.fail(Illegal, "images are not simulated")
+	}
+	address, data, reply := o.request.Lengths(t.target)
+	sent := (o.src[0].end - o.src[0].start + o.src[1].end - o.src[1].start) / t.target.GRFBytes
+	if sent < address+data {
+		t.fail(Illegal, "the message needs a payload of %d registers, and has %d", address+data, sent)
+	}
+	if o.Dst.File == gen.GRF && o.Message.DstLen() < reply {
+		t.fail(Illegal, "the message needs %d registers for its reply, and has %d", reply, o.Message.DstLen())
+	}
+}
+
+func (t *thread) send(o *op, mask, doubt uint32) {
+	if doubt != 0 {
+		t.fail(Undefined, "the predicate of channel %d %s", int(o.Channel)+bits.TrailingZeros32(doubt), neverWritten)
+	}
+	if mask == 0 && !o.Options.Has(gen.EOT) {
+		return
+	}
+	// The reply may overlap the payload, which is therefore copied.
+	p := &t.work.message
+	p.data, p.undefined = p.data[:0], p.undefined[:0]
+	for s := range o.src {
+		x := &o.src[s]
+		p.data, p.undefined = append(p.data, t.regs[x.start:x.end]...), append(p.undefined, t.undefined[x.start:x.end]...)
+	}
+
+	r := &o.request
+	switch {
+	case r.Kind == gen.MsgBarrier:
+		t.signalBarrier(*p)
+	case r.Kind == gen.MsgEndThread:
+		t.checkHeader(*p)
+	case r.Kind == gen.MsgFence || r.Kind == gen.MsgLSCFence:
+		clear(t.define(o.dst.start, o.dst.end-o.dst.start))
+	case !r.Write && o.Dst.File != gen.GRF && r.Atomic == 0:
+		// A load with no destination only warms the cache.
+	case r.Kind == gen.MsgScratch:
+		t.moveScratch(o, *p, mask)
+	case r.Kind == gen.MsgBlock || r.Transposed:
+		t.moveBlock(o, *p)
+	default:
+		t.moveScattered(o, *p, mask&lowBits(r.Lanes))
+	}
+	if o.Options.Has(gen.EOT) && len(t.parked) > 0 {
+		t.fail(LostChannels, "the thread ends while channels %#x have not finished", t.parked[0].channels)
+	}
+}
+
+// checkHeader makes sure that a header is a copy of r0, by the dword that tells threads apart.
+func (t *thread) checkHeader(p payload) {
+	if uint32(t.definedValue(p, 4*5, 4, "the message header"))/scratchAlign != t.scratchPointer()/scratchAlign {
+		t.fail(BadAccess, "the message header is not a copy of r0")
+	}
+}
+
+func (t *thread) moveScratch(o *op, p payload, mask uint32) {
+	r := &o.request
+	t.checkHeader(p)
+	size := 32 * r.Count
+	from, to := t.access(r, uint64(r.Offset), size, r.Write), t.registers(o.dst.start, size)
+	if r.Write {
+		from, to = p.slice(t.target.GRFBytes, size), from
+	}
+	if !r.PerDword || mask == o.all {
+		to.copyFrom(from)
+		return
+	}
+	for dword := range size / 4 {
+		if mask>>(dword%o.n)&1 != 0 {
+			to.slice(4*dword, 4).copyFrom(from.slice(4*dword, 4))
+		}
+	}
+}
+
+// moveBlock loads or stores contiguous data at one address.
+func (t *thread) moveBlock(o *op, p payload) {
+	r := &o.request
+	var address uint64
+	size, align := 16*r.Count, 16
+	switch {
+	case r.Transposed:
+		size, align = r.ElemBytes*r.Count, r.ElemBytes
+		address = t.definedValue(p, 0, addressBytes(r), "the address")
+	case r.A64:
+		address = t.definedValue(p, 0, 8, "the address")
+	case r.ByteAddress:
+		address = t.definedValue(p, 8, 4, "the address")
+	default:
+		address = 16 * t.definedValue(p, 8, 4, "the address")
+	}
+	if r.ByteAddress {
+		align = 4
+	}
+	t.checkAlignment(address, align)
+	memory := t.access(r, address, size, r.Write)
+	if r.Write {
+		var count definedness
+		count.store(memory, p.slice(t.target.GRFBytes, size))
+		t.checkStored(count, int(o.Channel))
+	} else {
+		t.registers(o.dst.start, size).copyFrom(memory)
+	}
+}
+
+func addressBytes(r *gen.Request) int {
+	if r.A64 {
+		return 8
+	}
+	return 4
+}
+
+func (t *thread) checkAlignment(address uint64, align int) {
+	if address&uint64(align-1) != 0 {
+		t.fail(BadAccess, "misaligned: the message needs a multiple of %d, and has the address %#x", align, address)
+	}
+}
+
+// layout says where a scattered message keeps each lane's values, which come by component.
+type layout struct {
+	// element is the bytes of a value in memory, and slot its bytes in a register.
+	element, slot int
+	// component is the distance between a lane's values, and data where a store's first one is.
+	component, data int
+	// present has a bit for each element from the lane's address on that is moved.
+	present uint64
+}
+
+func (t *thread) layoutOf(r *gen.Request) layout {
+	l := layout{element: r.ElemBytes, slot: max(r.ElemBytes, 4), present: uint64(r.Components)}
+	if r.Kind == gen.MsgUntyped {
+		l.element = 4
+	}
+	if l.present == 0 {
+		l.present = 1<<max(r.Count, 1) - 1
+	}
+	l.component = alignUp(r.Lanes*l.slot, t.target.GRFBytes)
+	l.data = alignUp(r.Lanes*addressBytes(r), t.target.GRFBytes)
+	return l
+}
+
+// moveScattered loads, stores or updates memory at an address for each lane.
+func (t *thread) moveScattered(o *op, p payload, mask uint32) {
+	r := &o.request
+	l, width := t.layoutOf(r), addressBytes(r)
+	for ; mask != 0; mask &= mask - 1 {
+		lane := bits.TrailingZeros32(mask)
+		address := t.definedValue(p, lane*width, width, "the address")
+		if r.Kind == gen.MsgScattered && !r.A64 {
+			address *= 4 // this message counts in dwords
+		}
+		if r.Kind != gen.MsgBytes && (r.Kind != gen.MsgLSC || l.present > 1) {
+			t.checkAlignment(address, min(l.element, 4))
+		}
+		if r.Atomic != 0 {
+			t.updateAtomically(o, l, p, lane, address)
+			continue
+		}
+		memory := t.access(r, address, l.element*bits.Len64(l.present), r.Write)
+		var count definedness
+		for at, rest := lane*l.slot, l.present; rest != 0; at, rest = at+l.component, rest&(rest-1) {
+			element := memory.slice(l.element*bits.TrailingZeros64(rest), l.element)
+			if r.Write {
+				count.store(element, p.slice(l.data+at, l.element))
+			} else {
+				t.reply(o.dst.start+at, l, element)
+			}
+		}
+		t.checkStored(count, int(o.Channel)+lane)
+	}
+}
+
+// reply puts one element in its slot. The rest of the slot is left undefined.
+func (t *thread) reply(at int, l layout, element payload) {
+	if l.element == 4 && element.undefined == nil {
+		le.PutUint32(t.regs[at:], le.Uint32(element.data))
+		le.PutUint32(t.undefined[at:], 0)
+		return
+	}
+	t.registers(at, l.element).copyFrom(element)
+	t.forget(at+l.element, l.slot-l.element)
+}
+
+func (t *thread) updateAtomically(o *op, l layout, p payload, lane int, address uint64) {
+	r := &o.request
+	var operands [2]uint64
+	for i := range r.Atomic.Operands() {
+		operands[i] = t.definedValue(p, l.data+i*l.component+lane*l.slot, l.element, "the atomic's operand")
+	}
+	memory := t.access(r, address, l.element, true)
+	returns := r.Return && o.Dst.File == gen.GRF
+	if returns {
+		t.reply(o.dst.start+lane*l.slot, l, memory)
+	}
+	var updated [8]byte
+	le.PutUint64(updated[:], atomicResult(r.Atomic, l.element, littleEndian(memory.data), operands[0], operands[1]))
+	copy(memory.data, updated[:])
+	if r.Atomic == gen.AtomicExchange {
+		clear(memory.undefined)
+	}
+	if returns && r.Atomic == gen.AtomicPreDec {
+		t.reply(o.dst.start+lane*l.slot, l, memory)
+	}
+}

@@ -1,0 +1,115 @@
+// Package sim runs machine code from its bytes, as a driver and a GPU would. It knows nothing of
+// the compiler, and earns trust by running the binaries of Intel's.
+//
+// Work-groups run one after another. A group's threads take turns, and each instruction completes
+// at once. That order would hide faults that hardware exposes, so the simulator looks for them:
+//
+//   - scoreboard.go follows what would still be in flight, and reports a missing wait;
+//   - undefined.go shadows every bit, and reports a result that depends on one never written;
+//   - memory.go checks every access against its buffer;
+//   - branch.go and group.go report channels that are left behind and barriers that cannot open.
+package sim
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
+
+// DefaultGroupSteps stops an endless loop within seconds.
+const DefaultGroupSteps = 40_000_000
+
+// groupsAtLimit is how many work-groups' worth of steps a whole run may take.
+const groupsAtLimit = 25
+
+// Options adjusts a run. The zero value is the usual one.
+type Options struct {
+	// GroupSteps bounds the instructions of one work-group. Zero means [DefaultGroupSteps].
+	GroupSteps int64
+	// Fused runs a group's threads in pairs that share an instruction pointer, if the target's EUs
+	// do. A thread is then dragged, with every channel off, through what only its partner needs.
+	Fused bool
+}
+
+// Outcome is what a run leaves.
+type Outcome struct {
+	*launch.Result
+	// Counts has an entry for each instruction of [program.Program.CodeOf] the kernel, in order.
+	Counts []Count
+	// Warnings lists, once for each instruction, the stores of which only a part was defined.
+	// Correct code does that with padding.
+	Warnings []*Fault
+}
+
+// Count says how much one instruction ran, over all threads.
+type Count struct {
+	// Offset is the instruction's position in bytes, and Width its execution size.
+	Offset, Width int
+	// Channels sums the enabled channels over the executions.
+	Executions, Channels int64
+}
+
+// Fault is something wrong that an instruction did.
+type Fault struct {
+	Kind    FaultKind
+	Message string
+	// Offset is the instruction's position in bytes, and Index its number.
+	Offset, Index int
+	Group         [3]int
+	Thread        int
+}
+
+// FaultKind sorts faults.
+type FaultKind uint8
+
+// The kinds of fault.
+const (
+	// Illegal is an instruction that hardware does not define, or that is not simulated.
+	Illegal FaultKind = iota
+	MissingWait
+	Undefined
+	BadAccess
+	LostChannels
+	StuckBarrier
+	StepLimit
+)
+
+func (f *Fault) Error() string {
+	return fmt.Sprintf("at byte %d, in thread %d of work-group %v: %s", f.Offset, f.Thread, f.Group, f.Message)
+}
+
+// Run executes a launch. If the code goes wrong the error is a [*Fault], and the outcome holds
+// the state at that moment. With any other error nothing ran, and the outcome is nil.
+func Run(p *program.Program, l *launch.Launch, options Options) (*Outcome, error) {
+	d, err := newDispatch(p, l)
+	if err != nil {
+		return nil, err
+	}
+	d.groupSteps = cmp.Or(options.GroupSteps, DefaultGroupSteps)
+	d.fused = options.Fused && p.Target.HasFusedEUs
+	fault := d.run()
+	outcome := &Outcome{Result: launch.NewResult(l, d.arguments), Counts: d.counts, Warnings: d.warnings}
+	outcome.InstructionsExecuted = d.steps
+	if fault != nil {
+		return outcome, fault
+	}
+	return outcome, nil
+}
+
+// run catches the fault that [thread.fail] raises.
+func (d *dispatch) run() (fault *Fault) {
+	defer func() {
+		if r := recover(); r != nil {
+			var ok bool
+			if fault, ok = r.(*Fault); !ok {
+				panic(r)
+			}
+		}
+	}()
+	for id := range d.space.EachGroup {
+		d.runGroup(id)
+	}
+	return nil
+}

@@ -1,0 +1,196 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+)
+
+const (
+	maxChannels = 32
+	maxGRFs     = 256
+)
+
+// All of a thread's registers share one array, so that every operand is an offset into it.
+const (
+	atFlags = iota * 64
+	atAddress
+	atEnable
+	atState
+	atControl
+	atPointer
+	atInert // registers that read as zero and affect nothing
+
+	atAccumulator = 512
+	atGRF         = 1024
+
+	// fileMask lets the Go compiler see that an offset is in range.
+	fileMask = 1<<15 - 1
+)
+
+// file holds a thread's registers, or their shadow.
+type file [fileMask + 1 + 128]byte
+
+// fileStarts places each register file in the array.
+var fileStarts = map[gen.File]int{
+	gen.GRF: atGRF, gen.Accumulator: atAccumulator, gen.FlagFile: atFlags, gen.Address: atAddress,
+	gen.ChannelEnable: atEnable, gen.State: atState, gen.Control: atControl, gen.InstructionPointer: atPointer,
+}
+
+// thread is one hardware thread.
+type thread struct {
+	*dispatch
+	// slot tells apart the threads that exist at once, and index is the position in the work-group.
+	slot, index int
+
+	// regs holds the registers. A bit of undefined is set where regs has one that was never written.
+	regs, undefined file
+	// exponents extends the range of the operands of division and square-root macros.
+	exponents [8][maxChannels]int
+	scratch   area
+
+	// pc numbers the instruction that is running.
+	pc int
+	// active is the execution mask, and called the channels that are in the current function.
+	active, called uint32
+	parked         []parking
+	// signals counts the thread's arrivals at the barrier, and waits its departures.
+	signals, waits int
+
+	board scoreboard
+}
+
+// startThread sets up a group's index-th thread, reusing a finished one if it can.
+func (d *dispatch) startThread(index int) *thread {
+	var t *thread
+	if last := len(d.idle) - 1; last >= 0 {
+		t, d.idle = d.idle[last], d.idle[:last]
+	} else {
+		t = &thread{dispatch: d, slot: d.slots}
+		d.slots++
+		size := d.kernel.SpillBytes + d.kernel.PrivateBytes
+		t.scratch = newArea("the thread's scratch", size)
+		t.scratch.Base = uint64(scratchBase + t.slot*alignUp(size+scratchAlign, scratchAlign))
+	}
+	t.index, t.pc, t.parked, t.signals, t.waits = index, 0, t.parked[:0], 0, 0
+	t.active = lowBits(min(d.kernel.SIMD, d.space.GroupSize()-index*d.kernel.SIMD))
+	if d.kernel.SIMD == 1 {
+		t.active = lowBits(maxChannels) // explicit SIMD: one work-item owns every channel
+	}
+	t.called = t.active
+	t.board.reset()
+
+	// A spill slot stands for a register, but a private array may be read unwritten.
+	t.scratch.reset()
+	fill(t.scratch.undefined[:d.kernel.SpillBytes], 0xFF)
+	size := atGRF + d.kernel.GRFCount*d.target.GRFBytes
+	t.forget(0, size)
+	clear(t.define(atEnable, atAccumulator-atEnable))
+	le.PutUint32(t.regs[atState:], t.hardwareID())
+	le.PutUint32(t.regs[atState+8:], t.active)
+	t.loadPayload()
+	return t
+}
+
+// define marks registers as written, and returns them to be filled.
+func (t *thread) define(at, size int) []byte {
+	clear(t.undefined[at:][:size])
+	return t.regs[at:][:size]
+}
+
+// forget makes registers undefined.
+func (t *thread) forget(at, size int) {
+	fill(t.regs[at:][:size], garbage)
+	fill(t.undefined[at:][:size], 0xFF)
+}
+
+func (t *thread) fault(kind FaultKind, format string, args ...any) *Fault {
+	return &Fault{
+		Kind: kind, Message: fmt.Sprintf(format, args...),
+		Offset: t.offsets[t.pc], Index: t.pc, Group: t.group.id, Thread: t.index,
+	}
+}
+
+// fail ends the run with a fault at the thread's instruction.
+func (t *thread) fail(kind FaultKind, format string, args ...any) {
+	panic(t.fault(kind, format, args...))
+}
+
+// enabled returns the elements of an instruction that its mask and predicate let run, and those
+// for which the predicate is undefined.
+func (t *thread) enabled(o *op) (mask, doubt uint32) {
+	mask = o.all
+	if !o.Options.Has(gen.NoMask) {
+		mask &= t.active >> o.Channel
+	}
+	if o.Pred.Mode == gen.PredNone || o.Op == gen.Sel {
+		return mask, 0
+	}
+	holds, doubt := t.predicate(o)
+	return mask & holds, mask & doubt
+}
+
+// predicateGroups gives the number of flag bits that a mode combines, and whether all must be set.
+var predicateGroups = [...]struct {
+	size int
+	all  bool
+}{
+	gen.PredAny2H: {2, false}, gen.PredAll2H: {2, true}, gen.PredAny4H: {4, false}, gen.PredAll4H: {4, true},
+	gen.PredAny8H: {8, false}, gen.PredAll8H: {8, true}, gen.PredAny16H: {16, false}, gen.PredAll16H: {16, true},
+	gen.PredAny32H: {32, false}, gen.PredAll32H: {32, true}, gen.PredAny: {0, false}, gen.PredAll: {0, true},
+}
+
+// predicate returns, for each element, whether the predicate holds and whether that is undefined.
+func (t *thread) predicate(o *op) (holds, doubt uint32) {
+	at := atFlags + 2*int(o.Flag)
+	holds, doubt = le.Uint32(t.regs[at:]), le.Uint32(t.undefined[at:])
+	if o.Pred.Mode != gen.PredEach {
+		group := predicateGroups[o.Pred.Mode]
+		if group.size == 0 {
+			group.size = o.n
+		}
+		if group.all {
+			holds, doubt = anyInGroup(^holds, doubt, group.size)
+			holds = ^holds
+		} else {
+			holds, doubt = anyInGroup(holds, doubt, group.size)
+		}
+	}
+	if o.Pred.Invert {
+		holds = ^holds
+	}
+	return holds >> o.Channel & o.all, doubt >> o.Channel & o.all
+}
+
+// anyInGroup spreads each set bit over its aligned group. One defined bit that is set settles a group.
+func anyInGroup(bits, undefined uint32, size int) (result, doubt uint32) {
+	for group := lowBits(size); group != 0; group <<= size {
+		if bits&^undefined&group != 0 {
+			result |= group
+		} else if undefined&group != 0 {
+			doubt |= group
+		}
+	}
+	return result, doubt
+}
+
+// setFlags writes the flag bits of the elements in mask.
+func (t *thread) setFlags(o *op, mask, bits, doubt uint32) {
+	at := atFlags + 2*int(o.Flag)
+	merge := func(f *file, bits uint32) {
+		le.PutUint32(f[at:], le.Uint32(f[at:])&^(mask<<o.Channel)|bits&mask<<o.Channel)
+	}
+	merge(&t.regs, bits)
+	merge(&t.undefined, doubt)
+}
+
+func lowBits(n int) uint32 { return uint32(uint64(1)<<n - 1) }
+
+func fill(data []byte, value byte) {
+	if len(data) > 0 {
+		data[0] = value
+	}
+	for done := 1; done < len(data); done *= 2 {
+		copy(data[done:], data[:done])
+	}
+}

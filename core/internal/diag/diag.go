@@ -61,3 +61,9 @@ func Catch(f func()) (err *Error) {
 	f()
 	return nil
 }
+
+// Remark explains a decision that a pass took.
+type Remark struct {
+	Pos     Pos
+	Message string
+}

@@ -1,0 +1,147 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// EmulateInt64 computes i64 values as two i32 where the target has no 64-bit integers, and moves
+// doubles likewise where it has no 64-bit floats. No target multiplies i64, so that is split on all.
+//
+// Runs after the memory passes, which want to see addresses whole. What needs 64 bits in one piece
+// gets them from gen.pair, and what gives them is read by gen.low and gen.high. Arithmetic on
+// doubles stays as it is, for CheckLegal to report if it is still live by then.
+func EmulateInt64(f *ir.Func, t *target.Target) {
+	splitIntoLimbs(f, func(typ *ir.Type) bool {
+		return typ == ir.I64 && !t.HasInt64 || typ == ir.Double && !t.HasDouble
+	})
+	if t.HasInt64 {
+		rewrite(f, splitMultiply)
+	}
+}
+
+func splitMultiply(b *ir.Builder, v *ir.Value) *ir.Value {
+	if v.Op != ir.OpMul || v.Type != ir.I64 {
+		return v
+	}
+	return mulLimbs(folder{b}, toLimbs(b, ir.OpZExt, v.Args[0]), toLimbs(b, ir.OpZExt, v.Args[1])).join(b, ir.I64)
+}
+
+// A limbSplitter replaces values of some types, whose widths are multiples of 32, by their limbs.
+type limbSplitter struct {
+	splits func(*ir.Type) bool
+	limbs  []limbs
+	// stays marks the values that still exist in one piece too.
+	stays []bool
+	phis  pendingPhis
+}
+
+func splitIntoLimbs(f *ir.Func, splits func(*ir.Type) bool) {
+	if !mentions(f, splits) {
+		return
+	}
+	s := &limbSplitter{splits: splits, limbs: make([]limbs, f.NumValues()), stays: make([]bool, f.NumValues())}
+	buildForParams(f, splits, s.takeApart)
+	rewrite(f, s.visit)
+	s.phis.finish(f, func(b *ir.Builder, x *ir.Value) []*ir.Value { return s.limbsOf(b, x) })
+}
+
+func (s *limbSplitter) takeApart(b *ir.Builder, v *ir.Value) {
+	s.limbs[v.ID], s.stays[v.ID] = toLimbs(b, ir.OpZExt, v), true
+}
+
+func (s *limbSplitter) limbsOf(b *ir.Builder, x *ir.Value) limbs {
+	if s.splits(x.Type) && !x.IsConstant() {
+		return s.limbs[x.ID]
+	}
+	return toLimbs(b, ir.OpZExt, x)
+}
+
+func (s *limbSplitter) visit(b *ir.Builder, v *ir.Value) *ir.Value {
+	if !touches(v, s.splits) {
+		return v
+	}
+	if v.Op == ir.OpICmp {
+		return compareLimbs(folder{b}, v.Pred, s.limbsOf(b, v.Args[0]), s.limbsOf(b, v.Args[1]))
+	}
+	result := s.compute(b, v)
+	switch {
+	case result != nil && s.splits(v.Type):
+		s.limbs[v.ID] = result
+		inheritName(v, result...)
+		return nil
+	case result != nil:
+		return result.join(b, v.Type)
+	}
+	for i, arg := range v.Args {
+		if s.splits(arg.Type) && !arg.IsConstant() && !s.stays[arg.ID] {
+			v.Args[i] = s.limbs[arg.ID].join(b, arg.Type)
+		}
+	}
+	if !s.splits(v.Type) {
+		return v
+	}
+	keep(b, v)
+	s.takeApart(b, v)
+	return nil
+}
+
+// compute builds the limbs of v's result, or returns nil if v has to stay.
+func (s *limbSplitter) compute(b *ir.Builder, v *ir.Value) limbs {
+	arg := func(i int) limbs { return s.limbsOf(b, v.Args[i]) }
+	switch n := limbCount(v.Type); v.Op {
+	case ir.OpAdd, ir.OpSub:
+		return addLimbs(folder{b}, v.Op, arg(0), arg(1))
+	case ir.OpMul:
+		return mulLimbs(folder{b}, arg(0), arg(1))
+	case ir.OpAnd, ir.OpOr, ir.OpXor:
+		return bitwiseLimbs(folder{b}, v.Op, arg(0), arg(1))
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		return shiftLimbs(folder{b}, v.Op, arg(0), arg(1)[0])
+	case ir.OpSelect:
+		return selectLimbs(folder{b}, v.Args[0], arg(1), arg(2))
+	case ir.OpPhi:
+		return s.phis.split(b, v, slices.Repeat([]*ir.Type{ir.I32}, n)...)
+	case ir.OpFreeze:
+		frozen := slices.Clone(arg(0))
+		for i, limb := range frozen {
+			frozen[i] = b.Emit(ir.OpFreeze, ir.I32, limb)
+		}
+		return frozen
+	case ir.OpZExt, ir.OpSExt, ir.OpTrunc:
+		if !s.splits(v.Args[0].Type) {
+			return toLimbs(b, v.Op, v.Args[0]).resize(b, v.Op, n)
+		}
+		return arg(0).resize(b, v.Op, n)
+	case ir.OpBitcast:
+		if !v.Type.IsVector() && !v.Args[0].Type.IsVector() {
+			return arg(0)
+		}
+	case ir.OpIntrinsic:
+		return computeIntrinsicLimbs(folder{b}, v, arg)
+	}
+	return nil
+}
+
+func computeIntrinsicLimbs(b folder, v *ir.Value, arg func(i int) limbs) limbs {
+	switch id := v.Intrinsic(); id {
+	case ir.Pair:
+		return limbs{v.Args[0], v.Args[1]}
+	case ir.Low:
+		return arg(0)[:1]
+	case ir.High:
+		return arg(0)[1:]
+	case ir.SMin, ir.SMax, ir.UMin, ir.UMax:
+		x, y := arg(0), arg(1)
+		return selectLimbs(b, compareLimbs(b, firstWinsIf[id], x, y), x, y)
+	case ir.Abs:
+		x := arg(0)
+		sign := slices.Repeat(limbs{signFill(b.Builder, x.top())}, len(x))
+		return addLimbs(b, ir.OpSub, bitwiseLimbs(b, ir.OpXor, x, sign), sign)
+	}
+	return nil
+}
+
+var firstWinsIf = [...]ir.Pred{ir.SMin: ir.SLT, ir.SMax: ir.SGT, ir.UMin: ir.ULT, ir.UMax: ir.UGT}

@@ -3,6 +3,7 @@ package pipeline
 
 import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lower"
 )
 
 // Pass is one step of the compiler that reads and writes IR.
@@ -20,8 +21,43 @@ var Passes = []*Pass{
 	// Target-independent optimization.
 
 	// Types and operations that the target lacks.
+	{
+		Name: "scalarize", Doc: "Splits vectors, arrays and structs into scalars.",
+		Func: func(_ *Unit, f *ir.Func) { lower.Scalarize(f) },
+	},
+	{
+		Name: "lower-switch", Doc: "Turns each switch into comparisons and two-way branches.",
+		Func: func(_ *Unit, f *ir.Func) { lower.Switches(f) },
+	},
+	expandIntrinsics,
+	{
+		Name: "legalize-integers", Doc: "Computes integers of unusual widths in the usual ones.",
+		Func: func(_ *Unit, f *ir.Func) { lower.LegalizeIntegers(f) },
+	},
 
 	// Memory.
 
 	// Integer widths, and the last clean-up.
+	expandIntrinsics, // again, for what the passes since the first time have made
+	{
+		Name: "promote-int8", Doc: "Computes bytes in 16 bits, which the ALUs take freely.",
+		Func: func(u *Unit, f *ir.Func) { u.Remarks = append(u.Remarks, lower.PromoteInt8(f)...) },
+	},
+	{
+		Name: "emulate-int64", Doc: "Computes in 32-bit halves what the target cannot in 64 bits.",
+		Func: func(u *Unit, f *ir.Func) { lower.EmulateInt64(f, u.Target) },
+	},
+	{
+		Name: "check-legal", Doc: "Reports whatever in a kernel the back end cannot take.",
+		Func: func(u *Unit, f *ir.Func) {
+			if f.Kernel && (u.Kernel == "" || u.Kernel == f.Name) {
+				lower.CheckLegal(f, u.Target)
+			}
+		},
+	},
+}
+
+var expandIntrinsics = &Pass{
+	Name: "expand-intrinsics", Doc: "Rewrites intrinsics and conversions that no instruction does.",
+	Func: func(u *Unit, f *ir.Func) { lower.ExpandIntrinsics(f, u.Target) },
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -20,6 +21,8 @@ type Unit struct {
 	Options
 	Module  *ir.Module
 	Buffers []*program.Buffer
+	// Remarks explains the decisions of the passes that have run, in order.
+	Remarks []diag.Remark
 }
 
 // Run applies the pass. A fault in the input is raised with diag.Fail.

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
@@ -25,8 +24,7 @@ func (e *InstError) Error() string {
 }
 
 func instError(t *target.Target, insts []Inst, index int, problem string) *InstError {
-	text := strings.Fields(string(AppendInst(nil, t, &insts[index])))
-	return &InstError{index, strings.Join(text, " "), problem}
+	return &InstError{index, insts[index].Text(t), problem}
 }
 
 // Encode returns the machine code, and the offset of each instruction followed by that of the end.

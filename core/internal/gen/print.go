@@ -1,6 +1,10 @@
 package gen
 
-import "github.com/genplay-dev/genplay/core/internal/target"
+import (
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
 
 // PrintOptions adjusts a listing.
 type PrintOptions struct {
@@ -46,6 +50,11 @@ func AppendInst(b []byte, t *target.Target, in *Inst) []byte {
 	p := printer{t: t, b: b}
 	p.inst(in)
 	return p.b
+}
+
+// Text returns the instruction's assembly without its alignment, to quote in a message.
+func (in *Inst) Text(t *target.Target) string {
+	return strings.Join(strings.Fields(string(AppendInst(nil, t, in))), " ")
 }
 
 // branchTargets has an entry for each instruction, and one for the end of the code.

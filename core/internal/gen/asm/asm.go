@@ -1,0 +1,235 @@
+// Package asm parses the assembly text that gen prints and that iga64 disassembles to. It is for
+// tests and tools; the compiler does not link it.
+package asm
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// Parse reads one instruction or label from each line, and drops comments that start with "//".
+// The result is in the form that [gen.Decode] gives. It need not be legal, nor have an encoding.
+func Parse(t *target.Target, text string) ([]gen.Inst, error) {
+	type statement struct {
+		line int
+		text string
+	}
+	var statements []statement
+	labels := map[string]int32{}
+	for i, line := range strings.Split(text, "\n") {
+		line, _, _ = strings.Cut(line, "//")
+		line = strings.TrimSpace(line)
+		if name, rest, found := strings.Cut(line, ":"); found && name != "" && strings.TrimLeftFunc(name, isNameRune) == "" {
+			if _, twice := labels[name]; twice {
+				return nil, fmt.Errorf("line %d: label %s is defined twice", i+1, name)
+			}
+			labels[name], line = int32(len(statements)), strings.TrimSpace(rest)
+		}
+		if line != "" {
+			statements = append(statements, statement{i + 1, line})
+		}
+	}
+	insts := make([]gen.Inst, len(statements))
+	for i, s := range statements {
+		p := parser{scanner: scanner{rest: s.text}, t: t, labels: labels, in: &insts[i]}
+		if p.instruction(); p.problem != "" {
+			return nil, fmt.Errorf("line %d: %s\n\t%s", s.line, p.problem, s.text)
+		}
+	}
+	return insts, nil
+}
+
+// MustParse is [Parse] for text that is part of a program. It panics on an error.
+func MustParse(t *target.Target, text string) []gen.Inst {
+	insts, err := Parse(t, text)
+	if err != nil {
+		panic(err)
+	}
+	return insts
+}
+
+type parser struct {
+	scanner
+	t      *target.Target
+	labels map[string]int32
+	in     *gen.Inst
+}
+
+// named reads the name of one of the constants from first to last.
+func named[T interface {
+	~uint8
+	String() string
+}](p *parser, first, last T, what string) T {
+	before := p.rest
+	name := p.name()
+	for v := first; v <= last && name != ""; v++ {
+		if v.String() == name {
+			return v
+		}
+	}
+	p.rest = before
+	p.fail(what)
+	return first
+}
+
+func (p *parser) instruction() {
+	in := p.in
+	p.predicate()
+	split := p.mnemonic()
+	if in.ExecSize = 1; p.ahead(`(`) && (in.Op.HasExecSize() || in.Op == gen.Jmpi) {
+		p.expect("(")
+		in.ExecSize = p.small()
+		if p.accept("|M") {
+			in.Channel = p.small()
+		}
+		p.expect(")")
+	}
+	switch {
+	case in.Op.IsALU():
+		p.aluOperands()
+	case in.Op.IsSend():
+		p.sendOperands(split)
+	case in.Op.IsBranch():
+		p.branchOperands()
+	case in.Op == gen.Sync:
+		p.syncOperand()
+	case in.Op == gen.Wait:
+		p.source(0)
+	}
+	if p.options(); !p.atEnd() {
+		p.fail("the end of the instruction")
+	}
+}
+
+func (p *parser) predicate() {
+	if !p.accept("(") {
+		return
+	}
+	noMask := p.accept("W")
+	if noMask {
+		p.in.Options |= gen.NoMask
+	}
+	if !noMask || p.accept("&") {
+		p.in.Pred = gen.Predicate{Invert: p.accept("~"), Mode: gen.PredEach}
+		if p.in.Flag = p.flag(); p.accept(".") {
+			p.in.Pred.Mode = named(p, gen.PredAnyV, gen.PredAll, "a predicate mode")
+		}
+	}
+	p.expect(")")
+}
+
+func (p *parser) flag() gen.Flag {
+	p.expect("f")
+	register := p.small()
+	p.expect(".")
+	return gen.Flag(2*register + p.small())
+}
+
+// mnemonic reports whether it has read one of Gen9's sends with two payloads.
+func (p *parser) mnemonic() (split bool) {
+	in := p.in
+	switch {
+	case p.accept("sendsc"):
+		in.Op, split = gen.Sendc, true
+	case p.accept("sends"):
+		in.Op, split = gen.Send, true
+	default:
+		in.Op = named[gen.Op](p, 0, gen.OpCount-1, "an opcode")
+	}
+	switch {
+	case in.Op == gen.Math:
+		p.expect(".")
+		in.Math = named(p, gen.MathInv, gen.MathRsqtm, "a math function")
+	case in.Op == gen.Sync:
+		p.expect(".")
+		in.Sync = named(p, gen.SyncNop, gen.SyncHost, "a sync function")
+	case in.Op == gen.Bfn:
+		p.expect(".")
+		in.Table = p.truthFactor()
+	case in.Op.IsSystolic():
+		p.expect(".")
+		in.Depth = p.small()
+		p.expect("x")
+		in.Repeat = p.small()
+	case in.Op.IsSend() && p.t.Encoding != target.Gen9:
+		p.expect(".")
+		in.Message.Unit = named(p, 0, gen.UnitUGM, "a shared function")
+	case in.Op.IsBranch() && p.accept(".b"):
+		in.Options |= gen.BranchCtrl
+	}
+	return split
+}
+
+// truthFactor reads bfn's function, which is a number or an expression over s0, s1 and s2.
+func (p *parser) truthFactor() uint8 {
+	switch {
+	case p.accept("~"):
+		return ^p.truthFactor()
+	case p.accept("("):
+		table := p.truthTable(0)
+		p.expect(")")
+		return table
+	case p.accept("zeros"):
+		return 0
+	case p.accept("ones"):
+		return 0xFF
+	case p.accept("s"):
+		return [...]uint8{0xAA, 0xCC, 0xF0}[p.number(2)]
+	}
+	return p.small()
+}
+
+func (p *parser) truthTable(precedence int) uint8 {
+	const operators = "|^&"
+	if precedence == len(operators) {
+		return p.truthFactor()
+	}
+	table := p.truthTable(precedence + 1)
+	for p.accept(operators[precedence : precedence+1]) {
+		other := p.truthTable(precedence + 1)
+		table = [...]uint8{table | other, table ^ other, table & other}[precedence]
+	}
+	return table
+}
+
+func (p *parser) options() {
+	if !p.accept("{") {
+		return
+	}
+	for more := !p.ahead("}"); more; more = p.accept(",") {
+		p.option()
+	}
+	p.expect("}")
+}
+
+func (p *parser) option() {
+	swsb := &p.in.SWSB
+	if p.accept("$") {
+		swsb.Token, swsb.Use = p.small(), gen.TokenSet
+		if p.accept(".src") {
+			swsb.Use = gen.TokenSrc
+		} else if p.accept(".dst") {
+			swsb.Use = gen.TokenDst
+		}
+		return
+	}
+	for pipe := gen.PipeImplied; pipe <= gen.PipeMath; pipe++ {
+		if p.accept(pipe.String() + "@") {
+			swsb.Pipe, swsb.Distance = pipe, p.small()
+			return
+		}
+	}
+	if p.accept("ExBSO") {
+		p.in.Message.Bindless = true
+		return
+	}
+	before := p.rest
+	option := gen.OptionNamed(p.name())
+	if p.in.Options |= option; option == 0 {
+		p.rest = before
+		p.fail("an option")
+	}
+}

@@ -1,0 +1,61 @@
+//go:build conformance
+
+package gen_test
+
+import (
+	"errors"
+	"path/filepath"
+	"testing"
+
+	"github.com/genplay-dev/genplay/core/internal/corpus"
+	"github.com/genplay-dev/genplay/core/internal/oracle"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+func TestConformanceWithIntelsCode(t *testing.T) {
+	oracle.Need(t, "ocloc", "iga64")
+	for _, set := range []corpus.Set{corpus.UFO, corpus.Darktable, corpus.Piglit} {
+		files := set.Need(t)
+		for _, gpu := range target.Known {
+			t.Run(set.Package+"/"+gpu.Name, func(t *testing.T) {
+				var binaries, instructions int
+				for _, path := range files {
+					binary := compile(t, gpu, path)
+					if binary == nil {
+						continue
+					}
+					binaries++
+					instructions += checkIntelBinary(named{t, filepath.Base(path)}, binary)
+				}
+				if t.Logf("%d instructions in %d binaries", instructions, binaries); instructions == 0 {
+					t.Error("nothing was checked")
+				}
+			})
+		}
+	}
+}
+
+// compile returns nil for a file that ocloc does not take.
+func compile(t *testing.T, gpu *target.Target, path string) []byte {
+	if filepath.Ext(path) != ".cl" {
+		return nil
+	}
+	source, err := corpus.Read(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	binary, err := source.Ocloc(gpu)
+	if _, refused := errors.AsType[*corpus.Refusal](err); err != nil && !refused {
+		t.Fatal(err)
+	}
+	return binary
+}
+
+// named says which file a failure came from, where a subtest for each would flood the log.
+type named struct {
+	testing.TB
+	file string
+}
+
+func (n named) Errorf(format string, args ...any) { n.TB.Errorf(n.file+": "+format, args...) }
+func (n named) Fatalf(format string, args ...any) { n.TB.Fatalf(n.file+": "+format, args...) }

@@ -1,0 +1,216 @@
+package gen
+
+// The rules about operations and their types. Their wording is in the table in validate.go.
+
+func (s subject) opcodeExists() bool {
+	switch {
+	case s.Op != Math:
+		return s.Op.ExistsOn(s.t)
+	case s.Math.IsIntegerDivide():
+		return s.t.HasIntegerDivide
+	case s.Math == MathFdiv || s.Math == MathPow:
+		return s.t.HasFloatDivide
+	case s.IsMacro():
+		return s.t.HasDouble
+	}
+	return s.Math != MathNone
+}
+
+func (s subject) channelsAligned() bool {
+	if !s.Op.HasExecSize() {
+		return true
+	}
+	step := max(s.ExecSize, choose[uint8](s.hpc(), 8, 4))
+	return isPowerOfTwo(s.ExecSize, 32) && s.Channel%step == 0 && s.Channel < 32
+}
+
+func (s subject) operandsPresent() bool {
+	if s.Op.IsSend() {
+		optional := func(o *Operand) bool { return o.File == GRF || o.File == Null || o.File == Absent }
+		return optional(&s.Dst) && s.Src[0].File == GRF && optional(&s.Src[1])
+	}
+	nullAllowed := func(o *Operand) bool { return s.Op.IsSystolic() && o == &s.Src[0] }
+	return s.Dst.File != Immediate && !s.Dst.Type.IsVector() && s.Dst.Mod == 0 &&
+		!s.anyOperand(func(o *Operand) bool { return o.File == Absent || o.Type == NoType }) &&
+		!s.anySource(func(o *Operand) bool {
+			return o.File == Null && !nullAllowed(o) || o.Type.IsVector() && o.File != Immediate
+		})
+}
+
+func (s subject) typesExist() bool {
+	if s.hasType(Q, UQ) && !s.t.HasInt64 {
+		partly := s.Op == Mov || s.Op == Add || s.Op == Shl || s.Op == Shr || s.Op == Asr
+		if !s.hpc() || !partly {
+			return false
+		}
+	}
+	return (s.t.HasDouble || !s.hasType(DF)) && (s.xeHP() || !s.hasType(BF)) && (s.hpc() || !s.hasType(TF32)) &&
+		(s.Op.IsSystolic() || !s.hasType(U4, S4, U2, S2))
+}
+
+func (s subject) flagExists() bool {
+	if s.Pred.Mode == PredNone && (s.Cond == CondNone || s.Op == Sel || s.Op == Csel) {
+		return true
+	}
+	return int(s.Flag) < 2*s.t.FlagRegisters && 16*int(s.Flag%2)+int(s.Channel)+s.n() <= 32
+}
+
+func (s subject) conditionFits() bool {
+	predicated, conditional := s.Pred.Mode != PredNone, s.Cond != CondNone
+	switch s.Op {
+	case Cmp, Cmpn:
+		return conditional
+	case Sel:
+		return predicated != conditional
+	case Csel:
+		return conditional && !predicated && !s.anySource(func(o *Operand) bool { return o.Type != s.Dst.Type })
+	}
+	return true
+}
+
+func (s subject) immediateLast() bool {
+	last := &s.Src[s.NumSources()-1]
+	return !s.anySource(func(o *Operand) bool {
+		return o.File == Immediate && (o != last || isByte(o) || isQword(o) && s.Op != Mov)
+	})
+}
+
+func (s subject) oneClass() bool {
+	float := isFloat(&s.Src[0])
+	if s.anySource(choose(float, isInteger, isFloat)) {
+		return false
+	}
+	switch s.Op {
+	case Mov, Movi, Cmp, Cmpn:
+		return true
+	case Frc, Rndu, Rndd, Rnde, Rndz, Lrp, Pln:
+		return float && isFloat(&s.Dst)
+	case Sel, Csel, Add, Mul, Mac, Mad, Math:
+		return float == isFloat(&s.Dst)
+	}
+	return !float && !isFloat(&s.Dst)
+}
+
+func (s subject) bytesAllowed() bool {
+	if s.hpc() && s.Op != Mov {
+		return !s.anyOperand(isByte)
+	}
+	return s.gen9() || !s.anySource(func(o *Operand) bool { return isByte(o) && o != &s.Src[0] })
+}
+
+func (s subject) conversionExists() bool {
+	narrow := func(o *Operand) bool { return isByte(o) || o.Type == HF }
+	if isQword(&s.Dst) && s.anySource(narrow) || narrow(&s.Dst) && s.anySource(isQword) {
+		return false
+	}
+	return !s.xeHP() || !isFloat(&s.Dst) || !isByte(&s.Src[0]) || !s.Src[0].Region.IsScalar(s.n())
+}
+
+func (s subject) multiplyFits() bool {
+	switch {
+	case s.Op != Mul || isFloat(&s.Dst):
+		return true
+	case s.anySource(func(o *Operand) bool { return o.File == Accumulator || isQword(o) }):
+		return false
+	case !s.anySource(isDword):
+		return true
+	}
+	return isDword(&s.Src[0]) && !s.Options.Has(Saturate) && s.Cond == CondNone &&
+		(s.t.HasDwordMultiply || !isDword(&s.Src[1]) && !s.anySource(isModified))
+}
+
+func (s subject) logicFits() bool {
+	return !s.Op.IsLogic() || !s.anySource(func(o *Operand) bool { return o.Mod&Abs != 0 })
+}
+
+func (s subject) bitOpsFit() bool {
+	switch s.Op {
+	case Bfe, Bfi1, Bfi2, Bfrev, Fbh, Fbl, Addc, Subb:
+		return isDword(&s.Dst) && !s.anySource(isQword) && !s.anySource(isModified)
+	}
+	return true
+}
+
+func (s subject) mixesFloats() bool { return s.hasType(HF) && s.hasType(F) }
+
+func (s subject) mixedFloatFits() bool {
+	if !s.mixesFloats() {
+		return true
+	}
+	wideMove := !s.gen9() && s.Op == Mov && s.Dst.Type == F
+	packedHalves := s.Dst.Type == HF && s.Dst.Region.H == 1 && s.n() > 1
+	return (s.n() <= s.t.NativeWidth() || wideMove) && (!packedHalves || s.Dst.Offset%16 == 0) &&
+		(!s.gen9() || !s.anySource(isIndirect)) && (!s.xeHP() || s.Op == Mov)
+}
+
+func (s subject) gen9TernaryFits() bool {
+	if !s.gen9() {
+		return true
+	}
+	// A single channel runs as one of a vector of four, under the mask and flag bits of that position.
+	displaced := s.Dst.Offset%16 != 0
+	if displaced && (s.n() > 1 || !s.Options.Has(NoMask) || s.Pred.Mode != PredNone || s.Cond != CondNone) {
+		return false
+	}
+	if s.Dst.File != GRF || s.Dst.Region.H != 1 || s.Op == Mad && !isFloat(&s.Dst) || s.Op == Csel && s.Dst.Type != F {
+		return false
+	}
+	return !s.anySource(func(o *Operand) bool {
+		stride, uniform := o.Region.Stride(s.n())
+		// A double cannot be replicated beyond its own vector of two.
+		scalar := uniform && stride == 0 && (o.Type != DF || s.n() <= 2)
+		return o.File != GRF || !scalar && (!uniform || stride != 1 || o.Offset%16 != 0)
+	})
+}
+
+func (s subject) xeTernaryFits() bool {
+	if s.gen9() {
+		return true
+	}
+	last := &s.Src[2]
+	switch {
+	case s.hasType(Q, UQ) || isByte(&s.Dst) || s.anyOperand(isIndirect) || s.Dst.Region.H > 2:
+		return false
+	case s.Src[1].File == Immediate || s.Src[0].File == Immediate && last.File == Immediate:
+		return false
+	case s.anySource(func(o *Operand) bool { return o.File == Immediate && (o.Type.Size() != 2 || o.Type.IsVector()) }):
+		return false
+	case s.Op == Mad && isInteger(last) && last.Type.Size() != 2, (s.Op == Add3 || s.Op == Bfn) && s.anySource(isByte):
+		return false
+	}
+	return s.followsDst(last)
+}
+
+func (s subject) systolicFits() bool {
+	return s.Depth == 8 && s.n() == s.t.NativeWidth() && s.Dst.File == GRF &&
+		!s.anyOperand(func(o *Operand) bool { return o.File != GRF && o.File != Null || o.Offset != 0 && o != &s.Src[2] })
+}
+
+func (s subject) mathFits() bool {
+	if s.Op != Math {
+		return true
+	}
+	divides := s.Math.IsIntegerDivide()
+	if divides && (s.n() > 8 || s.anyOperand(isModified) || !isDword(&s.Dst) || !isDword(&s.Src[0]) || s.Src[0].Type != s.Src[1].Type) {
+		return false
+	}
+	if !divides && s.anyOperand(func(o *Operand) bool { return o.Type != F && o.Type != HF }) {
+		return false
+	}
+	return s.Dst.File == GRF && !s.anySource(func(o *Operand) bool { return o.File != GRF && o.File != Immediate || !s.followsDst(o) })
+}
+
+func (s subject) accumulatorFits() bool {
+	switch s.Op {
+	case Addc, Subb:
+		return s.n() <= s.t.NativeWidth() && (s.hpc() || s.Options.Has(AccWrEn))
+	case Mach, Macl:
+		return s.n() <= s.t.NativeWidth()
+	}
+	return true
+}
+
+func (s subject) tokenFits() bool {
+	tokens := choose(s.hpc() && s.t.GRFCount > 128, 32, 16)
+	return s.SWSB.Use == TokenNone || int(s.SWSB.Token) < tokens && (s.SWSB.Use != TokenSet || s.UsesToken(s.t))
+}

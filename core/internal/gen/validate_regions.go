@@ -154,10 +154,12 @@ func (s subject) channelsStayInPlace() bool {
 	if !s.needsAlignment() {
 		return true
 	}
+	// Packed halves beside floats fill either half of a register.
 	mixed := s.hasType(F) && s.hasType(HF, BF)
+	atStart := func(o *Operand) bool { return int(o.Offset)%(s.t.NativeWidth()*o.Type.Size()) == 0 }
 	return !s.anySource(func(o *Operand) bool {
 		stride, uniform := o.Region.Stride(s.n())
-		packedMix := mixed && uniform && stride == 1 && s.Dst.Region.H == 1 && o.Offset == 0 && s.Dst.Offset == 0
+		packedMix := mixed && uniform && stride == 1 && s.Dst.Region.H == 1 && atStart(o) && atStart(&s.Dst)
 		return !packedMix && !s.followsDst(o)
 	})
 }

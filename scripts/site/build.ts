@@ -1,0 +1,97 @@
+// Builds the static site. Run from the repository's root: build.ts OUTPUT_DIRECTORY
+//
+// index.html and service-worker.js keep their names. All else goes in assets/ under a name that holds
+// a hash of its content, so it can be cached for ever. Every URL is relative, so any sub-path works.
+
+import { createHash } from "node:crypto";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { basename, join, parse } from "node:path";
+import * as esbuild from "esbuild";
+import gallery from "../../web/examples/gallery.json";
+import type { Example, Release } from "../../web/src/release.ts";
+import { defaultPanels } from "../../web/src/session/session.ts";
+import { buildWasm, goRuntimePath, loadWasm } from "./wasm.ts";
+
+const site = process.argv[2];
+if (!site) throw new Error("usage: build.ts OUTPUT_DIRECTORY");
+const assets = join(site, "assets");
+
+function hash(content: Uint8Array | string): string {
+  return createHash("sha256").update(content).digest("hex").slice(0, 12);
+}
+
+/** Gives a file in assets/ its final name. */
+async function fingerprint(name: string): Promise<{ url: string; bytes: number }> {
+  const content = await readFile(join(assets, name));
+  const hashed = `${parse(name).name}-${hash(content)}${parse(name).ext}`;
+  await rename(join(assets, name), join(assets, hashed));
+  return { url: `assets/${hashed}`, bytes: content.length };
+}
+
+/** Bundles one entry point, and gives a way to find the URL of its output with some extension. */
+async function bundle(entry: string, options: esbuild.BuildOptions): Promise<(extension: string) => string> {
+  const { metafile } = await esbuild.build({
+    entryPoints: [entry],
+    outdir: assets,
+    entryNames: "[name]-[hash]",
+    bundle: true,
+    minify: true,
+    target: "es2022",
+    loader: { ".woff2": "file" },
+    ...options,
+    metafile: true,
+  });
+  const outputs = Object.keys(metafile.outputs);
+  return (extension) => `assets/${basename(outputs.find((path) => path.endsWith(extension)) ?? "")}`;
+}
+
+async function readExamples(): Promise<Release["examples"]> {
+  const read = async (entry: Omit<Example, "source">) => ({
+    ...entry,
+    source: await readFile(`web/examples/${entry.name}.ll`, "utf8"),
+  });
+  const [first, ...rest] = await Promise.all(gallery.map(read));
+  if (!first) throw new Error("the gallery is empty");
+  return [first, ...rest];
+}
+
+async function buildRelease(): Promise<Release> {
+  const wasmPath = join(assets, "compiler.wasm");
+  buildWasm("./wasm/compiler", wasmPath);
+  const compiler = await loadWasm(wasmPath);
+  const catalog = compiler.catalog();
+  const examples = await readExamples();
+  const options = { target: catalog.defaultTarget, simd: 0, kernel: "", panels: defaultPanels };
+  const { output, diagnostics } = compiler.panels({ source: examples[0].source, ...options });
+  if (!output) throw new Error(`the first example does not compile: ${JSON.stringify(diagnostics)}`);
+
+  const wasm = await fingerprint("compiler.wasm");
+  const worker = await bundle("web/src/compiler/worker.ts", { alias: { "go:wasm_exec": goRuntimePath() } });
+  const files = { wasm: wasm.url, wasmBytes: wasm.bytes, worker: worker(".js") };
+  return { ...catalog, files, examples, firstOutput: output };
+}
+
+async function buildPage(release: Release): Promise<string> {
+  const main = await bundle("web/src/main.tsx", {
+    format: "esm",
+    define: { RELEASE: JSON.stringify(release) },
+  });
+  await writeFile(join(assets, "icon.svg"), await readFile("web/icon.svg"));
+  return (await readFile("web/index.html", "utf8"))
+    .replace("{icon}", (await fingerprint("icon.svg")).url)
+    .replace("{style}", main(".css"))
+    .replace("{script}", main(".js"));
+}
+
+await rm(assets, { recursive: true, force: true });
+await mkdir(assets, { recursive: true });
+const page = await buildPage(await buildRelease());
+await writeFile(join(site, "index.html"), page);
+
+const offline = { version: hash(page), files: (await readdir(assets)).map((name) => `assets/${name}`) };
+await bundle("web/src/service-worker.ts", {
+  outdir: site,
+  entryNames: "[name]",
+  define: { OFFLINE: JSON.stringify(offline) },
+});
+console.log(`Built ${site}`);

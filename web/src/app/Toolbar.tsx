@@ -1,0 +1,108 @@
+import type { ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+import { release } from "../release.ts";
+import { openExample } from "./documents.ts";
+import { FileMenu } from "./FileMenu.tsx";
+import { Icon } from "./Icon.tsx";
+import { Menu } from "./Menu.tsx";
+import { Share } from "./Share.tsx";
+import { type AppStore, changeSession } from "./state.ts";
+import { ViewMenu } from "./ViewMenu.tsx";
+
+export function Toolbar({ store }: { store: AppStore }) {
+  return (
+    <header class="toolbar">
+      <h1>
+        <Icon name="logo" />
+        <span>genplay</span>
+      </h1>
+      <Menu label={dropDown("Examples")}>{(close) => <Gallery store={store} close={close} />}</Menu>
+      <Menu label={dropDown("File")}>{(close) => <FileMenu store={store} close={close} />}</Menu>
+      <Menu label={dropDown("View")}>{() => <ViewMenu store={store} />}</Menu>
+      <Pickers store={store} />
+      <Menu class="primary" align="right" label={[<Icon name="link" />, "Share"]}>
+        {() => <Share session={store.state.session} />}
+      </Menu>
+    </header>
+  );
+}
+
+function dropDown(text: string): ComponentChildren {
+  return [text, <Icon name="chevron" />];
+}
+
+function Gallery({ store, close }: { store: AppStore; close(): void }) {
+  return (
+    <>
+      {release.examples.map(({ name, title, summary, source }) => (
+        <button
+          key={name}
+          type="button"
+          class="item"
+          aria-current={source === store.state.session.source}
+          onClick={() => {
+            openExample(store, name, source);
+            close();
+          }}
+        >
+          {title} <small>{summary}</small>
+        </button>
+      ))}
+    </>
+  );
+}
+
+function Pickers({ store }: { store: AppStore }) {
+  const { session, output } = store.state;
+  const widthsOf = (target: string) => release.targets.find(({ name }) => name === target)?.widths ?? [];
+  const kernels = output?.kernels ?? [];
+  return (
+    <div class="pickers">
+      <Picker
+        label="Target"
+        value={session.target}
+        choices={release.targets.map(({ name, title }) => [name, name, title])}
+        onPick={(target) =>
+          changeSession(store, { target, simd: widthsOf(target).includes(session.simd) ? session.simd : 0 })
+        }
+      />
+      <Picker
+        label="SIMD"
+        value={String(session.simd)}
+        choices={[0, ...widthsOf(session.target)].map((width) => [String(width), String(width || "auto")])}
+        onPick={(width) => changeSession(store, { simd: Number(width) })}
+      />
+      <Picker
+        label="Kernel"
+        value={kernels.includes(session.kernel) ? session.kernel : (output?.kernel ?? "")}
+        choices={kernels.map((name) => [name, name])}
+        onPick={(kernel) => changeSession(store, { kernel })}
+      />
+    </div>
+  );
+}
+
+interface PickerProps {
+  label: string;
+  value: string;
+  choices: [value: string, text: string, heading?: string][];
+  onPick(value: string): void;
+}
+
+function Picker({ label, value, choices, onPick }: PickerProps) {
+  const id = useId();
+  return (
+    <div class="picker">
+      <label for={id}>{label}</label>
+      <select id={id} value={value} onChange={(event) => onPick(event.currentTarget.value)}>
+        {/* A link may name a choice that this release lacks. The compiler says so; the picker shows it. */}
+        {!choices.some(([known]) => known === value) && <option value={value}>{value || "none"}</option>}
+        {choices.map(([value, text, heading]) => {
+          const option = <option value={value}>{text}</option>;
+          return heading ? <optgroup label={heading}>{option}</optgroup> : option;
+        })}
+      </select>
+      <Icon name="chevron" />
+    </div>
+  );
+}

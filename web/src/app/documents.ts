@@ -1,0 +1,119 @@
+// Which text is open: it comes from the address, a draft or a file, and edits go to a draft.
+
+import { messageOf } from "../format.ts";
+import { release } from "../release.ts";
+import { type Draft, draftToResume, listDrafts, saveDraft, wasOverwritten } from "../session/drafts.ts";
+import { decodeLink, maxSourceBytes } from "../session/link.ts";
+import { restoreSession } from "../session/restore.ts";
+import type { Session } from "../session/session.ts";
+import type { AppStore, State } from "./state.ts";
+
+type Opening = Pick<State, "session" | "draft" | "notice">;
+
+const cannotSave = "This browser's storage is full or forbidden, so your text will not survive a reload.";
+
+/** What the address asks for. A damaged link gives a notice, and what would have shown without it. */
+export async function openingFromAddress(): Promise<Opening> {
+  let notice: string | undefined;
+  try {
+    if (location.hash) {
+      const session = await decodeLink(location.hash.slice(1));
+      return { session, draft: undefined, notice };
+    }
+  } catch (error) {
+    notice = messageOf(error);
+  }
+  const draft = draftToResume();
+  return { session: draft?.session ?? restoreSession(release.examples[0].source), draft, notice };
+}
+
+function open(store: AppStore, opening: Opening): void {
+  const { opened, draft, session } = store.state;
+  // With no storage, the text in the editor is the only copy.
+  const unsaved = edited && draft?.session.source !== session.source;
+  if (unsaved && !confirm("Your text could not be saved. Replace it anyway?")) return;
+  edited = false;
+  store.update({ notice: undefined, ...opening, opened: opened + 1, hovered: 0, diagnostics: [] });
+}
+
+/** Whether the open text has been typed in, or came from a file. */
+let edited = false;
+
+function setFragment(fragment: string, how: "pushState" | "replaceState"): void {
+  if (location.hash !== fragment) history[how](null, "", location.pathname + location.search + fragment);
+}
+
+/** Opens an example with the current target and panels. */
+export function openExample(store: AppStore, name: string, source: string): void {
+  const { target, panels } = store.state.session;
+  setFragment(`#example=${name}${target === release.defaultTarget ? "" : `&target=${target}`}`, "pushState");
+  open(store, { session: restoreSession(source, { target, panels }), draft: undefined });
+}
+
+export function openDraft(store: AppStore, draft: Draft): void {
+  setFragment("", "pushState");
+  open(store, { session: draft.session, draft });
+  save(store, Date.now());
+}
+
+/** Opens a text as a new draft, or as the draft that holds the same text already. */
+export function openText(store: AppStore, source: string): void {
+  const { target, panels } = store.state.session;
+  const session = restoreSession(source, { target, panels });
+  setFragment("", "pushState");
+  open(store, { session, draft: listDrafts().find((draft) => draft.session.source === session.source) });
+  if (source) save(store, Date.now());
+}
+
+export async function openFile(store: AppStore, file: File): Promise<void> {
+  try {
+    if (file.size > maxSourceBytes) throw new Error(`the limit is ${maxSourceBytes >> 20} MiB`);
+    openText(store, await readText(file));
+  } catch (error) {
+    store.update({ notice: `${file.name} could not be opened: ${messageOf(error)}` });
+  }
+}
+
+/** Unlike File.text, a FileReader follows a byte-order mark, so UTF-16 works too. */
+function readText(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
+}
+
+function save(store: AppStore, savedAt: number): void {
+  const draft = saveDraft(store.state.session, store.state.draft, savedAt);
+  store.update(draft ? { draft } : { notice: cannotSave });
+}
+
+function sameOptions(a: Session, b: Session): boolean {
+  return a.target === b.target && a.simd === b.simd && a.kernel === b.kernel && a.panels === b.panels;
+}
+
+/** Follows the address, and saves every edit. */
+export function keepDocuments(store: AppStore): void {
+  addEventListener("hashchange", async () => {
+    const opening = await openingFromAddress();
+    if (opening.notice) store.update({ notice: opening.notice });
+    else open(store, opening);
+  });
+
+  addEventListener("storage", () => {
+    const { draft } = store.state;
+    if (draft && wasOverwritten(draft)) save(store, draft.savedAt);
+  });
+
+  store.subscribe((previous) => {
+    const { session, opened, draft } = store.state;
+    if (opened !== previous.opened) return;
+    const typed = session.source !== previous.session.source;
+    if (!typed && (!draft || sameOptions(session, previous.session))) return;
+    edited ||= typed;
+    // The address no longer describes the text, and a reload must find the draft.
+    setFragment("", "replaceState");
+    save(store, Date.now());
+  });
+}

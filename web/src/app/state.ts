@@ -1,0 +1,44 @@
+import type { Diagnostic, Output } from "../compiler/protocol.ts";
+import type { Draft } from "../session/drafts.ts";
+import type { Preferences } from "../session/preferences.ts";
+import type { Session } from "../session/session.ts";
+import type { Store } from "../store.ts";
+
+/** The whole state of the playground. */
+export interface State {
+  session: Session;
+  /** Counts the texts that were opened. The editor starts afresh when it changes. */
+  opened: number;
+  /** Where the session is saved. An example or a link has no draft until it is edited. */
+  draft?: Draft;
+
+  /** The last good output. */
+  output?: Output;
+  /** Whether the session has changed since, in a way that does not compile. */
+  stale: boolean;
+  diagnostics: Diagnostic[];
+  compiling: boolean;
+  milliseconds?: number;
+  /** The share of the compiler that has been downloaded. */
+  progress: number;
+  /** Why the compiler itself gave no answer. */
+  failure?: string;
+  /** Raised to compile the same session again after a failure. */
+  attempt: number;
+
+  /** The source line under the pointer, in the editor or through a tie; or 0. */
+  hovered: number;
+  preferences: Preferences;
+  /** A message that stays until it is dismissed. */
+  notice?: string;
+}
+
+export type AppStore = Store<State>;
+
+export function changeSession(store: AppStore, change: Partial<Session>): void {
+  store.update({ session: { ...store.state.session, ...change } });
+}
+
+export function changePreferences(store: AppStore, change: Partial<Preferences>): void {
+  store.update({ preferences: { ...store.state.preferences, ...change } });
+}

@@ -1,0 +1,124 @@
+// The page's side of the compiler.
+//
+// The wasm is fetched and compiled once, here, and handed to a worker. Go cannot be interrupted and
+// its memory never shrinks, so the cure for every ill is the same: end the worker and let the next
+// job start a new one, which costs no download.
+//
+// Several views may share one Compiler. Each has at most one job waiting, its newest, so no time goes
+// to a keystroke that is already out of date.
+
+import type { Request, Response } from "./protocol.ts";
+import type { Job, Reply } from "./worker.ts";
+
+export interface CompilerFiles {
+  worker: string;
+  wasm: string;
+  /** The size once decompressed, which no response header tells. */
+  wasmBytes: number;
+}
+
+export interface Result {
+  response: Response;
+  milliseconds: number;
+}
+
+interface Task {
+  request: Request;
+  resolve(result: Result | undefined): void;
+  reject(error: Error): void;
+}
+
+/** How long a job may run once its view has asked for a newer one. */
+const patienceMs = 1000;
+const timeLimitMs = 30_000;
+const memoryLimitBytes = 512 << 20;
+
+export class Compiler {
+  #module?: Promise<WebAssembly.Module>;
+  #worker?: Worker;
+  #waiting = new Map<object, Task>();
+  #busy = false;
+
+  /** onProgress gets the share of the download that has arrived, and 1 when the compiler is ready. */
+  constructor(
+    private readonly files: CompilerFiles,
+    private readonly onProgress: (fraction: number) => void,
+  ) {}
+
+  /** Gives undefined if the same view asks again first. Rejects if the compiler itself fails. */
+  compile(view: object, request: Request): Promise<Result | undefined> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.get(view)?.resolve(undefined);
+      this.#waiting.set(view, { request, resolve, reject });
+      if (!this.#busy) void this.#drain();
+    });
+  }
+
+  async #drain(): Promise<void> {
+    this.#busy = true;
+    try {
+      this.#module ??= this.#download();
+      const module = await this.#module;
+      // A Map's iterator also visits the entries that are added while it is paused.
+      for (const [view, task] of this.#waiting) {
+        this.#waiting.delete(view);
+        await this.#run(module, view, task.request).then(task.resolve, task.reject);
+      }
+    } catch (cause) {
+      this.#module = undefined;
+      for (const task of this.#waiting.values()) {
+        task.reject(new Error("The compiler could not be loaded. Check the connection.", { cause }));
+      }
+      this.#waiting.clear();
+    }
+    this.#busy = false;
+  }
+
+  async #download(): Promise<WebAssembly.Module> {
+    this.onProgress(0);
+    const { ok, status, body } = await fetch(this.files.wasm);
+    if (!ok || !body) throw new Error(`HTTP status ${status}`);
+    let received = 0;
+    const meter = new TransformStream<Uint8Array, Uint8Array>({
+      transform: (chunk, controller) => {
+        received += chunk.length;
+        this.onProgress(Math.min(received / this.files.wasmBytes, 0.99));
+        controller.enqueue(chunk);
+      },
+    });
+    // Not every static host knows this type, and streaming compilation insists on it.
+    const headers = { "Content-Type": "application/wasm" };
+    const module = await WebAssembly.compileStreaming(
+      new globalThis.Response(body.pipeThrough(meter), { headers }),
+    );
+    this.onProgress(1);
+    return module;
+  }
+
+  async #run(module: WebAssembly.Module, view: object, request: Request): Promise<Result | undefined> {
+    const job: Job = this.#worker ? { request } : { module, request };
+    this.#worker ??= new Worker(this.files.worker);
+    const reply = await exchange(this.#worker, job, () => this.#waiting.has(view));
+    if (!reply || "failure" in reply || reply.memoryBytes > memoryLimitBytes) {
+      this.#worker.terminate();
+      this.#worker = undefined;
+    }
+    if (!reply || this.#waiting.has(view)) return undefined;
+    if ("failure" in reply) throw new Error(`The compiler stopped: ${reply.failure}.`);
+    return reply;
+  }
+}
+
+/** Waits for the worker's reply to a job, and gives up on a slow job that is outdated. */
+function exchange(worker: Worker, job: Job, outdated: () => boolean): Promise<Reply | undefined> {
+  const { promise, resolve } = Promise.withResolvers<Reply | undefined>();
+  const watch = setInterval(() => outdated() && resolve(undefined), patienceMs);
+  const limit = setTimeout(resolve, timeLimitMs, { failure: `it took over ${timeLimitMs / 1000} seconds` });
+  worker.onmessage = (event: MessageEvent<Reply>) => resolve(event.data);
+  worker.onerror = (event) => resolve({ failure: event.message || "its worker could not be started" });
+  worker.postMessage(job);
+  return promise.finally(() => {
+    clearInterval(watch);
+    clearTimeout(limit);
+  });
+}

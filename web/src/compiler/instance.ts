@@ -1,0 +1,38 @@
+// Starts the wasm module. This works in a worker and in Node, once wasm_exec.js has been loaded.
+
+import type { Catalog, Request, Response } from "./protocol.ts";
+
+declare class Go {
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+
+/** Set by wasm/compiler as it starts. */
+declare const genplayCall: (method: string, request: string) => string;
+
+export interface Instance {
+  panels(request: Request): Response;
+  /** The text that `genplay compile --emit json` prints. */
+  report(request: Pick<Request, "source"> & Partial<Request>): string;
+  catalog(): Catalog;
+  memoryBytes(): number;
+}
+
+export async function instantiate(module: WebAssembly.Module): Promise<Instance> {
+  const go = new Go();
+  const instance = await WebAssembly.instantiate(module, go.importObject);
+  void go.run(instance);
+  const entry = genplayCall;
+  const call = (method: string, request: object) => {
+    // A Go program that dies, as when memory runs out, returns nothing.
+    const reply = entry(method, JSON.stringify(request));
+    if (reply === undefined) throw new Error("it ran out of memory or crashed");
+    return reply;
+  };
+  return {
+    panels: (request) => JSON.parse(call("panels", request)),
+    report: (request) => call("report", request),
+    catalog: () => JSON.parse(call("catalog", {})),
+    memoryBytes: () => (instance.exports.mem as WebAssembly.Memory).buffer.byteLength,
+  };
+}

@@ -1,0 +1,112 @@
+// The JSON that core/panels reads and writes. The Go types there carry the documentation.
+
+export interface Options {
+  target: string;
+  /** 0 lets the compiler choose. */
+  simd: number;
+  /** Any name that the module lacks means its first kernel. */
+  kernel: string;
+}
+
+export interface Request extends Options {
+  source: string;
+  panels: (keyof PanelData)[];
+}
+
+export interface Response {
+  diagnostics: Diagnostic[];
+  /** Absent if there is nothing to show. */
+  output?: Output;
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning";
+  /** 0 if the fault has no place in the text. */
+  line: number;
+  column: number;
+  message: string;
+  note?: string;
+}
+
+export interface Output {
+  kernels: string[];
+  /** The kernel that was compiled; empty if there is none. */
+  kernel: string;
+  /** The source lines that became instructions, in rising order. */
+  linesWithCode: number[];
+  panels: Partial<PanelData>;
+}
+
+/** What a request can ask for by name. */
+export interface PanelData {
+  assembly: AssemblyData;
+  metadata: MetadataData;
+  buffers: BufferData[];
+}
+
+export interface AssemblyData {
+  text: string;
+  /** The source line of each line of text, or 0. */
+  origins: number[];
+  simd: number;
+  instructions: number;
+  grfUsed: number;
+  grfBytes: number;
+  spillBytes: number;
+}
+
+export interface MetadataData {
+  facts: MetadataNode[];
+  tables: MetadataTable[];
+  tree: MetadataNode[];
+}
+
+export interface MetadataNode {
+  name: string;
+  value?: string;
+  help?: string;
+  isDefault?: boolean;
+  children?: MetadataNode[];
+}
+
+export interface MetadataTable {
+  title: string;
+  help: string;
+  columns: string[];
+  rows: string[][];
+}
+
+export interface BufferData {
+  name: string;
+  allocSize: number;
+  align: number;
+  symbols: SymbolData[];
+}
+
+export interface SymbolData {
+  name: string;
+  offset: number;
+  size: number;
+  /** Bytes between the previous symbol and this one. */
+  padding: number;
+  /** Hex of the first bytes. After them come `omitted` more, and then `zeros` that are not stored. */
+  data: string;
+  omitted: number;
+  zeros: number;
+  fields: FieldData[];
+}
+
+export interface FieldData {
+  offset: number;
+  size: number;
+  text: string;
+  /** The symbol that a pointer leads to. */
+  target?: string;
+}
+
+export interface Catalog {
+  targets: { name: string; title: string; widths: number[] }[];
+  defaultTarget: string;
+}
+
+export const isError = (diagnostic: Diagnostic): boolean => diagnostic.severity === "error";

@@ -1,0 +1,65 @@
+import { EditorState, type Extension } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { useLayoutEffect } from "preact/hooks";
+import { baseExtensions, useEditorView, useLatest } from "./base.ts";
+import { originAt, positionsOf, type Ties, tiesExtension, useTies } from "./ties.ts";
+
+interface Props {
+  label: string;
+  text: string;
+  /** The source line of each line of text, or 0. */
+  origins: readonly number[];
+  ties: Ties;
+  /** The language and anything else. Read once. */
+  extensions: Extension;
+}
+
+/** Read-only compiler output, tied to the source. Only the lines in view are drawn. */
+export function Listing({ label, text, origins, ties, extensions }: Props) {
+  const latest = useLatest(ties);
+  const { parent, view } = useEditorView("", () => [
+    baseExtensions(label),
+    extensions,
+    EditorState.readOnly.of(true),
+    // The text keeps its cursor for the keyboard's sake, but a phone must not offer to type in it.
+    EditorView.contentAttributes.of({ inputmode: "none" }),
+    tiesExtension((line) => latest.current.onHover(line)),
+    EditorView.updateListener.of(({ selectionSet, state, view }) => {
+      const origin = selectionSet && originAt(view, state.selection.main.head);
+      if (origin) latest.current.onSelect([origin, origin]);
+    }),
+  ]);
+
+  useLayoutEffect(() => replaceText(view, text), [view, text]);
+  useTies(view, ties, origins);
+  const [first, last] = ties.selected;
+  useLayoutEffect(() => {
+    const positions = positionsOf(view, (origin) => first <= origin && origin <= last);
+    reveal(view, positions);
+  }, [view, first, last]);
+  return <div class="code listing" ref={parent} />;
+}
+
+/** Changes only the part that differs, which keeps the scroll position and saves drawing. */
+function replaceText(view: EditorView, text: string): void {
+  const old = view.state.doc.toString();
+  const shortest = Math.min(old.length, text.length);
+  let head = 0;
+  while (head < shortest && old[head] === text[head]) head++;
+  let tail = 0;
+  while (head + tail < shortest && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  view.dispatch({
+    changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) },
+  });
+}
+
+/** Scrolls to the first of some lines, unless one of them is in view already. */
+function reveal(view: EditorView, positions: number[]): void {
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  const inView = (position: number) => {
+    const { top, bottom } = view.lineBlockAt(position);
+    return bottom > scrollTop && top < scrollTop + clientHeight;
+  };
+  if (positions[0] === undefined || positions.some(inView)) return;
+  view.dispatch({ effects: EditorView.scrollIntoView(positions[0], { y: "center" }) });
+}

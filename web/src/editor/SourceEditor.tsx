@@ -1,0 +1,76 @@
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { highlightSelectionMatches } from "@codemirror/search";
+import type { EditorState } from "@codemirror/state";
+import {
+  EditorView,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
+import { useLayoutEffect } from "preact/hooks";
+import type { Diagnostic } from "../compiler/protocol.ts";
+import type { Lines } from "../session/session.ts";
+import { baseExtensions, useEditorView, useLatest } from "./base.ts";
+import { marksFor } from "./diagnostics.ts";
+import { llvm } from "./languages.ts";
+import { type Ties, tiesExtension, useTies } from "./ties.ts";
+
+interface Props {
+  /** Read once: the editor owns the text from then on. Give it a new `key` to load another. */
+  initialText: string;
+  diagnostics: readonly Diagnostic[];
+  ties: Ties;
+  onEdit(text: string): void;
+}
+
+export function SourceEditor(props: Props) {
+  const { initialText, diagnostics, ties } = props;
+  const latest = useLatest(props);
+  const { parent, view } = useEditorView(initialText, () => [
+    baseExtensions("Source"),
+    llvm,
+    lineNumbers(),
+    highlightActiveLineGutter(),
+    highlightSpecialChars(),
+    highlightSelectionMatches({ minSelectionLength: 2 }),
+    bracketMatching(),
+    history(),
+    placeholder("Paste LLVM IR for spir64, or drop a file here."),
+    keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+    tiesExtension((line) => latest.current.ties.onHover(line)),
+    // A dropped file is for the host to open, not text to insert.
+    EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+    EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
+      if (docChanged) latest.current.onEdit(state.doc.toString());
+      if (docChanged || selectionSet) latest.current.ties.onSelect(selectedLines(state));
+    }),
+  ]);
+
+  useTies(view, ties);
+  useLayoutEffect(() => {
+    view.dispatch(setDiagnostics(view.state, marksFor(view.state.doc, diagnostics)));
+  }, [view, diagnostics]);
+  useLayoutEffect(() => select(view, ties.selected), [view, ties.selected]);
+  return <div class="code" ref={parent} />;
+}
+
+function selectedLines({ doc, selection: { main } }: EditorState): Lines {
+  // Selecting whole lines ends at the start of the next one, which does not count.
+  return [doc.lineAt(main.from).number, doc.lineAt(Math.max(main.from, main.to - 1)).number];
+}
+
+/** Moves the selection to lines that were chosen elsewhere: in a listing, or by a link. */
+function select(view: EditorView, lines: Lines): void {
+  if (selectedLines(view.state).every((line, i) => line === lines[i])) return;
+  const { doc } = view.state;
+  const first = doc.line(Math.min(lines[0], doc.lines));
+  const last = doc.line(Math.min(lines[1], doc.lines));
+  view.dispatch({
+    selection: { anchor: first.number === last.number ? first.from : last.to, head: first.from },
+    effects: EditorView.scrollIntoView(first.from, { yMargin: 60 }),
+  });
+}

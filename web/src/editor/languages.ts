@@ -1,0 +1,59 @@
+// Highlighting. Each language is a list of patterns, of which the first that matches wins.
+
+import { StreamLanguage } from "@codemirror/language";
+
+type Rule = [pattern: RegExp, tag: string | null];
+
+function language(name: string, comment: string, rules: Rule[]) {
+  return StreamLanguage.define({
+    name,
+    languageData: { commentTokens: { line: comment } },
+    token(stream) {
+      if (stream.eatSpace()) return null;
+      for (const [pattern, tag] of rules) if (stream.match(pattern)) return tag;
+      stream.next();
+      return null;
+    },
+  });
+}
+
+const words = (list: string) => new RegExp(`^(?:${list.trim().split(/\s+/).join("|")})\\b`);
+
+export const llvm = language("llvm", ";", [
+  [/^;.*/, "comment"],
+  [/^%(?:"[^"]*"|[-\w$.]+)/, null],
+  [/^@(?:"[^"]*"|[-\w$.]+)/, "namespace"],
+  [/^[!#][-\w$.]*/, "modifier"],
+  [/^(?:"[^"]*"|[-\w$.]+):(?=\s*(?:;|$))/, "labelName"],
+  [/^c?"[^"]*"?/, "string"],
+  [/^-?(?:0x[\dA-Z]+|\d+(?:\.\d*)?(?:e[-+]?\d+)?)/i, "number"],
+  [words("true false null undef poison zeroinitializer"), "number"],
+  [words("i\\d+ void half bfloat float double ptr label metadata opaque"), "typeName"],
+  [words("ret br switch unreachable phi"), "controlKeyword"],
+  [
+    words(`define declare global constant type target attributes source_filename spir_kernel
+      f?add f?sub f?mul [usf]div [usf]rem fneg shl [la]shr and or xor [if]cmp select freeze call
+      alloca load store fence cmpxchg atomicrmw getelementptr (?:extract|insert)(?:element|value)
+      shufflevector trunc [zs]ext fptrunc fpext fpto[us]i [us]itofp ptrtoint inttoptr bitcast addrspacecast
+      eq ne [us][gl][te] [ou](?:eq|ne|[gl][te]) ord uno`),
+    "keyword",
+  ],
+  [/^addrspace\(\d+\)/, "typeName"],
+  [/^[\w.]+/, "modifier"],
+]);
+
+export const gen = language("gen", "//", [
+  [/^\/\/.*/, "comment"],
+  [/^[A-Za-z_][\w$.]*:(?=\s*(?:\/\/|$))/, "labelName"],
+  [/^\(\d+\|M\d+\)/, "modifier"],
+  [/^\((?:W|(?:W&)?~?f\d\.\d[.\w]*)\)/, "controlKeyword"],
+  [/^\((?:eq|ne|[gl][te]|ov|un|eo|sat|abs)\)(?:f\d\.\d)?/, "controlKeyword"],
+  [/^<[\d;,]+>/, "modifier"],
+  [/^:\w+/, "typeName"],
+  [/^\{[^}]*\}/, "string"],
+  [/^-?(?:0x[\da-f]+|\d+(?:\.\d*)?(?:e[-+]?\d+)?|inf\b|[qs]nan\b)/i, "number"],
+  [/^(?:(?:r|acc|a|f|cr|sr|n|mme)\d+(?:\.\w+)?|r(?=\[)|null|ip|ce)\b/, null],
+  [/^(?:goto|join|jmpi|if|else|endif|while|break|cont|halt|calla?|ret)\b[.\w]*/, "controlKeyword"],
+  [/^[a-z][a-z\d]*\b(?:\.\w+)*/, "keyword"],
+  [/^[\w$.]+/, "labelName"],
+]);

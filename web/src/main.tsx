@@ -1,0 +1,36 @@
+import "./styles/index.css";
+import { render } from "preact";
+import { App } from "./app/App.tsx";
+import { keepCompiled } from "./app/compiling.ts";
+import { keepDocuments, openingFromAddress } from "./app/documents.ts";
+import { keepForOffline } from "./app/offline.ts";
+import type { State } from "./app/state.ts";
+import { Compiler } from "./compiler/client.ts";
+import { release } from "./release.ts";
+import { loadPreferences, savePreferences } from "./session/preferences.ts";
+import { Store } from "./store.ts";
+
+const opening = await openingFromAddress();
+const { source, target, simd } = opening.session;
+const compiledAhead = source === release.examples[0].source && target === release.defaultTarget && !simd;
+
+const store = new Store<State>({
+  ...opening,
+  opened: 0,
+  output: compiledAhead ? release.firstOutput : undefined,
+  stale: false,
+  diagnostics: [],
+  compiling: false,
+  progress: 0,
+  attempt: 0,
+  hovered: 0,
+  preferences: loadPreferences(),
+});
+
+store.subscribe(({ preferences }) => {
+  if (preferences !== store.state.preferences) savePreferences(store.state.preferences);
+});
+keepDocuments(store);
+keepForOffline(store);
+keepCompiled(store, new Compiler(release.files, (progress) => store.update({ progress })));
+render(<App store={store} />, document.body);

@@ -1,0 +1,42 @@
+import { useMemo } from "preact/hooks";
+import type { AssemblyData } from "../compiler/protocol.ts";
+import { useLatest } from "../editor/base.ts";
+import { Listing } from "../editor/Listing.tsx";
+import { gen } from "../editor/languages.ts";
+import { count } from "../format.ts";
+import { assemblyHelp } from "../help/tooltip.tsx";
+import type { Panel, PanelProps } from "./panel.ts";
+
+export const assembly: Panel<AssemblyData> = {
+  title: "Assembly",
+  description: "The kernel's machine code",
+  Body,
+  Summary,
+};
+
+function Body({ data, output, ties }: PanelProps<AssemblyData>) {
+  const grfBytes = useLatest(data.grfBytes);
+  const extensions = useMemo(() => [gen, assemblyHelp(() => grfBytes.current)], []);
+  if (!output.kernel) {
+    return (
+      <p class="empty">
+        There is no kernel. Mark a function as one with <code>define spir_kernel</code>.
+      </p>
+    );
+  }
+  return (
+    <Listing label="Gen code" text={data.text} origins={data.origins} ties={ties} extensions={extensions} />
+  );
+}
+
+function Summary({ data, output }: PanelProps<AssemblyData>) {
+  if (!output.kernel) return null;
+  return (
+    <>
+      <span class="chip">SIMD{data.simd}</span>
+      <span>{count(data.instructions, "instruction")}</span>
+      <span>{count(data.grfUsed, "register")}</span>
+      {data.spillBytes > 0 && <span class="chip warning">{count(data.spillBytes, "byte")} spilled</span>}
+    </>
+  );
+}

@@ -1,0 +1,120 @@
+import { useMemo } from "preact/hooks";
+import type { BufferData, FieldData, SymbolData } from "../compiler/protocol.ts";
+import { count } from "../format.ts";
+import type { Panel, PanelProps } from "./panel.ts";
+
+export const buffers: Panel<BufferData[]> = {
+  title: "Buffers",
+  description: "Constants, strings and globals, byte by byte",
+  Body,
+  Summary: ({ data }) => {
+    const total = data.reduce((sum, buffer) => sum + buffer.allocSize, 0);
+    return total > 0 ? <span>{count(total, "byte")}</span> : null;
+  },
+};
+
+const bytesPerRow = 8;
+
+function Body({ data }: PanelProps<BufferData[]>) {
+  return useMemo(() => {
+    if (data.length === 0) {
+      return (
+        <p class="empty">
+          No program-scope data. A variable in <code>addrspace(1)</code> or <code>addrspace(2)</code> appears
+          here once a kernel uses it.
+        </p>
+      );
+    }
+    return (
+      <div class="sheet">
+        {data.map(({ name, allocSize, align, symbols }) => (
+          <div key={name}>
+            <h3 class="heading">
+              <span class="kind">buffer</span> <code>{name}</code>
+              <span class="aside">
+                {count(allocSize, "byte")}, aligned to {align}
+              </span>
+            </h3>
+            {symbols.map((symbol) => (
+              <SymbolView key={symbol.name} {...symbol} />
+            ))}
+          </div>
+        ))}
+      </div>
+    );
+  }, [data]);
+}
+
+function SymbolView(symbol: SymbolData) {
+  const { name, size, padding, omitted, zeros } = symbol;
+  return (
+    <>
+      {padding > 0 && <p class="gap">{count(padding, "byte")} of padding</p>}
+      <div class="symbol" data-symbol={name} tabIndex={-1}>
+        <h4>
+          <code>@{name}</code> <span class="aside">{count(size, "byte")}</span>
+        </h4>
+        {rowsOf(symbol).map((row) => (
+          <HexRow key={row.offset} {...row} />
+        ))}
+        {omitted > 0 && <p class="gap">{count(omitted, "more byte")}, not shown</p>}
+        {zeros > 0 && <p class="gap">{count(zeros, "zero byte")}, allocated but not stored</p>}
+      </div>
+    </>
+  );
+}
+
+interface Row {
+  offset: number;
+  /** Each byte, with the class that tells it from the bytes of the neighbouring fields. */
+  bytes: { hex: string; kind: string }[];
+  /** The fields that start in this row. */
+  fields: FieldData[];
+}
+
+function rowsOf({ offset, data, fields }: SymbolData): Row[] {
+  const bytes = (data.match(/../g) ?? []).map((hex) => ({ hex, kind: "padding" }));
+  const rows: Row[] = [];
+  for (let start = 0; start < bytes.length; start += bytesPerRow) {
+    rows.push({ offset: offset + start, bytes: bytes.slice(start, start + bytesPerRow), fields: [] });
+  }
+  fields.forEach((field, index) => {
+    const start = field.offset - offset;
+    rows[Math.floor(start / bytesPerRow)]?.fields.push(field);
+    for (const byte of bytes.slice(start, start + field.size)) {
+      byte.kind = field.target ? "pointer" : index % 2 ? "odd" : "even";
+    }
+  });
+  return rows;
+}
+
+function HexRow({ offset, bytes, fields }: Row) {
+  return (
+    <div class="hex">
+      <span class="offset">{offset.toString(16).padStart(4, "0")} </span>
+      <span class="bytes">
+        {bytes.map(({ hex, kind }) => (
+          <span class={kind} title={kind === "padding" ? "padding" : undefined}>{`${hex} `}</span>
+        ))}
+      </span>
+      <span class="values">
+        {fields.map(({ text, target }) =>
+          target ? (
+            <button type="button" class="link" onClick={(event) => follow(event.currentTarget, target)}>
+              {text}
+            </button>
+          ) : (
+            <span>{text} </span>
+          ),
+        )}
+      </span>
+    </div>
+  );
+}
+
+function follow(pointer: HTMLElement, target: string): void {
+  pointer
+    .closest(".sheet")
+    ?.querySelector<HTMLElement>(`[data-symbol="${CSS.escape(target)}"]`)
+    ?.focus();
+}

@@ -1,0 +1,146 @@
+import { useMemo, useState } from "preact/hooks";
+import type { MetadataData, MetadataNode, MetadataTable } from "../compiler/protocol.ts";
+import type { Panel, PanelProps } from "./panel.ts";
+
+export const metadata: Panel<MetadataData> = {
+  title: "Metadata",
+  description: "What a driver needs to launch the kernel",
+  Body,
+};
+
+function Body({ data, output, onChange }: PanelProps<MetadataData>) {
+  // The same elements are returned until the data changes, so that hovering elsewhere costs nothing.
+  return useMemo(
+    () => (
+      <div class="sheet">
+        {output.kernels.map((name) =>
+          name === output.kernel ? (
+            <Kernel key={name} name={name} {...data} />
+          ) : (
+            <button key={name} type="button" class="heading" onClick={() => onChange({ kernel: name })}>
+              <span class="kind">kernel</span> <code>{name}</code> <span class="aside">show</span>
+            </button>
+          ),
+        )}
+        <ModuleTree nodes={data.tree} />
+      </div>
+    ),
+    [data, output, onChange],
+  );
+}
+
+function Kernel({ name, facts, tables }: MetadataData & { name: string }) {
+  return (
+    <>
+      <h3 class="heading">
+        <span class="kind">kernel</span> <code>{name}</code>
+      </h3>
+      <dl class="facts">
+        {facts.map(({ name, value, help, isDefault }) => (
+          <div key={name} title={help} class={isDefault ? "default" : undefined}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+      {tables.map((table) => (
+        <Table key={table.title} {...table} />
+      ))}
+    </>
+  );
+}
+
+function Table({ title, help, columns, rows }: MetadataTable) {
+  return (
+    <table class="grid">
+      <caption title={help}>{title}</caption>
+      <thead>
+        <tr>
+          {columns.map((column) => (
+            <th scope="col">{column}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr>
+            {row.map((cell) => (
+              <td>{cell}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function ModuleTree({ nodes }: { nodes: MetadataNode[] }) {
+  const [query, setQuery] = useState("");
+  const [withDefaults, setWithDefaults] = useState(false);
+  const needle = query.trim().toLowerCase();
+  const shown = needle ? matching(nodes, needle) : withDefaults ? nodes : withoutDefaults(nodes);
+  return (
+    <>
+      <div class="heading">
+        <h3 class="kind">module</h3>
+        <input
+          type="search"
+          aria-label="Search the metadata"
+          placeholder="Search fields"
+          value={query}
+          onInput={(event) => setQuery(event.currentTarget.value)}
+        />
+        <label>
+          <input type="checkbox" checked={withDefaults} onChange={() => setWithDefaults(!withDefaults)} />
+          Defaults
+        </label>
+      </div>
+      {shown.length > 0 ? (
+        <Tree nodes={shown} unfold={needle !== ""} />
+      ) : (
+        <p class="empty">{needle ? "No field matches." : "Every field has its default value."}</p>
+      )}
+    </>
+  );
+}
+
+function withoutDefaults(nodes: MetadataNode[]): MetadataNode[] {
+  return nodes
+    .filter((node) => !node.isDefault)
+    .map((node) => (node.children ? { ...node, children: withoutDefaults(node.children) } : node));
+}
+
+/** The nodes that hold the text, whole, and the paths that lead to them. */
+function matching(nodes: MetadataNode[], needle: string): MetadataNode[] {
+  return nodes.flatMap((node) => {
+    if (`${node.name} ${node.value ?? ""}`.toLowerCase().includes(needle)) return node;
+    const children = matching(node.children ?? [], needle);
+    return children.length > 0 ? { ...node, children } : [];
+  });
+}
+
+function Tree({ nodes, unfold }: { nodes: MetadataNode[]; unfold: boolean }) {
+  return (
+    <ul class="tree">
+      {nodes.map((node) => {
+        const label = (
+          <span class={node.isDefault ? "field default" : "field"} title={node.help}>
+            <span class="name">{node.name}</span> <span class="value">{node.value}</span>
+          </span>
+        );
+        return (
+          <li>
+            {node.children?.length ? (
+              <details open={unfold || !node.isDefault}>
+                <summary>{label}</summary>
+                <Tree nodes={node.children} unfold={unfold} />
+              </details>
+            ) : (
+              label
+            )}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

@@ -1,0 +1,22 @@
+import type { ComponentType } from "preact";
+import type { Output } from "../compiler/protocol.ts";
+import type { Ties } from "../editor/ties.ts";
+import type { Session } from "../session/session.ts";
+
+/** All that a panel knows of its host, which may be the playground or an embedded demo. */
+export interface PanelProps<Data> {
+  /** What core/panels made for this panel. */
+  data: Data;
+  output: Output;
+  ties: Ties;
+  onChange(change: Partial<Session>): void;
+}
+
+export interface Panel<Data> {
+  title: string;
+  /** One line for the menu of panels. */
+  description: string;
+  Body: ComponentType<PanelProps<Data>>;
+  /** Figures and small controls beside the title. */
+  Summary?: ComponentType<PanelProps<Data>>;
+}

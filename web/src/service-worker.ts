@@ -1,0 +1,57 @@
+// Keeps the site for use offline.
+//
+// Releases cannot mix. Every file but the page itself has a hash of its content in its name, and the page
+// names the files that it needs. A release is cached whole or not at all, and takes over only when the
+// tabs of the old one have closed. The page comes from the network whenever there is one.
+
+/** Written by the site build. */
+declare const OFFLINE: { version: string; files: string[] };
+
+// TypeScript cannot check one project against both the DOM's and a service worker's globals.
+interface WorkerEvent {
+  request: Request;
+  waitUntil(work: Promise<unknown>): void;
+  respondWith(response: Promise<Response>): void;
+}
+declare const self: {
+  registration: { scope: string };
+  clients: { claim(): Promise<void> };
+  addEventListener(type: string, listener: (event: WorkerEvent) => void): void;
+};
+
+const { scope } = self.registration;
+// Caches belong to the origin, which may hold other copies of the site under other paths.
+const family = `genplay ${scope} `;
+const cacheName = family + OFFLINE.version;
+
+/** The page is stored under a URL of its own, which no HTTP cache can answer with an older release. */
+const page = `${scope}?release=${OFFLINE.version}`;
+
+async function install(): Promise<void> {
+  const cache = await caches.open(cacheName);
+  await cache.addAll([page, ...OFFLINE.files]);
+}
+
+async function activate(): Promise<void> {
+  const outdated = (await caches.keys()).filter((name) => name.startsWith(family) && name !== cacheName);
+  await Promise.all(outdated.map((name) => caches.delete(name)));
+  await self.clients.claim();
+}
+
+async function cached(url: string): Promise<Response | undefined> {
+  return caches.match(url, { cacheName, ignoreVary: true });
+}
+
+async function respond(request: Request): Promise<Response> {
+  const path = new URL(request.url).pathname;
+  if (![scope, `${scope}index.html`].some((url) => new URL(url).pathname === path)) {
+    return (await cached(request.url)) ?? fetch(request);
+  }
+  return fetch(request).catch(async () => (await cached(page)) ?? Response.error());
+}
+
+self.addEventListener("install", (event) => event.waitUntil(install()));
+self.addEventListener("activate", (event) => event.waitUntil(activate()));
+self.addEventListener("fetch", (event) => event.respondWith(respond(event.request)));
+
+export {};

@@ -1,0 +1,28 @@
+import { isPanelId } from "../panels/registry.ts";
+import { release } from "../release.ts";
+import { defaultPanels, type Lines, type Session } from "./session.ts";
+
+/**
+ * Makes a session from the fields of a link or a draft, which any release may have written.
+ * A field that is missing or makes no sense gets its default, and unknown ones are ignored.
+ */
+export function restoreSession(source: string, fields: Record<string, unknown> = {}): Session {
+  const { target, simd, kernel, panels, lines } = fields;
+  return {
+    // The editor counts lines as the compiler does only if both see the same line breaks.
+    source: source.replace(/\r\n?/g, "\n"),
+    target: typeof target === "string" && target ? target : release.defaultTarget,
+    simd: isPositive(Number(simd)) ? Number(simd) : 0,
+    kernel: typeof kernel === "string" ? kernel : "",
+    panels: Array.isArray(panels) ? [...new Set(panels.filter(isPanelId))] : defaultPanels,
+    lines: isLines(lines) ? lines : [1, 1],
+  };
+}
+
+function isPositive(value: unknown): boolean {
+  return Number.isSafeInteger(value) && (value as number) > 0;
+}
+
+function isLines(value: unknown): value is Lines {
+  return Array.isArray(value) && value.length === 2 && value.every(isPositive) && value[0] <= value[1];
+}

@@ -1,0 +1,16 @@
+import type { Options, PanelData } from "../compiler/protocol.ts";
+
+export type PanelId = keyof PanelData;
+
+/** The first and last of some source lines, counted from 1. */
+export type Lines = readonly [number, number];
+
+/** All that a link or a draft restores. */
+export interface Session extends Options {
+  source: string;
+  panels: PanelId[];
+  /** The lines that hold the editor's cursor or selection. */
+  lines: Lines;
+}
+
+export const defaultPanels: PanelId[] = ["assembly", "metadata", "buffers"];

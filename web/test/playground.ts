@@ -1,0 +1,112 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { test as base, expect, type Page } from "@playwright/test";
+import { chromiumPath, type Host, hostSite, root } from "./site.ts";
+
+export const kernels = `target triple = "spir64"
+@primes = addrspace(2) constant [4 x i32] [i32 2, i32 3, i32 5, i32 7]
+define spir_kernel void @scramble(ptr addrspace(1) %out, i32 %key) {
+  %i = call spir_func i64 @_Z13get_global_idj(i32 0)
+  %q = getelementptr i32, ptr addrspace(2) @primes, i64 %i
+  %prime = load i32, ptr addrspace(2) %q
+  %mixed = xor i32 %prime, %key
+  %p = getelementptr i32, ptr addrspace(1) %out, i64 %i
+  store i32 %mixed, ptr addrspace(1) %p
+  ret void
+}
+define spir_kernel void @second(ptr addrspace(1) %flag) {
+  store i32 1, ptr addrspace(1) %flag
+  ret void
+}
+declare spir_func i64 @_Z13get_global_idj(i32)
+`;
+
+/** Runs the native command on some standard input. */
+export function genplay(input: string, ...args: string[]): string {
+  return execFileSync(join(root, "dist/genplay"), args, { input, encoding: "utf8", stdio: "pipe" });
+}
+
+/** The page, as a user meets it. */
+export class Playground {
+  constructor(
+    readonly page: Page,
+    readonly url: string,
+  ) {}
+
+  get editor() {
+    return this.page.getByRole("textbox", { name: "Source" });
+  }
+
+  panel(name: string) {
+    return this.page.getByRole("region", { name });
+  }
+
+  button(name: string | RegExp) {
+    return this.page.getByRole("button", { name });
+  }
+
+  picker(name: string) {
+    return this.page.getByRole("combobox", { name });
+  }
+
+  /** The first line of a panel, or of the editor, that holds some text. */
+  line(panel: string, text: string | RegExp) {
+    return this.panel(panel).locator(".cm-line", { hasText: text }).first();
+  }
+
+  async open(fragment = "") {
+    await this.page.goto(this.url + fragment);
+    await this.settled();
+    return this;
+  }
+
+  async settled() {
+    await expect(this.page.locator(".status")).toHaveAttribute("data-busy", "false");
+  }
+
+  async paste(text: string) {
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.editor.evaluate((editor, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }, text);
+    await this.settled();
+  }
+
+  /** Opens a menu of the toolbar and picks an item. */
+  async choose(menu: string, item: string | RegExp) {
+    await this.button(menu).click();
+    await this.page.locator(":popover-open .item", { hasText: item }).first().click();
+  }
+
+  async share() {
+    await this.button("Share").click();
+    await expect(this.page.getByText("Link copied.")).toBeVisible();
+    await this.page.keyboard.press("Escape");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+}
+
+/** Every test also fails on an uncaught error, a breach of the security policy, or a request to elsewhere. */
+export const test = base.extend<{ host: Host; app: Playground }>({
+  host: async ({ browserName: _ }, use) => {
+    const host = await hostSite();
+    await use(host);
+    host.close();
+  },
+  app: async ({ page, context, host }, use) => {
+    const faults: string[] = [];
+    context.on("weberror", (error) => faults.push(String(error.error())));
+    context.on("console", (line) => /Content.Security.Policy/.test(line.text()) && faults.push(line.text()));
+    context.on("request", (request) => request.url().startsWith(host.url) || faults.push(request.url()));
+    await use(new Playground(page, host.url));
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Skips the calling file's tests on a machine without a browser. In CI they fail instead. */
+export function needBrowser(): void {
+  test.skip(!chromiumPath && !process.env.CI, "Chromium is missing");
+}

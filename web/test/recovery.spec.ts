@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { kernels, needBrowser, test } from "./playground.ts";
+import { root } from "./site.ts";
+
+needBrowser();
+
+const built = (name: string) => readFileSync(`${root}/dist/site/${name}`, "utf8");
+const asset = (stem: string) =>
+  `assets/${readdirSync(`${root}/dist/site/assets`).find((name) => name.startsWith(stem))}`;
+
+/** The real worker, but for a text that asks it to hang or to die. */
+const frailWorker = () => `addEventListener("message", (event) => {
+  while (event.data.request.source.includes("hang"));
+  if (event.data.request.source.includes("die")) { event.stopImmediatePropagation(); throw new Error("it died"); }
+}); ${built(asset("worker"))}`;
+
+test("a worker that hangs or dies is replaced", async ({ app, page, host, context }) => {
+  context.removeAllListeners("weberror");
+  host.overrides.set(asset("worker"), frailWorker());
+  await app.open();
+  await app.editor.fill("; hang");
+  await expect(page.locator(".status")).toHaveAttribute("data-busy", "true");
+  await app.paste(kernels);
+  await expect(app.panel("Assembly")).toContainText("xor (");
+
+  await app.paste("; die");
+  await expect(app.button(/The compiler stopped.*it died/)).toBeVisible();
+  await expect(app.editor).toHaveText("; die");
+  await app.paste(kernels.replace("xor", "lshr"));
+  await expect(app.panel("Assembly")).toContainText("shr (");
+});
+
+test("a compiler that failed to load can be tried again", async ({ app, host }) => {
+  host.overrides.set(asset("compiler"), null);
+  await app.open();
+  await app.paste(kernels);
+  host.overrides.clear();
+  await app.button(/could not be loaded.*Try again/).click();
+  await expect(app.panel("Assembly")).toContainText("xor (");
+});
+
+test.describe("with the service worker", () => {
+  test.use({ serviceWorkers: "allow" });
+  test.beforeEach(async ({ app, page }) => {
+    await app.open();
+    await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller !== null)).toBe(true);
+  });
+
+  test("the page compiles once its host is gone", async ({ app, page, host }) => {
+    host.close();
+    await page.reload();
+    await app.paste(kernels);
+    await expect(app.panel("Assembly")).toContainText("xor (");
+  });
+
+  test("a new release shows at once, and offline the old one stays whole", async ({ app, page, host }) => {
+    host.overrides.set("index.html", built("index.html").replace(/main-\w+\.js/, "main-next.js"));
+    host.overrides.set("assets/main-next.js", 'document.body.textContent = "next release"');
+    await page.reload();
+    await expect(page.locator("body")).toHaveText("next release");
+    host.close();
+    await page.reload();
+    await expect(page.getByText(/Compiled in/)).toBeVisible();
+    await expect(app.editor).toContainText("@dither");
+  });
+});

@@ -1,0 +1,56 @@
+// What the tests, the benchmark and the screenshot script share: a static host and a browser.
+
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { delimiter, extname, join } from "node:path";
+import type { LaunchOptions } from "@playwright/test";
+
+export const root = join(import.meta.dirname, "../..");
+const subPath = "/some/where/";
+
+/** Like many hosts, this one does not know the type of .wasm. */
+const contentTypes: Record<string, string> = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+
+export interface Host {
+  url: string;
+  /** Files to serve in place of the built ones. null makes a file missing. */
+  overrides: Map<string, string | null>;
+  close(): void;
+}
+
+/** Serves dist/site on loopback, under a sub-path. */
+export async function hostSite(): Promise<Host> {
+  const overrides: Host["overrides"] = new Map();
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url ?? "", "http://localhost");
+    const name = pathname.slice(subPath.length) || "index.html";
+    const built = await readFile(join(root, "dist/site", name)).catch(() => null);
+    const body = overrides.has(name) ? overrides.get(name) : built;
+    if (!pathname.startsWith(subPath) || body === null) return response.writeHead(404).end();
+    response
+      .writeHead(200, { "Content-Type": contentTypes[extname(name)] ?? "application/octet-stream" })
+      .end(body);
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${subPath}`;
+  return { url, overrides, close: () => server.close().closeAllConnections() };
+}
+
+/** The system's browser: the one that $CHROMIUM names, or the first on PATH. */
+export const chromiumPath: string | undefined =
+  process.env.CHROMIUM ??
+  ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((directory) => join(directory, name)))
+    .find(existsSync);
+
+export const launchOptions: LaunchOptions = {
+  executablePath: chromiumPath,
+  args: ["--disable-gpu", "--disable-quic"],
+};

@@ -1,0 +1,24 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "@playwright/test";
+import { loadWasm } from "../../scripts/site/wasm.ts";
+import gallery from "../examples/gallery.json" with { type: "json" };
+import { genplay } from "./playground.ts";
+import { root } from "./site.ts";
+
+const assets = `${root}/dist/site/assets`;
+const loadCompiler = () =>
+  loadWasm(`${assets}/${readdirSync(assets).find((name) => name.endsWith(".wasm"))}`);
+
+test("wasm and native give the same report, byte for byte", async () => {
+  const compiler = await loadCompiler();
+  for (const { name } of gallery) {
+    const source = readFileSync(`${root}/web/examples/${name}.ll`, "utf8");
+    for (const { name: target, widths } of compiler.catalog().targets) {
+      for (const simd of [0, ...widths]) {
+        const flags = ["--target", target, ...(simd ? ["--simd", String(simd)] : [])];
+        const native = genplay(source, "compile", "-", "--emit", "json", ...flags);
+        expect(compiler.report({ source, target, simd }), `${name} ${flags}`).toBe(native);
+      }
+    }
+  }
+});

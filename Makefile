@@ -2,8 +2,6 @@
 GENPLAY_CACHE ?= $(CURDIR)/.cache
 export GENPLAY_CACHE
 
-ADDR ?= 127.0.0.1:8080
-
 LINT_VERSION := v2.15.0
 LINT_DIR := $(GENPLAY_CACHE)/golangci-lint-$(LINT_VERSION)
 LINT := $(LINT_DIR)/golangci-lint
@@ -14,7 +12,7 @@ BIN := node_modules/.bin
 .NOTPARALLEL:
 
 serve: cli
-	dist/genplay serve --addr $(ADDR)
+	dist/genplay serve $(if $(ADDR),--addr $(ADDR))
 
 site: $(NPM)
 	$(BIN)/tsx scripts/site/build.ts dist/site

@@ -112,7 +112,7 @@ test("assembly explains itself to the pointer and to the keyboard", async ({ app
 
 test("a pointer in a buffer leads to its target", async ({ app }) => {
   await app.open("#example=globals");
-  await app.button("@inch").click();
+  await app.button("&inch").click();
   await expect(app.panel("Buffers").locator(":focus")).toContainText("69 6e 63 68 00");
   await expect(app.panel("Buffers")).toContainText(/@initials.*256 zero bytes/);
 });

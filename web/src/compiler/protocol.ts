@@ -65,7 +65,7 @@ export interface MetadataNode {
   name: string;
   value?: string;
   help?: string;
-  isDefault?: boolean;
+  default?: boolean;
   children?: MetadataNode[];
 }
 
@@ -99,9 +99,11 @@ export interface SymbolData {
 export interface FieldData {
   offset: number;
   size: number;
-  text: string;
-  /** The symbol that a pointer leads to. */
-  target?: string;
+  path: string;
+  type: string;
+  value: string;
+  /** What a pointer leads to. A function or an external has no buffer. */
+  target?: { symbol: string; buffer?: string };
 }
 
 export interface Catalog {

@@ -98,15 +98,21 @@ function HexRow({ offset, bytes, fields }: Row) {
         ))}
       </span>
       <span class="values">
-        {fields.map(({ text, target }) =>
-          target ? (
-            <button type="button" class="link" onClick={(event) => follow(event.currentTarget, target)}>
-              {text}
-            </button>
-          ) : (
-            <span>{text} </span>
-          ),
-        )}
+        {fields.map(({ path, type, value, target }) => (
+          <span title={`${path}: ${type}`}>
+            {target?.buffer ? (
+              <button
+                type="button"
+                class="link"
+                onClick={(event) => follow(event.currentTarget, target.symbol)}
+              >
+                {value}
+              </button>
+            ) : (
+              value
+            )}{" "}
+          </span>
+        ))}
       </span>
     </div>
   );

@@ -36,7 +36,7 @@ function Kernel({ name, facts, tables }: MetadataData & { name: string }) {
         <span class="kind">kernel</span> <code>{name}</code>
       </h3>
       <dl class="facts">
-        {facts.map(({ name, value, help, isDefault }) => (
+        {facts.map(({ name, value, help, default: isDefault }) => (
           <div key={name} title={help} class={isDefault ? "default" : undefined}>
             <dt>{name}</dt>
             <dd>{value}</dd>
@@ -106,7 +106,7 @@ function ModuleTree({ nodes }: { nodes: MetadataNode[] }) {
 
 function withoutDefaults(nodes: MetadataNode[]): MetadataNode[] {
   return nodes
-    .filter((node) => !node.isDefault)
+    .filter((node) => !node.default)
     .map((node) => (node.children ? { ...node, children: withoutDefaults(node.children) } : node));
 }
 
@@ -124,14 +124,14 @@ function Tree({ nodes, unfold }: { nodes: MetadataNode[]; unfold: boolean }) {
     <ul class="tree">
       {nodes.map((node) => {
         const label = (
-          <span class={node.isDefault ? "field default" : "field"} title={node.help}>
+          <span class={node.default ? "field default" : "field"} title={node.help}>
             <span class="name">{node.name}</span> <span class="value">{node.value}</span>
           </span>
         );
         return (
           <li>
             {node.children?.length ? (
-              <details open={unfold || !node.isDefault}>
+              <details open={unfold || !node.default}>
                 <summary>{label}</summary>
                 <Tree nodes={node.children} unfold={unfold} />
               </details>

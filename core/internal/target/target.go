@@ -46,6 +46,10 @@ type Target struct {
 	HasFusedEUs bool
 	// HasLSC says that memory is reached through the load/store cache's messages.
 	HasLSC bool
+	// OrdersLocalMemory says that shared local memory needs no fence.
+	OrdersLocalMemory bool
+	// BarrierIDMask picks the work-group's barrier out of r0.2.
+	BarrierIDMask uint32
 }
 
 // NativeWidth is the number of 32-bit channels in one register.
@@ -58,12 +62,14 @@ var (
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasInt64: true, HasDouble: true, HasDwordMultiply: true, HasIntegerDivide: true, HasFloatDivide: true,
+		OrdersLocalMemory: true, BarrierIDMask: 0x8F000000,
 	}
 	TGLLP = &Target{
 		Name: "tgllp", Title: "Tiger Lake (Xe-LP)", Platform: "12p1", Device: "tgllp", ProductFamily: 29, Encoding: XeLP,
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasIntegerDivide: true, HasRotate: true, HasScoreboard: true, HasFusedEUs: true,
+		BarrierIDMask: 0x7F000000,
 	}
 	DG2 = &Target{
 		Name: "dg2", Title: "Arc (Xe-HPG)", Platform: "12p71", Device: "acm-g10", ProductFamily: 1270, Encoding: XeHPG,

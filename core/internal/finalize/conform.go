@@ -1,0 +1,288 @@
+package finalize
+
+import (
+	"math"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// conform rewrites each instruction into ones that gen.Validate accepts, wherever their variables
+// are later put.
+//
+// There are only three repairs: copy a source to a temporary, write the result to a temporary, and
+// split the channels between two instructions. The moves that they add are conformed in their turn.
+func conform(k *visa.Kernel) {
+	c := &conformer{rewriter: rewriter{Kernel: k}, t: k.Target, flow: newFlow(k), constants: map[visa.Operand]pooled{}}
+	c.rewrite(c.add)
+	entry := k.Blocks[0]
+	entry.Insts = append(c.hoisted, entry.Insts...)
+}
+
+type conformer struct {
+	rewriter
+	t         *target.Target
+	flow      *flow
+	constants map[visa.Operand]pooled
+	hoisted   []*visa.Inst
+}
+
+func (c *conformer) add(in *visa.Inst) {
+	switch {
+	case in.Op >= gen.OpCount:
+		c.expand(in)
+	case in.Op == gen.Send:
+		c.send(in)
+	case in.Op == gen.Goto:
+		c.branch(in)
+	case !in.Op.IsALU():
+		c.keep(in)
+	case in.Op == gen.Mul && !in.Dst.Type.IsFloat():
+		c.multiply(in)
+	case in.Op == gen.Mov && in.Dst.Type.Size() == 8 && !in.Dst.Type.IsFloat() && !c.t.HasInt64:
+		c.moveHalves(in)
+	default:
+		c.alu(in)
+	}
+}
+
+func (c *conformer) alu(in *visa.Inst) {
+	c.placeImmediates(in)
+	if in.Op == gen.Mad && in.Dst.Type == gen.DF && c.t.Encoding == target.Gen9 && in.ExecSize == 1 {
+		c.widenScalar(in)
+		return
+	}
+	for s := range in.Src {
+		if in.Src[s].File == gen.GRF && !c.sourceIsLegal(in, s) {
+			c.copySource(in, s)
+		}
+	}
+	if in.Dst.File == gen.Null {
+		in.Dst = in.Dst.As(execType(in)).WithStride(1)
+	}
+	if temp, needed := c.destinationTemp(in); needed {
+		move := c.redirect(in, temp)
+		c.split(in)
+		c.add(move)
+		return
+	}
+	c.split(in)
+}
+
+// needsAlignedOperands reports whether in takes only scalars and packed operands that start a register.
+func needsAlignedOperands(in *visa.Inst) bool {
+	return in.Op == gen.Math || in.Op.NumSources() == 3 || in.Op == gen.Mach
+}
+
+func (c *conformer) startsRegister(o visa.Operand) bool {
+	return o.IsPacked() && c.align(o, c.t.GRFBytes)
+}
+
+// align tries to make o start at a multiple of n bytes, by raising its variable's alignment.
+func (c *conformer) align(o visa.Operand, n int) bool {
+	v := &c.Vars[o.Var]
+	if v.Kind == visa.Fixed {
+		return int(v.Address+o.Offset)%n == 0
+	}
+	if int(o.Offset)%n != 0 {
+		return false
+	}
+	v.Align = max(v.Align, int32(n))
+	return true
+}
+
+func (c *conformer) sourceIsLegal(in *visa.Inst, s int) bool {
+	src, gen9 := in.Src[s], c.t.Encoding == target.Gen9
+	switch {
+	case src.Type.Size() == 1 && s > 0 && !gen9:
+		return false
+	case src.Mod != 0 && (in.Math.IsIntegerDivide() || in.Op == gen.Mach):
+		return false
+	case !needsAlignedOperands(in) || in.Op == gen.Mach:
+		return true
+	case !src.IsScalar():
+		return c.startsRegister(src)
+	case in.Op != gen.Math && gen9:
+		// The three-source form of Gen9 counts sub-registers in dwords, and cannot repeat a double.
+		return src.Type != gen.DF && c.align(src, 4)
+	}
+	return true
+}
+
+// copySource gives in a packed copy of source s, with its modifiers applied and bytes widened.
+func (c *conformer) copySource(in *visa.Inst, s int) {
+	src := in.Src[s]
+	t, lanes := src.Type, int(in.ExecSize)
+	if t.Size() == 1 {
+		t = gen.IntType(2, t.IsSigned())
+	}
+	move := c.beside(in, gen.Mov, visa.Operand{}, src)
+	if src.IsScalar() && t != gen.DF {
+		move, lanes = c.unmasked(in, 1, gen.Mov, visa.Operand{}, src), 1
+	}
+	move.Dst = c.NewLanes("", t, lanes)
+	c.align(move.Dst, 4)
+	in.Src[s] = move.Dst
+	c.add(move)
+}
+
+// widenScalar runs a scalar instruction on a register's worth of channels.
+func (c *conformer) widenScalar(in *visa.Inst) {
+	lanes := c.t.GRFBytes / in.Dst.Type.Size()
+	move := c.redirect(in, c.NewLanes("", in.Dst.Type, lanes))
+	move.Src[0] = move.Src[0].WithStride(0)
+	in.ExecSize, in.Pred, in.Flag = uint8(lanes), gen.Predicate{}, 0
+	c.alu(in)
+	c.add(move)
+}
+
+// destinationTemp returns a temporary for in to write if it cannot write its own destination.
+func (c *conformer) destinationTemp(in *visa.Inst) (visa.Operand, bool) {
+	dst, lanes, wide := in.Dst, int(in.ExecSize), execType(in).Size()
+	if dst.File != gen.GRF {
+		return dst, false
+	}
+	// A result narrower than the sources keeps their spacing, unless it is a half made from a float.
+	if narrow := dst.Type.Size(); narrow < wide && dst.Type != gen.HF && in.Dst.Type != in.Src[0].Type {
+		if (lanes == 1 || dst.ByteStride() == wide) && c.align(dst, wide) {
+			return dst, false
+		}
+		return c.NewLanes("", gen.IntType(wide, false), lanes).Piece(dst.Type, 0), true
+	}
+	align := c.destinationAlign(in)
+	if align == 0 || (lanes == 1 || dst.IsPacked()) && c.align(dst, align) {
+		return dst, false
+	}
+	temp := c.NewLanes("", dst.Type, lanes)
+	c.align(temp, align)
+	return temp, true
+}
+
+// destinationAlign is 0 if in may write anywhere. Otherwise it must write a packed operand so aligned.
+func (c *conformer) destinationAlign(in *visa.Inst) int {
+	switch {
+	case in.Dst.Type == gen.HF && execType(in) == gen.F:
+		return 16
+	case !needsAlignedOperands(in) || in.Op == gen.Math && in.ExecSize == 1:
+		return 0
+	case in.ExecSize > 1 || in.Op == gen.Mach:
+		return c.t.GRFBytes
+	case c.t.Encoding == target.Gen9:
+		return 16
+	}
+	return 8
+}
+
+// execType is the type that in computes in.
+func execType(in *visa.Inst) gen.Type {
+	machine := gen.Inst{Op: in.Op, Math: in.Math, Dst: gen.Operand{Type: in.Dst.Type}}
+	for s, src := range in.Src {
+		machine.Src[s] = gen.Operand{File: src.File, Type: src.Type}
+	}
+	return machine.ExecType()
+}
+
+// split keeps in as instructions that each stay within two registers of every operand.
+func (c *conformer) split(in *visa.Inst) {
+	lanes := c.widestPiece(in)
+	if lanes == int(in.ExecSize) {
+		c.keep(in)
+		return
+	}
+	for first := 0; first < int(in.ExecSize); first += lanes {
+		c.keep(c.piece(in, first, lanes))
+	}
+}
+
+// piece is the part of in that runs these channels.
+func (c *conformer) piece(in *visa.Inst, first, lanes int) *visa.Inst {
+	p := c.NewInst(*in)
+	p.ExecSize = uint8(lanes)
+	if in.Masked() || in.Flag != 0 {
+		p.Channel += uint8(first)
+	}
+	for i := range visa.NumOperands {
+		*p.Operand(i) = p.Operand(i).From(first)
+	}
+	return p
+}
+
+func (c *conformer) widestPiece(in *visa.Inst) int {
+	lanes := int(in.ExecSize)
+	if lanes == 1 {
+		return 1
+	}
+	mixesHalf := in.Op == gen.Mov && (in.Dst.Type == gen.HF) != (in.Src[0].Type == gen.HF)
+	if mixesHalf || in.Math.IsIntegerDivide() || in.Op == gen.Math && in.Dst.Type == gen.HF {
+		lanes = min(lanes, c.t.NativeWidth())
+	}
+	for i := range visa.NumOperands {
+		o := in.Operand(i)
+		if o.File == gen.Absent {
+			continue
+		}
+		lanes = min(lanes, 2*c.t.GRFBytes/o.Type.Size())
+		for o.File == gen.GRF && !o.IsScalar() && !c.piecesFit(*o, int(in.ExecSize), lanes, i == 0) {
+			lanes /= 2
+		}
+	}
+	return lanes
+}
+
+// piecesFit reports whether each run of so many channels stays within two registers. A destination
+// that takes two must give half its channels to each.
+func (c *conformer) piecesFit(o visa.Operand, total, lanes int, isDst bool) bool {
+	o.Offset += c.Vars[o.Var].Address
+	for first := 0; first < total; first += lanes {
+		registers := registersIn(o.From(first).Span(lanes), c.t.GRFBytes)
+		if registers > 2 || isDst && registers == 2 && int(o.From(first).Offset)%c.t.GRFBytes >= o.ByteStride() {
+			return false
+		}
+	}
+	return true
+}
+
+// moveHalves copies 64-bit integers as dwords.
+func (c *conformer) moveHalves(in *visa.Inst) {
+	for half := range 2 {
+		move := c.NewInst(*in)
+		move.Dst, move.Src[0] = in.Dst.Piece(gen.UD, half), in.Src[0].Piece(gen.UD, half)
+		c.alu(move)
+	}
+}
+
+// send copies the data of a message that is also its address, since the two payloads must not overlap.
+func (c *conformer) send(in *visa.Inst) {
+	if data := in.Src[1]; data.File == gen.GRF && data.Var == in.Src[0].Var && c.Extent(in, 1).Overlaps(c.Extent(in, 2)) {
+		size := int(in.Message.Src1Len) * c.t.GRFBytes
+		in.Src[1] = visa.Packed(c.NewVar("", data.Type, size), data.Type, 0)
+		for offset := 0; offset < size; offset += c.t.GRFBytes {
+			c.keep(c.unmasked(in, c.t.NativeWidth(), gen.Mov,
+				visa.Packed(in.Src[1].Var, gen.UD, offset), visa.Packed(data.Var, gen.UD, int(data.Offset)+offset)))
+		}
+	}
+	c.keep(in)
+}
+
+// branch adapts a forward goto to Gen9, where it is the channels whose predicate fails that jump.
+func (c *conformer) branch(in *visa.Inst) {
+	if c.t.Encoding == target.Gen9 && int(in.Target) > c.block {
+		if in.Conditional() {
+			in.Pred.Invert = !in.Pred.Invert
+		} else {
+			in.Flag, in.Pred = c.clearedFlag(in), gen.Predicate{Mode: gen.PredEach}
+		}
+	}
+	c.keep(in)
+}
+
+// narrowed is an integer immediate in the type of this size that holds its value, if there is one.
+func narrowed(imm visa.Operand, size int) (visa.Operand, bool) {
+	limit := int64(math.MaxUint32) >> (32 - 8*size)
+	n := imm.Int()
+	if imm.Type.IsFloat() || n > limit || n < -(limit+1)/2 || n < 0 && !imm.Type.IsSigned() {
+		return imm, false
+	}
+	return visa.Imm(gen.IntType(size, n <= limit/2 && imm.Type.IsSigned()), uint64(n)), true
+}

@@ -1,0 +1,180 @@
+package finalize
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// spillAlign keeps the private memory that follows the spills aligned for any OpenCL type.
+const spillAlign = 128
+
+type emitter struct {
+	*visa.Kernel
+	*Allocation
+	flow *flow
+	code *Code
+	// labels has the index of each block's first instruction.
+	labels []int32
+}
+
+// emit replaces variables by registers, puts a join wherever channels may be parked, and gives each
+// goto and join its JIP: the next such place, where the thread skips to when no channel is left.
+func emit(k *visa.Kernel, a *Allocation) *Code {
+	e := &emitter{Kernel: k, Allocation: a, flow: newFlow(k), labels: make([]int32, len(k.Blocks))}
+	joins := make([]bool, len(k.Blocks))
+	for _, w := range e.flow.waits {
+		joins[w.wake] = true
+	}
+	var count int32
+	for i, b := range k.Blocks {
+		e.labels[i] = count
+		count += int32(len(b.Insts))
+		if joins[i] {
+			count++
+		}
+	}
+	e.code = &Code{
+		Insts: make([]gen.Inst, 0, count), Origins: make([]diag.Pos, 0, count), Pressure: make([]uint16, 0, count),
+		SpillBytes: (a.SpillBytes + spillAlign - 1) &^ (spillAlign - 1), Registers: e.countRegisters(),
+	}
+	for block, b := range k.Blocks {
+		first := int(e.flow.start[block] / 2)
+		if joins[block] {
+			e.append(e.join(block), e.nextOrigin(block), first)
+		}
+		for i, in := range b.Insts {
+			e.append(e.machine(block, in), in.Pos, first+i)
+		}
+	}
+	return e.code
+}
+
+func (e *emitter) append(in gen.Inst, origin diag.Pos, index int) {
+	e.code.Insts = append(e.code.Insts, in)
+	e.code.Origins = append(e.code.Origins, origin)
+	e.code.Pressure = append(e.code.Pressure, uint16(registersFor(e.Kernel, e.liveBytes[index])))
+}
+
+// nextOrigin is the position of the first instruction at or after the start of a block.
+func (e *emitter) nextOrigin(block int) diag.Pos {
+	for len(e.Blocks[block].Insts) == 0 {
+		block++
+	}
+	return e.Blocks[block].Insts[0].Pos
+}
+
+func (e *emitter) countRegisters() (count int) {
+	touched := make([]bool, e.Target.GRFCount)
+	for _, b := range e.Blocks {
+		for _, in := range b.Insts {
+			for i := range visa.NumOperands {
+				o := in.Operand(i)
+				if o.File != gen.GRF {
+					continue
+				}
+				extent, base := e.Extent(in, i), int(e.Address[o.Var])
+				for r := (base + extent.Start) / e.Target.GRFBytes; r*e.Target.GRFBytes < base+extent.End; r++ {
+					if !touched[r] {
+						touched[r] = true
+						count++
+					}
+				}
+			}
+		}
+	}
+	return count
+}
+
+func (e *emitter) join(block int) gen.Inst {
+	join := gen.Inst{Op: gen.Join, ExecSize: uint8(e.SIMD), JIP: e.labels[block] + 1}
+	if wake := e.flow.nextWake[block]; wake != 0 {
+		join.JIP = e.labels[wake]
+	}
+	return join
+}
+
+func (e *emitter) machine(block int, in *visa.Inst) gen.Inst {
+	out := gen.Inst{
+		Op: in.Op, Math: in.Math, Sync: in.Sync, ExecSize: in.ExecSize, Channel: in.Channel,
+		Options: in.Options, Pred: in.Pred, Cond: in.Cond, Message: in.Message,
+	}
+	if in.Flag != 0 {
+		out.Flag = gen.Flag(e.Address[in.Flag] / 2)
+	}
+	if in.Op.IsBranch() {
+		e.setLabels(&out, block, int(in.Target))
+		return out
+	}
+	out.Dst = e.operand(in.Dst)
+	if in.Op != gen.Send && in.Dst.File != gen.Absent {
+		out.Dst.Region = gen.Region{H: max(in.Dst.Region.V, 1)}
+	}
+	for s, src := range in.Src {
+		out.Src[s] = e.operand(src)
+		if in.Op != gen.Send && src.File != gen.Absent && !src.IsImm() {
+			out.Src[s].Region = e.sourceRegion(src.Region, &out.Src[s], int(in.ExecSize))
+		}
+		if in.Fixup != nil && src.IsImm() {
+			e.fixUp(in.Fixup, &out.Src[s])
+		}
+	}
+	if in.Dst.File == gen.Control && !e.Target.HasScoreboard {
+		// Gen9 applies new modes only once the thread has been switched out.
+		out.Options |= gen.Switch
+	}
+	return out
+}
+
+func (e *emitter) fixUp(fixup *visa.Fixup, imm *gen.Operand) {
+	if fixup.Symbol == "" {
+		imm.Imm = uint64(e.code.SpillBytes)
+		return
+	}
+	e.code.Fixups = append(e.code.Fixups, Fixup{len(e.code.Insts), *fixup})
+}
+
+func (e *emitter) setLabels(out *gen.Inst, block, to int) {
+	switch wake := e.flow.nextWake[block]; {
+	case out.Op == gen.Jmpi:
+		out.JIP = e.labels[to]
+	case to <= block:
+		out.Options |= gen.BranchCtrl
+		out.JIP, out.UIP = e.labels[block+1], e.labels[to]
+	case wake != 0 && wake < to:
+		out.JIP, out.UIP = e.labels[wake], e.labels[to]
+	default:
+		out.JIP, out.UIP = e.labels[to], e.labels[to]
+	}
+}
+
+func (e *emitter) operand(o visa.Operand) gen.Operand {
+	out := gen.Operand{File: o.File, Type: o.Type, Mod: o.Mod, Imm: o.Imm}
+	address := int(o.Offset)
+	if o.Var != 0 && o.File != gen.Indirect {
+		address += int(e.Address[o.Var])
+	}
+	switch o.File {
+	case gen.Absent, gen.Null:
+	case gen.Immediate:
+		out.Imm += uint64(address)
+	case gen.Indirect:
+		out.Offset = int16(address)
+	default:
+		size := o.File.RegisterBytes(e.Target)
+		out.Reg, out.Offset = uint8(address/size), int16(address%size)
+	}
+	return out
+}
+
+// sourceRegion spells a packed source in rows of a register, the form that people are used to.
+func (e *emitter) sourceRegion(region gen.Region, o *gen.Operand, lanes int) gen.Region {
+	if lanes == 1 {
+		return gen.Scalar
+	}
+	row := min(lanes, e.Target.GRFBytes/o.Type.Size(), 16)
+	if region == (gen.Region{V: 1, W: 1}) && o.File == gen.GRF && int(o.Offset)%(row*o.Type.Size()) == 0 {
+		return gen.Region{V: uint8(row), W: uint8(row), H: 1}
+	}
+	return region
+}

@@ -1,0 +1,69 @@
+package finalize
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// expand replaces an operation that only vISA has by the machine's sequence for it.
+func (c *conformer) expand(in *visa.Inst) {
+	switch in.Op {
+	case visa.MulHigh:
+		c.accumulate(in, gen.AccWrEn)
+	case visa.Barrier:
+		c.barrier(in)
+	case visa.LocalFence:
+		if !c.t.OrdersLocalMemory {
+			c.fence(in, gen.SLM)
+		}
+	case visa.GlobalFence:
+		c.fence(in, 0)
+	case visa.EndThread:
+		c.endThread(in)
+	}
+}
+
+// request returns an unmasked send for n channels.
+func (r *rewriter) request(origin *visa.Inst, n int, request gen.Request, dst visa.Operand, payloads ...visa.Operand) *visa.Inst {
+	send := r.unmasked(origin, n, gen.Send, dst, payloads...)
+	send.Message = request.Message(r.Target)
+	return send
+}
+
+func (r *rewriter) header() visa.Operand { return visa.Packed(r.R0, gen.UD, 0) }
+
+func null() visa.Operand { return visa.Arch(gen.Null, gen.UD) }
+
+func (c *conformer) barrier(in *visa.Inst) {
+	const idDword = 2
+	lanes := c.t.NativeWidth()
+	payload := c.NewLanes("barrier", gen.UD, lanes)
+	c.keep(c.unmasked(in, lanes, gen.And, payload, visa.Scalar(c.R0, gen.UD, 4*idDword), visa.Imm(gen.UD, uint64(c.t.BarrierIDMask))))
+	c.keep(c.request(in, 1, gen.Request{Kind: gen.MsgBarrier}, null(), payload))
+	if c.t.HasScoreboard {
+		wait := c.unmasked(in, 1, gen.Sync, visa.Operand{}, null())
+		wait.Sync = gen.SyncBar
+		c.keep(wait)
+		return
+	}
+	c.keep(c.unmasked(in, 1, gen.Wait, visa.Operand{}, visa.Arch(gen.Notification, gen.UD)))
+}
+
+// fence waits until earlier accesses are visible, by reading the reply that says so.
+func (c *conformer) fence(in *visa.Inst, surface uint8) {
+	lanes := c.t.NativeWidth()
+	reply := c.NewLanes("fence", gen.UD, lanes)
+	c.Vars[reply.Var].Kind = visa.Resident
+	c.keep(c.request(in, lanes, gen.Request{Kind: gen.MsgFence, Surface: surface, Return: true}, reply, c.header()))
+	c.keep(c.unmasked(in, lanes, gen.Mov, null().WithStride(1), reply))
+}
+
+// endThread hands r0 back from the last register, as the message must come from the top of the file.
+func (c *conformer) endThread(in *visa.Inst) {
+	lanes := c.t.NativeWidth()
+	payload := visa.Packed(c.NewFixed("eot", gen.UD, (c.t.GRFCount-1)*c.t.GRFBytes, c.t.GRFBytes), gen.UD, 0)
+	c.keep(c.unmasked(in, lanes, gen.Mov, payload, c.header()))
+	send := c.request(in, 8, gen.Request{Kind: gen.MsgEndThread}, null(), payload)
+	send.Options |= gen.EOT
+	c.keep(send)
+}

@@ -1,0 +1,99 @@
+// Package finalize turns vISA into machine instructions: it merges the variables of phis, repairs
+// what breaks the ISA's rules, allocates registers, places joins, and states dependencies.
+package finalize
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// Code is a finished kernel.
+type Code struct {
+	Insts []gen.Inst
+	// Origins has the source position of each instruction.
+	Origins []diag.Pos
+	// Pressure has the number of registers in use at each instruction.
+	Pressure []uint16
+	Fixups   []Fixup
+	// Registers counts the general registers that the code touches.
+	Registers  int
+	SpillBytes int
+}
+
+// Fixup asks the loader to complete the immediate of an instruction.
+type Fixup struct {
+	Inst int
+	visa.Fixup
+}
+
+// Step is a change to vISA on its way to register allocation.
+type Step struct {
+	Name string
+	// Doc is one sentence on what the step does.
+	Doc string
+	Run func(k *visa.Kernel)
+}
+
+// Steps lists what must be done to a kernel before Allocate, in order.
+var Steps = []Step{
+	{"coalesce", "Gives a phi and its operands one variable where their values never clash, and drops the copies.", coalesce},
+	{"tidy-branches", "Merges branches that only jump over one another.", tidyBranches},
+	{"guard", "Keeps unmasked instructions from doing harm when a fused thread runs with every channel off.", guard},
+	{"conform", "Splits and rewrites instructions until they obey the ISA's rules on regions and types.", conform},
+}
+
+// Emit writes out the machine instructions of an allocated kernel.
+func Emit(k *visa.Kernel, a *Allocation) *Code {
+	code := emit(k, a)
+	if k.Target.HasScoreboard {
+		scoreboard(k.Target, code)
+	}
+	return code
+}
+
+// rewriter rebuilds a kernel's blocks, one instruction at a time.
+type rewriter struct {
+	*visa.Kernel
+	block int
+	out   []*visa.Inst
+}
+
+// rewrite calls visit for each instruction, and keeps what it appends.
+func (r *rewriter) rewrite(visit func(in *visa.Inst)) {
+	for i, b := range r.Blocks {
+		r.block, r.out = i, make([]*visa.Inst, 0, len(b.Insts)+len(b.Insts)/4)
+		for _, in := range b.Insts {
+			visit(in)
+		}
+		b.Insts = r.out
+	}
+}
+
+func (r *rewriter) keep(in *visa.Inst) { r.out = append(r.out, in) }
+
+// beside returns a new instruction with the channels and the origin of in.
+func (r *rewriter) beside(in *visa.Inst, op gen.Op, dst visa.Operand, srcs ...visa.Operand) *visa.Inst {
+	made := r.NewInst(visa.Inst{
+		Op: op, ExecSize: in.ExecSize, Channel: in.Channel, Options: in.Options & gen.NoMask, Pos: in.Pos, Dst: dst,
+	})
+	copy(made.Src[:], srcs)
+	return made
+}
+
+// unmasked returns a new instruction for n channels, enabled or not, with the origin of in.
+func (r *rewriter) unmasked(in *visa.Inst, n int, op gen.Op, dst visa.Operand, srcs ...visa.Operand) *visa.Inst {
+	made := r.beside(in, op, dst, srcs...)
+	made.ExecSize, made.Channel, made.Options = uint8(n), 0, gen.NoMask
+	return made
+}
+
+// redirect makes in write to temp, and returns the move that completes it.
+func (r *rewriter) redirect(in *visa.Inst, temp visa.Operand) *visa.Inst {
+	move := r.beside(in, gen.Mov, in.Dst, temp)
+	if in.Conditional() {
+		move.Pred, move.Flag = in.Pred, in.Flag
+	}
+	in.Dst = temp
+	return move
+}

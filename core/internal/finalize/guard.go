@@ -1,0 +1,78 @@
+package finalize
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// guard predicates some unmasked instructions on "any channel is enabled".
+//
+// Two fused threads share an instruction pointer, so a thread whose channels are all parked may be
+// dragged through a block, and its unmasked instructions still run. Most only write temporaries.
+// Those that matter send a message, or write a variable that the parked channels may yet read.
+func guard(k *visa.Kernel) {
+	if !k.Target.HasFusedEUs {
+		return
+	}
+	f := newFlow(k)
+	if len(f.waits) == 0 {
+		return
+	}
+	intervals := liveIntervals(k, f)
+	r := &rewriter{Kernel: k}
+	var enabled visa.VarID
+	enabledIn := -1
+	r.rewrite(func(in *visa.Inst) {
+		wake := f.nextWake[r.block]
+		if wake == 0 || in.Masked() {
+			r.keep(in)
+			return
+		}
+		outlives := in.Dst.File == gen.GRF && intervals[in.Dst.Var].end >= f.start[wake]
+		if !outlives && (in.Op != gen.Send || in.Harmless) {
+			r.keep(in)
+			return
+		}
+		if enabledIn != r.block {
+			enabled, enabledIn = r.readMask(in), r.block
+		}
+		if in.Flag != 0 || in.Op == gen.Sel {
+			move := r.redirect(in, k.NewLanes("", in.Dst.Type, int(in.ExecSize)))
+			if move.Conditional() {
+				panic("an unmasked write that outlives its block has a predicate already")
+			}
+			r.keep(in)
+			in = move
+		}
+		in.Flag, in.Pred = enabled, gen.Predicate{Mode: anyChannel(k.SIMD)}
+		r.keep(in)
+	})
+}
+
+// readMask returns a flag with a bit for each channel that is enabled.
+func (r *rewriter) readMask(origin *visa.Inst) visa.VarID {
+	flag := r.clearedFlag(origin)
+	same := visa.Scalar(r.R0, gen.UW, 0)
+	compare := r.unmasked(origin, r.SIMD, gen.Cmp, visa.Arch(gen.Null, gen.UW), same, same)
+	compare.Options, compare.Cond, compare.Flag = 0, gen.CondEQ, flag
+	r.keep(compare)
+	return flag
+}
+
+// clearedFlag returns a flag that is false for every channel.
+func (r *rewriter) clearedFlag(origin *visa.Inst) visa.VarID {
+	flag := r.NewFlag(r.SIMD)
+	whole := r.WholeFlag(flag)
+	r.keep(r.unmasked(origin, 1, gen.Mov, whole, visa.Imm(whole.Type, 0)))
+	return flag
+}
+
+func anyChannel(simd int) gen.PredMode {
+	switch simd {
+	case 8:
+		return gen.PredAny8H
+	case 16:
+		return gen.PredAny16H
+	}
+	return gen.PredAny32H
+}

@@ -1,0 +1,68 @@
+package finalize
+
+// registerFile tracks which bytes of a file of registers are taken.
+type registerFile struct {
+	// taken has a bit for each byte of each register.
+	taken         []uint64
+	usable        int
+	registerBytes int32
+}
+
+func newRegisterFile(count, usable, registerBytes int) *registerFile {
+	return &registerFile{taken: make([]uint64, count), usable: usable, registerBytes: int32(registerBytes)}
+}
+
+func byteMask(size int32) uint64 { return 1<<size - 1 }
+
+// toggle takes bytes that are free, or frees bytes that are taken.
+func (f *registerFile) toggle(address, size int32) {
+	for size > 0 {
+		offset := address % f.registerBytes
+		n := min(size, f.registerBytes-offset)
+		f.taken[address/f.registerBytes] ^= byteMask(n) << offset
+		address, size = address+n, size-n
+	}
+}
+
+// find returns a free place. It fills registers, and then pairs, that are partly taken before it
+// breaks into empty ones, because most variables need a whole aligned pair.
+func (f *registerFile) find(size, align int32) (address int32, found bool) {
+	if size < f.registerBytes {
+		if address, found = f.findInPartlyTaken(size, align); found {
+			return address, true
+		}
+	}
+	if align <= f.registerBytes {
+		for r := range f.usable {
+			if buddy := r ^ 1; f.taken[r] == 0 && (buddy >= f.usable || f.taken[buddy] != 0) {
+				return int32(r) * f.registerBytes, true
+			}
+		}
+	}
+	count, step := int((size+f.registerBytes-1)/f.registerBytes), int(max(align/f.registerBytes, 1))
+	for first := 0; first+count <= f.usable; first += step {
+		free := 0
+		for free < count && f.taken[first+free] == 0 {
+			free++
+		}
+		if free == count {
+			return int32(first) * f.registerBytes, true
+		}
+	}
+	return 0, false
+}
+
+func (f *registerFile) findInPartlyTaken(size, align int32) (address int32, found bool) {
+	full := byteMask(f.registerBytes)
+	for r, taken := range f.taken[:f.usable] {
+		if taken == 0 || taken == full {
+			continue
+		}
+		for offset := int32(0); offset+size <= f.registerBytes; offset += align {
+			if taken&(byteMask(size)<<offset) == 0 {
+				return int32(r)*f.registerBytes + offset, true
+			}
+		}
+	}
+	return 0, false
+}

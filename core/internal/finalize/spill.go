@@ -1,0 +1,144 @@
+package finalize
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+const (
+	// scratchBlock is the unit of a scratch message, and maxSpillBytes as far as its offset reaches.
+	scratchBlock  = 32
+	maxSpillBytes = scratchBlock << 12
+	// reuseWithin is how many instructions may pass before a spilled value is fetched again.
+	reuseWithin = 4
+)
+
+// spill moves variables to scratch, after the bytes already used, and returns the new total.
+//
+// Each instruction that mentions one gets a temporary for just the registers that it touches.
+// Transfers are unmasked and move whole registers, so a write that may leave some of those bytes
+// alone (a masked, predicated or strided one) must fetch them first.
+func spill(k *visa.Kernel, f *flow, intervals []interval, victims []visa.VarID, used int) int {
+	s := &spiller{rewriter: rewriter{Kernel: k}, flow: f, intervals: intervals, homes: make([]*home, len(k.Vars))}
+	used = s.assignSlots(victims, used)
+	s.rewrite(s.visit)
+	return used
+}
+
+type spiller struct {
+	rewriter
+	flow      *flow
+	intervals []interval
+	homes     []*home
+	// now is the point at which the current instruction reads.
+	now point
+}
+
+// home is a variable's place in scratch, and the temporary that last held some of it.
+type home struct {
+	slot   int
+	temp   visa.VarID
+	holds  gen.Span
+	usedAt point
+}
+
+// assignSlots lets variables of one size share a slot if their intervals are disjoint.
+func (s *spiller) assignSlots(victims []visa.VarID, used int) int {
+	type slot struct {
+		offset int
+		until  point
+	}
+	slices.SortStableFunc(victims, func(a, b visa.VarID) int { return cmp.Compare(s.intervals[a].start, s.intervals[b].start) })
+	slots := map[int][]slot{}
+	for _, id := range victims {
+		size, iv := registersFor(s.Kernel, s.Vars[id].Size)*s.Target.GRFBytes, s.intervals[id]
+		i := slices.IndexFunc(slots[size], func(free slot) bool { return free.until+1 < iv.start })
+		if i < 0 {
+			i, slots[size] = len(slots[size]), append(slots[size], slot{offset: used})
+			used += size
+		}
+		slots[size][i].until = iv.end
+		s.homes[id] = &home{slot: slots[size][i].offset}
+	}
+	return used
+}
+
+func (s *spiller) homeOf(o *visa.Operand) *home {
+	if int(o.Var) < len(s.homes) {
+		return s.homes[o.Var]
+	}
+	return nil
+}
+
+func (s *spiller) visit(in *visa.Inst) {
+	for i := 1; i < visa.NumOperands; i++ {
+		if h := s.homeOf(in.Operand(i)); h != nil {
+			s.substitute(in, i, h, true)
+		}
+	}
+	if h := s.homeOf(&in.Dst); h != nil {
+		written := s.substitute(in, 0, h, s.keepsOldBytes(in))
+		s.keep(in)
+		s.transfer(in, h, written, true)
+	} else {
+		s.keep(in)
+	}
+	s.now += 2
+}
+
+// keepsOldBytes reports whether anything that in leaves unwritten in its registers may be read later.
+func (s *spiller) keepsOldBytes(in *visa.Inst) bool {
+	if s.intervals[in.Dst.Var].start == s.now+1 {
+		return false
+	}
+	if in.Conditional() || in.Masked() && s.flow.nextWake[s.block] != 0 {
+		return true
+	}
+	extent, grf := s.Extent(in, 0), s.Target.GRFBytes
+	dense := in.Op == gen.Send || in.ExecSize == 1 || in.Dst.IsPacked()
+	return !dense || extent.Start%grf != 0 || extent.End%grf != 0 && extent.End != int(s.Vars[in.Dst.Var].Size)
+}
+
+// substitute points operand i at a temporary, and returns the registers of the variable that it touches.
+func (s *spiller) substitute(in *visa.Inst, i int, h *home, fetch bool) gen.Span {
+	o, grf := in.Operand(i), s.Target.GRFBytes
+	first, last := s.Extent(in, i).Registers(s.Target)
+	span := gen.Span{Start: first * grf, End: (last + 1) * grf}
+	fresh := h.temp != 0 && h.usedAt >= max(s.flow.start[s.block], s.now-2*reuseWithin)
+	if !fresh || span.Start < h.holds.Start || span.End > h.holds.End {
+		h.temp, h.holds = s.NewVar(s.Vars[o.Var].Name, o.Type, span.End-span.Start), span
+		s.Vars[h.temp].Kind = visa.Resident
+		if fetch {
+			s.transfer(in, h, span, false)
+		}
+	}
+	h.usedAt = s.now
+	o.Var, o.Offset = h.temp, o.Offset-int32(h.holds.Start)
+	return span
+}
+
+// transfer moves a span of a variable between its slot and its temporary.
+func (s *spiller) transfer(origin *visa.Inst, h *home, span gen.Span, write bool) {
+	if h.slot+span.End > maxSpillBytes {
+		diag.Errorf(origin.Pos, "too many values are live here: SIMD%d would spill over %d KiB for each thread", s.SIMD, maxSpillBytes>>10).
+			WithNote("a narrower SIMD width needs less").Raise()
+	}
+	for span.Start < span.End {
+		blocks := 4
+		for blocks*scratchBlock > span.End-span.Start {
+			blocks /= 2
+		}
+		request := gen.Request{Kind: gen.MsgScratch, Write: write, Count: blocks, Offset: h.slot + span.Start, PerDword: true}
+		lanes, temp := min(8*blocks, 16), visa.Packed(h.temp, gen.UD, span.Start-h.holds.Start)
+		if write {
+			s.keep(s.request(origin, lanes, request, null(), s.header(), temp))
+		} else {
+			s.keep(s.request(origin, lanes, request, temp, s.header()))
+		}
+		span.Start += blocks * scratchBlock
+	}
+}

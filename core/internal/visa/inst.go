@@ -1,0 +1,79 @@
+package visa
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
+
+// The operations that stand for a sequence of machine instructions.
+const (
+	// MulHigh gives the upper half of a 32-bit product. The sources' type says whether it is signed.
+	MulHigh gen.Op = gen.OpCount + iota
+	Barrier
+	LocalFence
+	GlobalFence
+	EndThread
+)
+
+// Inst is one instruction. Fields that gen.Inst also has mean the same.
+type Inst struct {
+	Op                gen.Op
+	Math              gen.MathFunc
+	Sync              gen.SyncFunc
+	ExecSize, Channel uint8
+	Pred              gen.Predicate
+	Cond              gen.Cond
+	Options           gen.Options
+	// Harmless marks a send that may run with any address: it changes nothing and cannot fault.
+	Harmless bool
+	// Flag is read by Pred and written by Cond. The minimum and maximum forms of sel have none.
+	Flag VarID
+	// Target is the index of the block that a branch sends channels to when its predicate holds.
+	Target  int32
+	Pos     diag.Pos
+	Dst     Operand
+	Src     [3]Operand
+	Message gen.Message
+	// Fixup, if set, says what the instruction's immediate really is.
+	Fixup *Fixup
+}
+
+// Fixup is an immediate that is not known when code is generated: half of a symbol's address, or,
+// with no symbol, the bytes of scratch that spills take.
+type Fixup struct {
+	Symbol string
+	Kind   program.RelocationKind
+}
+
+// Masked reports whether in runs only on the channels that are enabled.
+func (in *Inst) Masked() bool { return !in.Options.Has(gen.NoMask) }
+
+// Conditional reports whether a predicate may keep in from writing some channels.
+func (in *Inst) Conditional() bool { return in.Pred.Mode != gen.PredNone && in.Op != gen.Sel }
+
+// Operand returns the destination for 0, and a source for 1 to 3.
+func (in *Inst) Operand(i int) *Operand {
+	if i == 0 {
+		return &in.Dst
+	}
+	return &in.Src[i-1]
+}
+
+// NumOperands bounds the argument of Inst.Operand.
+const NumOperands = 4
+
+// Extent is the bytes of its variable that operand i may touch.
+func (k *Kernel) Extent(in *Inst, i int) gen.Span {
+	o := in.Operand(i)
+	switch {
+	case o.File == gen.Indirect:
+		return gen.Span{End: int(k.Vars[o.Var].Size)}
+	case o.File == gen.Immediate:
+		return gen.Span{}
+	case in.Op == gen.Send:
+		registers := [NumOperands]int{in.Message.DstLen(), in.Message.Src0Len(), int(in.Message.Src1Len)}[i]
+		return gen.Span{Start: int(o.Offset), End: int(o.Offset) + registers*k.Target.GRFBytes}
+	}
+	return o.Span(int(in.ExecSize))
+}

@@ -138,3 +138,6 @@ func (f *Func) postorder() (order []*Block, reached []bool) {
 	}
 	return order, reached
 }
+
+// SetOrder adopts another order of all the reachable blocks, in which each still follows its dominators.
+func (f *Func) SetOrder(blocks []*Block) { f.Blocks, f.sorted = blocks, true }

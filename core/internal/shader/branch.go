@@ -1,0 +1,120 @@
+package shader
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// destinations lists the IDs of the blocks that b leads to. A return leads to one past the last block.
+func (s *Shader) destinations(b *ir.Block) (ids [2]int32, n int) {
+	ids[0] = int32(len(s.f.Blocks))
+	for i, succ := range b.Succs {
+		ids[i] = succ.ID
+	}
+	if len(b.Succs) == 2 && ids[0] != ids[1] {
+		return ids, 2
+	}
+	return ids, 1
+}
+
+// findParkingEdges decides which branches need a goto. The others are a jmpi, which moves the whole
+// thread and costs no join. That takes a uniform condition, and no parked channel on the way.
+func (s *Shader) findParkingEdges() {
+	s.parks = make([]bool, len(s.f.Blocks))
+	// parkedFrom has, for each block, the first that may run while channels wait there.
+	parkedFrom := make([]int32, len(s.f.Blocks)+1)
+	for id := range parkedFrom {
+		parkedFrom[id] = int32(id)
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, b := range s.f.Blocks {
+			to, n := s.destinations(b)
+			parks := s.t.HasFusedEUs || n == 2 && !s.Uniform(b.Terminator())
+			for _, id := range to[:n] {
+				parks = parks || passesParked(parkedFrom, b.ID, id)
+			}
+			if !parks || s.parks[b.ID] {
+				continue
+			}
+			s.parks[b.ID], changed = true, !s.t.HasFusedEUs
+			for _, id := range to[:n] {
+				if id > b.ID+1 || n == 2 && id <= b.ID {
+					wake := max(id, b.ID+1)
+					parkedFrom[wake] = min(parkedFrom[wake], s.firstWhileParked(b, wake))
+				}
+			}
+		}
+	}
+}
+
+func passesParked(parkedFrom []int32, from, to int32) bool {
+	for id := from + 1; id < to; id++ {
+		if parkedFrom[id] <= from {
+			return true
+		}
+	}
+	return false
+}
+
+// firstWhileParked is the first block that may run after channels have left b for wake.
+func (s *Shader) firstWhileParked(b *ir.Block, wake int32) int32 {
+	first := b.ID + 1
+	for l := s.loops.Innermost(b); l != nil && l.Blocks[len(l.Blocks)-1].ID < wake; l = l.Parent {
+		first = l.Header.ID
+	}
+	return first
+}
+
+func (g *generator) terminator(v *ir.Value) {
+	b := v.Block
+	to, n := g.destinations(b)
+	branch := visa.Inst{Op: gen.Jmpi, ExecSize: 1, Options: gen.NoMask}
+	if g.scalar = !g.parks[b.ID]; !g.scalar {
+		branch = visa.Inst{Op: gen.Goto, ExecSize: uint8(g.k.SIMD)}
+	}
+	// The condition comes first, so that the old value of a phi is dead before its next one is written.
+	var t testedFlag
+	if n == 2 {
+		t = g.test(v.Args[0])
+	}
+	for _, succ := range b.Succs[:min(n, len(b.Succs))] {
+		g.feedPhis(b, succ)
+	}
+	g.pos = v.Pos
+	if n == 2 {
+		// The conditional branch is the backward one if there is one, and never to the next block.
+		if to[1] <= b.ID || to[0] == b.ID+1 {
+			to[0], to[1], t.inverted = to[1], to[0], !t.inverted
+		}
+		branch.Target = to[0]
+		g.append(t.predicate(branch))
+	}
+	if last := to[n-1]; last != b.ID+1 {
+		if n == 2 {
+			g.startBlock("")
+		}
+		branch.Target = last
+		g.append(branch)
+	}
+}
+
+// feedPhis leaves in each phi's incoming variable its operand for this edge. Channels that go
+// another way write it too, which is harmless: every path to the phi writes it last.
+func (g *generator) feedPhis(from, to *ir.Block) {
+	edge := to.PredIndex(from)
+	for _, phi := range to.Phis() {
+		g.scalar, g.pos = g.Uniform(phi), phi.Pos
+		g.op(gen.Mov, g.incomingOf(phi), g.place(phi.Args[edge]))
+	}
+}
+
+func (g *generator) incomingOf(phi *ir.Value) place {
+	if !g.incoming[phi.ID].exists() {
+		p := g.temp(phi.Name, typeOf(phi.Type))
+		g.k.Vars[p[0].Var].Kind, g.k.Vars[p[1].Var].Kind = visa.Phi, visa.Phi
+		g.incoming[phi.ID] = p
+	}
+	return g.incoming[phi.ID]
+}

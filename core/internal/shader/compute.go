@@ -1,0 +1,221 @@
+package shader
+
+import (
+	"strconv"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// compute is the stage of an OpenCL kernel. Its thread starts with r0, then the local IDs of its
+// channels, then the cross-thread data that all threads share: arguments, and facts about the launch.
+type compute struct {
+	*generator
+	// uses marks the intrinsics that the kernel calls, and dimensions counts the local IDs that it needs.
+	uses       [ir.NumIntrinsics]bool
+	dimensions int
+	// stateful and offset mark the parameters that are used as a surface, and that need a buffer offset.
+	stateful, offset []bool
+
+	// crossThread is the address of the cross-thread data, and size how much of it is laid out.
+	crossThread, size int
+	localIDs          [3]visa.Operand
+	params, offsets   []visa.Operand
+	launch            [ir.NumIntrinsics]visa.Operand
+	privateBase       visa.Operand
+}
+
+// maxArgumentBytes leaves half of the registers for computing.
+const maxArgumentBytes = 2048
+
+// launchFields lists the facts about a launch that a kernel can ask for.
+var launchFields = [...]struct {
+	id          ir.Intrinsic
+	kind        program.ArgumentKind
+	size, align int
+}{
+	{ir.GlobalOffset, program.GlobalOffset, 12, 4},
+	{ir.EnqueuedLocalSize, program.EnqueuedLocalSize, 12, 4},
+	{ir.LocalSize, program.LocalSize, 12, 4},
+	{ir.GlobalSize, program.GlobalSize, 12, 4},
+	{ir.GroupCount, program.GroupCount, 12, 4},
+	{ir.WorkDim, program.WorkDimensions, 4, 4},
+}
+
+func (c *compute) begin() {
+	c.findUses()
+	c.placeLocalIDs()
+	c.params, c.offsets = make([]visa.Operand, len(c.f.Params)), make([]visa.Operand, len(c.f.Params))
+	for _, field := range launchFields {
+		if c.uses[field.id] {
+			c.launch[field.id] = c.addField(string(field.kind), field.align, program.Argument{Kind: field.kind, Size: field.size, Param: -1})
+		}
+	}
+	for i, param := range c.f.Params {
+		c.placeParam(i, param)
+	}
+	c.info.LocalBytes = c.attribute("gen-local-bytes")
+	c.info.PrivateBytes = c.attribute("gen-private-bytes") * c.k.SIMD
+	if c.uses[ir.LaneID] || c.uses[ir.PrivateAddress] || c.uses[ir.ShuffleDown] {
+		c.loadLaneIDs()
+	}
+	if c.uses[ir.PrivateAddress] {
+		c.loadPrivateBase()
+	}
+}
+
+func (c *compute) attribute(key string) int {
+	text, _ := c.f.Attrs.Get(key)
+	n, _ := strconv.Atoi(text)
+	return n
+}
+
+func (c *compute) findUses() {
+	c.stateful, c.offset = make([]bool, len(c.f.Params)), make([]bool, len(c.f.Params))
+	for v := range c.f.Instructions {
+		if v.Op != ir.OpIntrinsic {
+			continue
+		}
+		c.uses[v.Intrinsic()] = true
+		switch v.Intrinsic() {
+		case ir.LocalID:
+			c.dimensions = max(c.dimensions, int(v.Args[0].Imm)+1)
+		case ir.BufferOffset:
+			c.offset[v.Args[0].Imm], c.stateful[v.Args[0].Imm] = true, true
+		case ir.SurfaceLoad, ir.SurfaceStore, ir.SurfaceAtomic, ir.SurfaceCmpXchg:
+			if surface := v.Surface(); surface >= 0 {
+				c.stateful[surface] = true
+			}
+		}
+	}
+}
+
+func (c *compute) placeLocalIDs() {
+	grf := c.t.GRFBytes
+	each := ir.AlignUp(2*c.k.SIMD, grf)
+	for d := range c.dimensions {
+		c.localIDs[d] = visa.Packed(c.k.NewFixed("local_id_"+"xyz"[d:d+1], gen.UW, grf+d*each, each), gen.UW, 0)
+	}
+	c.info.LocalIDBytes = c.dimensions * each
+	// The hardware leaves a register for the local IDs even if there are none.
+	c.crossThread = grf + max(c.info.LocalIDBytes, grf)
+}
+
+// addField appends a field to the cross-thread data.
+func (c *compute) addField(name string, align int, field program.Argument) visa.Operand {
+	field.Offset = ir.AlignUp(c.size, min(align, c.t.GRFBytes))
+	c.size = field.Offset + field.Size
+	c.info.Payload = append(c.info.Payload, field)
+	return visa.Scalar(c.k.NewFixed(name, gen.UD, c.crossThread+field.Offset, field.Size), gen.UD, 0)
+}
+
+var pointerSpaces = [...]program.Space{
+	ir.GlobalSpace: program.GlobalSpace, ir.ConstantSpace: program.ConstantSpace, ir.LocalSpace: program.LocalSpace,
+	ir.GenericSpace: program.GlobalSpace, ir.PrivateSpace: program.GlobalSpace,
+}
+
+func (c *compute) placeParam(i int, param *ir.Value) {
+	t, attrs := param.Type, param.ParamAttrs()
+	if attrs.ByVal != nil {
+		t = attrs.ByVal
+	}
+	field := program.Argument{Kind: program.ArgValue, Size: t.Size(), Param: i}
+	if t.IsPointer() && attrs.ByVal == nil {
+		field.Kind, field.Space = program.ArgPointer, pointerSpaces[min(t.Space, ir.GenericSpace)]
+		if t.Space == ir.LocalSpace {
+			field.LocalAlign = localAlign(attrs)
+		}
+	}
+	if c.size+field.Size > maxArgumentBytes {
+		diag.Errorf(c.f.Pos, "the arguments of %s take over %d bytes", c.f.Name, maxArgumentBytes).
+			WithNote("pass large data through a constant or global pointer").Raise()
+	}
+	c.params[i] = c.addField(param.Name, max(t.Align(), 4), field)
+	if c.stateful[i] {
+		c.info.Payload = append(c.info.Payload, program.Argument{Kind: program.ArgPointer, Param: i, Space: field.Space, Stateful: true})
+		c.info.BindingTable = append(c.info.BindingTable, program.Binding{Index: len(c.info.BindingTable), Param: i})
+	}
+	if c.offset[i] {
+		c.offsets[i] = c.addField(param.Name+"_offset", 4, program.Argument{Kind: program.BufferOffset, Size: 4, Param: i})
+	}
+}
+
+// localAlign is the alignment to ask for a local argument: that of the widest vector if nothing is known.
+func localAlign(attrs *ir.ParamAttrs) int {
+	switch {
+	case attrs.Align != 0:
+		return max(attrs.Align, 4)
+	case attrs.Pointee != nil:
+		return max(attrs.Pointee.Align(), 4)
+	}
+	return 128
+}
+
+// loadPrivateBase finds the thread's private memory: in its scratch space, after the spills.
+func (c *compute) loadPrivateBase() {
+	const scratchDword, scratchMask = 5, 0xFFFFFC00
+	c.privateBase = c.k.NewLanes("private_base", gen.UD, 1)
+	c.unmasked(1, gen.And, c.privateBase, visa.Scalar(c.k.R0, gen.UD, 4*scratchDword), visa.Imm(gen.UD, scratchMask))
+	c.unmasked(1, gen.Add, c.privateBase, c.privateBase, visa.Imm(gen.UD, 0)).Fixup = &visa.Fixup{}
+}
+
+// groupIDDwords says where r0 has the work-group's ID.
+var groupIDDwords = [3]int{1, 6, 7}
+
+func (c *compute) input(v *ir.Value) (place, bool) {
+	if v.Op == ir.OpParam {
+		return c.param(v), true
+	}
+	var operand int
+	if len(v.Args) > 0 {
+		operand = int(v.Args[0].Imm)
+	}
+	switch id := v.Intrinsic(); id {
+	case ir.LocalID:
+		return c.spread(c.localIDs[operand]), true
+	case ir.GroupID:
+		return everywhere(visa.Scalar(c.k.R0, gen.D, 4*groupIDDwords[operand])), true
+	case ir.ArgumentWord:
+		return everywhere(c.params[operand]).shifted(int(v.Args[1].Imm)), true
+	case ir.BufferOffset:
+		return everywhere(c.offsets[operand]).as(gen.D), true
+	case ir.PrivateAddress:
+		return c.privateAddress(v), true
+	default:
+		field := everywhere(c.launch[id])
+		return field.shifted(4 * operand).as(typeOf(v.Type)), field.exists()
+	}
+}
+
+func (c *compute) param(v *ir.Value) place {
+	p := everywhere(c.params[v.Imm])
+	switch {
+	case v.Type.IsAggregate():
+		return p
+	case v.Type == ir.I1:
+		mask := c.k.NewLanes(v.Name, gen.D, 1)
+		c.unmasked(1, gen.And, mask, p[0].As(gen.UB), visa.Imm(gen.UW, 1))
+		c.unmasked(1, gen.Mov, mask, mask.Negated())
+		return everywhere(mask)
+	}
+	return p.as(typeOf(v.Type))
+}
+
+// privateAddress places a variable's copies side by side, one for each channel.
+func (c *compute) privateAddress(v *ir.Value) place {
+	offset, size := v.Args[0].Int(), v.Args[1].Int()
+	base := c.privateBase
+	if offset != 0 {
+		base = c.k.NewLanes("", gen.UD, 1)
+		c.unmasked(1, gen.Add, base, c.privateBase, visa.Imm(gen.UD, uint64(offset)*uint64(c.k.SIMD)))
+	}
+	address := c.temp(v.Name, gen.D)
+	c.op(gen.Mul, address, c.spread(c.laneIDs), imm(gen.D, size))
+	c.op(gen.Add, address, address, everywhere(base).as(gen.D))
+	return address
+}
+
+func (c *compute) end() { c.unmasked(1, visa.EndThread, visa.Operand{}) }

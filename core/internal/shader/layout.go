@@ -1,0 +1,89 @@
+package shader
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// Layout puts f's blocks in the order in which a thread runs them, and numbers them so.
+//
+// Every edge then leads forward, but for one at the very end of each loop, and loops are
+// contiguous. A thread that runs the blocks in this order, each with the channels that want it,
+// is right on any graph: channels that branch forward wait until it gets there, and all those still
+// in a loop have met again when it goes round. A second entry to a loop is just a forward edge.
+func Layout(f *ir.Func) {
+	loops := analysis.Loops(f)
+	sizes := map[*analysis.Loop]int{}
+	for _, b := range f.Blocks {
+		for l := loops.Innermost(b); l != nil; l = l.Parent {
+			sizes[l]++
+		}
+	}
+	blocks := f.Blocks
+	latches := map[*analysis.Loop]*ir.Block{}
+	for _, l := range loops.Loops {
+		if latch := addLatch(f, loops, l); latch != nil {
+			latches[l] = latch
+			for outer := l; outer != nil; outer = outer.Parent {
+				sizes[outer]++
+			}
+		}
+	}
+
+	// Each loop takes a run of places in the one around it, when its header comes up.
+	order := make([]*ir.Block, len(f.Blocks))
+	next := map[*analysis.Loop]int{}
+	for _, b := range blocks {
+		l := loops.Innermost(b)
+		if l != nil && l.Header == b {
+			next[l] = next[l.Parent]
+			next[l.Parent] += sizes[l]
+			if latch := latches[l]; latch != nil {
+				order[next[l.Parent]-1] = latch
+			}
+		}
+		order[next[l]] = b
+		next[l]++
+	}
+	f.SetOrder(order)
+	f.Renumber()
+}
+
+// addLatch sends all of a loop's back edges through one new block, unless a single block of the
+// loop's own has them already.
+func addLatch(f *ir.Func, loops *analysis.LoopNest, l *analysis.Loop) *ir.Block {
+	header := l.Header
+	var sources []*ir.Block
+	for _, pred := range header.Preds {
+		if loops.Contains(l, pred) {
+			sources = append(sources, pred)
+		}
+	}
+	if len(sources) == 1 && loops.Innermost(sources[0]) == l {
+		return nil
+	}
+	latch := f.NewBlock(header.Name + ".latch")
+	b := ir.NewBuilder(latch, sources[0].Terminator().Pos)
+	merged := make([]*ir.Value, len(header.Phis()))
+	for i, phi := range header.Phis() {
+		merged[i] = b.Like(phi, phi.Type)
+		merged[i].Pos = phi.Pos
+		for _, source := range sources {
+			merged[i].Args = append(merged[i].Args, phi.Args[header.PredIndex(source)])
+		}
+	}
+	for _, source := range sources {
+		source.SetSucc(slices.Index(source.Succs, header), latch)
+	}
+	b.Br(header)
+	for i, phi := range header.Phis() {
+		if first := merged[i].Args[0]; !slices.ContainsFunc(merged[i].Args, func(arg *ir.Value) bool { return arg != first }) {
+			latch.Instrs = slices.DeleteFunc(latch.Instrs, func(v *ir.Value) bool { return v == merged[i] })
+			merged[i] = first
+		}
+		phi.Args = append(phi.Args, merged[i])
+	}
+	return latch
+}

@@ -1,0 +1,270 @@
+package shader
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// A message carries whole registers: addresses in one payload, and data in another, component by
+// component. Each value takes at least a dword for each channel. A uniform access is a message for
+// one channel, laid out as if for the narrowest width.
+
+var atomicOps = [ir.NumAtomicOps]gen.AtomicOp{
+	ir.AtomicXchg: gen.AtomicExchange, ir.AtomicAdd: gen.AtomicAdd, ir.AtomicSub: gen.AtomicSub,
+	ir.AtomicAnd: gen.AtomicAnd, ir.AtomicOr: gen.AtomicOr, ir.AtomicXor: gen.AtomicXor,
+	ir.AtomicMax: gen.AtomicSMax, ir.AtomicMin: gen.AtomicSMin, ir.AtomicUMax: gen.AtomicUMax, ir.AtomicUMin: gen.AtomicUMin,
+}
+
+// message emits an intrinsic that reads or writes memory.
+func (g *generator) message(v *ir.Value) {
+	switch v.Intrinsic() {
+	case ir.SurfaceLoad:
+		g.load(v)
+	case ir.SurfaceStore:
+		g.store(v)
+	case ir.SurfaceAtomic, ir.SurfaceCmpXchg:
+		g.atomic(v)
+	case ir.Barrier:
+		g.info.Barriers = 1
+		g.unmasked(1, visa.Barrier, visa.Operand{})
+	case ir.MemFence:
+		g.fence(v.Args[0])
+	case ir.Trap:
+		// The unreachable that follows ends the work-item.
+	default:
+		unsupported(v)
+	}
+}
+
+func (g *generator) fence(flags *ir.Value) {
+	if flags.Op != ir.OpConst || flags.Imm&ir.FenceLocal != 0 {
+		g.unmasked(1, visa.LocalFence, visa.Operand{})
+	}
+	if flags.Op != ir.OpConst || flags.Imm&ir.FenceGlobal != 0 {
+		g.unmasked(1, visa.GlobalFence, visa.Operand{})
+	}
+}
+
+// messageLanes is the number of channels that a payload is laid out for.
+func (g *generator) messageLanes(uniform bool) int {
+	if uniform {
+		return g.t.NativeWidth()
+	}
+	return g.width
+}
+
+// componentBytes is the distance between the components of a payload of dwords.
+func (g *generator) componentBytes(uniform bool) int { return 4 * g.messageLanes(uniform) }
+
+// request starts to describe the access v, of data of type t.
+func (g *generator) request(v *ir.Value, t *ir.Type) gen.Request {
+	r := gen.Request{Kind: gen.MsgUntyped, Lanes: g.messageLanes(g.scalar), Surface: gen.Stateless}
+	if t.Scalar().Size() < 4 {
+		r.Kind, r.ElemBytes = gen.MsgBytes, t.Size()
+	} else {
+		r.Components = 1<<t.Lanes() - 1
+	}
+	switch surface := v.Surface(); surface {
+	case ir.FlatSurface:
+		r.A64 = true
+	case ir.LocalSurface:
+		r.Surface = gen.SLM
+	case ir.PrivateSurface:
+	default:
+		r.Surface = uint8(slices.IndexFunc(g.info.BindingTable, func(b program.Binding) bool { return b.Param == int(surface) }))
+	}
+	return r
+}
+
+// newPayload makes variables for count components of type t, and returns the first component.
+func (g *generator) newPayload(name string, t gen.Type, count int, uniform bool) place {
+	slot := gen.IntType(max(t.Size(), 4), false)
+	var p place
+	for part := range p {
+		if part > 0 && (uniform || g.parts == 1) {
+			p[part] = p[0]
+			break
+		}
+		p[part] = visa.Packed(g.k.NewVar(name, slot, count*slot.Size()*g.messageLanes(uniform)), slot, 0).Piece(t, 0)
+		if uniform {
+			p[part] = p[part].WithStride(0)
+		}
+	}
+	return p
+}
+
+// placeInMessage returns v's place in the payload of the message that is its only user, if computing
+// it there saves a copy.
+func (g *generator) placeInMessage(v *ir.Value) place {
+	users := g.users.Of(v)
+	if len(users) != 1 || users[0].Block != v.Block || v.Op == ir.OpPhi || typeOf(v.Type).Size() < 4 || g.scalar != g.Uniform(v) {
+		return place{}
+	}
+	user := users[0]
+	if g.scalar && (user.IsIntrinsic(ir.SurfaceLoad) || user.IsIntrinsic(ir.SurfaceStore)) && g.Uniform(user) {
+		return g.newPayload(v.Name, typeOf(v.Type), 1, true)
+	}
+	if user.Op != ir.OpInsertElement {
+		return place{}
+	}
+	store := user
+	for store.Op == ir.OpInsertElement && len(g.users.Of(store)) == 1 {
+		store = g.users.Of(store)[0]
+	}
+	if !store.IsIntrinsic(ir.SurfaceStore) || store.Block != v.Block || g.Uniform(store) != g.scalar {
+		return place{}
+	}
+	i := int(user.Args[2].Imm)
+	if element(store.Args[2], i) != v {
+		return place{}
+	}
+	if _, ok := g.payloads[store]; !ok {
+		g.payloads[store] = g.newPayload("", typeOf(v.Type), user.Type.Len, g.scalar)
+	}
+	return g.payloads[store].shifted(i * g.componentBytes(g.scalar))
+}
+
+// element finds what a chain of insertions puts at index i.
+func element(vector *ir.Value, i int) *ir.Value {
+	for vector.Op == ir.OpInsertElement && !vector.Args[2].IsInt(int64(i)) {
+		vector = vector.Args[0]
+	}
+	if vector.Op == ir.OpInsertElement {
+		return vector.Args[1]
+	}
+	return vector.Member(i)
+}
+
+// isPayload reports whether a message can read o where it is.
+func (g *generator) isPayload(o visa.Operand, lanes int) bool {
+	if o.File != gen.GRF || o.Mod != 0 {
+		return false
+	}
+	v, slot := &g.k.Vars[o.Var], max(o.Type.Size(), 4)
+	return (g.scalar || o.ByteStride() == slot) && int(v.Address+o.Offset)%g.t.GRFBytes == 0 &&
+		int(o.Offset)+lanes*slot <= int(v.Size) && int(v.Align) >= g.t.GRFBytes
+}
+
+// asPayload returns p, or a copy of it that a message can read.
+func (g *generator) asPayload(p place) place {
+	if g.isPayload(p[0], g.messageLanes(g.scalar)) {
+		return p
+	}
+	if size := p.typ().Size(); size < 4 {
+		p = p.as(gen.IntType(size, false))
+		copied := g.newPayload("", gen.UD, 1, g.scalar)
+		g.op(gen.Mov, copied, p)
+		return copied
+	}
+	copied := g.newPayload("", p.typ(), 1, g.scalar)
+	g.op(gen.Mov, copied, p)
+	return copied
+}
+
+// send emits a message for each part of the channels.
+func (g *generator) send(r gen.Request, dst, address, data place) {
+	harmless := !r.Write && !r.A64 && r.Surface != gen.Stateless
+	if !dst.exists() {
+		dst = everywhere(visa.Arch(gen.Null, gen.UD))
+	}
+	g.emit(visa.Inst{Op: gen.Send, Message: r.Message(g.t), Harmless: harmless}, dst, address, data)
+}
+
+func (g *generator) load(v *ir.Value) {
+	address := g.asPayload(g.place(v.Args[1]))
+	var dst place
+	if !g.scalar && !v.Type.IsVector() && v.Type.Size() == 4 {
+		dst = g.define(v)
+	} else {
+		dst = g.newPayload(v.Name, typeOf(v.Type), v.Type.Lanes(), g.scalar)
+		g.places[v.ID] = dst
+	}
+	g.send(g.request(v, v.Type), dst, address, place{})
+}
+
+func (g *generator) store(v *ir.Value) {
+	value := v.Args[2]
+	r := g.request(v, value.Type)
+	r.Write = true
+	address := g.asPayload(g.place(v.Args[1]))
+	if !value.Type.IsVector() {
+		g.send(r, place{}, address, g.asPayload(g.place(value)))
+		return
+	}
+	data, started := g.payloads[v]
+	if !started {
+		data = g.newPayload("", typeOf(value.Type), value.Type.Len, g.scalar)
+	}
+	for i := range value.Type.Len {
+		if component, p := data.shifted(i*g.componentBytes(g.scalar)), g.elementPlace(value, i); p != component {
+			g.op(gen.Mov, component, p)
+		}
+	}
+	g.send(r, place{}, address, data)
+}
+
+// elementPlace finds element i of a vector.
+func (g *generator) elementPlace(vector *ir.Value, i int) place {
+	if e := element(vector, i); e != nil {
+		return g.place(e)
+	}
+	for vector.Op == ir.OpInsertElement {
+		vector = vector.Args[0]
+	}
+	return g.component(vector, i)
+}
+
+// component finds element i of a loaded vector or of a parameter.
+func (g *generator) component(vector *ir.Value, i int) place {
+	if vector.IsIntrinsic(ir.SurfaceLoad) {
+		return g.place(vector).shifted(i * g.componentBytes(g.Uniform(vector)))
+	}
+	return g.place(vector).shifted(vector.Type.Offset(i))
+}
+
+func (g *generator) atomic(v *ir.Value) {
+	r, t := g.request(v, v.Type), typeOf(v.Type)
+	r.Kind, r.Components, r.ElemBytes, r.Return = gen.MsgAtomic, 0, t.Size(), len(g.users.Of(v)) > 0
+	operands := v.Args[2:]
+	if r.Atomic = gen.AtomicCompareExchange; v.IsIntrinsic(ir.SurfaceAtomic) {
+		r.Atomic, operands = atomicOps[v.Args[2].Imm], v.Args[3:]
+	}
+	if r.Atomic == gen.AtomicAdd && operands[0].IsInt(1) {
+		r.Atomic, operands = gen.AtomicInc, nil
+	}
+	if r.A64 {
+		r.Lanes = 8 // the only width that this message has
+	}
+	address, dst := g.asPayload(g.place(v.Args[1])), everywhere(visa.Arch(gen.Null, gen.UD))
+	if r.Return {
+		dst = g.define(v)
+	}
+	for first := 0; first < g.k.SIMD; first += r.Lanes {
+		in := visa.Inst{ExecSize: uint8(r.Lanes), Channel: uint8(first)}
+		data := g.atomicData(in, t, operands)
+		in.Op, in.Message = gen.Send, r.Message(g.t)
+		in.Dst, in.Src = g.lanes(dst, first), [3]visa.Operand{g.lanes(address, first), data}
+		g.append(in)
+	}
+}
+
+// atomicData gathers the operands of an atomic for the channels of in.
+func (g *generator) atomicData(in visa.Inst, t gen.Type, operands []*ir.Value) visa.Operand {
+	lanes := int(in.ExecSize)
+	if len(operands) == 0 {
+		return visa.Operand{}
+	}
+	if only := g.lanes(g.place(operands[0]), int(in.Channel)); len(operands) == 1 && g.isPayload(only, lanes) {
+		return only
+	}
+	data := g.k.NewLanes("", t, lanes*len(operands))
+	for i, operand := range operands {
+		in.Op, in.Dst, in.Src[0] = gen.Mov, data.From(i*lanes), g.lanes(g.place(operand), int(in.Channel))
+		g.append(in)
+	}
+	return data
+}

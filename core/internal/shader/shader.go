@@ -1,0 +1,151 @@
+// Package shader generates vISA in which each channel of a thread runs one work-item.
+//
+// It takes IR that has been lowered to what the hardware can do. A uniform value becomes a scalar,
+// computed once for the thread. A varying one becomes a variable with an element for each channel,
+// or two of them where the SIMD width is more than an instruction can cover.
+package shader
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// Options holds the floating-point modes of a kernel.
+type Options struct {
+	// FloatModes is what the kernel sets in cr0.
+	FloatModes uint32
+}
+
+// KeepDenormals is the value of FloatModes that OpenCL expects: round to nearest, and flush nothing.
+const KeepDenormals = 0x4C0
+
+// Shader is a function with all that is known of it before a SIMD width is chosen.
+type Shader struct {
+	Options
+	f     *ir.Func
+	t     *target.Target
+	loops *analysis.LoopNest
+	users ir.Users
+	*analysis.Uniformity
+	// folded marks the values that get no instruction, because their users absorb them.
+	folded []bool
+	// parks marks the blocks that end in a goto.
+	parks []bool
+}
+
+// Prepare analyses a function that Layout has ordered.
+func Prepare(f *ir.Func, t *target.Target, options Options) *Shader {
+	s := &Shader{Options: options, f: f, t: t, loops: analysis.Loops(f), users: f.Users()}
+	s.Uniformity = analysis.FindUniform(f, s.loops, s.users)
+	s.findFolds()
+	s.findParkingEdges()
+	return s
+}
+
+// stage is what differs between kinds of shader: what a thread starts with, and how it ends.
+type stage interface {
+	// begin lays out the payload and emits what must run first.
+	begin()
+	// input finds a parameter, or the result of an intrinsic that only this stage has.
+	input(v *ir.Value) (place, bool)
+	end()
+}
+
+// generator makes the code for one SIMD width.
+type generator struct {
+	*Shader
+	k     *visa.Kernel
+	info  *program.Kernel
+	stage stage
+	// A varying value has parts variables, each of width channels.
+	parts, width int
+
+	// places has where each value lives, and incoming where the predecessors of a phi leave its next value.
+	places, incoming []place
+	// payloads has the data of a store whose operands are computed straight into it.
+	payloads map[*ir.Value]place
+	laneIDs  visa.Operand
+	lastFlag testedFlag
+
+	block *visa.Block
+	// firstBlock has the index of the vISA block that starts each IR block, and then that of the exit.
+	firstBlock []int32
+	pos        diag.Pos
+	// scalar says that instructions are emitted once for the thread rather than for each channel.
+	scalar bool
+}
+
+// Generate returns the code for a width, and what a driver must know to launch it.
+func (s *Shader) Generate(simd int) (*visa.Kernel, *program.Kernel) {
+	g := &generator{
+		Shader: s, k: visa.NewKernel(s.f.Name, s.t, simd),
+		info:   &program.Kernel{Name: s.f.Name, SIMD: simd, GRFCount: s.t.GRFCount},
+		places: make([]place, s.f.NumValues()), incoming: make([]place, s.f.NumValues()), payloads: map[*ir.Value]place{},
+		width: min(simd, 2*s.t.NativeWidth()), pos: s.f.Pos,
+	}
+	g.parts, g.stage = simd/g.width, &compute{generator: g}
+
+	g.startBlock("")
+	g.setFloatModes()
+	g.stage.begin()
+	for _, b := range s.f.Blocks {
+		g.firstBlock = append(g.firstBlock, g.startBlock(b.Name))
+		for _, v := range b.Instrs {
+			g.pos, g.scalar = v.Pos, s.Uniform(v)
+			g.instruction(v)
+		}
+	}
+	g.firstBlock = append(g.firstBlock, g.startBlock("exit"))
+	g.stage.end()
+	for _, b := range g.k.Blocks {
+		if branch := b.Branch(); branch != nil {
+			branch.Target = g.firstBlock[branch.Target]
+		}
+	}
+	return g.k, g.info
+}
+
+func (g *generator) startBlock(name string) int32 {
+	g.block, g.lastFlag = &visa.Block{Name: name}, testedFlag{}
+	g.k.Blocks = append(g.k.Blocks, g.block)
+	return int32(len(g.k.Blocks) - 1)
+}
+
+func (g *generator) setFloatModes() {
+	for v := range g.f.Instructions {
+		if g.FloatModes != 0 && (v.Type.IsFloat() || len(v.Args) > 0 && v.Args[0].Type.IsFloat()) {
+			cr0 := visa.Arch(gen.Control, gen.UD)
+			g.unmasked(1, gen.Or, cr0, cr0, visa.Imm(gen.UW, uint64(g.FloatModes)))
+			return
+		}
+	}
+}
+
+func (g *generator) instruction(v *ir.Value) {
+	switch {
+	case v.Op.IsTerminator():
+		g.terminator(v)
+	case v.Op == ir.OpPhi:
+		g.op(gen.Mov, g.define(v), g.incomingOf(v))
+	case v.Op == ir.OpIntrinsic:
+		g.intrinsic(v)
+	case v.Op.IsCast():
+		g.cast(v)
+	default:
+		g.operation(v)
+	}
+}
+
+// unsupported reports something that the lowering passes should have removed.
+func unsupported(v *ir.Value) {
+	name := v.Op.String()
+	if v.Op == ir.OpIntrinsic {
+		name = v.Intrinsic().String()
+	}
+	panic("no code for " + name + " in this form")
+}

@@ -101,10 +101,10 @@ func parseValue(t launch.Type, word string) (uint64, error) {
 	return t.FloatBits(x), nil
 }
 
-func (a *argument) check(data []byte) error {
+func (a *argument) check(data []byte, ignored []int) error {
 	for i := range len(a.Data) / a.Type.Size() {
 		got, want := a.Type.Bits(data, i), a.Type.Bits(a.Data, i)
-		if got == want || a.padded && i%4 == 3 || a.near(got, want) {
+		if got == want || a.padded && i%4 == 3 || a.near(got, want) || slices.Contains(ignored, i) {
 			continue
 		}
 		if a.Type.IsFloat() {

@@ -30,7 +30,9 @@ type File struct {
 type Case struct {
 	Name string
 	// Launch gives local memory for each argument that the test writes as NULL.
-	Launch  launch.Launch
+	Launch launch.Launch
+	// Ignored lists the elements of each output that Check passes over.
+	Ignored []int
 	outputs []argument
 }
 
@@ -156,7 +158,7 @@ func (c *Case) setArg(index int, arg launch.Arg) {
 // Check compares a run's buffers with the expected ones, and describes the first difference.
 func (c *Case) Check(result *launch.Result) error {
 	for _, output := range c.outputs {
-		if err := output.check(result.Args[output.index].Data); err != nil {
+		if err := output.check(result.Args[output.index].Data, c.Ignored); err != nil {
 			return err
 		}
 	}

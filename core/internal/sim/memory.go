@@ -83,6 +83,9 @@ func (t *thread) access(r *gen.Request, address uint64, size int, write bool) pa
 		t.fail(BadAccess, "%v", err)
 	}
 	data, err := a.Access(offset, size, write)
+	if err != nil && !write && offset >= 0 && offset < int64(len(a.Data)) {
+		return t.readPastEnd(a, int(offset), size, err)
+	}
 	if err != nil {
 		t.fail(BadAccess, "%v", err)
 	}
@@ -90,6 +93,18 @@ func (t *thread) access(r *gen.Request, address uint64, size int, write bool) pa
 		return payload{data: data}
 	}
 	return payload{data, a.undefined[offset:][:size]}
+}
+
+// readPastEnd serves a read that starts inside an area and ends outside. Compilers widen loads in
+// that way, so the extra bytes are only undefined. If they come to matter, this is the fault.
+func (t *thread) readPastEnd(a area, offset, size int, err error) payload {
+	t.overrun = t.fault(BadAccess, "%v", err)
+	p := payload{make([]byte, size), make([]byte, size)}
+	inside := len(a.Data) - offset
+	p.copyFrom(payload{a.Data, a.undefined}.slice(offset, inside))
+	fill(p.data[inside:], garbage)
+	fill(p.undefined[inside:], 0xFF)
+	return p
 }
 
 // find returns the area that an address is meant for, and the offset in it.
@@ -146,7 +161,7 @@ func (count *definedness) store(to, from payload) {
 func (t *thread) checkStored(count definedness, channel int) {
 	switch o := t.ops[t.pc]; {
 	case count.undefined == 0:
-	case count.defined == 0:
+	case count.defined == 0 || t.overrun != nil:
 		t.fail(Undefined, "the value that channel %d stores %s", channel, neverWritten)
 	case !o.warned:
 		o.warned = true

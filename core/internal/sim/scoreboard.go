@@ -70,7 +70,9 @@ type scoreboard struct {
 		// lastRead and lastWrite number the latest instruction to touch each register.
 		lastRead, lastWrite [maxGRFs]int
 	}
-	tokens [32]*op
+	// tokens holds each token's owner, and channels the execution mask that it ran under.
+	tokens   [32]*op
+	channels [32]uint32
 	// reading and writing have a bit for each token whose owner may still do that.
 	reading, writing uint32
 	// readers and writers have a bit for each token that has ever touched a register.
@@ -257,7 +259,7 @@ func (t *thread) takeToken(o *op) {
 			b.queued[token] |= 1 << earlier
 		}
 	}
-	b.tokens[token] = o
+	b.tokens[token], b.channels[token] = o, t.reach(o)
 	b.reading, b.writing = b.reading|bit, b.writing|bit
 	for _, r := range o.reads {
 		b.readers[r.reg] |= bit
@@ -265,6 +267,14 @@ func (t *thread) takeToken(o *op) {
 	for _, w := range o.writes {
 		b.writers[w.reg] |= bit
 	}
+}
+
+// reach is the channels whose data an instruction may touch.
+func (t *thread) reach(o *op) uint32 {
+	if o.Options.Has(gen.NoMask) {
+		return lowBits(maxChannels)
+	}
+	return t.active
 }
 
 // sameQueue reports whether two out-of-order instructions read their sources in order.
@@ -316,6 +326,8 @@ func (t *thread) checkTokens(o *op) {
 			token := bits.TrailingZeros32(tokens)
 			switch earlier := b.tokens[token]; {
 			case !earlier.touches(touched, earlierWrites):
+			case verb == "reads" && b.channels[token]&t.reach(o) == 0:
+				// One arm of a branch may read its channels while the other arm's are being written.
 			case earlierWrites:
 				t.failHazard(touched, verb, earlier, true, fmt.Sprintf("$%d.dst", token))
 			case o.pipe != outOfOrder || !sameQueue(earlier, o):

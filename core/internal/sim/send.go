@@ -158,6 +158,7 @@ func (t *thread) layoutOf(r *gen.Request) layout {
 func (t *thread) moveScattered(o *op, p payload, mask uint32) {
 	r := &o.request
 	l, width := t.layoutOf(r), addressBytes(r)
+	var count definedness
 	for ; mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros32(mask)
 		address := t.definedValue(p, lane*width, width, "the address")
@@ -172,7 +173,6 @@ func (t *thread) moveScattered(o *op, p payload, mask uint32) {
 			continue
 		}
 		memory := t.access(r, address, l.element*bits.Len64(l.present), r.Write)
-		var count definedness
 		for at, rest := lane*l.slot, l.present; rest != 0; at, rest = at+l.component, rest&(rest-1) {
 			element := memory.slice(l.element*bits.TrailingZeros64(rest), l.element)
 			if r.Write {
@@ -181,7 +181,11 @@ func (t *thread) moveScattered(o *op, p payload, mask uint32) {
 				t.reply(o.dst.start+at, l, element)
 			}
 		}
-		t.checkStored(count, int(o.Channel)+lane)
+		// The lanes of a message that ignores the mask are parts of one value.
+		if !o.Options.Has(gen.NoMask) || mask&(mask-1) == 0 {
+			t.checkStored(count, int(o.Channel)+lane)
+			count = definedness{}
+		}
 	}
 }
 

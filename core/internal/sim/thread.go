@@ -58,6 +58,8 @@ type thread struct {
 	signals, waits int
 
 	board scoreboard
+	// overrun is the thread's latest read past the end of a buffer.
+	overrun *Fault
 }
 
 // startThread sets up a group's index-th thread, reusing a finished one if it can.
@@ -79,6 +81,7 @@ func (d *dispatch) startThread(index int) *thread {
 	}
 	t.called = t.active
 	t.board.reset()
+	t.overrun = nil
 
 	// A spill slot stands for a register, but a private array may be read unwritten.
 	t.scratch.reset()
@@ -113,6 +116,9 @@ func (t *thread) fault(kind FaultKind, format string, args ...any) *Fault {
 
 // fail ends the run with a fault at the thread's instruction.
 func (t *thread) fail(kind FaultKind, format string, args ...any) {
+	if kind == Undefined && t.overrun != nil {
+		panic(t.overrun)
+	}
 	panic(t.fault(kind, format, args...))
 }
 

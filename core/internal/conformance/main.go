@@ -1,0 +1,93 @@
+// Conformance runs other projects' tests on the simulator, and prints a table of the results.
+//
+// Intel's binaries come first: they show that the simulator and the validator can be trusted.
+// Then the same cases judge genplay's binaries at each SIMD width.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+)
+
+func main() {
+	only := flag.String("only", "", "run the rows whose `pattern` matches, such as 'piglit tgllp ocloc'")
+	files := flag.String("files", "", "run the files whose path the `pattern` matches")
+	verbose := flag.Bool("v", false, "also list what is unsupported or disputed")
+	flag.Parse()
+	failed, err := run(*only, *files, *verbose)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "conformance:", err)
+	}
+	if failed || err != nil {
+		os.Exit(1)
+	}
+}
+
+func run(rowPattern, filePattern string, verbose bool) (failed bool, err error) {
+	wantRow, err := regexp.Compile(rowPattern)
+	if err != nil {
+		return false, err
+	}
+	wantFile, err := regexp.Compile(filePattern)
+	if err != nil {
+		return false, err
+	}
+	jobs, err := plan(wantRow.MatchString, wantFile.MatchString)
+	if err != nil {
+		return false, err
+	}
+	bar := progressbar.NewOptions(len(jobs), progressbar.OptionSetWriter(os.Stderr), progressbar.OptionShowCount(),
+		progressbar.OptionSetDescription("files"), progressbar.OptionThrottle(time.Second), progressbar.OptionClearOnFinish())
+	runAll(jobs, func() { _ = bar.Add(1) })
+	return report(os.Stdout, jobs, verbose), nil
+}
+
+// job is one file of one row of the table.
+type job struct {
+	row      row
+	path     string
+	verdicts []verdict
+}
+
+func plan(wantRow, wantFile func(string) bool) (jobs []*job, err error) {
+	for _, r := range rows() {
+		if !wantRow(r.String()) {
+			continue
+		}
+		paths, err := r.suite.set.Files()
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range paths {
+			if wantFile(path) {
+				jobs = append(jobs, &job{row: r, path: path})
+			}
+		}
+	}
+	return jobs, nil
+}
+
+func runAll(jobs []*job, done func()) {
+	queue := make(chan *job)
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for j := range queue {
+				j.verdicts = j.row.suite.run(j.row, j.path)
+				done()
+			}
+		})
+	}
+	for _, j := range jobs {
+		queue <- j
+	}
+	close(queue)
+	workers.Wait()
+}

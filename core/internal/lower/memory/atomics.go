@@ -1,0 +1,181 @@
+package memory
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+func isAtomic(v *ir.Value) bool {
+	return v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg || v.Flags.Has(ir.Atomic)
+}
+
+// expandAtomics leaves only the atomic operations that are one message: those on a whole 32- or
+// 64-bit integer that every target's data port implements. It reports whether it changed anything.
+func expandAtomics(f *ir.Func, o origins) bool {
+	needsExpansion := func(v *ir.Value) bool {
+		if !isAtomic(v) {
+			return false
+		}
+		surface, t := o.surface(v), dataType(v)
+		if surface == ir.LocalSurface && t.Bits == 64 {
+			diag.Fail(v.Pos, "64-bit atomic operations on local memory are not supported")
+		}
+		return surface == ir.PrivateSurface || !isNativeAtomic(v)
+	}
+	return expandWithBranches(f, needsExpansion, func(b *ir.Builder, v *ir.Value) *ir.Value {
+		switch {
+		case o.surface(v) == ir.PrivateSurface:
+			return expandUnshared(b, v)
+		case v.Op == ir.OpLoad || v.Op == ir.OpStore:
+			return expandAtomicMove(b, v)
+		case v.Op == ir.OpCmpXchg:
+			return expandCmpXchg(b, v)
+		}
+		return expandUpdate(b, v)
+	})
+}
+
+func isNativeAtomic(v *ir.Value) bool {
+	if t := dataType(v); t != ir.I32 && t != ir.I64 {
+		return false
+	}
+	op := ir.AtomicOp(v.Imm)
+	return v.Op == ir.OpCmpXchg || v.Op == ir.OpAtomicRMW && op <= ir.AtomicUMin && op != ir.AtomicNand
+}
+
+// expandUnshared uses plain accesses, since no other work-item can see private memory.
+func expandUnshared(b *ir.Builder, v *ir.Value) *ir.Value {
+	pointer, t := pointerOf(v), dataType(v)
+	if v.Op == ir.OpStore {
+		b.Store(v.Args[0], pointer, t.Size())
+		return nil
+	}
+	old := b.Load(t, pointer, t.Size())
+	switch v.Op {
+	case ir.OpAtomicRMW:
+		b.Store(applyAtomic(b, ir.AtomicOp(v.Imm), old, v.Args[1]), pointer, t.Size())
+	case ir.OpCmpXchg:
+		equal := b.Compare(ir.EQ, old, v.Args[1])
+		b.Store(b.Select(equal, v.Args[2], old), pointer, t.Size())
+		return b.Compose(v.Type, old, equal)
+	}
+	return old
+}
+
+// expandAtomicMove orders an atomic load or store with fences. A plain message moves up to a dword
+// at once, so only 64 bits need an atomic one.
+func expandAtomicMove(b *ir.Builder, v *ir.Value) *ir.Value {
+	pointer, t := pointerOf(v), dataType(v)
+	var result *ir.Value
+	b.Emit(ir.OpFence, ir.Void)
+	switch {
+	case t.Bits < 64:
+		result = b.Like(v, v.Type, v.Args...)
+		result.Flags = ir.Volatile
+	case v.Op == ir.OpLoad:
+		result = reinterpret(b, atomicRMW(b, ir.AtomicOr, pointer, ir.Zero(ir.I64)), t)
+	default:
+		atomicRMW(b, ir.AtomicXchg, pointer, asInteger(b, v.Args[0]))
+	}
+	b.Emit(ir.OpFence, ir.Void)
+	return result
+}
+
+func atomicRMW(b *ir.Builder, op ir.AtomicOp, pointer, operand *ir.Value) *ir.Value {
+	v := b.Emit(ir.OpAtomicRMW, operand.Type, pointer, operand)
+	v.Imm = uint64(op)
+	return v
+}
+
+func cmpXchg(b *ir.Builder, pointer, expected, desired *ir.Value) (old, succeeded *ir.Value) {
+	pair := b.Emit(ir.OpCmpXchg, ir.StructType([]*ir.Type{expected.Type, ir.I1}, false), pointer, expected, desired)
+	return b.Extract(pair, 0), b.Extract(pair, 1)
+}
+
+func expandCmpXchg(b *ir.Builder, v *ir.Value) *ir.Value {
+	pointer, expected, desired := v.Args[0], v.Args[1], v.Args[2]
+	if expected.Type.IsPointer() {
+		old, succeeded := cmpXchg(b, pointer, asInteger(b, expected), asInteger(b, desired))
+		return b.Compose(v.Type, reinterpret(b, old, expected.Type), succeeded)
+	}
+	old := retryUpdate(b, pointer, expected.Type, func(old *ir.Value) *ir.Value {
+		return b.Select(b.Compare(ir.EQ, old, expected), desired, old)
+	})
+	return b.Compose(v.Type, old, b.Compare(ir.EQ, old, expected))
+}
+
+func expandUpdate(b *ir.Builder, v *ir.Value) *ir.Value {
+	pointer, operand, op := v.Args[0], v.Args[1], ir.AtomicOp(v.Imm)
+	if v.Type.IsVector() {
+		diag.Fail(v.Pos, "atomicrmw on a vector is not supported")
+	}
+	if op == ir.AtomicXchg && v.Type.Bits >= 32 {
+		return reinterpret(b, atomicRMW(b, op, pointer, asInteger(b, operand)), v.Type)
+	}
+	return retryUpdate(b, pointer, v.Type, func(old *ir.Value) *ir.Value { return applyAtomic(b, op, old, operand) })
+}
+
+// retryUpdate builds a compare-and-exchange loop that replaces the t at pointer by update of it,
+// and gives the value that it replaced. A byte or a word is updated within its dword.
+func retryUpdate(b *ir.Builder, pointer *ir.Value, t *ir.Type, update func(old *ir.Value) *ir.Value) *ir.Value {
+	cell, part := ir.IntType(max(t.Bits, 32)), ir.IntType(t.Bits)
+	var shift *ir.Value
+	if part != cell {
+		skipped := b.BinaryInt(ir.OpAnd, b.Cast(ir.OpPtrToInt, pointer, ir.I32), 3)
+		pointer = b.PtrAdd(pointer, b.Cast(ir.OpSExt, b.Binary(ir.OpSub, ir.Zero(ir.I32), skipped), ir.I64))
+		shift = b.BinaryInt(ir.OpShl, skipped, 3)
+	}
+	guess := b.Load(cell, pointer, cell.Size())
+	retry, done := b.Func.NewBlock("atomic.retry"), b.Func.NewBlock("atomic.done")
+	b.Br(retry)
+	b.Block = retry
+	expected := b.Emit(ir.OpPhi, cell, guess)
+	oldBits := expected
+	if shift != nil {
+		oldBits = b.Cast(ir.OpTrunc, b.Binary(ir.OpLShr, expected, shift), part)
+	}
+	old := reinterpret(b, oldBits, t)
+	desired := asInteger(b, update(old))
+	if shift != nil {
+		flipped := b.Cast(ir.OpZExt, b.Binary(ir.OpXor, oldBits, desired), cell)
+		desired = b.Binary(ir.OpXor, expected, b.Binary(ir.OpShl, flipped, shift))
+	}
+	seen, succeeded := cmpXchg(b, pointer, expected, desired)
+	expected.Args = append(expected.Args, seen)
+	b.CondBr(succeeded, done, retry)
+	b.Block = done
+	return old
+}
+
+var atomicOps = [ir.NumAtomicOps]struct {
+	op   ir.Op
+	keep ir.Pred // the old value stays if it compares so with the operand
+}{
+	ir.AtomicAdd: {op: ir.OpAdd}, ir.AtomicSub: {op: ir.OpSub},
+	ir.AtomicAnd: {op: ir.OpAnd}, ir.AtomicOr: {op: ir.OpOr}, ir.AtomicXor: {op: ir.OpXor},
+	ir.AtomicFAdd: {op: ir.OpFAdd}, ir.AtomicFSub: {op: ir.OpFSub},
+	ir.AtomicMax: {keep: ir.SGT}, ir.AtomicMin: {keep: ir.SLT}, ir.AtomicUMax: {keep: ir.UGT}, ir.AtomicUMin: {keep: ir.ULT},
+}
+
+// applyAtomic computes what op stores.
+func applyAtomic(b *ir.Builder, op ir.AtomicOp, old, operand *ir.Value) *ir.Value {
+	switch op {
+	case ir.AtomicXchg:
+		return operand
+	case ir.AtomicNand:
+		return b.Not(b.Binary(ir.OpAnd, old, operand))
+	case ir.AtomicFMax:
+		return b.Intrinsic(ir.MaxNum, old.Type, old, operand)
+	case ir.AtomicFMin:
+		return b.Intrinsic(ir.MinNum, old.Type, old, operand)
+	case ir.AtomicUIncWrap:
+		return b.Select(b.Compare(ir.UGE, old, operand), ir.Zero(old.Type), b.BinaryInt(ir.OpAdd, old, 1))
+	case ir.AtomicUDecWrap:
+		wraps := b.Binary(ir.OpOr, b.CompareInt(ir.EQ, old, 0), b.Compare(ir.UGT, old, operand))
+		return b.Select(wraps, operand, b.BinaryInt(ir.OpSub, old, 1))
+	}
+	if how := atomicOps[op]; how.op == ir.OpInvalid {
+		return b.Select(b.Compare(how.keep, old, operand), old, operand)
+	}
+	return b.Binary(atomicOps[op].op, old, operand)
+}

@@ -1,0 +1,96 @@
+package memory
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// linear is an address as a sum of scaled values and a constant, modulo its width. Two addresses
+// with the same terms lie a known distance apart, however the source spelled them.
+type linear struct {
+	terms    []term
+	constant uint64
+}
+
+type term struct {
+	value *ir.Value
+	scale uint64
+}
+
+// linearDepth bounds the work for one address, and the number of its terms.
+const linearDepth = 7
+
+func linearize(address *ir.Value) linear {
+	var l linear
+	l.add(address, 1, linearDepth)
+	return l
+}
+
+func (l *linear) add(v *ir.Value, scale uint64, depth int) {
+	byConstant := v.Op.IsBinary() && v.Args[1].Op == ir.OpConst
+	switch {
+	case v.Op == ir.OpConst:
+		l.constant += scale * v.Imm
+	case depth > 0 && v.Op == ir.OpAdd, depth > 0 && byConstant && v.Op == ir.OpOr && isDisjoint(v, depth):
+		l.add(v.Args[0], scale, depth-1)
+		l.add(v.Args[1], scale, depth-1)
+	case depth > 0 && v.Op == ir.OpSub:
+		l.add(v.Args[0], scale, depth-1)
+		l.add(v.Args[1], -scale, depth-1)
+	case depth > 0 && byConstant && v.Op == ir.OpMul:
+		l.add(v.Args[0], scale*v.Args[1].Imm, depth-1)
+	case depth > 0 && byConstant && v.Op == ir.OpShl:
+		l.add(v.Args[0], scale<<v.Args[1].Imm, depth-1)
+	default:
+		l.addTerm(v, scale)
+	}
+}
+
+func (l *linear) addTerm(v *ir.Value, scale uint64) {
+	i := slices.IndexFunc(l.terms, func(t term) bool { return sameValue(t.value, v) })
+	if i < 0 {
+		i, l.terms = len(l.terms), append(l.terms, term{value: v})
+	}
+	l.terms[i].scale = (l.terms[i].scale + scale) & ir.Mask(v.Type.Bits)
+}
+
+// isDisjoint reports whether the constant of an or lands on zero bits, which makes the or a sum.
+func isDisjoint(or *ir.Value, depth int) bool {
+	var x linear
+	x.add(or.Args[0], 1, depth/2)
+	constant := or.Args[1].Imm
+	return bits.Len64(constant) <= x.zeroBits() && x.constant&constant == 0
+}
+
+// zeroBits counts the low bits that are zero in all terms.
+func (l *linear) zeroBits() int {
+	zeros := 64
+	for _, t := range l.terms {
+		zeros = min(zeros, bits.TrailingZeros64(t.scale)+lowZeroBits(t.value))
+	}
+	return zeros
+}
+
+func lowZeroBits(v *ir.Value) int {
+	switch {
+	case v.IsIntrinsic(ir.PrivateAddress):
+		return bits.TrailingZeros(dword)
+	case v.Op == ir.OpAnd && v.Args[1].Op == ir.OpConst:
+		return bits.TrailingZeros64(v.Args[1].Imm)
+	}
+	return 0
+}
+
+func (l *linear) hasTermsOf(other *linear) bool {
+	return len(l.terms) == len(other.terms) && !slices.ContainsFunc(l.terms, func(mine term) bool {
+		return !slices.ContainsFunc(other.terms, func(t term) bool { return t.scale == mine.scale && sameValue(t.value, mine.value) })
+	})
+}
+
+// sameValue sees through the conversions and base addresses that are built afresh for each use.
+func sameValue(a, b *ir.Value) bool {
+	isRepeatable := a.Op.IsCast() || a.IsIntrinsic(ir.PrivateAddress) || a.IsIntrinsic(ir.BufferOffset)
+	return a == b || isRepeatable && a.Op == b.Op && a.Imm == b.Imm && a.Type == b.Type && slices.EqualFunc(a.Args, b.Args, ir.Same)
+}

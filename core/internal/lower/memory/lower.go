@@ -1,0 +1,158 @@
+// Package memory turns pointers into integers, and accesses into the messages that Gen can send.
+//
+// A pointer has two integer forms. Its wide form is the 64 bits that a program can observe, by
+// storing, comparing or converting it. Null is zero, a global pointer is its flat address, and a
+// local or private one carries a tag in its top bits. So no valid pointer is null, and a cast to or
+// from the generic space changes no bit. Its narrow form is a 32-bit offset into a surface, and is
+// all that a message needs. Most pointers are only dereferenced, so their wide form is dead code.
+package memory
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// The tag of a wide pointer is in its top three bits. Any other value there means global memory.
+const (
+	tagShift   = 61
+	privateTag = 1
+	localTag   = 2
+)
+
+// Options says how memory may be addressed.
+type Options struct {
+	Target *target.Target
+	// LargeBuffers says that a buffer may exceed 4 GiB, so that no 32-bit offset can reach all of it.
+	LargeBuffers bool
+}
+
+// lowering is the state of the pass over one module.
+type lowering struct {
+	Options
+	// hasPrivateGlobals says that a private pointer may lead to a program-scope buffer.
+	hasPrivateGlobals bool
+	// tags lists those that a pointer of unknown origin can carry.
+	tags []int64
+	// tagTested holds the casts that dispatchGeneric has proved right.
+	tagTested map[*ir.Value]bool
+	// sharedLocals holds the local variables that functions name. Each kernel's own follow them.
+	sharedLocals localLayout
+}
+
+// Lower removes all pointer arithmetic, allocas, loads, stores, atomics and fences from m.
+//
+// Runs after expand-gep, expand-memory-intrinsics, scalarize and legalize-integers, and leaves
+// alone a function that still needs one of them. It returns the offsets of each kernel's local variables.
+func Lower(m *ir.Module, options Options) map[*ir.Func][]LocalVariable {
+	l := &lowering{Options: options, tagTested: map[*ir.Value]bool{}}
+	l.survey(m)
+	locals := map[*ir.Func][]LocalVariable{}
+	for _, f := range m.Funcs {
+		if f.Defined() && isReady(f) {
+			locals[f] = l.lowerFunc(f)
+		}
+	}
+	return locals
+}
+
+// survey gathers what one function's code must know of the others'.
+func (l *lowering) survey(m *ir.Module) {
+	for _, g := range m.Globals {
+		l.hasPrivateGlobals = l.hasPrivateGlobals || g.Space() == ir.PrivateSpace && g.Section != "llvm.metadata"
+	}
+	var hasPrivate, hasGenericLocal bool
+	for _, f := range m.Funcs {
+		if !f.Kernel {
+			l.sharedLocals.addVariables(f, l.Target)
+		}
+		for _, param := range f.Params {
+			hasPrivate = hasPrivate || param.ParamAttrs().ByVal != nil
+		}
+		for v := range f.Instructions {
+			hasPrivate = hasPrivate || v.Op == ir.OpAlloca
+			hasGenericLocal = hasGenericLocal || v.Op == ir.OpAddrSpaceCast && v.Args[0].Type.Space == ir.LocalSpace
+		}
+	}
+	if hasPrivate {
+		l.tags = append(l.tags, privateTag)
+	}
+	if hasGenericLocal {
+		l.tags = append(l.tags, localTag)
+	}
+}
+
+func (l *lowering) lowerFunc(f *ir.Func) []LocalVariable {
+	f.SortBlocks()
+	if f.Kernel {
+		lowerArguments(f, l.Target)
+	}
+	origins := l.findOrigins(f)
+	if l.dispatchGeneric(f, origins) {
+		origins = l.findOrigins(f)
+	}
+	if expandAtomics(f, origins) {
+		origins = l.findOrigins(f)
+	}
+	places := l.place(f)
+	aligns := addressAccesses(f, origins, places)
+	widenPointers(f, places)
+	formMessages(f, aligns)
+	return places.locals.variables
+}
+
+// isReady reports whether the passes that must come first have nothing left to do in f.
+func isReady(f *ir.Func) bool {
+	for v := range f.Instructions {
+		switch {
+		case v.Op == ir.OpGetElementPtr && !v.IsPtrAdd(), isMemoryIntrinsic(v):
+			return false
+		case pointerOf(v) != nil && !isMovable(dataType(v)):
+			return false
+		case v.Type.IsVector() && v.Type.Elem.IsPointer():
+			return false
+		}
+		for _, arg := range v.Args {
+			if arg.IsConstant() && arg.Op > ir.OpParam {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isMovable reports whether t is made of elements of 1, 2, 4 or 8 bytes.
+func isMovable(t *ir.Type) bool {
+	bits := t.Scalar().Bits
+	return bits == 8 || bits == 16 || bits == 32 || bits == 64
+}
+
+// pointerOf is the address that v accesses, or nil if v is no access.
+func pointerOf(v *ir.Value) *ir.Value {
+	if i := pointerIndex(v); i >= 0 {
+		return v.Args[i]
+	}
+	return nil
+}
+
+func pointerIndex(v *ir.Value) int {
+	switch v.Op {
+	case ir.OpLoad, ir.OpAtomicRMW, ir.OpCmpXchg:
+		return 0
+	case ir.OpStore:
+		return 1
+	}
+	return -1
+}
+
+// dataType is the type of what the access v moves.
+func dataType(v *ir.Value) *ir.Type {
+	switch v.Op {
+	case ir.OpStore:
+		return v.Args[0].Type
+	case ir.OpCmpXchg:
+		return v.Args[1].Type
+	}
+	return v.Type
+}
+
+func int32Const(n int) *ir.Value { return ir.ConstInt(ir.I32, int64(n)) }

@@ -144,6 +144,8 @@ const (
 	PrivateAddress // the work-item's copy of the variable at this offset and of this size in its frame
 	ArgumentWord   // what lies at this constant offset in a kernel's byval parameter
 	BufferOffset   // how far into its surface a pointer parameter points
+	ConstantBase   // the address of the constant buffer, with patch tokens
+	GlobalBase     // the address of the global buffer, with patch tokens
 
 	// Operations across the channels of a thread, as IGC names them.
 
@@ -157,6 +159,9 @@ const (
 	// NumIntrinsics is one past the last intrinsic.
 	NumIntrinsics
 )
+
+// BufferOffsetAttr on a variable says how far past ConstantBase or GlobalBase it lies.
+const BufferOffsetAttr = "gen-buffer-offset"
 
 // The operand of MemFence, with OpenCL's values.
 const (

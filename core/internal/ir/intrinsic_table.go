@@ -137,6 +137,8 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	PrivateAddress: {"gen.private", "d(dd)", 0, false},
 	ArgumentWord:   {"gen.argument", "T(Pd)", 0, false},
 	BufferOffset:   {"gen.buffer.offset", "d(P)", 0, false},
+	ConstantBase:   {"gen.constant.base", "I()", 0, false},
+	GlobalBase:     {"gen.global.base", "I()", 0, false},
 
 	WaveAll:       {"llvm.genx.GenISA.WaveAll", "T(Tcbd)", Convergent, false},
 	WavePrefix:    {"llvm.genx.GenISA.WavePrefix", "T(Tcbbd)", Convergent, false},

@@ -50,7 +50,7 @@ func isHalving(v *ir.Value) bool { return v.IsIntrinsic(ir.Low) || v.IsIntrinsic
 
 // givesPayload reports whether v only names a piece of a parameter.
 func givesPayload(v *ir.Value) bool {
-	if v.IsIntrinsic(ir.ArgumentWord) {
+	if v.IsIntrinsic(ir.ArgumentWord) || v.IsIntrinsic(ir.ConstantBase) || v.IsIntrinsic(ir.GlobalBase) {
 		return true
 	}
 	for v.Op == ir.OpExtractValue || v.Op == ir.OpExtractElement && v.Args[1].Op == ir.OpConst {

@@ -31,6 +31,14 @@ type Buffer struct {
 	Align       int
 	Symbols     []Symbol
 	Relocations []Relocation
+	// Patches takes the place of the relocations between buffers, with patch tokens.
+	Patches []PointerPatch
+}
+
+// PointerPatch asks the loader to add the address of the buffer with this name to the 8 bytes at Offset.
+type PointerPatch struct {
+	Offset int
+	Buffer string
 }
 
 // Symbol names a range of a buffer, or of a kernel's code.

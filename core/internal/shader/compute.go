@@ -43,6 +43,8 @@ var launchFields = [...]struct {
 	{ir.GlobalSize, program.GlobalSize, 12, 4},
 	{ir.GroupCount, program.GroupCount, 12, 4},
 	{ir.WorkDim, program.WorkDimensions, 4, 4},
+	{ir.ConstantBase, program.ConstantBase, 8, 8},
+	{ir.GlobalBase, program.GlobalBase, 8, 8},
 }
 
 func (c *compute) begin() {

@@ -171,6 +171,10 @@ func (d *dispatch) link(p *program.Program) (err error) {
 		if err := d.relocate(d.buffers[buffer.Name].Data, buffer.Relocations); err != nil {
 			return err
 		}
+		for _, patch := range buffer.Patches {
+			pointer := d.buffers[buffer.Name].Data[patch.Offset:]
+			le.PutUint64(pointer, le.Uint64(pointer)+d.buffers[patch.Buffer].Base)
+		}
 	}
 	if d.code, d.offsets, err = gen.Decode(d.target, bytes); err != nil {
 		return err

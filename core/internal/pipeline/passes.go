@@ -4,6 +4,7 @@ package pipeline
 import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/lower"
+	"github.com/genplay-dev/genplay/core/internal/lower/memory"
 )
 
 // Pass is one step of the compiler that reads and writes IR.
@@ -11,6 +12,8 @@ type Pass struct {
 	Name string
 	// Doc is one sentence on what the pass does.
 	Doc string
+	// Optional marks a pass that only makes the code better. Turning optimization off skips it.
+	Optional bool
 	// A pass has one of these. Func is called for each function that has a body.
 	Module func(u *Unit)
 	Func   func(u *Unit, f *ir.Func)
@@ -18,9 +21,18 @@ type Pass struct {
 
 // Passes lists the IR passes in the order in which they run. A pass may appear more than once.
 var Passes = []*Pass{
+	{
+		Name: "read-metadata", Doc: "Reads the options and each kernel's signature, and marks what fast math allows.",
+		Module: readMetadata,
+	},
+
 	// Target-independent optimization.
 
 	// Types and operations that the target lacks.
+	{
+		Name: "expand-memory-intrinsics", Doc: "Turns memcpy, memmove and memset into loads and stores.",
+		Func: func(_ *Unit, f *ir.Func) { memory.ExpandIntrinsics(f) },
+	},
 	{
 		Name: "scalarize", Doc: "Splits vectors, arrays and structs into scalars.",
 		Func: func(_ *Unit, f *ir.Func) { lower.Scalarize(f) },
@@ -36,6 +48,14 @@ var Passes = []*Pass{
 	},
 
 	// Memory.
+	{
+		Name: "program-scope", Doc: "Lays out the constant, string and global buffers.",
+		Module: layOutProgramScope,
+	},
+	{
+		Name: "lower-memory", Doc: "Turns pointers into surfaces and offsets, and accesses into messages.",
+		Module: lowerMemory,
+	},
 
 	// Integer widths, and the last clean-up.
 	expandIntrinsics, // again, for what the passes since the first time have made

@@ -3,7 +3,9 @@ package pipeline
 import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/programscope"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -14,6 +16,10 @@ type Options struct {
 	SIMD int
 	// Kernel, if not empty, is the only one to make code for.
 	Kernel string
+	// PatchTokens reaches program-scope variables from the bases of their buffers, not by relocations.
+	PatchTokens bool
+	// Flags adds to the options that the module states. Unit.Settings gives the result.
+	Flags metadata.Options
 }
 
 // Unit is a module on its way through the passes, with what they have made of it so far.
@@ -23,10 +29,20 @@ type Unit struct {
 	Buffers []*program.Buffer
 	// Remarks explains the decisions of the passes that have run, in order.
 	Remarks []diag.Remark
+	// Layout is nil until program-scope has run.
+	Layout *programscope.Layout
+
+	metadata *metadata.Metadata
+	settings metadata.Options
+	// recorded says that a pass has put something in the metadata.
+	recorded bool
 }
 
 // Run applies the pass. A fault in the input is raised with diag.Fail.
 func (p *Pass) Run(u *Unit) {
+	if p.Optional && u.Settings().OptDisable {
+		return
+	}
 	if p.Module != nil {
 		p.Module(u)
 		return

@@ -1,0 +1,60 @@
+package pipeline
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/lower/memory"
+	"github.com/genplay-dev/genplay/core/internal/metadata"
+	"github.com/genplay-dev/genplay/core/internal/programscope"
+)
+
+// Metadata reads the module's metadata on the first call, which may raise a fault in the input.
+func (u *Unit) Metadata() *metadata.Metadata {
+	if u.metadata == nil {
+		md := metadata.Read(u.Module)
+		u.metadata, u.settings = md, md.Merge(u.Flags)
+	}
+	return u.metadata
+}
+
+// Settings is the options that hold: those of the flags and of the module together.
+func (u *Unit) Settings() metadata.Options {
+	u.Metadata()
+	return u.settings
+}
+
+// WriteMetadata brings the module's !IGCMetadata up to date, before the module is printed. It
+// adds none unless a pass has had something to record.
+func (u *Unit) WriteMetadata() {
+	if u.recorded || metadata.IsIn(u.Module) {
+		u.Metadata().Write(u.Module)
+	}
+}
+
+func readMetadata(u *Unit) {
+	u.recorded = true
+	for _, f := range u.Module.Funcs {
+		if f.Defined() {
+			u.Metadata().Apply(f, u.Settings())
+		}
+	}
+}
+
+func layOutProgramScope(u *Unit) {
+	options := programscope.Options{PatchTokens: u.PatchTokens, TakeGlobalAddress: u.Settings().TakeGlobalAddress}
+	u.Layout = programscope.Build(u.Module, options)
+	u.Buffers, u.recorded = u.Layout.Buffers, true
+	u.Metadata().RecordLayout(u.Layout)
+}
+
+func lowerMemory(u *Unit) {
+	locals := memory.Lower(u.Module, memory.Options{Target: u.Target, LargeBuffers: u.Settings().LargeBuffers})
+	for _, f := range u.Module.Kernels() {
+		if len(locals[f]) == 0 {
+			continue
+		}
+		offsets := make([]metadata.LocalOffset, len(locals[f]))
+		for i, v := range locals[f] {
+			offsets[i] = metadata.LocalOffset{Offset: int32(v.Offset), Variable: v.Global.Address}
+		}
+		u.Metadata().Function(f).LocalOffsets = offsets
+	}
+}

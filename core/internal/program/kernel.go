@@ -111,3 +111,9 @@ const (
 type Binding struct {
 	Index, Param int
 }
+
+// CrossThreadStart is where the cross-thread data lies in registers of this size, in bytes. One
+// register is set aside for local IDs even if there are none.
+func (k *Kernel) CrossThreadStart(grfBytes int) int {
+	return grfBytes * (1 + max(1, (k.LocalIDBytes+grfBytes-1)/grfBytes))
+}

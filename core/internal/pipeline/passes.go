@@ -27,6 +27,10 @@ var Passes = []*Pass{
 	},
 
 	// Target-independent optimization.
+	inline, expandGEP, mem2reg, sroa, inferAddressSpaces, dce, simplify, simplifyCFG,
+	// Folded indexes may free more variables, and loops show their counters only now.
+	sroa, cse, rotateLoops, simplify, simplifyCFG, dce, unrollLoops, selectFromArrays, inferAddressSpaces,
+	narrowIntegers, simplify, divideByConstants, dce,
 
 	// Types and operations that the target lacks.
 	{
@@ -46,6 +50,7 @@ var Passes = []*Pass{
 		Name: "legalize-integers", Doc: "Computes integers of unusual widths in the usual ones.",
 		Func: func(_ *Unit, f *ir.Func) { lower.LegalizeIntegers(f) },
 	},
+	simplify, cse, dce, simplifyCFG,
 
 	// Memory.
 	{
@@ -58,6 +63,7 @@ var Passes = []*Pass{
 	},
 
 	// Integer widths, and the last clean-up.
+	simplify, dce, narrowIntegers, simplify, cse, dce,
 	expandIntrinsics, // again, for what the passes since the first time have made
 	{
 		Name: "promote-int8", Doc: "Computes bytes in 16 bits, which the ALUs take freely.",
@@ -67,6 +73,7 @@ var Passes = []*Pass{
 		Name: "emulate-int64", Doc: "Computes in 32-bit halves what the target cannot in 64 bits.",
 		Func: func(u *Unit, f *ir.Func) { lower.EmulateInt64(f, u.Target) },
 	},
+	simplify, dce, simplifyCFG, licm, cse, simplify, dce,
 	{
 		Name: "check-legal", Doc: "Reports whatever in a kernel the back end cannot take.",
 		Func: func(u *Unit, f *ir.Func) {

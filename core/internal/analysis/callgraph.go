@@ -1,0 +1,84 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// CallGraph is what the direct calls of a module say about its defined functions.
+type CallGraph struct {
+	// BottomUp has each function after those that it calls, cycles aside.
+	BottomUp []*ir.Func
+	nodes    map[*ir.Func]*callNode
+}
+
+type callNode struct {
+	f       *ir.Func
+	callees []*callNode
+	// number counts from 1 in order of discovery; low is the least that the node leads back to.
+	number, low, next int
+	done, recursive   bool
+}
+
+// Calls builds the call graph, and finds its cycles by Tarjan's algorithm.
+func Calls(m *ir.Module) *CallGraph {
+	g := &CallGraph{nodes: make(map[*ir.Func]*callNode, len(m.Funcs))}
+	var nodes []*callNode
+	for _, f := range m.Funcs {
+		if f.Defined() {
+			g.nodes[f] = &callNode{f: f}
+			nodes = append(nodes, g.nodes[f])
+		}
+	}
+	for _, node := range nodes {
+		for v := range node.f.Instructions {
+			if callee := v.Callee(); callee != nil && g.nodes[callee] != nil {
+				node.callees = append(node.callees, g.nodes[callee])
+			}
+		}
+	}
+	for _, node := range nodes {
+		if !node.done {
+			g.search(node)
+		}
+	}
+	return g
+}
+
+func (g *CallGraph) search(root *callNode) {
+	root.number, root.low = 1, 1
+	path, open := []*callNode{root}, []*callNode{root}
+	for len(path) > 0 {
+		node := path[len(path)-1]
+		if node.next == len(node.callees) {
+			path = path[:len(path)-1]
+			if node.low == node.number {
+				g.closeComponent(open[node.number-1:])
+				open = open[:node.number-1]
+			}
+			continue
+		}
+		callee := node.callees[node.next]
+		if callee.number == 0 {
+			path, open = append(path, callee), append(open, callee)
+			callee.number, callee.low = len(open), len(open)
+			continue
+		}
+		if !callee.done {
+			node.low = min(node.low, callee.low)
+		}
+		node.next++
+	}
+}
+
+func (g *CallGraph) closeComponent(members []*callNode) {
+	for _, node := range members {
+		node.done = true
+		node.recursive = len(members) > 1 || slices.Contains(node.callees, node)
+		g.BottomUp = append(g.BottomUp, node.f)
+	}
+}
+
+// Recursive reports whether direct calls lead from f back to f.
+func (g *CallGraph) Recursive(f *ir.Func) bool { return g.nodes[f] != nil && g.nodes[f].recursive }

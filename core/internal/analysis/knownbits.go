@@ -1,0 +1,324 @@
+package analysis
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// maxGroupSize bounds a work-group on every target.
+const maxGroupSize = 1024
+
+// KnownBits holds what is known of each integer of a function. It fills in one sweep, definitions
+// before uses, so a pass can keep it current as it builds.
+type KnownBits struct {
+	facts []Known
+	// groupSize is the kernel's reqd_work_group_size, or zeros.
+	groupSize [3]int64
+}
+
+// NewKnownBits returns a table that knows nothing yet.
+func NewKnownBits(f *ir.Func) *KnownBits {
+	kb := &KnownBits{facts: make([]Known, f.NumValues(), f.NumValues()*5/4)}
+	if sizes := ir.FindMetadata(f.Metadata, "reqd_work_group_size"); sizes != nil && len(sizes.Items) == len(kb.groupSize) {
+		for i, size := range sizes.Items {
+			if size != nil && size.Value != nil && size.Value.Op == ir.OpConst {
+				kb.groupSize[i] = size.Value.Int()
+			}
+		}
+	}
+	return kb
+}
+
+// FindKnownBits sorts f's blocks and fills a table for all its instructions.
+func FindKnownBits(f *ir.Func) *KnownBits {
+	f.SortBlocks()
+	kb := NewKnownBits(f)
+	for v := range f.Instructions {
+		if Tracked(v.Type) {
+			kb.Learn(v)
+		}
+	}
+	return kb
+}
+
+// Of is what is known of v, whose type is Tracked.
+func (kb *KnownBits) Of(v *ir.Value) Known {
+	switch {
+	case v.Op == ir.OpConst:
+		return exactly(v.Type.Bits, v.Imm)
+	case uint(v.ID) < uint(len(kb.facts)) && kb.facts[v.ID].width != 0:
+		return kb.facts[v.ID]
+	}
+	return unknown(v.Type.Bits)
+}
+
+// Learn works out and records what is known of the instruction v, whose type is Tracked.
+func (kb *KnownBits) Learn(v *ir.Value) Known {
+	k := unknown(v.Type.Bits)
+	switch {
+	case v.Op.IsBinary():
+		k = k.ofBinary(v, kb.Of(v.Args[0]), kb.Of(v.Args[1]))
+	case v.Op == ir.OpTrunc && Tracked(v.Args[0].Type):
+		k = kb.Of(v.Args[0]).truncated(k.width)
+	case v.Op == ir.OpZExt:
+		x := kb.Of(v.Args[0])
+		k = k.with(^x.MaybeOnes(), x.Ones).within(int64(x.UMin()), int64(x.UMax()))
+	case v.Op == ir.OpSExt:
+		x := kb.Of(v.Args[0])
+		k = k.with(x.Zeros, x.Ones).within(x.Min, x.Max)
+	case v.Op == ir.OpSelect:
+		k = kb.Of(v.Args[1]).either(kb.Of(v.Args[2]))
+	case v.Op == ir.OpPhi:
+		k = kb.ofPhi(v)
+	case v.Op == ir.OpIntrinsic:
+		k = kb.ofIntrinsic(k, v)
+	}
+	for int(v.ID) >= len(kb.facts) {
+		kb.facts = append(kb.facts, Known{})
+	}
+	kb.facts[v.ID] = k.sharpened()
+	return kb.facts[v.ID]
+}
+
+func (k Known) truncated(width int) Known {
+	narrow := unknown(width).with(k.Zeros, k.Ones)
+	if k.FitsSigned(width) {
+		return narrow.within(k.Min, k.Max)
+	}
+	return narrow
+}
+
+func (k Known) ofBinary(v *ir.Value, x, y Known) Known {
+	noWrap := v.Flags.Has(ir.NoSignedWrap)
+	switch v.Op {
+	case ir.OpAnd:
+		return k.with(x.Zeros|y.Zeros, x.Ones&y.Ones).atMost(min(x.UMax(), y.UMax()))
+	case ir.OpOr:
+		return k.with(x.Zeros&y.Zeros, x.Ones|y.Ones)
+	case ir.OpXor:
+		return k.with(x.Zeros&y.Zeros|x.Ones&y.Ones, x.Zeros&y.Ones|x.Ones&y.Zeros)
+	case ir.OpAdd:
+		low := ir.Mask(min(x.knownLowBits(), y.knownLowBits()))
+		return k.with(low&^(x.Ones+y.Ones), low&(x.Ones+y.Ones)).spanning(addSat(x.Min, y.Min), addSat(x.Max, y.Max), noWrap)
+	case ir.OpSub:
+		low := ir.Mask(min(x.knownLowBits(), y.knownLowBits()))
+		return k.with(low&^(x.Ones-y.Ones), low&(x.Ones-y.Ones)).spanning(subSat(x.Min, y.Max), subSat(x.Max, y.Min), noWrap)
+	case ir.OpMul:
+		return k.ofProduct(x, y, noWrap)
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		return k.ofShift(v.Op, x, y, noWrap)
+	case ir.OpUDiv:
+		return k.atMost(x.UMax() / max(y.UMin(), 1))
+	case ir.OpURem:
+		return k.atMost(min(x.UMax(), y.UMax()-1))
+	case ir.OpSDiv:
+		if y.Min > 0 {
+			return k.within(min(x.Min/y.Min, 0), max(x.Max/y.Min, 0))
+		}
+	case ir.OpSRem:
+		if k = k.within(min(x.Min, 0), max(x.Max, 0)); y.Min > 0 {
+			return k.within(1-y.Max, y.Max-1)
+		}
+	}
+	return k
+}
+
+func (k Known) knownLowBits() int { return bits.TrailingZeros64(^(k.Zeros | k.Ones)) }
+
+// spanning adds the range of an exact result, unless the operation may have wrapped. Ends that
+// have saturated count as wrapped.
+func (k Known) spanning(least, most int64, noWrap bool) Known {
+	full := unknown(k.width)
+	if noWrap || least >= full.Min && most <= full.Max && least != math.MinInt64 && most != math.MaxInt64 {
+		return k.within(least, most)
+	}
+	return k
+}
+
+func saturated(negative bool) int64 {
+	if negative {
+		return math.MinInt64
+	}
+	return math.MaxInt64
+}
+
+func addSat(x, y int64) int64 {
+	if sum := x + y; (sum < x) == (y < 0) {
+		return sum
+	}
+	return saturated(y < 0)
+}
+
+func subSat(x, y int64) int64 {
+	if difference := x - y; (difference < x) == (y > 0) {
+		return difference
+	}
+	return saturated(y > 0)
+}
+
+func mulSat(x, y int64) int64 {
+	high, low := bits.Mul64(uint64(max(x, -x)), uint64(max(y, -y)))
+	if high != 0 || low > math.MaxInt64 {
+		return saturated((x < 0) != (y < 0))
+	}
+	return x * y
+}
+
+func (k Known) ofProduct(x, y Known, noWrap bool) Known {
+	a, b, c, d := mulSat(x.Min, y.Min), mulSat(x.Min, y.Max), mulSat(x.Max, y.Min), mulSat(x.Max, y.Max)
+	return k.with(ir.Mask(x.TrailingZeros()+y.TrailingZeros()), 0).spanning(min(a, b, c, d), max(a, b, c, d), noWrap)
+}
+
+func (k Known) ofShift(op ir.Op, x, count Known, noWrap bool) Known {
+	if count.UMax() >= uint64(k.width) {
+		return k
+	}
+	least, most := int(count.UMin()), int(count.UMax())
+	if op == ir.OpShl {
+		if least == most {
+			k = k.with(x.Zeros<<least, x.Ones<<least)
+		}
+		if k = k.with(ir.Mask(x.TrailingZeros()+least), 0); most == 63 {
+			return k
+		}
+		return k.ofProduct(x, Known{Min: 1 << least, Max: 1 << most}, noWrap)
+	}
+	if least == most {
+		k = k.with(x.Zeros>>least, x.Ones>>least)
+	}
+	if op == ir.OpLShr {
+		return k.atMost(x.UMax() >> least)
+	}
+	return k.within(min(x.Min>>least, x.Min>>most), max(x.Max>>least, x.Max>>most))
+}
+
+// ofPhi reads two things that need no iteration: how a counter steps, and the test on its back edge.
+func (kb *KnownBits) ofPhi(phi *ir.Value) Known {
+	k := unknown(phi.Type.Bits)
+	for i, arg := range phi.Args {
+		arg = arg.Resolved()
+		incoming := kb.Of(arg)
+		if len(phi.Args) == 2 && arg.Op == ir.OpAdd && arg.Args[0].Resolved() == phi {
+			incoming = kb.Of(phi.Args[1-i].Resolved()).stepped(kb.Of(arg.Args[1].Resolved()), arg.Flags)
+		}
+		incoming = kb.guarded(incoming, arg, phi.Block.Preds[i], phi.Block)
+		if i > 0 {
+			incoming = incoming.either(k)
+		}
+		k = incoming
+	}
+	return k
+}
+
+// stepped is what holds of a counter that starts as k, however often step is added.
+func (k Known) stepped(step Known, flags ir.Flags) Known {
+	next := unknown(k.width).with(ir.Mask(min(k.TrailingZeros(), step.TrailingZeros())), 0)
+	switch {
+	case flags.Has(ir.NoSignedWrap) && step.Min >= 0:
+		next.Min = k.Min
+	case flags.Has(ir.NoSignedWrap) && step.Max <= 0:
+		next.Max = k.Max
+	}
+	return next
+}
+
+// guarded adds to k, which holds of v, the upper bound that the branch along an edge puts on v.
+func (kb *KnownBits) guarded(k Known, v *ir.Value, from, to *ir.Block) Known {
+	branch := from.Terminator()
+	if branch.Op != ir.OpCondBr || from.Succs[0] == from.Succs[1] {
+		return k
+	}
+	test := branch.Args[0].Resolved()
+	if test.Op != ir.OpICmp {
+		return k
+	}
+	pred, x, bound := test.Pred, test.Args[0].Resolved(), test.Args[1].Resolved()
+	if to != from.Succs[0] {
+		pred = pred.Inverse()
+	}
+	if bound == v {
+		pred, x, bound = pred.Swapped(), bound, x
+	}
+	if x != v {
+		return k
+	}
+	switch limit := kb.Of(bound); pred {
+	case ir.ULT:
+		return k.atMost(max(limit.UMax(), 1) - 1)
+	case ir.ULE:
+		return k.atMost(limit.UMax())
+	case ir.SLT:
+		return k.within(k.Min, subSat(limit.Max, 1))
+	case ir.SLE:
+		return k.within(k.Min, limit.Max)
+	}
+	return k
+}
+
+func (kb *KnownBits) ofIntrinsic(k Known, v *ir.Value) Known {
+	switch id := v.Intrinsic(); id {
+	case ir.LocalID, ir.LocalSize, ir.EnqueuedLocalSize:
+		return k.ofGroupShape(id, kb.groupSize[v.Args[0].Imm])
+	case ir.WorkDim:
+		return k.within(1, 3)
+	case ir.LaneID:
+		return k.within(0, 31)
+	case ir.SIMDWidth:
+		return k.within(8, 32)
+	case ir.Carry, ir.Borrow:
+		return k.within(0, 1)
+	case ir.Ctlz, ir.Cttz, ir.Ctpop:
+		return k.atMost(uint64(k.width))
+	case ir.SMin, ir.SMax, ir.UMin, ir.UMax, ir.UMulHigh:
+		return k.ofTwoOperands(id, kb.Of(v.Args[0]), kb.Of(v.Args[1]))
+	case ir.Abs:
+		if x := kb.Of(v.Args[0]); x.Min > k.Min {
+			return k.within(0, max(-x.Min, x.Max))
+		}
+	case ir.Pair:
+		low, high := kb.Of(v.Args[0]), kb.Of(v.Args[1])
+		return k.with(high.Zeros<<32|low.Zeros, high.Ones<<32|low.Ones)
+	case ir.Low, ir.High:
+		if !Tracked(v.Args[0].Type) {
+			break
+		}
+		x := kb.Of(v.Args[0])
+		if id == ir.Low {
+			return x.truncated(32)
+		}
+		return k.with(x.Zeros>>32, x.Ones>>32).within(x.Min>>32, x.Max>>32)
+	}
+	return k
+}
+
+func (k Known) ofGroupShape(id ir.Intrinsic, required int64) Known {
+	least, most := int64(1), int64(maxGroupSize)
+	if required > 0 {
+		least, most = required, required
+	}
+	switch id {
+	case ir.LocalID:
+		return k.within(0, most-1)
+	case ir.LocalSize:
+		// The last group may be short.
+		return k.within(1, most)
+	}
+	return k.within(least, most)
+}
+
+func (k Known) ofTwoOperands(id ir.Intrinsic, x, y Known) Known {
+	switch id {
+	case ir.SMin:
+		return x.either(y).within(k.Min, min(x.Max, y.Max))
+	case ir.SMax:
+		return x.either(y).within(max(x.Min, y.Min), k.Max)
+	case ir.UMin:
+		return x.either(y).atMost(min(x.UMax(), y.UMax()))
+	case ir.UMax:
+		return x.either(y)
+	}
+	high, low := bits.Mul64(x.UMax(), y.UMax())
+	return k.atMost(high<<(64-k.width) | low>>k.width)
+}

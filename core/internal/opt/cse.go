@@ -1,0 +1,139 @@
+package opt
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// CSE replaces each instruction by an equal one that dominates it, and each load by the value that
+// a dominating load or store has shown its memory to hold.
+func CSE(f *ir.Func) {
+	dom := analysis.Dominators(f)
+	table := expressionTable{dom: dom, entries: make([]*ir.Value, 2<<bits.Len(uint(f.NumValues())))}
+	memory := newMemoryHistory(f, dom)
+	for _, b := range dom.Preorder(f) {
+		memory.enter(b)
+		for _, v := range b.Instrs {
+			v.ResolveArgs()
+			switch effects := v.Effects(); {
+			case effects&(ir.Reads|ir.Writes) != 0:
+				memory.visit(v)
+			case effects != 0, v.Op.IsTerminator(), v.Op == ir.OpAlloca:
+			case extractedMember(v) != nil:
+				// A stored vector has taken the place of a load, and lowered IR may not read it.
+				v.ReplaceWith(extractedMember(v))
+			default:
+				if earlier := table.intern(v); earlier != v {
+					earlier.Flags &= v.Flags
+					v.ReplaceWith(earlier)
+				}
+			}
+		}
+	}
+	f.Resolve()
+}
+
+// expressionTable is a hash set with open addressing. Blocks come in preorder of the dominator tree,
+// so an entry that does not dominate the current block is of no more use, and may be overwritten.
+type expressionTable struct {
+	dom     *analysis.DomTree
+	entries []*ir.Value
+}
+
+// intern returns an instruction that dominates v and is equal to it, or else v.
+func (t *expressionTable) intern(v *ir.Value) *ir.Value {
+	mask := uint64(len(t.entries) - 1)
+	for i := hashExpression(v) & mask; ; i = (i + 1) & mask {
+		entry := t.entries[i]
+		if entry != nil && !sameExpression(entry, v) {
+			continue
+		}
+		if entry == nil || !t.dom.Dominates(entry.Block, v.Block) {
+			t.entries[i] = v
+		}
+		return t.entries[i]
+	}
+}
+
+func mix(hash, x uint64) uint64 {
+	high, low := bits.Mul64(hash^x, 0x9e3779b97f4a7c15)
+	return high ^ low
+}
+
+func hashExpression(v *ir.Value) uint64 {
+	hash := mix(uint64(v.Op)<<8|uint64(v.Pred)|uint64(v.Type.Bits)<<16, v.Imm<<32)
+	if v.Op == ir.OpPhi {
+		hash = mix(hash, uint64(v.Block.ID))
+	}
+	indexes, _ := v.Aux.([]int)
+	for _, index := range indexes {
+		hash = mix(hash, uint64(index))
+	}
+	if v.Op.IsCommutative() {
+		return mix(hash, hashOperand(v.Args[0])+hashOperand(v.Args[1]))
+	}
+	for _, arg := range v.Args {
+		hash = mix(hash, hashOperand(arg))
+	}
+	return hash
+}
+
+func hashOperand(v *ir.Value) uint64 {
+	if !v.IsConstant() {
+		return mix(1, uint64(v.ID)<<1)
+	}
+	hash := mix(uint64(v.Op)<<56, v.Imm)
+	switch v.Op {
+	case ir.OpGlobal:
+		for _, c := range []byte(v.Global().Name) {
+			hash = mix(hash, uint64(c))
+		}
+	case ir.OpWideConst:
+		hash = mix(hash, v.Big().Uint64())
+	}
+	for _, member := range v.Args {
+		hash = mix(hash, hashOperand(member))
+	}
+	return hash
+}
+
+func sameExpression(a, b *ir.Value) bool {
+	if a.Op != b.Op || a.Type != b.Type || a.Pred != b.Pred || a.Imm != b.Imm {
+		return false
+	}
+	switch a.Op {
+	case ir.OpPhi:
+		if a.Block != b.Block {
+			return false
+		}
+	case ir.OpGetElementPtr:
+		if a.ElemType() != b.ElemType() {
+			return false
+		}
+	case ir.OpShuffleVector, ir.OpExtractValue, ir.OpInsertValue:
+		if !slices.Equal(a.Indexes(), b.Indexes()) {
+			return false
+		}
+	}
+	return slices.EqualFunc(a.Args, b.Args, sameOperand) ||
+		a.Op.IsCommutative() && sameOperand(a.Args[0], b.Args[1]) && sameOperand(a.Args[1], b.Args[0])
+}
+
+// sameOperand is ir.Same for constants of every type.
+func sameOperand(a, b *ir.Value) bool {
+	if a == b || a.Op != b.Op || a.Type != b.Type {
+		return a == b
+	}
+	switch a.Op {
+	case ir.OpConst, ir.OpUndef, ir.OpZero:
+		return a.Imm == b.Imm
+	case ir.OpWideConst:
+		return a.Big().Cmp(b.Big()) == 0
+	case ir.OpAggregate:
+		return slices.EqualFunc(a.Args, b.Args, sameOperand)
+	}
+	return false
+}

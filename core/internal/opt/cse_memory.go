@@ -1,0 +1,137 @@
+package opt
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// maxHistorySteps bounds the writes that one load looks back over, and the blocks that one join does.
+const maxHistorySteps = 64
+
+// memoryHistory knows what memory holds at the instruction that CSE has reached.
+//
+// The writes form a tree that follows the dominator tree: each leads to the one before it, and a
+// join stands for all that may have been written since its dominator. A value seen at a location
+// is still there if no write on the way back to that sighting may overlap it.
+type memoryHistory struct {
+	dom    *analysis.DomTree
+	writes []pastWrite
+	// last is, for each block, the index of the latest write at the point reached in it.
+	last      []int32
+	sightings map[sightingKey]sighting
+	// written has the kinds of memory that each block writes, and writtenAnywhere those that any does.
+	written         []analysis.Memory
+	writtenAnywhere analysis.Memory
+	// searchedFor marks blocks with the join whose search has passed them.
+	searchedFor, queue []*ir.Block
+}
+
+type pastWrite struct {
+	location analysis.Location
+	previous int32
+}
+
+type sightingKey struct {
+	base    *ir.Value
+	offset  int64
+	surface ir.Surface
+	t       *ir.Type
+}
+
+type sighting struct {
+	value *ir.Value
+	block *ir.Block
+	after int32
+}
+
+func newMemoryHistory(f *ir.Func, dom *analysis.DomTree) *memoryHistory {
+	h := &memoryHistory{
+		dom: dom, writes: make([]pastWrite, 1), sightings: map[sightingKey]sighting{},
+		last: make([]int32, f.NumBlocks()), written: make([]analysis.Memory, f.NumBlocks()),
+		searchedFor: make([]*ir.Block, f.NumBlocks()),
+	}
+	for v := range f.Instructions {
+		if v.Effects()&ir.Writes != 0 {
+			h.written[v.Block.ID] |= analysis.Locate(v).Memory
+			h.writtenAnywhere |= h.written[v.Block.ID]
+		}
+	}
+	return h
+}
+
+func (h *memoryHistory) enter(b *ir.Block) {
+	if parent := h.dom.Parent(b); parent != nil {
+		h.last[b.ID] = h.last[parent.ID]
+		h.record(b, analysis.Location{Memory: h.writtenBetween(parent, b)})
+	}
+}
+
+// writtenBetween is what the paths from the end of a dominator to the start of join may write.
+func (h *memoryHistory) writtenBetween(dominator, join *ir.Block) (written analysis.Memory) {
+	h.queue = append(h.queue[:0], join)
+	for i := 0; i < len(h.queue) && written != h.writtenAnywhere; i++ {
+		for _, pred := range h.queue[i].Preds {
+			if len(h.queue) > maxHistorySteps {
+				return h.writtenAnywhere
+			}
+			if pred != dominator && h.searchedFor[pred.ID] != join {
+				h.searchedFor[pred.ID] = join
+				h.queue = append(h.queue, pred)
+				written |= h.written[pred.ID]
+			}
+		}
+	}
+	return written
+}
+
+func (h *memoryHistory) record(b *ir.Block, l analysis.Location) {
+	if l.Memory != 0 {
+		h.writes = append(h.writes, pastWrite{l, h.last[b.ID]})
+		h.last[b.ID] = int32(len(h.writes) - 1)
+	}
+}
+
+func (h *memoryHistory) visit(v *ir.Value) {
+	l, value := analysis.Locate(v), v
+	if v.Effects()&ir.Writes != 0 {
+		h.record(v.Block, l)
+		value = storedValue(v)
+	}
+	if l.Size == 0 {
+		return
+	}
+	key := sightingKey{l.Base, l.Offset, l.Surface, value.Type}
+	if seen, ok := h.sightings[key]; ok && value == v && h.stillHolds(seen, l, v.Block) {
+		v.ReplaceWith(seen.value)
+		return
+	}
+	h.sightings[key] = sighting{value, v.Block, h.last[v.Block.ID]}
+}
+
+// storedValue is what a store or a gen.store writes, and nil for any other instruction.
+func storedValue(v *ir.Value) *ir.Value {
+	switch {
+	case v.Op == ir.OpStore:
+		return v.Args[0]
+	case v.IsIntrinsic(ir.SurfaceStore):
+		return v.Args[2]
+	}
+	return nil
+}
+
+func (h *memoryHistory) stillHolds(seen sighting, l analysis.Location, b *ir.Block) bool {
+	if !h.dom.Dominates(seen.block, b) {
+		return false
+	}
+	if l.Memory&h.writtenAnywhere == 0 {
+		return true
+	}
+	at := h.last[b.ID]
+	for steps := 0; at != seen.after; steps++ {
+		if steps == maxHistorySteps || h.writes[at].location.MayOverlap(l) {
+			return false
+		}
+		at = h.writes[at].previous
+	}
+	return true
+}

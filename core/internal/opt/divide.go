@@ -1,0 +1,135 @@
+package opt
+
+import (
+	"math/big"
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// DivideByConstants multiplies by a reciprocal in place of dividing by a constant.
+//
+// An integer is multiplied by 2^k/d, rounded up, and the upper part of the product is kept (Granlund and
+// Montgomery). For a float the reciprocal and the product each round once, which stays within the
+// 2.5 ulp that OpenCL allows a division. Double and half must round correctly, so only powers of two change.
+func DivideByConstants(f *ir.Func) {
+	found := false
+	for v := range f.Instructions {
+		found = found || dividesByConstant(v)
+	}
+	if !found {
+		return
+	}
+	known := analysis.FindKnownBits(f)
+	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if !dividesByConstant(v) {
+			return v
+		}
+		if !v.Type.IsVector() {
+			return divideScalar(b, known, v, v.Args[0], v.Args[1])
+		}
+		elements := make([]*ir.Value, v.Type.Len)
+		for i := range elements {
+			elements[i] = divideScalar(b, known, v, b.Extract(v.Args[0], i), v.Args[1].Member(i))
+		}
+		return b.Compose(v.Type, elements...)
+	})
+}
+
+func dividesByConstant(v *ir.Value) bool {
+	return (ir.OpUDiv <= v.Op && v.Op <= ir.OpSRem || v.Op == ir.OpFDiv) && isNumber(v.Args[1])
+}
+
+func divideScalar(b *ir.Builder, known *analysis.KnownBits, v, x, divisor *ir.Value) *ir.Value {
+	if v.Op == ir.OpFDiv {
+		inverse := exactReciprocal(divisor)
+		if x.Type == ir.Float || v.Flags.Has(ir.AllowReciprocal) {
+			inverse = normalReciprocal(divisor)
+		}
+		if inverse == nil {
+			return b.Like(v, x.Type, x, divisor)
+		}
+		product := b.Like(v, x.Type, x, inverse)
+		product.Op = ir.OpFMul
+		return product
+	}
+	if divisor.Imm == 0 {
+		return b.Like(v, x.Type, x, divisor)
+	}
+	t := ir.I32
+	if x.Type.Bits > 32 {
+		t = ir.I64
+	}
+	var quotient *ir.Value
+	if v.Op == ir.OpUDiv || v.Op == ir.OpURem {
+		quotient = unsignedQuotient(b, b.Resize(ir.OpZExt, x, t), divisor.Imm, bits.Len64(known.Of(x).UMax()))
+	} else {
+		quotient = signedQuotient(b, b.Resize(ir.OpSExt, x, t), divisor.Int())
+	}
+	quotient = b.Resize(ir.OpZExt, quotient, x.Type)
+	if v.Op == ir.OpUDiv || v.Op == ir.OpSDiv {
+		return quotient
+	}
+	return b.Binary(ir.OpSub, x, b.Binary(ir.OpMul, quotient, divisor))
+}
+
+// reciprocal finds the least k from first on for which x*m >> k is x/d for every x below 2^size, with m
+// as 2^k/d rounded up. That holds once m*d exceeds 2^k by no more than 2^(k-size).
+func reciprocal(d uint64, size, first int) (m *big.Int, k int) {
+	one, divisor := big.NewInt(1), new(big.Int).SetUint64(d)
+	for k = max(first, size); ; k++ {
+		m, rest := new(big.Int).QuoRem(new(big.Int).Lsh(one, uint(k)), divisor, new(big.Int))
+		if rest.Sub(divisor, rest).BitLen() <= k-size {
+			return m.Add(m, one), k
+		}
+	}
+}
+
+// unsignedQuotient divides x, which has size significant bits.
+func unsignedQuotient(b *ir.Builder, x *ir.Value, d uint64, size int) *ir.Value {
+	width, twos := x.Type.Bits, bits.TrailingZeros64(d)
+	if d == 1<<twos {
+		return b.BinaryInt(ir.OpLShr, x, int64(twos))
+	}
+	if m, k := reciprocal(d, size, 0); m.BitLen()+size <= width && k < width {
+		return b.BinaryInt(ir.OpLShr, b.Binary(ir.OpMul, x, ir.ConstBig(x.Type, m)), int64(k))
+	}
+	m, k := reciprocal(d, size, width)
+	if m.BitLen() > width && twos > 0 {
+		return unsignedQuotient(b, b.BinaryInt(ir.OpLShr, x, int64(twos)), d>>twos, size-twos)
+	}
+	high := b.Intrinsic(ir.UMulHigh, x.Type, x, ir.ConstBig(x.Type, m))
+	if m.BitLen() > width {
+		// The multiplier's top bit adds x itself. Halving the difference keeps the sum from overflowing.
+		high = b.Binary(ir.OpAdd, b.BinaryInt(ir.OpLShr, b.Binary(ir.OpSub, x, high), 1), high)
+		k--
+	}
+	return b.BinaryInt(ir.OpLShr, high, int64(k-width))
+}
+
+func signedQuotient(b *ir.Builder, x *ir.Value, d int64) *ir.Value {
+	width, magnitude := x.Type.Bits, uint64(max(d, -d))
+	quotient := x
+	if twos := bits.TrailingZeros64(magnitude); magnitude != 1<<twos {
+		m, k := reciprocal(magnitude, width-1, width)
+		high := b.Intrinsic(ir.SMulHigh, x.Type, x, ir.ConstBig(x.Type, m))
+		if m.BitLen() == width {
+			// The multiplier was read as negative.
+			high = b.Binary(ir.OpAdd, high, x)
+		}
+		// The shift rounds down, and a negative quotient must round up.
+		quotient = b.Binary(ir.OpAdd, b.BinaryInt(ir.OpAShr, high, int64(k-width)), b.BinaryInt(ir.OpLShr, x, int64(width-1)))
+	} else if twos > 0 {
+		signs := x
+		if twos > 1 {
+			signs = b.BinaryInt(ir.OpAShr, x, int64(width-1))
+		}
+		bias := b.BinaryInt(ir.OpLShr, signs, int64(width-twos))
+		quotient = b.BinaryInt(ir.OpAShr, b.Binary(ir.OpAdd, x, bias), int64(twos))
+	}
+	if d < 0 {
+		return b.Binary(ir.OpSub, ir.Zero(x.Type), quotient)
+	}
+	return quotient
+}

@@ -1,0 +1,126 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+const (
+	// maxHoistedLive bounds the scalars that hoisting may add to those that live throughout a loop. At
+	// SIMD16 each takes two of the 128 registers.
+	maxHoistedLive = 16
+	// maxLoopWrites bounds the writes that are told apart. Further ones count as writing anywhere.
+	maxLoopWrites = 32
+	// maxHoistDepth bounds how deep in a nest loops are looked at, since each looks at all inside it.
+	maxHoistDepth = 8
+)
+
+// LICM computes before a loop what is the same in every iteration: instructions without effects, and
+// loads that the first iteration is sure to reach and that nothing in the loop overwrites.
+func LICM(f *ir.Func) {
+	if !hasLoops(f) {
+		return
+	}
+	addPreheaders(f)
+	h := &hoister{nest: analysis.Loops(f), dom: analysis.Dominators(f), uses: f.UseCounts()}
+	for _, loop := range slices.Backward(h.nest.Loops) {
+		if !loop.Irreducible && loop.Depth <= maxHoistDepth {
+			h.hoist(loop)
+		}
+	}
+}
+
+// addPreheaders gives each loop that has one entry a block on it, where code runs only if the loop will.
+func addPreheaders(f *ir.Func) {
+	dom := analysis.Dominators(f)
+	isHeader := findHeaders(f)
+	for _, b := range f.Blocks {
+		if parent := dom.Parent(b); isHeader[b.ID] && len(parent.Succs) > 1 && b.PredIndex(parent) >= 0 {
+			parent.SplitEdge(slices.Index(parent.Succs, b), "")
+		}
+	}
+}
+
+type hoister struct {
+	nest *analysis.LoopNest
+	dom  *analysis.DomTree
+	uses []int32
+
+	loop   *analysis.Loop
+	writes []analysis.Location
+	// exits are the blocks that can end an iteration.
+	exits []*ir.Block
+	// live counts the hoisted scalars that the loop still uses, and left those uses for each.
+	live int
+	left map[*ir.Value]int32
+}
+
+func (h *hoister) hoist(loop *analysis.Loop) {
+	h.survey(loop)
+	before := h.dom.Parent(loop.Header)
+	var hoisted []*ir.Value
+	for _, b := range loop.Blocks {
+		certain := len(before.Succs) == 1 && before.Succs[0] == loop.Header && len(h.exits) <= maxLoopWrites &&
+			!slices.ContainsFunc(h.exits, func(exit *ir.Block) bool { return !h.dom.Dominates(b, exit) })
+		b.Instrs = slices.DeleteFunc(b.Instrs, func(v *ir.Value) bool {
+			if !h.isInvariant(v, certain) || !h.fitsInRegisters(v) {
+				return false
+			}
+			v.Block = before
+			hoisted = append(hoisted, v)
+			return true
+		})
+	}
+	before.Insert(len(before.Instrs)-1, hoisted...)
+}
+
+func (h *hoister) survey(loop *analysis.Loop) {
+	h.loop, h.writes, h.exits, h.live, h.left = loop, h.writes[:0], h.exits[:0], 0, map[*ir.Value]int32{}
+	for _, b := range loop.Blocks {
+		if slices.ContainsFunc(b.Succs, func(succ *ir.Block) bool { return succ == loop.Header || !h.nest.Contains(loop, succ) }) {
+			h.exits = append(h.exits, b)
+		}
+		for _, v := range b.Instrs {
+			switch {
+			case v.Effects()&ir.Writes == 0:
+			case len(h.writes) < maxLoopWrites:
+				h.writes = append(h.writes, analysis.Locate(v))
+			default:
+				h.writes[0] = analysis.Location{Memory: h.writes[0].Memory | analysis.Locate(v).Memory}
+			}
+		}
+	}
+}
+
+// isInvariant reports whether v may run once before the loop. certain says that each iteration runs it.
+func (h *hoister) isInvariant(v *ir.Value, certain bool) bool {
+	if slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Block != nil && h.nest.Contains(h.loop, arg.Block) }) {
+		return false
+	}
+	if v.Effects() == ir.Reads {
+		return certain && !slices.ContainsFunc(h.writes, analysis.Locate(v).MayOverlap)
+	}
+	return isSpeculable(v) || certain && v.Op.IsBinary()
+}
+
+// fitsInRegisters accounts for hoisting v, unless that would keep too much alive.
+func (h *hoister) fitsInRegisters(v *ir.Value) bool {
+	live := h.live + v.Type.Lanes()
+	for _, arg := range v.Args {
+		if h.left[arg] == 1 {
+			live -= arg.Type.Lanes()
+		}
+	}
+	if live > maxHoistedLive {
+		return false
+	}
+	for _, arg := range v.Args {
+		if h.left[arg] > 0 {
+			h.left[arg]--
+		}
+	}
+	h.live, h.left[v] = live, h.uses[v.ID]
+	return true
+}

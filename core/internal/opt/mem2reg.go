@@ -1,0 +1,238 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// Mem2Reg turns each variable that is only loaded and stored whole into SSA values, and reports
+// whether it found any.
+//
+// Phis go on the iterated dominance frontier of the stores (Cytron et al.), one walk down the
+// dominator tree then connects loads to what reaches them, and the phis that no load needs are
+// dropped. Pruning afterwards avoids a liveness walk for each variable, which would be quadratic.
+func Mem2Reg(f *ir.Func) bool {
+	f.SortBlocks()
+	p := &promoter{f: f}
+	if !p.findVariables() {
+		return false
+	}
+	p.dom = analysis.Dominators(f)
+	p.placePhis()
+	p.rename()
+	p.keepUsedPhis()
+	f.Resolve()
+	return true
+}
+
+type variable struct {
+	alloca *ir.Value
+	// t is the type of all its accesses.
+	t       *ir.Type
+	escapes bool
+	// stores lists the blocks that store to it, and loads those that load it before any store.
+	stores, loads []*ir.Block
+	// current is its value at the point that the renaming has reached.
+	current *ir.Value
+}
+
+type promoter struct {
+	f         *ir.Func
+	dom       *analysis.DomTree
+	variables []variable
+	byAlloca  []*variable
+	// phis has the new phis of each block, and firstPhi is the lowest of their IDs.
+	phis     [][]binding
+	firstPhi int32
+}
+
+type binding struct {
+	variable *variable
+	value    *ir.Value
+}
+
+func (p *promoter) variableAt(pointer *ir.Value) *variable {
+	if pointer.Op != ir.OpAlloca {
+		return nil
+	}
+	return p.byAlloca[pointer.ID]
+}
+
+func (p *promoter) findVariables() bool {
+	for _, v := range p.f.Entry().Instrs {
+		if isFixedAlloca(v) {
+			p.variables = append(p.variables, variable{alloca: v})
+		}
+	}
+	if len(p.variables) == 0 {
+		return false
+	}
+	p.byAlloca = make([]*variable, p.f.NumValues())
+	for i := range p.variables {
+		p.byAlloca[p.variables[i].alloca.ID] = &p.variables[i]
+	}
+	for v := range p.f.Instructions {
+		for i, arg := range v.Args {
+			if x := p.variableAt(arg); x != nil {
+				x.noteUse(v, i)
+			}
+		}
+	}
+	found := false
+	for i := range p.variables {
+		if x := &p.variables[i]; x.escapes {
+			p.byAlloca[x.alloca.ID] = nil
+		} else {
+			found = true
+		}
+	}
+	return found
+}
+
+func (x *variable) noteUse(user *ir.Value, operand int) {
+	if !isPlainAccess(user) || operand != addressIndex(user) || x.t != nil && x.t != accessType(user) {
+		x.escapes = true
+		return
+	}
+	x.t = accessType(user)
+	switch {
+	case endsWith(x.stores, user.Block):
+	case user.Op == ir.OpStore:
+		x.stores = append(x.stores, user.Block)
+	case !endsWith(x.loads, user.Block):
+		x.loads = append(x.loads, user.Block)
+	}
+}
+
+func endsWith(blocks []*ir.Block, b *ir.Block) bool {
+	return len(blocks) > 0 && blocks[len(blocks)-1] == b
+}
+
+func (p *promoter) needsPhis(x *variable) bool {
+	if x.escapes || len(x.loads) == 0 {
+		return false
+	}
+	return len(x.stores) != 1 || slices.ContainsFunc(x.loads, func(b *ir.Block) bool {
+		return b == x.stores[0] || !p.dom.Dominates(x.stores[0], b)
+	})
+}
+
+func (p *promoter) placePhis() {
+	frontiers := p.dom.Frontiers(p.f)
+	p.phis, p.firstPhi = make([][]binding, p.f.NumBlocks()), int32(p.f.NumValues())
+	for i := range p.variables {
+		x := &p.variables[i]
+		if !p.needsPhis(x) {
+			continue
+		}
+		for work := x.stores; len(work) > 0; {
+			for _, join := range frontiers[pop(&work).ID] {
+				if phis := p.phis[join.ID]; len(phis) > 0 && phis[len(phis)-1].variable == x {
+					continue
+				}
+				phi := p.f.NewValue(ir.OpPhi, x.t)
+				phi.Args, phi.Block = make([]*ir.Value, len(join.Preds)), join
+				phi.Name, phi.Pos = x.alloca.Name, join.Instrs[0].Pos
+				p.phis[join.ID] = append(p.phis[join.ID], binding{x, phi})
+				work = append(work, join)
+			}
+		}
+	}
+}
+
+func (x *variable) value() *ir.Value {
+	if x.current == nil {
+		return ir.Undef(x.t)
+	}
+	return x.current
+}
+
+func (p *promoter) rename() {
+	// undo holds the values that the blocks on the path from the entry have overwritten.
+	var undo []binding
+	set := func(x *variable, v *ir.Value) {
+		undo = append(undo, binding{x, x.current})
+		x.current = v
+	}
+	heights, edges := make([]int, p.f.NumBlocks()), p.incomingEdges()
+	for _, b := range p.dom.Preorder(p.f) {
+		for parent := p.dom.Parent(b); parent != nil && len(undo) > heights[parent.ID]; {
+			old := pop(&undo)
+			old.variable.current = old.value
+		}
+		for _, phi := range p.phis[b.ID] {
+			set(phi.variable, phi.value)
+		}
+		b.Instrs = slices.DeleteFunc(b.Instrs, func(v *ir.Value) bool {
+			if v.Op != ir.OpLoad && v.Op != ir.OpStore {
+				return p.variableAt(v) != nil
+			}
+			x := p.variableAt(v.Args[addressIndex(v)])
+			if x != nil && v.Op == ir.OpStore {
+				set(x, v.Args[0])
+			} else if x != nil {
+				v.ReplaceWith(x.value())
+			}
+			return x != nil
+		})
+		heights[b.ID] = len(undo)
+		for _, e := range edges[b.ID] {
+			for _, phi := range p.phis[e.join.ID] {
+				phi.value.Args[e.index] = phi.variable.value().Resolved()
+			}
+		}
+	}
+}
+
+type incomingEdge struct {
+	join  *ir.Block
+	index int
+}
+
+// incomingEdges lists, for each block, the operands of new phis that it supplies.
+func (p *promoter) incomingEdges() [][]incomingEdge {
+	edges := make([][]incomingEdge, p.f.NumBlocks())
+	for _, join := range p.f.Blocks {
+		if len(p.phis[join.ID]) == 0 {
+			continue
+		}
+		for i, pred := range join.Preds {
+			edges[pred.ID] = append(edges[pred.ID], incomingEdge{join, i})
+		}
+	}
+	return edges
+}
+
+func (p *promoter) keepUsedPhis() {
+	used := make([]bool, p.f.NumValues()-int(p.firstPhi))
+	if len(used) == 0 {
+		return
+	}
+	var work []*ir.Value
+	markOperands := func(v *ir.Value) {
+		v.ResolveArgs()
+		for _, arg := range v.Args {
+			if arg.ID >= p.firstPhi && !used[arg.ID-p.firstPhi] {
+				used[arg.ID-p.firstPhi] = true
+				work = append(work, arg)
+			}
+		}
+	}
+	for v := range p.f.Instructions {
+		markOperands(v)
+	}
+	for len(work) > 0 {
+		markOperands(pop(&work))
+	}
+	for _, b := range p.f.Blocks {
+		work = work[:0]
+		for _, phi := range p.phis[b.ID] {
+			if used[phi.value.ID-p.firstPhi] {
+				work = append(work, phi.value)
+			}
+		}
+		b.Insert(0, work...)
+	}
+}

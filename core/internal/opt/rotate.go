@@ -1,0 +1,57 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// maxRotatedHeader bounds the instructions of a test that is worth writing twice.
+const maxRotatedHeader = 24
+
+// RotateLoops turns each loop that tests at its top into a test before the loop and another at its
+// bottom, so that an iteration takes one branch and not two.
+func RotateLoops(f *ir.Func) {
+	if !hasLoops(f) {
+		return
+	}
+	nest := analysis.Loops(f)
+	regions := make([]int, f.NumBlocks())
+	var loops []*analysis.Loop
+	for _, loop := range nest.Loops {
+		if testsAtTop(nest, loop) {
+			loops = append(loops, loop)
+			regions[loop.Header.ID] = len(loops)
+		}
+	}
+	if len(loops) == 0 {
+		return
+	}
+	// Rotating one loop must not add edges to the header of the next, so each gets an entry of its own.
+	entries := make([]*ir.Block, len(loops))
+	for i, loop := range loops {
+		entries[i], _ = entryAndLatch(nest, loop)
+	}
+	for i, entry := range entries {
+		entries[i] = entry.SplitEdge(slices.Index(entry.Succs, loops[i].Header), "")
+	}
+	demoteEscaping(f, extended(regions, f.NumBlocks()))
+	c := &cloner{into: f}
+	c.reserve(f)
+	for i, loop := range loops {
+		c.peel(entries[i], loop.Blocks[:1], func(b *ir.Block) bool { return b == loop.Header })
+	}
+	Mem2Reg(f)
+}
+
+func testsAtTop(nest *analysis.LoopNest, loop *analysis.Loop) bool {
+	header := loop.Header
+	leaves := func(succ *ir.Block) bool { return !nest.Contains(loop, succ) }
+	_, latch := entryAndLatch(nest, loop)
+	if latch == nil || latch.Terminator().Op != ir.OpBr || header.Terminator().Op != ir.OpCondBr || !slices.ContainsFunc(header.Succs, leaves) {
+		return false
+	}
+	test := header.Instrs[len(header.Phis()):]
+	return len(test) <= maxRotatedHeader && !slices.ContainsFunc(test, func(v *ir.Value) bool { return !mayDuplicate(v) })
+}

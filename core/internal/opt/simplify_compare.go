@@ -1,0 +1,70 @@
+package opt
+
+import (
+	"math"
+
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// decide gives a comparison's result if it is the same for all the possible outcomes, and else nil.
+func decide(pred, possible ir.Pred) *ir.Value {
+	if pred&possible == 0 || pred&possible == possible {
+		return ir.ConstBool(pred&possible != 0)
+	}
+	return nil
+}
+
+func (s *simplifier) simplifyICmp(v *ir.Value) *ir.Value {
+	x, y := v.Args[0], v.Args[1]
+	switch {
+	case x == y && v.Type == ir.I1:
+		return decide(v.Pred, ir.IfEqual)
+	case !analysis.Tracked(x.Type):
+		return nil
+	}
+	if result := decide(v.Pred, s.known.Of(x).Outcomes(s.known.Of(y), v.Pred.IsSigned())); result != nil {
+		return result
+	}
+	if !v.Pred.IsEquality() {
+		return nil
+	}
+	switch {
+	case x.Type == ir.I1 && v.Pred == ir.NE:
+		return s.binary(ir.OpXor, x, y)
+	case x.Type == ir.I1:
+		return s.binary(ir.OpXor, x, s.not(y))
+	case y.Op != ir.OpConst || !s.hasOneUse(x):
+	case y.Imm == 0 && (x.Op == ir.OpSub || x.Op == ir.OpXor):
+		return s.compare(v.Pred, x.Args[0], x.Args[1])
+	case x.Op == ir.OpAdd && x.Args[1].Op == ir.OpConst:
+		return s.compare(v.Pred, x.Args[0], ir.ConstBits(x.Type, y.Imm-x.Args[1].Imm))
+	}
+	return nil
+}
+
+func (s *simplifier) simplifyFCmp(v *ir.Value) *ir.Value {
+	x, y := v.Args[0], v.Args[1]
+	switch {
+	case v.Type != ir.I1:
+		return nil
+	case v.Pred == ir.FFalse || v.Pred == ir.FTrue, y.Op == ir.OpConst && math.IsNaN(y.Float()):
+		return decide(v.Pred, ir.IfUnordered)
+	case x.Op != ir.OpFPExt:
+		return nil
+	}
+	narrow := x.Args[0]
+	if y.Op == ir.OpFPExt && y.Args[0].Type == narrow.Type {
+		return s.compare(v.Pred, narrow, y.Args[0])
+	}
+	if y.Op != ir.OpConst {
+		return nil
+	}
+	// No narrow number lies between the constant and its rounded form. One that equals the
+	// rounded form stands to the constant as the rounded form does.
+	rounded, pred := ir.ConstFloat(narrow.Type, y.Float()), v.Pred&^ir.IfEqual
+	if v.Pred&order(rounded.Float(), y.Float()) != 0 {
+		pred |= ir.IfEqual
+	}
+	return s.compare(pred, narrow, rounded)
+}

@@ -42,6 +42,8 @@ var errata = []erratum{
 		"the callee takes its result's address for a multiple of 8, and the caller passes multiples of 4", nil, true},
 	{regexp.MustCompile(`calls-struct.cl: small struct in regs$`),
 		"the callee changes the caller's copy of a struct that is passed by value", nil, true},
+	{regexp.MustCompile(`calls-workitem-id.cl: Callee function use get_global_id 0..2$`),
+		"on pvc, the callee's copy of r0 overwrites the local IDs", nil, true},
 	{regexp.MustCompile(`global-offset.cl: 3d, input dependent$`),
 		"get_global_offset indexes three registers with no check of the dimension", nil, true},
 }

@@ -73,7 +73,7 @@ func (t *thread) prepareALU(o *op) {
 		o.acc = implicit
 	}
 	if hasFastPath(o) {
-		o.execute = (*thread).fastALU
+		prepareFastPath(o)
 	}
 }
 

@@ -40,6 +40,18 @@ func hasFastPath(o *op) bool {
 	return o.Op == gen.Asr && isSignedInteger(o.src[0].Type)
 }
 
+func prepareFastPath(o *op) {
+	o.execute = (*thread).fastALU
+	for s := range o.src {
+		if x := &o.src[s]; x.constant != nil {
+			x.dwords = new(dwordLanes)
+			for i, value := range x.constant {
+				x.dwords[i] = uint32(value)
+			}
+		}
+	}
+}
+
 func (t *thread) fastALU(o *op, mask, doubt uint32) {
 	usual := doubt == 0 && (!o.isFloat || le.Uint32(t.regs[atControl:])&floatModeBits == usualFloats)
 	v := &t.work.dwords
@@ -60,9 +72,10 @@ func (t *thread) fastALU(o *op, mask, doubt uint32) {
 	}
 
 	if mask == o.all {
-		to := t.define(o.dst.start, 4*o.n)
+		t.define(o.dst.start, 4*o.n)
+		to := (*[4 * maxChannels]byte)(t.regs[o.dst.start:])
 		for i, value := range a {
-			le.PutUint32(to[4*i:], value)
+			le.PutUint32(to[4*(i&(maxChannels-1)):], value)
 		}
 		return
 	}
@@ -77,12 +90,11 @@ func (t *thread) fastALU(o *op, mask, doubt uint32) {
 func (t *thread) gatherDwords(o *op, x *operand, into []uint32) {
 	switch at, stride := x.start, x.stride; {
 	case x.constant != nil:
-		for i := range into {
-			into[i] = uint32(x.constant[i%maxChannels])
-		}
+		copy(into, x.dwords[:])
 	case x.size == 4:
+		f := &t.regs
 		for i := range into {
-			into[i] = uint32(t.regs.load(at))
+			into[i] = uint32(f.load(at))
 			at += stride
 		}
 	default:
@@ -185,4 +197,52 @@ func canonical(x float32) uint32 {
 		return 0x7FC00000
 	}
 	return bits
+}
+
+// fastDwords moves the lanes of a scattered message for as long as nothing about them is undefined,
+// misaligned or out of bounds. It returns the lanes that are left.
+func (t *thread) fastDwords(o *op, p payload, mask uint32) uint32 {
+	r, l := &o.request, &o.layout
+	size := int64(4 * bits.Len64(l.present))
+	var a area
+	var base uint64
+	for ; mask != 0; mask &= mask - 1 {
+		lane := bits.TrailingZeros32(mask)
+		address, undefined := uint64(le.Uint32(p.data[4*lane:])), uint64(le.Uint32(p.undefined[4*lane:]))
+		if r.A64 {
+			address, undefined = le.Uint64(p.data[8*lane:]), le.Uint64(p.undefined[8*lane:])
+		}
+		if undefined != 0 || address%4 != 0 {
+			return mask
+		}
+		// Lanes nearly always share an area.
+		offset := int64(address - base)
+		if a.Block == nil || offset < 0 || offset > int64(len(a.Data))-size {
+			a, offset = t.find(r, address)
+			if a.Block == nil || offset < 0 || offset > int64(len(a.Data))-size || r.Write && a.ReadOnly {
+				return mask
+			}
+			base = address - uint64(offset)
+		}
+		for at, rest := 4*lane, l.present; rest != 0; at, rest = at+l.component, rest&(rest-1) {
+			where := offset + int64(4*bits.TrailingZeros64(rest))
+			var shadow uint32
+			if r.Write {
+				if shadow = le.Uint32(p.undefined[l.data+at:]); a.undefined != nil {
+					le.PutUint32(a.undefined[where:], shadow)
+				} else if shadow != 0 {
+					return mask
+				}
+				le.PutUint32(a.Data[where:], le.Uint32(p.data[l.data+at:]))
+				continue
+			}
+			if a.undefined != nil {
+				shadow = le.Uint32(a.undefined[where:])
+			}
+			to := (o.dst.start + at) & fileMask
+			le.PutUint32(t.regs[to:to+4], le.Uint32(a.Data[where:]))
+			le.PutUint32(t.undefined[to:to+4], shadow)
+		}
+	}
+	return 0
 }

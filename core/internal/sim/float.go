@@ -144,6 +144,9 @@ func (m floatMode) fma(a, b, c float64, typ gen.Type) float64 {
 }
 
 func (m floatMode) integerToFloat(v uint64, unsigned bool, typ gen.Type) float64 {
+	if v>>53 == 0 || int64(v)>>53 == -1 && !unsigned {
+		return float64(int64(v))
+	}
 	high := float64(int64(v) >> 32)
 	if unsigned {
 		high = float64(v >> 32)
@@ -170,6 +173,12 @@ func floatToInteger(x float64, typ gen.Type) uint64 {
 func (w *workspace) toFloats(o *op, s int) {
 	typ, mod := o.src[s].Type, o.src[s].Mod
 	flushes := w.mode.flushes(typ)
+	if typ == gen.F && mod == 0 && !flushes {
+		for i, bits := range w.in[s][:o.n] {
+			w.floats[s][i] = float64(math.Float32frombits(uint32(bits)))
+		}
+		return
+	}
 	for i, bits := range w.in[s][:o.n] {
 		x := unpack(bits, typ)
 		if flushes {
@@ -188,6 +197,12 @@ func (w *workspace) toFloats(o *op, s int) {
 func (w *workspace) packFloats(o *op) {
 	typ, saturate, direction := o.dst.Type, o.Options.Has(gen.Saturate), w.mode.rounding()
 	flushes := w.mode.flushes(typ)
+	if typ == gen.F && !saturate && !flushes && direction == toNearest {
+		for i, x := range w.result[:o.n] {
+			w.out[i] = uint64(canonical(float32(x)))
+		}
+		return
+	}
 	for i, x := range w.result[:o.n] {
 		switch {
 		case saturate && !(x > 0):

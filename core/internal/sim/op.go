@@ -28,6 +28,7 @@ type op struct {
 	isFloat bool
 
 	request gen.Request
+	layout  layout
 	warned  bool
 
 	hazards

@@ -17,8 +17,9 @@ type operand struct {
 	// The elements lie between start and end in a thread's file: stride apart, or else at offsets.
 	start, end, stride int
 	offsets            *[maxChannels]int32
-	// constant holds the elements of an immediate.
+	// constant holds the elements of an immediate, and dwords the same for the fast path.
 	constant *lanes
+	dwords   *dwordLanes
 }
 
 // newOperand places an operand that covers span, and whose element i starts at offset(i).
@@ -142,6 +143,14 @@ func (f *file) load(at int) uint64 {
 // scatter writes the elements in mask.
 func (x *operand) scatter(f *file, from *lanes, mask uint32) {
 	if x.start == atInert {
+		return
+	}
+	if x.size == 4 && x.offsets == nil && mask&(mask+1) == 0 {
+		at, stride := x.start, x.stride
+		for _, value := range from[:bits.Len32(mask)] {
+			le.PutUint32(f[at&fileMask:][:4], uint32(value))
+			at += stride
+		}
 		return
 	}
 	for ; mask != 0; mask &= mask - 1 {

@@ -15,6 +15,7 @@ func (t *thread) decodeRequest(o *op) {
 	if o.request.Kind == gen.MsgSample || o.request.Kind == gen.MsgTyped {
 		t.fail(Illegal, "images are not simulated")
 	}
+	o.layout = t.layoutOf(&o.request)
 	address, data, reply := o.request.Lengths(t.target)
 	sent := (o.src[0].end - o.src[0].start + o.src[1].end - o.src[1].start) / t.target.GRFBytes
 	if sent < address+data {
@@ -149,15 +150,19 @@ func (t *thread) layoutOf(r *gen.Request) layout {
 	if l.present == 0 {
 		l.present = 1<<max(r.Count, 1) - 1
 	}
-	l.component = alignUp(r.Lanes*l.slot, t.target.GRFBytes)
-	l.data = alignUp(r.Lanes*addressBytes(r), t.target.GRFBytes)
+	address, _, _ := r.Lengths(t.target)
+	l.component, l.data = max(r.Lanes, t.target.NativeWidth())*l.slot, address*t.target.GRFBytes
 	return l
 }
 
 // moveScattered loads, stores or updates memory at an address for each lane.
 func (t *thread) moveScattered(o *op, p payload, mask uint32) {
 	r := &o.request
-	l, width := t.layoutOf(r), addressBytes(r)
+	l, width := o.layout, addressBytes(r)
+	isOneValue := o.Options.Has(gen.NoMask) && r.Write // its lanes are the parts of a vector
+	if l.element == 4 && r.Atomic == 0 && !isOneValue && (r.A64 || r.Kind != gen.MsgScattered) {
+		mask = t.fastDwords(o, p, mask)
+	}
 	var count definedness
 	for ; mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros32(mask)
@@ -181,8 +186,7 @@ func (t *thread) moveScattered(o *op, p payload, mask uint32) {
 				t.reply(o.dst.start+at, l, element)
 			}
 		}
-		// The lanes of a message that ignores the mask are parts of one value.
-		if !o.Options.Has(gen.NoMask) || mask&(mask-1) == 0 {
+		if !isOneValue || mask&(mask-1) == 0 {
 			t.checkStored(count, int(o.Channel)+lane)
 			count = definedness{}
 		}
@@ -191,11 +195,6 @@ func (t *thread) moveScattered(o *op, p payload, mask uint32) {
 
 // reply puts one element in its slot. The rest of the slot is left undefined.
 func (t *thread) reply(at int, l layout, element payload) {
-	if l.element == 4 && element.undefined == nil {
-		le.PutUint32(t.regs[at:], le.Uint32(element.data))
-		le.PutUint32(t.undefined[at:], 0)
-		return
-	}
 	t.registers(at, l.element).copyFrom(element)
 	t.forget(at+l.element, l.slot-l.element)
 }

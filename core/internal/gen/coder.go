@@ -113,7 +113,13 @@ func (c *coder) instruction() {
 	if c.opcode(); c.problem != "" || in.Op == Illegal {
 		return
 	}
-	c.optionBits(c.options)
+	if in.Op == Nop {
+		// It has no room for controls, and no mask to ignore.
+		in.Options &^= NoMask
+		c.optionBits(nopOptions)
+	} else {
+		c.optionBits(c.options)
+	}
 	c.channels()
 	switch {
 	case in.Op.IsALU():

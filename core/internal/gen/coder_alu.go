@@ -17,14 +17,23 @@ func (c *coder) operandAt(position int) *Operand {
 // Three-source instructions and macros exist only in it.
 var gen9Align16 = field{{8, 8}}
 
+func (c *coder) accessMode(align16 bool) {
+	if c.truth(gen9Align16, align16, "access mode") != align16 {
+		c.fail("access mode")
+	}
+	if mode := c.in.Pred.Mode; align16 && mode > PredEach && mode != PredAny4H && mode != PredAll4H {
+		c.fail("predicate")
+	}
+}
+
 func (c *coder) alu() {
 	in := &c.in
 	if in.Op == Math {
 		listed(c, c.cond, &in.Math, mathCodes, "math function")
 	}
 	ternary := in.Op.NumSources() == 3
-	if align16 := ternary || in.IsMacro(); c.gen9() && c.truth(gen9Align16, align16, "access mode") != align16 {
-		c.fail("access mode")
+	if c.gen9() {
+		c.accessMode(ternary || in.IsMacro())
 	}
 	switch {
 	case ternary && c.gen9():
@@ -159,7 +168,7 @@ func (c *coder) source(s int) {
 	listed(c, l.modifier, &o.Mod, modifiers, "modifier")
 	if c.in.IsMacro() {
 		// Gen9 steps by 16 bytes, and Xe by one element.
-		c.fixed(l.v, choose(c.gen9(), choose[uint64](o.Type == DF, 2, 3), 1))
+		c.fixed(l.v, choose(c.gen9(), choose[uint64](o.Type == DF, 2, 3), choose[uint64](c.in.ExecSize == 1, 0, 1)))
 		o.Region = packed
 		return
 	}

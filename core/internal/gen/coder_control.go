@@ -89,7 +89,9 @@ func (c *coder) sync() {
 		if !c.decoding {
 			o.Type = UD
 		}
-		c.immediate(l, o, false)
+		if c.immediate(l, o, false); o.Type != UD {
+			c.fail("type")
+		}
 		return
 	}
 	if o.File == Absent {
@@ -97,6 +99,8 @@ func (c *coder) sync() {
 	}
 	if c.direct(l, o); o.File != Null {
 		listed(c, l.typ, &o.Type, c.types, "type")
+	} else if o.Offset != 0 {
+		c.fail("sub-register")
 	}
 }
 

@@ -29,6 +29,7 @@ func (c *coder) compaction(op Op) *compaction {
 		return c.compactSystolic
 	case op.NumSources() == 3:
 		return c.compactTernary
+	case op == Math && !c.gen9():
 	case op.IsALU() || op == Sync:
 		return c.compactBinary
 	}

@@ -136,7 +136,7 @@ var opcodes = [OpCount][4]uint8{
 	Mac: {72, 72, 72, 72}, Mach: {73, 73, 73, 73}, Lzd: {74, 74, 74, 74}, Fbh: {75, 75, 75, 75},
 	Fbl: {76, 76, 76, 76}, Cbit: {77, 77, 77, 77}, Addc: {78, 78, 78, 78}, Subb: {79, 79, 79, 79},
 	Add3: {0, 0, 82, 82}, Macl: {0, 0, 0, 83}, Dp4a: {0, 88, 88, 88}, Dpas: {0, 0, 89, 89}, Dpasw: {0, 0, 90},
-	Pln: {90}, Mad: {91, 91, 91, 91}, Lrp: {92}, Madm: {93, 0, 93, 93},
+	Smov: {10}, Pln: {90}, Mad: {91, 91, 91, 91}, Lrp: {92}, Madm: {93, 0, 93, 93},
 }
 
 // splitSendOffset is the distance from Gen9's send and sendc to its sends and sendsc.
@@ -190,6 +190,7 @@ var layouts = [...]layout{
 }
 
 var (
+	nopOptions      = []optionBit{{Breakpoint, 30}}
 	xeOptions       = []optionBit{{Breakpoint, 30}, {NoMask, 31}, {Atomic, 32}}
 	xeALUOptions    = []optionBit{{AccWrEn, 33}, {Saturate, 34}}
 	xeSendOptions   = []optionBit{{Serialize, 33}, {EOT, 34}}

@@ -70,6 +70,7 @@ const (
 	Dpasw
 	Lrp
 	Pln
+	Smov // Gen9: a mov whose second source, an immediate, is a further mask of channels
 
 	// OpCount is one more than the last opcode.
 	OpCount = iota
@@ -150,6 +151,7 @@ var ops = [OpCount]struct {
 	Mach:  {name: "mach", sources: 2},
 	Macl:  {name: "macl", sources: 2},
 	Math:  {name: "math", sources: 2},
+	Smov:  {name: "smov", sources: 2},
 	Pln:   {name: "pln", sources: 2},
 	Csel:  {name: "csel", sources: 3},
 	Bfe:   {name: "bfe", sources: 3},

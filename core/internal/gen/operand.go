@@ -37,8 +37,6 @@ const (
 	Timestamp          // tm0
 	ThreadDependency   // tdr0
 	Debug              // dbg0
-	StackPointer       // sp
-	MessageControl     // msg0
 )
 
 // Macro names a hidden register of extra precision. The zero value, ".nomme", is a plain IEEE number.

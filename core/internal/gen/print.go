@@ -135,7 +135,7 @@ func (p *printer) inst(in *Inst) {
 }
 
 func (p *printer) predicate(in *Inst) {
-	noMask, predicated := in.Options.Has(NoMask), in.Pred.Mode != PredNone
+	noMask, predicated := in.Options.Has(NoMask) && in.Op != Nop, in.Pred.Mode != PredNone
 	if !noMask && !predicated {
 		return
 	}

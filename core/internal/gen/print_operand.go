@@ -19,8 +19,8 @@ var files = [...]struct {
 	single bool
 }{
 	GRF: {name: "r"}, Null: {"null", 0x0, true}, Address: {"a", 0x1, false}, Accumulator: {"acc", 0x2, false},
-	FlagFile: {"f", 0x3, false}, ChannelEnable: {"ce", 0x4, true}, MessageControl: {"msg", 0x5, false},
-	StackPointer: {"sp", 0x6, true}, State: {"sr", 0x7, false}, Control: {"cr", 0x8, false},
+	FlagFile: {"f", 0x3, false}, ChannelEnable: {"ce", 0x4, true},
+	State: {"sr", 0x7, false}, Control: {"cr", 0x8, false},
 	Notification: {"n", 0x9, false}, InstructionPointer: {"ip", 0xA, true}, ThreadDependency: {"tdr", 0xB, false},
 	Timestamp: {"tm", 0xC, false}, Debug: {"dbg", 0xF, false},
 }
@@ -42,7 +42,7 @@ func (p *printer) registerName(o *Operand) {
 	}
 }
 
-func (p *printer) subRegister(o *Operand) { p.number(".", int(o.Offset)/max(o.Type.Size(), 1)) }
+func (p *printer) subRegister(o *Operand) { p.number(".", 8*int(o.Offset)/max(o.Type.Bits(), 1)) }
 
 func (p *printer) register(o *Operand) {
 	if o.File == Indirect {
@@ -53,7 +53,7 @@ func (p *printer) register(o *Operand) {
 		return
 	}
 	p.registerName(o)
-	if o.Offset != 0 || !files[o.File].single || o.File == StackPointer {
+	if o.Offset != 0 || !files[o.File].single {
 		p.subRegister(o)
 	}
 }

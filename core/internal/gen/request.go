@@ -220,7 +220,7 @@ func (r Request) Message(t *target.Target) Message {
 	case MsgLSC, MsgLSCAtomic, MsgLSCFence:
 		m = r.lscMessage()
 	default:
-		m = r.dataPortMessage(t)
+		m = r.dataPortMessage()
 	}
 	address, data, reply := r.Lengths(t)
 	m.Desc |= descSrc0Len.put(address) | descDstLen.put(reply)
@@ -231,8 +231,9 @@ func (r Request) Message(t *target.Target) Message {
 // Lengths gives the registers that a request needs for its header and addresses, its data and its reply.
 func (r Request) Lengths(t *target.Target) (address, data, reply int) {
 	registers := func(bytes int) int { return (bytes + t.GRFBytes - 1) / t.GRFBytes }
-	address = registers(r.Lanes * choose(r.A64, 8, 4))
-	component := registers(r.Lanes * max(r.ElemBytes, 4))
+	lanes := max(r.Lanes, t.NativeWidth())
+	address = registers(lanes * choose(r.A64, 8, 4))
+	component := registers(lanes * max(r.ElemBytes, 4))
 	header := choose(r.Header, 1, 0)
 	moved := component * max(bits.OnesCount8(r.Components), r.Count, 1)
 	switch r.Kind {

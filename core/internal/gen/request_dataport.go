@@ -93,7 +93,7 @@ func (r Request) portForm() portForm {
 	return form
 }
 
-func (r Request) dataPortMessage(t *target.Target) Message {
+func (r Request) dataPortMessage() Message {
 	if r.Kind == MsgScratch {
 		return Message{Unit: UnitDC0, Desc: descHeader.put(1) | scratchMark.put(1) | scratchWrite.putIf(r.Write) |
 			scratchPerDword.putIf(r.PerDword) | scratchLog.put(log2(r.Count)) | scratchOffset.put(r.Offset/32)}
@@ -102,16 +102,16 @@ func (r Request) dataPortMessage(t *target.Target) Message {
 	for _, row := range portTypes {
 		if row.form == form {
 			surface := choose(r.A64 && r.Surface == 0, Stateless, int(r.Surface))
-			return Message{Unit: row.unit, Desc: portType.put(row.code) | r.portControl(t) | descSurface.put(surface)}
+			return Message{Unit: row.unit, Desc: portType.put(row.code) | r.portControl() | descSurface.put(surface)}
 		}
 	}
 	panic("gen: the data port has no message for " + r.String())
 }
 
-// portControl gives the bits that each message type defines for itself. A narrow message has one
-// register's worth of lanes, and a wide one two.
-func (r Request) portControl(t *target.Target) uint32 {
-	wide := r.Lanes > t.NativeWidth()
+// portControl gives the bits that each message type defines for itself. A narrow message has 8
+// lanes and a wide one 16, except that those which are always narrow fill a register.
+func (r Request) portControl() uint32 {
+	wide := r.Lanes > 8
 	switch r.Kind {
 	case MsgUntyped:
 		return portSkipped.put(^int(r.Components)) | untypedSIMD.put(choose(wide, 1, 2))
@@ -158,7 +158,7 @@ func dataPortRequest(t *target.Target, m Message) Request {
 // readPortControl is the inverse of portControl. It reports whether the bits made sense.
 func (r *Request) readPortControl(t *target.Target, m Message, variant uint8) bool {
 	desc := m.Desc
-	lanes := func(wide bool) int { return t.NativeWidth() * choose(wide, 2, 1) }
+	lanes := func(wide bool) int { return choose(wide, 16, 8) }
 	r.Header = descHeader.isSet(desc) && r.Kind != MsgBlock && r.Kind != MsgFence
 	switch r.Kind {
 	case MsgUntyped:
@@ -166,7 +166,7 @@ func (r *Request) readPortControl(t *target.Target, m Message, variant uint8) bo
 		r.Components, r.Lanes = uint8(portSkipped.get(^desc)), lanes(mode == 1)
 		return r.Components != 0 && (mode == 1 || mode == 2) && !r.Header
 	case MsgTyped:
-		r.Components, r.Lanes, r.UpperLanes = uint8(portSkipped.get(^desc)), lanes(false), typedSlots.get(desc) == 2
+		r.Components, r.Lanes, r.UpperLanes = uint8(portSkipped.get(^desc)), t.NativeWidth(), typedSlots.get(desc) == 2
 		address, data, _ := r.Lengths(t)
 		r.Coordinates = m.Src0Len() + int(m.Src1Len) - address - data
 		return r.Components != 0 && r.Coordinates > 0
@@ -189,7 +189,7 @@ func (r *Request) readPortControl(t *target.Target, m Message, variant uint8) bo
 		return size != 1 && size <= 5 && align <= 1
 	case MsgAtomic:
 		r.Atomic, r.Return = AtomicOp(atomicOperation.get(desc)), portReturn.isSet(desc)
-		r.Lanes = lanes(!r.A64 && !atomicNarrow.isSet(desc))
+		r.Lanes = choose(r.A64, t.NativeWidth(), lanes(!atomicNarrow.isSet(desc)))
 		r.ElemBytes = choose(variant&variantHalf != 0, 2, choose(r.A64 && atomicQword.isSet(desc), 8, 4))
 		named := r.Atomic != 0
 		if variant&variantFloat != 0 {

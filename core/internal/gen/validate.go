@@ -23,7 +23,7 @@ const (
 	RuleByteOperand
 	RuleConversion
 	RuleMultiply
-	RuleLogic
+	RuleModifiers
 	RuleBitOps
 	RuleRegionValues
 	RuleWidth
@@ -48,6 +48,7 @@ const (
 	RuleXeTernary
 	RuleSystolic
 	RuleMath
+	RuleMacro
 	RuleAccumulator
 	RuleHalves
 	RuleSendUnit
@@ -82,13 +83,13 @@ var rules = [ruleCount]struct {
 	text  string
 }{
 	RuleOpcode:   {everything, subject.opcodeExists, "the GPU must have the operation"},
-	RuleChannels: {everything, subject.channelsAligned, "the channels are a power of two up to 32, starting at a multiple of that and of 4 (8 on Xe-HPC)"},
-	RuleOperands: {anyALU | sends, subject.operandsPresent, "every operand is present, and of a kind that can stand there"},
+	RuleChannels: {everything, subject.channelsAligned, "the channels are a power of two up to 32, starting at a multiple of that and of 4 (8 on Xe-HPC), and jmpi is (W)"},
+	RuleOperands: {everything, subject.operandsPresent, "every operand is present, and of a kind that can stand there"},
 	RuleTypes:    {anyALU, subject.typesExist, "the GPU must have the types, for this operation"},
 	RuleFlag:     {everything, subject.flagExists, "the flag register must exist, and have a bit for each channel"},
 	RuleCondition: {
-		anyALU, subject.conditionFits,
-		"cmp needs a condition, sel a predicate or else a condition, and csel a condition, no predicate and one type",
+		everything, subject.conditionFits,
+		"cmp needs a condition, sel a predicate or else a condition, and csel a condition and one type; csel, dpas, else and endif take no predicate",
 	},
 	RuleImmediate:   {binaryALU, subject.immediateLast, "only the last source is an immediate: never a byte, and 64 bits wide only on mov"},
 	RuleSourceClass: {regionedALU, subject.oneClass, "operands are all integers or all floats, as the operation needs, but for the destination of mov and cmp"},
@@ -98,8 +99,8 @@ var rules = [ruleCount]struct {
 		binaryALU, subject.multiplyFits,
 		"integer mul has its wider source first and no accumulator source; a dword source rules out (sat), a condition and, on Xe, modifiers and a second dword",
 	},
-	RuleLogic:         {regionedALU, subject.logicFits, "bitwise operations take no (abs)"},
-	RuleBitOps:        {regionedALU, subject.bitOpsFit, "bit-field and bit-scan operations, addc and subb write dwords, and take no qwords or modifiers"},
+	RuleModifiers:     {anyALU, subject.modifiersExist, "the operation must take the (sat), condition and source modifiers that it is given"},
+	RuleBitOps:        {regionedALU, subject.bitOpsFit, "bit-field and bit-scan operations, addc and subb write dwords, and take no qwords"},
 	RuleRegionValues:  {binaryALU, subject.regionValuesExist, "V is 0 or a power of two up to 32, W one up to 16, H 0 or one up to 4, and a destination's H is not 0"},
 	RuleWidth:         {binaryALU, subject.widthFits, "W is at most the execution size"},
 	RuleFullRow:       {binaryALU, subject.fullRowsAdjoin, "if W is the execution size and H is not 0, then V is W*H"},
@@ -114,10 +115,10 @@ var rules = [ruleCount]struct {
 	RuleHalfInteger:   {binaryALU, subject.halfIntegerAligned, "between an integer and hf, the destination is dword-aligned with a stride of 4 bytes"},
 	RuleMixedFloat: {
 		regionedALU, subject.mixedFloatFits,
-		"hf beside f allows one register of f (two when Xe widens), a packed hf destination only at 16 bytes, on Gen9 no indirect source, and on Xe-HP+ only mov",
+		"hf beside f allows one register of f (two in some of Xe's moves), a packed hf destination only at 16 bytes, on Gen9 no indirect source, and on Xe-HP+ only mov",
 	},
 	RuleVectorImmediate:    {binaryALU, subject.vectorImmediateAligned, "a vector immediate's destination is 16-byte aligned, and spaced by 4 bytes or, for integers, by 2"},
-	RuleIndirect:           {binaryALU, subject.indirectFits, "only the first source has an address for each row: without a condition and, on Xe-HP+, as an integer of up to 32 bits"},
+	RuleIndirect:           {binaryALU, subject.indirectFits, "movi reads indirectly; only the first source has an address for each row: without a condition and, on Xe-HP+, as an integer of up to 32 bits"},
 	RuleArchitectureSource: {binaryALU, subject.architectureSourceFirst, "Gen9's second source is not an architecture register"},
 	RuleChannelAlignment: {
 		regionedALU, subject.channelsStayInPlace,
@@ -133,10 +134,11 @@ var rules = [ruleCount]struct {
 		ternaryALU, subject.xeTernaryFits,
 		"Xe's three-source operands are direct, with one 16-bit immediate at most, no qwords, no byte destination, and a word last in integer mad",
 	},
-	RuleSystolic:    {systolicALU, subject.systolicFits, "dpas runs 8 deep at the native width, on matrices that start a register"},
+	RuleSystolic:    {systolicALU, subject.systolicFits, "dpas runs 8 deep at the native width, on matrices that start a register, and sums small integers as dwords or one narrow float type as f"},
 	RuleMath:        {binaryALU, subject.mathFits, "math takes general registers, scalar or spaced and placed as the destination, of f or hf or, to divide, of one dword type"},
-	RuleAccumulator: {binaryALU, subject.accumulatorFits, "addc, subb and mach fill one accumulator at most, and addc and subb must write it"},
-	RuleHalves:      {regionedALU, subject.halvesIndependent, "the second half of a two-register instruction must not read what the first has written"},
+	RuleMacro:       {macroALU, subject.macroFits, "madm, invm and rsqtm take general registers or accumulators, all f or all df, and Gen9's madm more than one channel"},
+	RuleAccumulator: {binaryALU, subject.accumulatorFits, "addc, subb, mach and macl fill one accumulator at most, the first two must write it, and the last two take dwords"},
+	RuleHalves:      {regionedALU, subject.halvesIndependent, "on Xe, the second half of a two-register instruction must not read what the first has written"},
 	RuleSendUnit:    {sends, subject.unitExists, "LSC messages need Xe-HP+, and a transposed one has a single channel"},
 	RuleSendLengths: {sends, subject.lengthsMatch, "a send's payloads start a register, and have the lengths and lanes that its message needs"},
 	RuleSendOverlap: {sends, subject.payloadsApart, "a send's two payloads do not overlap, nor on Gen9 does a reply that reaches r127 overlap them"},
@@ -208,6 +210,8 @@ func labelProblem(insts []Inst, i int) string {
 		switch {
 		case *label < 0 || int(*label) > len(insts):
 			return "the branch leaves the code"
+		case in.Op == Join && int(*label) == i:
+			// The last join wakes every channel, so its JIP is never taken.
 		case in.Op != Jmpi && in.Op != Call && backward != (int(*label) <= i):
 			return "while and the UIP of goto.b point backward, and the labels of other masked branches forward"
 		}

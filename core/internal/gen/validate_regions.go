@@ -84,8 +84,10 @@ func (s subject) fileBytes(f File) int {
 		return 4 * s.t.FlagRegisters
 	case Address:
 		return addressBytes
+	case ChannelEnable, InstructionPointer:
+		return 4
 	}
-	return 2 * s.t.GRFBytes
+	return s.t.GRFBytes
 }
 
 func (s subject) insideFile() bool {
@@ -124,6 +126,9 @@ func (s subject) vectorImmediateAligned() bool {
 }
 
 func (s subject) indirectFits() bool {
+	if s.Op == Movi && !isIndirect(&s.Src[0]) {
+		return false
+	}
 	return !s.anySource(func(o *Operand) bool {
 		if o.File != Indirect || o.Region.V != PerRow {
 			return false
@@ -186,9 +191,10 @@ func (s subject) subDwordsStayInPlace() bool {
 	})
 }
 
+// halvesIndependent exempts Gen9, for which Intel's compiler freely overlaps the halves.
 func (s subject) halvesIndependent() bool {
 	dst, half := s.DstSpan(s.t), s.n()/2
-	if s.Dst.File != GRF || s.n()*max(s.dstStrideBytes(), s.ExecType().Size()) <= s.t.GRFBytes {
+	if s.gen9() || s.Dst.File != GRF || s.n()*max(s.dstStrideBytes(), s.ExecType().Size()) <= s.t.GRFBytes {
 		return true
 	}
 	for i := range s.NumSources() {

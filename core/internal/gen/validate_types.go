@@ -18,7 +18,7 @@ func (s subject) opcodeExists() bool {
 
 func (s subject) channelsAligned() bool {
 	if !s.Op.HasExecSize() {
-		return true
+		return s.Op != Jmpi || s.Options.Has(NoMask)
 	}
 	step := max(s.ExecSize, choose[uint8](s.hpc(), 8, 4))
 	return isPowerOfTwo(s.ExecSize, 32) && s.Channel%step == 0 && s.Channel < 32
@@ -29,12 +29,32 @@ func (s subject) operandsPresent() bool {
 		optional := func(o *Operand) bool { return o.File == GRF || o.File == Null || o.File == Absent }
 		return optional(&s.Dst) && s.Src[0].File == GRF && optional(&s.Src[1])
 	}
+	if !s.Op.IsALU() {
+		return s.controlOperandsPresent()
+	}
 	nullAllowed := func(o *Operand) bool { return s.Op.IsSystolic() && o == &s.Src[0] }
 	return s.Dst.File != Immediate && !s.Dst.Type.IsVector() && s.Dst.Mod == 0 &&
 		!s.anyOperand(func(o *Operand) bool { return o.File == Absent || o.Type == NoType }) &&
 		!s.anySource(func(o *Operand) bool {
 			return o.File == Null && !nullAllowed(o) || o.Type.IsVector() && o.File != Immediate
 		})
+}
+
+func (s subject) controlOperandsPresent() bool {
+	src := s.Src[0].File
+	switch s.Op {
+	case Sync:
+		tokens := (s.Sync == SyncAllRd || s.Sync == SyncAllWr) && src == Immediate && s.Src[0].Imm != 0
+		namedBarrier := s.Sync == SyncBar && s.hpc() && (src == Immediate || src == FlagFile)
+		return src == Absent || src == Null || tokens || namedBarrier
+	case Wait:
+		return src == Notification
+	case Ret:
+		return src == GRF
+	case Call, Calla:
+		return s.Dst.File == GRF
+	}
+	return true
 }
 
 func (s subject) typesExist() bool {
@@ -44,7 +64,9 @@ func (s subject) typesExist() bool {
 			return false
 		}
 	}
-	return (s.t.HasDouble || !s.hasType(DF)) && (s.xeHP() || !s.hasType(BF)) && (s.hpc() || !s.hasType(TF32)) &&
+	converts := s.Op == Mov || s.Op.IsSystolic()
+	takesBF := converts || s.Op == Add || s.Op == Mul || s.Op == Mad || s.Op == Mac || s.Op == Sel || s.Op == Cmp
+	return (s.t.HasDouble || !s.hasType(DF)) && (s.xeHP() && takesBF || !s.hasType(BF)) && (s.hpc() && converts || !s.hasType(TF32)) &&
 		(s.Op.IsSystolic() || !s.hasType(U4, S4, U2, S2))
 }
 
@@ -58,6 +80,8 @@ func (s subject) flagExists() bool {
 func (s subject) conditionFits() bool {
 	predicated, conditional := s.Pred.Mode != PredNone, s.Cond != CondNone
 	switch s.Op {
+	case Else, Endif, Nop, Wait, Dpas, Dpasw:
+		return !predicated
 	case Cmp, Cmpn:
 		return conditional
 	case Sel:
@@ -77,6 +101,9 @@ func (s subject) immediateLast() bool {
 
 func (s subject) oneClass() bool {
 	float := isFloat(&s.Src[0])
+	if s.Op == Smov {
+		return float == isFloat(&s.Dst) && s.Src[1].File == Immediate && s.Src[1].Type == UW
+	}
 	if s.anySource(choose(float, isInteger, isFloat)) {
 		return false
 	}
@@ -119,14 +146,41 @@ func (s subject) multiplyFits() bool {
 		(s.t.HasDwordMultiply || !isDword(&s.Src[1]) && !s.anySource(isModified))
 }
 
-func (s subject) logicFits() bool {
-	return !s.Op.IsLogic() || !s.anySource(func(o *Operand) bool { return o.Mod&Abs != 0 })
+// extras is a set of the things that can adorn an ALU instruction.
+type extras uint8
+
+const (
+	saturation extras = 1 << iota
+	condition
+	negation
+	absolute
+
+	sourceModifiers = negation | absolute
+	allExtras       = saturation | condition | sourceModifiers
+)
+
+var refusedExtras = [OpCount]extras{
+	Not: saturation | absolute, And: saturation | absolute, Or: saturation | absolute, Xor: saturation | absolute,
+	Bfrev: allExtras, Fbh: allExtras, Fbl: allExtras, Cbit: allExtras, Bfi1: allExtras, Bfi2: allExtras, Bfe: allExtras,
+	Bfn: allExtras, Dpas: allExtras, Dpasw: allExtras, Smov: allExtras,
+	Ror: saturation | sourceModifiers, Rol: saturation | sourceModifiers, Addc: saturation | sourceModifiers,
+	Subb: sourceModifiers, Pln: sourceModifiers, Dp4a: sourceModifiers,
+	Frc: saturation, Cmp: saturation, Cmpn: saturation, Movi: condition, Madm: saturation | condition,
+	Mach: saturation | condition, Macl: saturation | condition,
+}
+
+func (s subject) modifiersExist() bool {
+	given := choose(s.Options.Has(Saturate), saturation, 0) | choose(s.Cond != CondNone, condition, 0)
+	for _, o := range s.Sources() {
+		given |= choose(o.Mod&Negate != 0, negation, 0) | choose(o.Mod&Abs != 0, absolute, 0)
+	}
+	return given&refusedExtras[s.Op] == 0
 }
 
 func (s subject) bitOpsFit() bool {
 	switch s.Op {
 	case Bfe, Bfi1, Bfi2, Bfrev, Fbh, Fbl, Addc, Subb:
-		return isDword(&s.Dst) && !s.anySource(isQword) && !s.anySource(isModified)
+		return isDword(&s.Dst) && !s.anySource(isQword)
 	}
 	return true
 }
@@ -137,8 +191,8 @@ func (s subject) mixedFloatFits() bool {
 	if !s.mixesFloats() {
 		return true
 	}
-	wideMove := !s.gen9() && s.Op == Mov && s.Dst.Type == F
 	packedHalves := s.Dst.Type == HF && s.Dst.Region.H == 1 && s.n() > 1
+	wideMove := !s.gen9() && s.Op == Mov && s.Dst.Type == F || s.xeHP() && !packedHalves
 	return (s.n() <= s.t.NativeWidth() || wideMove) && (!packedHalves || s.Dst.Offset%16 == 0) &&
 		(!s.gen9() || !s.anySource(isIndirect)) && (!s.xeHP() || s.Op == Mov)
 }
@@ -173,7 +227,7 @@ func (s subject) xeTernaryFits() bool {
 		return false
 	case s.Src[1].File == Immediate || s.Src[0].File == Immediate && last.File == Immediate:
 		return false
-	case s.anySource(func(o *Operand) bool { return o.File == Immediate && (o.Type.Size() != 2 || o.Type.IsVector()) }):
+	case s.anySource(func(o *Operand) bool { return o.File == Immediate && o.Type != W && o.Type != UW && o.Type != HF }):
 		return false
 	case s.Op == Mad && isInteger(last) && last.Type.Size() != 2, (s.Op == Add3 || s.Op == Bfn) && s.anySource(isByte):
 		return false
@@ -182,7 +236,12 @@ func (s subject) xeTernaryFits() bool {
 }
 
 func (s subject) systolicFits() bool {
-	return s.Depth == 8 && s.n() == s.t.NativeWidth() && s.Dst.File == GRF &&
+	a, b := s.Src[1].Type, s.Src[2].Type
+	sums := func(o *Operand) bool {
+		return choose(a.IsFloat(), o.Type == F || o.Type == a && a != TF32 && s.hpc(), isDword(o))
+	}
+	multiplies := choose(a.IsFloat(), a == b && (a == HF || a == BF || a == TF32), a.Size() == 1 && b.Size() == 1)
+	return multiplies && sums(&s.Dst) && sums(&s.Src[0]) && s.Depth == 8 && s.n() == s.t.NativeWidth() && s.Dst.File == GRF &&
 		!s.anyOperand(func(o *Operand) bool { return o.File != GRF && o.File != Null || o.Offset != 0 && o != &s.Src[2] })
 }
 
@@ -200,12 +259,17 @@ func (s subject) mathFits() bool {
 	return s.Dst.File == GRF && !s.anySource(func(o *Operand) bool { return o.File != GRF && o.File != Immediate || !s.followsDst(o) })
 }
 
+func (s subject) macroFits() bool {
+	return s.hasType(F, DF) && (!s.gen9() || s.Op != Madm || s.n() > 1) &&
+		!s.anyOperand(func(o *Operand) bool { return o.Type != s.Dst.Type || o.File != GRF && o.File != Accumulator })
+}
+
 func (s subject) accumulatorFits() bool {
 	switch s.Op {
 	case Addc, Subb:
 		return s.n() <= s.t.NativeWidth() && (s.hpc() || s.Options.Has(AccWrEn))
 	case Mach, Macl:
-		return s.n() <= s.t.NativeWidth()
+		return s.n() <= s.t.NativeWidth() && !s.anyOperand(func(o *Operand) bool { return !isDword(o) && (o.File != Immediate || s.Op == Macl) })
 	}
 	return true
 }

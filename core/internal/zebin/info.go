@@ -67,9 +67,6 @@ func list[T any](y *yaml, key string, items []T, write func(i int, item T)) {
 func info(kernels []*program.Kernel) []byte {
 	y := &yaml{b: []byte("---\n")}
 	y.text("version", infoVersion)
-	if len(kernels) == 0 {
-		y.put("kernels", "[]")
-	}
 	list(y, "kernels", kernels, func(_ int, k *program.Kernel) { y.kernel(k) })
 	withParams := slices.DeleteFunc(slices.Clone(kernels), func(k *program.Kernel) bool { return len(k.Params) == 0 })
 	list(y, "kernels_misc_info", withParams, func(_ int, k *program.Kernel) {

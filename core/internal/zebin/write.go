@@ -77,7 +77,9 @@ func Write(p *program.Program) []byte {
 	for _, c := range contents {
 		w.relocations(c)
 	}
-	w.section(InfoSection, section{typ: typeInfo, data: info(kernels)})
+	if len(kernels) > 0 {
+		w.section(InfoSection, section{typ: typeInfo, data: info(kernels)})
+	}
 	notes := appendNote(nil, NoteProduct, le.AppendUint32(nil, p.Target.ProductFamily))
 	w.section(NoteSection, section{typ: typeNote, align: 4, data: appendNote(notes, noteVersion, []byte(infoVersion+"\x00"))})
 	return w.file()

@@ -76,7 +76,7 @@ func (p *parser) register(o *gen.Operand) (element int16) {
 func (p *parser) typed(o *gen.Operand, element int16) {
 	p.expect(":")
 	o.Type = named(p, gen.UB, gen.TF32, "a type")
-	o.Offset += element * int16(o.Type.Size())
+	o.Offset += element * int16(o.Type.Bits()) / 8
 }
 
 func (p *parser) source(s int) {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -122,6 +123,10 @@ func (r *reader) product(family uint32) error {
 }
 
 func (r *reader) kernels() error {
+	isCode := func(s *elf.Section) bool { return strings.HasPrefix(s.Name, zebin.CodePrefix) }
+	if r.file.Section(zebin.InfoSection) == nil && !slices.ContainsFunc(r.file.Sections, isCode) {
+		return nil // a program without kernels
+	}
 	section, err := r.required(zebin.InfoSection)
 	if err != nil {
 		return err

@@ -84,7 +84,9 @@ func TestFastPathAgreesWithTheGeneralOne(t *testing.T) {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	for range 1500 {
 		op, dst := pick("mov", "add", "mul", "and", "or", "xor", "shl", "shr", "asr"), ":d"
-		source := func() string { return pick("r40.0<8;8,1>", "r42.0<8;8,1>", "r41.1<0;1,0>") + pick(":d", ":ud", ":w", ":ub") }
+		source := func() string {
+			return pick("r40.0<8;8,1>", "r42.0<8;8,1>", "r41.1<0;1,0>") + pick(":d", ":ud", ":w", ":ub")
+		}
 		sources := source() + " " + source()
 		switch {
 		case op == "mov":

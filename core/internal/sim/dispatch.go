@@ -22,11 +22,10 @@ const (
 
 // dispatch is one run: what a driver sets up, and the state that all threads share.
 type dispatch struct {
-	target     *target.Target
-	kernel     *program.Kernel
-	space      launch.Range
-	groupSteps int64
-	fused      bool
+	Options
+	target *target.Target
+	kernel *program.Kernel
+	space  launch.Range
 
 	code    []gen.Inst
 	offsets []int

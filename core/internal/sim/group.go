@@ -32,7 +32,7 @@ const (
 func (d *dispatch) runGroup(id [3]int) {
 	d.group = group{id: id}
 	d.local.reset()
-	limit := min(d.steps+d.groupSteps, d.groupSteps*groupsAtLimit)
+	limit := min(d.steps+d.GroupSteps, d.GroupSteps*groupsAtLimit)
 	turn := func(m team) bool {
 		if m.run(min(d.steps+turnSteps, limit)) == finished {
 			d.idle = append(d.idle, m...)
@@ -46,9 +46,9 @@ func (d *dispatch) runGroup(id [3]int) {
 
 	var unfinished []team
 	for index, count := 0, d.threadsPerGroup(); index < count; {
-		m := team{d.startThread(index)}
-		if d.fused && index+1 < count {
-			m = append(m, d.startThread(index+1))
+		m := team{d.startThread(d.inOrder(index, count))}
+		if d.Fused && index+1 < count {
+			m = append(m, d.startThread(d.inOrder(index+1, count)))
 		}
 		index += len(m)
 		if !turn(m) {
@@ -65,10 +65,10 @@ func (d *dispatch) runGroup(id [3]int) {
 }
 
 func (t *thread) failAtLimit() {
-	if t.steps >= t.groupSteps*groupsAtLimit {
-		t.fail(StepLimit, "the run reached its step limit of %d instructions; try a smaller range", t.groupSteps*groupsAtLimit)
+	if t.steps >= t.GroupSteps*groupsAtLimit {
+		t.fail(StepLimit, "the run reached its step limit of %d instructions; try a smaller range", t.GroupSteps*groupsAtLimit)
 	}
-	t.fail(StepLimit, "the work-group reached its step limit of %d instructions; is this loop endless?", t.groupSteps)
+	t.fail(StepLimit, "the work-group reached its step limit of %d instructions; is this loop endless?", t.GroupSteps)
 }
 
 // run executes instructions until the team ends, has to wait, or the run's steps reach limit.

@@ -165,6 +165,7 @@ func (t *thread) checkStored(count definedness, channel int) {
 		t.fail(Undefined, "the value that channel %d stores %s", channel, neverWritten)
 	case !o.warned:
 		o.warned = true
-		t.warnings = append(t.warnings, t.fault(Undefined, "part of the value that channel %d stores %s", channel, neverWritten))
+		t.warnings = append(t.warnings, t.fault(Undefined,
+			"part of what channel %d stores is undefined, which is harmless if it is padding", channel))
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
 )
@@ -31,12 +32,17 @@ type Options struct {
 	// Fused runs a group's threads in pairs that share an instruction pointer, if the target's EUs
 	// do. A thread is then dragged, with every channel off, through what only its partner needs.
 	Fused bool
+	// Backward takes work-groups, and the threads of each, from last to first. A result that this
+	// changes comes of a race.
+	Backward bool
 }
 
 // Outcome is what a run leaves.
 type Outcome struct {
 	*launch.Result
-	// Counts has an entry for each instruction of [program.Program.CodeOf] the kernel, in order.
+	Kernel *program.Kernel
+	// Code is the kernel's instructions, followed by those of any shared functions. Counts has an entry for each.
+	Code   []gen.Inst
 	Counts []Count
 	// Warnings lists, once for each instruction, the stores of which only a part was defined.
 	// Correct code does that with padding.
@@ -87,10 +93,9 @@ func Run(p *program.Program, l *launch.Launch, options Options) (*Outcome, error
 	if err != nil {
 		return nil, err
 	}
-	d.groupSteps = cmp.Or(options.GroupSteps, DefaultGroupSteps)
-	d.fused = options.Fused && p.Target.HasFusedEUs
+	d.Options = Options{cmp.Or(options.GroupSteps, DefaultGroupSteps), options.Fused && p.Target.HasFusedEUs, options.Backward}
 	fault := d.run()
-	outcome := &Outcome{Result: launch.NewResult(l, d.arguments), Counts: d.counts, Warnings: d.warnings}
+	outcome := &Outcome{Result: launch.NewResult(l, d.arguments), Kernel: d.kernel, Code: d.code, Counts: d.counts, Warnings: d.warnings}
 	outcome.InstructionsExecuted = d.steps
 	if fault != nil {
 		return outcome, fault
@@ -109,7 +114,18 @@ func (d *dispatch) run() (fault *Fault) {
 		}
 	}()
 	for id := range d.space.EachGroup {
+		for dimension, count := range d.space.Groups() {
+			id[dimension] = d.inOrder(id[dimension], count)
+		}
 		d.runGroup(id)
 	}
 	return nil
+}
+
+// inOrder says which of count things is taken i-th.
+func (d *dispatch) inOrder(i, count int) int {
+	if d.Backward {
+		return count - 1 - i
+	}
+	return i
 }

@@ -27,9 +27,6 @@ func expandFloat(b *ir.Builder, v *ir.Value) *ir.Value {
 			return b.Cast(ir.OpFPTrunc, b.Like(v, ir.Float, b.Cast(ir.OpFPExt, x, ir.Float)), ir.Half)
 		}
 	case ir.NearbyInt, ir.RoundEven:
-		if v.Type == ir.Double {
-			return roundByAdding(b, x)
-		}
 		return b.Intrinsic(ir.Rint, v.Type, x)
 	case ir.CopySign:
 		return copySign(b, x, v.Args[1])
@@ -52,13 +49,6 @@ func copySign(b *ir.Builder, x, sign *ir.Value) *ir.Value {
 	size := folder{b}.binary(ir.OpAnd, asInteger(b, x), signedMax(t))
 	bits := folder{b}.binary(ir.OpOr, size, folder{b}.binary(ir.OpAnd, asInteger(b, sign), signedMin(t)))
 	return b.Cast(ir.OpBitcast, bits, x.Type)
-}
-
-// roundByAdding rounds to even by adding a number so large that the sum has no fraction.
-func roundByAdding(b *ir.Builder, x *ir.Value) *ir.Value {
-	size, large := b.Intrinsic(ir.FAbs, x.Type, x), ir.ConstFloat(x.Type, math.Ldexp(1, fractionBits(x.Type)))
-	rounded := b.Binary(ir.OpFSub, b.Binary(ir.OpFAdd, size, large), large)
-	return b.Select(b.Compare(ir.FOLT, size, large), copySign(b, rounded, x), x)
 }
 
 // strictExtreme is a minimum or maximum in which NaN wins, and -0 is less than +0. Equal operands

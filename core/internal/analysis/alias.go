@@ -153,3 +153,9 @@ func isUnshared(object *ir.Value) bool {
 	}
 	return object.Op == ir.OpAlloca
 }
+
+// Within reports whether each byte of l surely lies in other.
+func (l Location) Within(other Location) bool {
+	start := l.Offset - other.Offset
+	return l.Size > 0 && l.Surface == other.Surface && l.Base == other.Base && start >= 0 && start <= other.Size-l.Size
+}

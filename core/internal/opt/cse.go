@@ -9,15 +9,18 @@ import (
 )
 
 // CSE replaces each instruction by an equal one that dominates it, and each load by the value that
-// a dominating load or store has shown its memory to hold.
+// a dominating load or store has shown its memory to hold. A condition is a constant where a branch has decided it.
 func CSE(f *ir.Func) {
 	dom := analysis.Dominators(f)
 	table := expressionTable{dom: dom, entries: make([]*ir.Value, 2<<bits.Len(uint(f.NumValues())))}
 	memory := newMemoryHistory(f, dom)
+	decided := decisions{dom: dom, in: map[*ir.Value]decision{}}
 	for _, b := range dom.Preorder(f) {
 		memory.enter(b)
+		decided.enter(b)
 		for _, v := range b.Instrs {
 			v.ResolveArgs()
+			decided.apply(v)
 			switch effects := v.Effects(); {
 			case effects&(ir.Reads|ir.Writes) != 0:
 				memory.visit(v)
@@ -34,6 +37,35 @@ func CSE(f *ir.Func) {
 		}
 	}
 	f.Resolve()
+}
+
+// decisions records the conditions that the branches above the current block have tested.
+type decisions struct {
+	dom *analysis.DomTree
+	in  map[*ir.Value]decision
+}
+
+// decision says that a condition has this outcome in the blocks that from dominates.
+type decision struct {
+	from    *ir.Block
+	outcome bool
+}
+
+func (d decisions) enter(b *ir.Block) {
+	if len(b.Preds) == 1 && b.Preds[0].Terminator().Op == ir.OpCondBr {
+		d.in[b.Preds[0].Terminator().Args[0]] = decision{b, b.Preds[0].Succs[0] == b}
+	}
+}
+
+func (d decisions) apply(v *ir.Value) {
+	for i, arg := range v.Args {
+		if arg.Type != ir.I1 || v.Op == ir.OpPhi {
+			continue
+		}
+		if made, ok := d.in[arg]; ok && !arg.IsConstant() && d.dom.Dominates(made.from, v.Block) {
+			v.Args[i] = ir.ConstBool(made.outcome)
+		}
+	}
 }
 
 // expressionTable is a hash set with open addressing. Blocks come in preorder of the dominator tree,

@@ -39,6 +39,14 @@ var (
 		Name: "cse", Doc: "Reuses values that have been computed, loaded or stored already.", Optional: true,
 		Func: func(_ *Unit, f *ir.Func) { opt.CSE(f) },
 	}
+	dse = &Pass{
+		Name: "dse", Doc: "Drops stores that are overwritten before anything reads them.", Optional: true,
+		Func: func(_ *Unit, f *ir.Func) { opt.DSE(f) },
+	}
+	forwardConstantCopies = &Pass{
+		Name: "forward-constant-copies", Doc: "Reads a private table from the constant that it is a copy of.", Optional: true,
+		Func: func(_ *Unit, f *ir.Func) { opt.ForwardConstantCopies(f) },
+	}
 	dce = &Pass{
 		Name: "dce", Doc: "Drops instructions that no effect depends on.",
 		Func: func(_ *Unit, f *ir.Func) { opt.DCE(f) },

@@ -29,8 +29,8 @@ var Passes = []*Pass{
 	// Target-independent optimization.
 	inline, expandGEP, mem2reg, sroa, inferAddressSpaces, dce, simplify, simplifyCFG,
 	// Folded indexes may free more variables, and loops show their counters only now.
-	sroa, cse, rotateLoops, simplify, simplifyCFG, dce, unrollLoops, selectFromArrays, inferAddressSpaces,
-	narrowIntegers, simplify, divideByConstants, dce,
+	sroa, cse, rotateLoops, simplify, simplifyCFG, dce, unrollLoops, forwardConstantCopies, selectFromArrays,
+	inferAddressSpaces, dse, narrowIntegers, simplify, divideByConstants, dce,
 
 	// Types and operations that the target lacks.
 	{

@@ -1,0 +1,32 @@
+package opt_test
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/opt"
+)
+
+var passes = map[string]func(*ir.Func){
+	"expand-gep":              opt.ExpandGEP,
+	"mem2reg":                 func(f *ir.Func) { opt.Mem2Reg(f) },
+	"sroa":                    opt.SROA,
+	"forward-constant-copies": opt.ForwardConstantCopies,
+	"select-from-arrays":      opt.SelectFromArrays,
+	"infer-address-spaces":    opt.InferAddressSpaces,
+	"simplify":                opt.Simplify,
+	"simplify-cfg":            opt.SimplifyCFG,
+	"cse":                     opt.CSE,
+	"dse":                     opt.DSE,
+	"dce":                     opt.DCE,
+	"rotate-loops":            opt.RotateLoops,
+	"unroll-loops":            opt.UnrollLoops,
+	"licm":                    opt.LICM,
+	"narrow-integers":         opt.NarrowIntegers,
+	"divide-by-constants":     opt.DivideByConstants,
+}
+
+// sequence has each pass after those that give it the most to do.
+var sequence = []string{
+	"expand-gep", "mem2reg", "sroa", "infer-address-spaces", "simplify", "simplify-cfg", "cse", "dse", "rotate-loops",
+	"simplify", "simplify-cfg", "dce", "unroll-loops", "forward-constant-copies", "select-from-arrays", "narrow-integers",
+	"simplify", "divide-by-constants", "licm", "cse", "simplify", "dce",
+}

@@ -1,0 +1,226 @@
+package finalize
+
+import (
+	"fmt"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// Check verifies an allocation: each read must find the bytes that its variable last wrote.
+//
+// It uses nothing that the allocator does, neither intervals nor loops nor waits. It follows one
+// channel along every logical path, tracking which variable owns each byte. Where the channel
+// parks, it searches the thread's own graph for all that may run before the channel wakes, and
+// takes from the channel every byte that another variable is written to there.
+func Check(k *visa.Kernel, a *Allocation) error {
+	c := &checker{Kernel: k, address: a.Address, entry: make([]owners, len(k.Blocks)), written: make([][]bool, len(k.Vars))}
+	c.entry[0] = make(owners, (k.Target.GRFCount+1)*k.Target.GRFBytes)
+	if err := c.findWrites(); err != nil {
+		return err
+	}
+	for changed := true; changed; {
+		changed = false
+		for block := range k.Blocks {
+			if c.entry[block] == nil {
+				continue
+			}
+			state, err := c.run(block)
+			if err != nil {
+				return err
+			}
+			changed = c.leave(block, state) || changed
+		}
+	}
+	return nil
+}
+
+// owners has the variable that each byte holds: the general registers, and then the flags.
+type owners []visa.VarID
+
+// contested marks a byte whose owner depends on the path or on other channels.
+const contested visa.VarID = -1
+
+type checker struct {
+	*visa.Kernel
+	address []int32
+	entry   []owners
+	// written marks the bytes of each variable that anything writes. A message may read others, and ignore them.
+	written [][]bool
+	// parked caches what other channels write while one waits on the way out of a block.
+	parked map[int]owners
+}
+
+// base is the index in owners of a variable's first byte.
+func (c *checker) base(id visa.VarID) int {
+	if c.Vars[id].Kind == visa.Flag {
+		return c.Target.GRFCount*c.Target.GRFBytes + int(c.address[id])
+	}
+	return int(c.address[id])
+}
+
+// bytesOf calls visit for each byte of its variable that operand i touches, or the flag for i < 0.
+func (c *checker) bytesOf(in *visa.Inst, i int, visit func(id visa.VarID, offset int)) {
+	if i < 0 {
+		for lane := int(in.Channel); in.Flag != 0 && lane < int(in.Channel+in.ExecSize); lane++ {
+			visit(in.Flag, lane/8)
+		}
+		return
+	}
+	o := in.Operand(i)
+	if o.Var == 0 || o.IsImm() {
+		return
+	}
+	if extent := c.Extent(in, i); in.Op == gen.Send || o.File == gen.Indirect {
+		for offset := extent.Start; offset < extent.End; offset++ {
+			visit(o.Var, offset)
+		}
+		return
+	}
+	for lane := range int(in.ExecSize) {
+		for b := range o.Type.Size() {
+			visit(o.Var, int(o.From(lane).Offset)+b)
+		}
+	}
+}
+
+func (c *checker) writesOf(in *visa.Inst, visit func(id visa.VarID, offset int)) {
+	c.bytesOf(in, 0, visit)
+	if in.Cond != gen.CondNone {
+		c.bytesOf(in, -1, visit)
+	}
+}
+
+func (c *checker) findWrites() (err error) {
+	for id, v := range c.Vars {
+		c.written[id] = make([]bool, v.Size)
+	}
+	defined := make([]bool, len(c.Vars))
+	for _, b := range c.Blocks {
+		for _, in := range b.Insts {
+			for i := range visa.NumOperands {
+				c.bytesOf(in, i, func(id visa.VarID, offset int) {
+					switch v := &c.Vars[id]; {
+					case offset >= int(v.Size):
+						err = fmt.Errorf("line %d: an operand reaches byte %d of %s, which has %d", in.Pos.Line, offset, c.name(id), v.Size)
+					case c.address[id]%v.Align != 0 || v.Kind == visa.Fixed && c.address[id] != v.Address:
+						err = fmt.Errorf("%s is at byte %d, where it may not be", c.name(id), c.address[id])
+					case i == 0:
+						defined[id] = true
+					case v.Kind == visa.Fixed && !defined[id]:
+						c.written[id][offset], c.entry[0][c.base(id)+offset] = true, id
+					}
+				})
+			}
+			if err != nil {
+				return err
+			}
+			c.writesOf(in, func(id visa.VarID, offset int) { c.written[id][offset] = true })
+		}
+	}
+	return nil
+}
+
+func (c *checker) name(id visa.VarID) string { return fmt.Sprintf("V%d (%s)", id, c.Vars[id].Name) }
+
+// run takes a channel through a block.
+func (c *checker) run(block int) (state owners, err error) {
+	state = append(state, c.entry[block]...)
+	for _, in := range c.Blocks[block].Insts {
+		read := func(id visa.VarID, offset int) {
+			if c.written[id][offset] && state[c.base(id)+offset] != id && err == nil {
+				err = fmt.Errorf("line %d: byte %d of %s is overwritten before it is read in block %d", in.Pos.Line, offset, c.name(id), block)
+			}
+		}
+		for i := 1; i < visa.NumOperands; i++ {
+			c.bytesOf(in, i, read)
+		}
+		if in.Pred.Mode != gen.PredNone {
+			c.bytesOf(in, -1, read)
+		}
+		c.writesOf(in, func(id visa.VarID, offset int) { state[c.base(id)+offset] = id })
+	}
+	return state, err
+}
+
+// leave passes a channel's state to the blocks that it may go to, and reports whether that told them anything.
+func (c *checker) leave(block int, state owners) (changed bool) {
+	branch := c.Blocks[block].Branch()
+	for _, to := range c.logicalSuccessors(block) {
+		arriving := state
+		backward := branch != nil && int(branch.Target) <= block
+		if branch != nil && branch.Op == gen.Goto && backward != (to == int(branch.Target)) {
+			arriving = c.afterParking(block, to, state)
+		}
+		if c.entry[to] == nil {
+			c.entry[to], changed = append(owners(nil), arriving...), true
+		}
+		for i, id := range arriving {
+			if had := c.entry[to][i]; had != id && had != contested {
+				c.entry[to][i], changed = contested, true
+			}
+		}
+	}
+	return changed
+}
+
+func (c *checker) logicalSuccessors(block int) (successors []int) {
+	b := c.Blocks[block]
+	branch := b.Branch()
+	if branch != nil {
+		successors = append(successors, int(branch.Target))
+	}
+	if block+1 < len(c.Blocks) && (branch == nil || branch.Conditional() && !takenByAll(b)) {
+		successors = append(successors, block+1)
+	}
+	return successors
+}
+
+// takenByAll recognizes Gen9's unconditional goto, whose flag has just been cleared.
+func takenByAll(b *visa.Block) bool {
+	n := len(b.Insts)
+	return n >= 2 && b.Insts[n-2].Dst.File == gen.FlagFile && b.Insts[n-2].Dst.Var == b.Insts[n-1].Flag
+}
+
+// afterParking is what is left of a channel's state once it has waited at wake.
+func (c *checker) afterParking(from, wake int, state owners) owners {
+	if c.parked == nil {
+		c.parked = map[int]owners{}
+	}
+	if c.parked[from] == nil {
+		c.parked[from] = c.writesBefore(from, wake)
+	}
+	left := append(owners(nil), state...)
+	for i, id := range c.parked[from] {
+		if id != 0 && id != left[i] {
+			left[i] = contested
+		}
+	}
+	return left
+}
+
+// writesBefore collects the writes of every block that the thread can run between leaving from and reaching wake.
+func (c *checker) writesBefore(from, wake int) owners {
+	writes, seen := make(owners, len(c.entry[0])), map[int]bool{}
+	work := []int{from}
+	for len(work) > 0 {
+		block := work[len(work)-1]
+		work = work[:len(work)-1]
+		for _, next := range append(c.logicalSuccessors(block), block+1) {
+			if next >= wake || seen[next] {
+				continue
+			}
+			seen[next], work = true, append(work, next)
+			for _, in := range c.Blocks[next].Insts {
+				c.writesOf(in, func(id visa.VarID, offset int) {
+					if owner := &writes[c.base(id)+offset]; *owner == 0 {
+						*owner = id
+					} else if *owner != id {
+						*owner = contested
+					}
+				})
+			}
+		}
+	}
+	return writes
+}

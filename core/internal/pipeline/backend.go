@@ -1,0 +1,102 @@
+package pipeline
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/finalize"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/shader"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// generate makes a kernel's code at the widest SIMD width that fits in registers. An attempt is
+// given up as soon as its demand for registers is known, and that demand, scaled, rules out the
+// next width too if it can. Only the last resort spills.
+func (u *Unit) generate(f *ir.Func) *Kernel {
+	u.step, u.at = "uniformity", f.Pos
+	k := &Kernel{Shader: shader.Prepare(f, u.Target, u.shaderOptions())}
+	widths, reason := u.widthsFor(f)
+	demand := 0
+	for i, simd := range slices.Backward(widths) {
+		lastResort := i == 0
+		if demand /= 2; demand > u.Target.GRFCount && !lastResort {
+			k.Variants = append(k.Variants, Variant{simd, fmt.Sprintf("not tried: it would need about %d registers", demand)})
+			continue
+		}
+		var fits bool
+		if demand, fits = u.attempt(k, simd, lastResort); !fits {
+			k.Variants = append(k.Variants, Variant{simd, spillReason(demand, u.Target.GRFCount)})
+			continue
+		}
+		if reason == "" {
+			reason = "the widest that fits in registers"
+			if k.SpillBytes > 0 {
+				reason = "the narrowest, as every width spills"
+			}
+		}
+		k.Variants = append(k.Variants, Variant{simd, "chosen: " + reason})
+		break
+	}
+	return k
+}
+
+func spillReason(demand, available int) string {
+	if demand > available {
+		return fmt.Sprintf("would spill: it needs %d registers of %d", demand, available)
+	}
+	return fmt.Sprintf("would spill: the %d registers that it needs cannot be packed into %d", demand, available)
+}
+
+// widthsFor lists the widths that a kernel may have, and says why if there is no choice.
+func (u *Unit) widthsFor(f *ir.Func) (widths []int, reason string) {
+	if u.SIMD != 0 {
+		return []int{u.SIMD}, "asked for"
+	}
+	return u.Target.Widths, ""
+}
+
+func (u *Unit) shaderOptions() shader.Options { return shader.Options{FloatModes: shader.KeepDenormals} }
+
+// attempt compiles one width, and returns the registers that it needs.
+func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits bool) {
+	u.step = "generate-visa"
+	code, info := k.Shader.Generate(simd)
+	done := func(name, doc string, text func() string) {
+		u.observe(Stage{Name: name, Doc: doc, Kernel: info.Name, SIMD: simd, Text: text})
+	}
+	printVISA := func() string { return visa.Print(code) }
+	done(u.step, "Selects instructions over virtual registers: scalars for uniform values, and messages for memory.", printVISA)
+	for _, step := range finalize.Steps {
+		u.step = step.Name
+		step.Run(code)
+		done(step.Name, step.Doc, printVISA)
+	}
+
+	u.step = "allocate-registers"
+	allocation, fits := finalize.Allocate(code, maySpill)
+	if !fits {
+		return allocation.Demand, false
+	}
+	done(u.step, "Gives each variable its registers, and moves to scratch those that do not fit.", printVISA)
+
+	u.step = "emit"
+	k.Kernel, k.Finished, k.target = info, finalize.Emit(code, allocation), u.Target
+	k.SpillBytes = k.Finished.SpillBytes
+	if scratch := k.SpillBytes + k.PrivateBytes; scratch > u.Target.ScratchBytes {
+		diag.Errorf(u.at, "SIMD%d needs %d KiB of scratch for each thread, and %s has %d", simd, scratch>>10, u.Target.Name, u.Target.ScratchBytes>>10).
+			WithNote("a narrower SIMD width needs less").Raise()
+	}
+	done(u.step, "Writes machine instructions, with joins and scoreboard waits.", func() string { return k.Assembly().Text })
+	if u.Check {
+		if err := finalize.Check(code, allocation); err != nil {
+			panic(err)
+		}
+		if err := gen.Validate(u.Target, k.Finished.Insts); err != nil {
+			panic(err)
+		}
+	}
+	return allocation.Demand, true
+}

@@ -1,0 +1,141 @@
+package pipeline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/parser"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/shader"
+)
+
+// Stage is a step of the compiler that has just ended.
+type Stage struct {
+	Name, Doc string
+	// Kernel is set for the steps of the back end, which takes one kernel at one SIMD width at a time.
+	Kernel string
+	SIMD   int
+	// Text prints the code as it stands. It must be called before the observer returns.
+	Text func() string
+}
+
+// Compile takes a source text all the way to machine code. With an error, the unit holds what was
+// made before it.
+func Compile(source string, options Options) (*Unit, *diag.Error) {
+	u := &Unit{Options: options}
+	return u, u.protect(func() {
+		u.read(source)
+		u.checkKernelName()
+		u.runAll(Passes)
+		for _, f := range u.Module.Kernels() {
+			if u.Kernel == "" || u.Kernel == f.Name {
+				u.Kernels = append(u.Kernels, u.generate(f))
+			}
+		}
+	})
+}
+
+// Optimize runs only the given passes.
+func Optimize(source string, passes []*Pass, options Options) (*Unit, *diag.Error) {
+	u := &Unit{Options: options}
+	return u, u.protect(func() {
+		u.read(source)
+		u.runAll(passes)
+	})
+}
+
+// Lookup returns the pass with this name, or nil.
+func Lookup(name string) *Pass {
+	if i := slices.IndexFunc(Passes, func(p *Pass) bool { return p.Name == name }); i >= 0 {
+		return Passes[i]
+	}
+	return nil
+}
+
+// InternalError starts the message of a fault that is the compiler's own.
+const InternalError = "internal compiler error"
+
+// protect runs f, and turns whatever goes wrong into a diagnostic.
+func (u *Unit) protect(f func()) (err *diag.Error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = diag.Errorf(u.at, "%s in %s: %v", InternalError, u.step, r).
+				WithNote("this is a fault in genplay, not in the input")
+		}
+	}()
+	return diag.Catch(f)
+}
+
+func (u *Unit) read(source string) {
+	u.step = "parse"
+	module, err := parser.Parse(source)
+	if err == nil {
+		err = ir.Verify(module)
+	}
+	if err != nil {
+		err.Raise()
+	}
+	u.Module = module
+	for _, f := range module.Kernels() {
+		u.KernelNames = append(u.KernelNames, f.Name)
+	}
+	u.observe(Stage{Name: "parse", Doc: "Reads the text, and checks its types.", Text: u.PrintIR})
+}
+
+func (u *Unit) checkKernelName() {
+	switch {
+	case u.Kernel == "" && !u.OneKernel || slices.Contains(u.KernelNames, u.Kernel):
+	case u.OneKernel && len(u.KernelNames) > 0:
+		u.Kernel = u.KernelNames[0]
+	case u.OneKernel:
+		u.Kernel = ""
+	default:
+		err := diag.Errorf(diag.Pos{}, "there is no kernel named %q", u.Kernel)
+		if len(u.KernelNames) > 0 {
+			err = err.WithNote("the kernels are %s", strings.Join(u.KernelNames, ", "))
+		}
+		err.Raise()
+	}
+}
+
+func (u *Unit) runAll(passes []*Pass) {
+	for _, p := range passes {
+		u.step = p.Name
+		p.Run(u)
+		if u.Check {
+			if err := ir.Verify(u.Module); err != nil {
+				panic(fmt.Sprintf("the IR no longer verifies: %v", err))
+			}
+		}
+		u.observe(Stage{Name: p.Name, Doc: p.Doc, Text: u.PrintIR})
+	}
+}
+
+func (u *Unit) observe(stage Stage) {
+	if u.Observe != nil {
+		u.Observe(stage)
+	}
+}
+
+// PrintIR is the module as it stands.
+func (u *Unit) PrintIR() string { return ir.Print(u.Module) }
+
+// Program encodes the kernels, and returns all that a driver loads.
+func (u *Unit) Program() (*program.Program, *diag.Error) {
+	p := &program.Program{Target: u.Target, Buffers: u.Buffers}
+	return p, u.protect(func() {
+		u.step = "encode"
+		for _, k := range u.Kernels {
+			k.encode()
+			p.Kernels = append(p.Kernels, k.Kernel)
+		}
+	})
+}
+
+var layoutBlocks = &Pass{
+	Name: "layout-blocks", Doc: "Orders the blocks as a thread will run them, each loop in one piece with one back edge.",
+	Func: func(_ *Unit, f *ir.Func) { shader.Layout(f) },
+}

@@ -1,0 +1,110 @@
+package pipeline
+
+import (
+	"bytes"
+	"strconv"
+
+	"github.com/genplay-dev/genplay/core/internal/finalize"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/shader"
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// Kernel is a compiled kernel. Its bytes and its texts are made only when asked for.
+type Kernel struct {
+	// Kernel has no Code or Relocations until Unit.Program.
+	*program.Kernel
+	Shader   *shader.Shader
+	Finished *finalize.Code
+	// Variants has each width that was considered, widest first. The last is the one chosen.
+	Variants []Variant
+	// Offsets has the place of each instruction in Code.
+	Offsets []int
+
+	target *target.Target
+}
+
+// Variant is a SIMD width, and what became of it.
+type Variant struct {
+	SIMD    int
+	Outcome string
+}
+
+// Assembly is a kernel's text.
+type Assembly struct {
+	Text string
+	// Lines has the line of Text, counted from 0, that each instruction is on.
+	Lines []int32
+}
+
+// Assembly prints the kernel as a whole input for iga64.
+func (k *Kernel) Assembly() Assembly { return k.assembly("") }
+
+func (k *Kernel) assembly(labelPrefix string) Assembly {
+	fixups := k.Finished.Fixups
+	listing := gen.Print(k.target, k.Finished.Insts, gen.PrintOptions{
+		LabelPrefix: labelPrefix,
+		Comment: func(b []byte, i int) []byte {
+			if len(fixups) > 0 && fixups[0].Inst == i {
+				half := "low half of "
+				if fixups[0].Kind == program.AddressHigh {
+					half = "high half of "
+				}
+				b, fixups = appendName(append(b, half...), fixups[0].Symbol), fixups[1:]
+			}
+			return b
+		},
+	})
+	header := appendName([]byte("// "), k.Name)
+	header = append(header, ": "+k.target.Name+", SIMD"+strconv.Itoa(k.SIMD)+"\n"...)
+	for i := range listing.Lines {
+		listing.Lines[i]++
+	}
+	return Assembly{string(header) + string(listing.Text), listing.Lines}
+}
+
+// appendName writes a user's name into a comment, escaped so that it cannot end the comment.
+func appendName(b []byte, name string) []byte {
+	quoted := strconv.AppendQuoteToGraphic(nil, name)
+	if !bytes.ContainsRune(quoted, '\\') {
+		return append(b, name...)
+	}
+	return append(b, quoted...)
+}
+
+// Assembly prints all the kernels in one text, with labels that differ between them.
+func (u *Unit) Assembly() string {
+	var text []byte
+	for i, k := range u.Kernels {
+		prefix := ""
+		if i > 0 {
+			text, prefix = append(text, '\n'), "K"+strconv.Itoa(i)+"_L"
+		}
+		text = append(text, k.assembly(prefix).Text...)
+	}
+	return string(text)
+}
+
+// VISA prints the kernel as the code generator hands it to the finalizer.
+func (k *Kernel) VISA() string {
+	code, _ := k.Shader.Generate(k.SIMD)
+	return visa.Print(code)
+}
+
+func (k *Kernel) encode() {
+	if k.Code != nil {
+		return
+	}
+	var err error
+	if k.Code, k.Offsets, err = gen.Encode(k.target, k.Finished.Insts); err != nil {
+		panic(err)
+	}
+	const immediateOffset = 12
+	for _, fixup := range k.Finished.Fixups {
+		k.Relocations = append(k.Relocations, program.Relocation{
+			Offset: k.Offsets[fixup.Inst] + immediateOffset, Kind: fixup.Kind, Symbol: fixup.Symbol,
+		})
+	}
+}

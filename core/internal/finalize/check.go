@@ -126,6 +126,7 @@ func (c *checker) name(id visa.VarID) string { return fmt.Sprintf("V%d (%s)", id
 // run takes a channel through a block.
 func (c *checker) run(block int) (state owners, err error) {
 	state = append(state, c.entry[block]...)
+	started := map[visa.VarID]bool{}
 	for _, in := range c.Blocks[block].Insts {
 		read := func(id visa.VarID, offset int) {
 			if c.written[id][offset] && state[c.base(id)+offset] != id && err == nil {
@@ -137,6 +138,13 @@ func (c *checker) run(block int) (state owners, err error) {
 		}
 		if in.Pred.Mode != gen.PredNone {
 			c.bytesOf(in, -1, read)
+		}
+		// A spill's temporary is stored whole, though only a part of it may have been written.
+		if id := in.Dst.Var; c.Vars[id].Kind == visa.Resident && !started[id] {
+			started[id] = true
+			for offset := range int(c.Vars[id].Size) {
+				state[c.base(id)+offset] = id
+			}
 		}
 		c.writesOf(in, func(id visa.VarID, offset int) { state[c.base(id)+offset] = id })
 	}

@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	// scratchBlock is the unit of a scratch message, and maxSpillBytes as far as its offset reaches.
-	scratchBlock  = 32
-	maxSpillBytes = scratchBlock << 12
+	// scratchBlock is the unit of a scratch message.
+	scratchBlock = 32
+	// MaxSpillBytes is as far as the offset of a scratch message reaches.
+	MaxSpillBytes = scratchBlock << 12
 	// reuseWithin is how many instructions may pass before a spilled value is fetched again.
 	reuseWithin = 4
 )
@@ -123,8 +124,8 @@ func (s *spiller) substitute(in *visa.Inst, i int, h *home, fetch bool) gen.Span
 
 // transfer moves a span of a variable between its slot and its temporary.
 func (s *spiller) transfer(origin *visa.Inst, h *home, span gen.Span, write bool) {
-	if h.slot+span.End > maxSpillBytes {
-		diag.Errorf(origin.Pos, "too many values are live here: SIMD%d would spill over %d KiB for each thread", s.SIMD, maxSpillBytes>>10).
+	if h.slot+span.End > MaxSpillBytes {
+		diag.Errorf(origin.Pos, "too many values are live here: SIMD%d would spill over %d KiB for each thread", s.SIMD, MaxSpillBytes>>10).
 			WithNote("a narrower SIMD width needs less").Raise()
 	}
 	for span.Start < span.End {

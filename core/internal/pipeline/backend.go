@@ -40,6 +40,9 @@ func (u *Unit) generate(f *ir.Func) *Kernel {
 		k.Variants = append(k.Variants, Variant{simd, "chosen: " + reason})
 		break
 	}
+	md := u.Metadata()
+	k.Params, k.RequiredGroupSize = md.Params(f), md.Entry(f).GroupSize
+	md.RecordKernel(f, k.Kernel, u.Target)
 	return k
 }
 
@@ -52,13 +55,35 @@ func spillReason(demand, available int) string {
 
 // widthsFor lists the widths that a kernel may have, and says why if there is no choice.
 func (u *Unit) widthsFor(f *ir.Func) (widths []int, reason string) {
-	if u.SIMD != 0 {
+	entry, widths := u.Metadata().Entry(f), u.Target.Widths
+	switch required := entry.SubGroupSize; {
+	case required != 0 && !slices.Contains(widths, required):
+		diag.Fail(f.Pos, "%s requires sub-groups of %d, and the SIMD widths of %s are %v", f.Name, required, u.Target.Name, widths)
+	case required != 0:
+		// The kernel's results may depend on it, so it wins over a width that is asked for the whole module.
+		return []int{required}, "the required sub-group size"
+	case u.SIMD != 0:
 		return []int{u.SIMD}, "asked for"
 	}
-	return u.Target.Widths, ""
+	items := entry.GroupSize[0] * entry.GroupSize[1] * entry.GroupSize[2]
+	private := shader.PrivateBytes(f)
+	for n := len(widths); n > 1; n-- {
+		switch {
+		case items != 0 && items <= widths[n-2]:
+			reason = "the widest that the required work-group size can fill and that fits in registers"
+		case private*widths[n-1] > u.Target.ScratchBytes-finalize.MaxSpillBytes:
+			reason = "the widest whose private memory fits in scratch"
+		default:
+			return widths[:n], reason
+		}
+	}
+	return widths[:1], reason
 }
 
-func (u *Unit) shaderOptions() shader.Options { return shader.Options{FloatModes: shader.KeepDenormals} }
+func (u *Unit) shaderOptions() shader.Options {
+	s := u.Settings()
+	return shader.Options{FlushHalf: s.FlushHalf, FlushFloat: s.FlushFloat, FlushDouble: s.FlushDouble, Rounding: uint8(s.Rounding)}
+}
 
 // attempt compiles one width, and returns the registers that it needs.
 func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits bool) {

@@ -82,6 +82,10 @@ func (u *Unit) read(source string) {
 	for _, f := range module.Kernels() {
 		u.KernelNames = append(u.KernelNames, f.Name)
 	}
+	if i := slices.IndexFunc(module.Funcs, (*ir.Func).Defined); i >= 0 {
+		u.firstFunction = module.Funcs[i].Pos
+	}
+	u.Metadata()
 	u.observe(Stage{Name: "parse", Doc: "Reads the text, and checks its types.", Text: u.PrintIR})
 }
 
@@ -121,7 +125,10 @@ func (u *Unit) observe(stage Stage) {
 }
 
 // PrintIR is the module as it stands.
-func (u *Unit) PrintIR() string { return ir.Print(u.Module) }
+func (u *Unit) PrintIR() string {
+	u.WriteMetadata()
+	return ir.Print(u.Module)
+}
 
 // Program encodes the kernels, and returns all that a driver loads.
 func (u *Unit) Program() (*program.Program, *diag.Error) {
@@ -138,4 +145,23 @@ func (u *Unit) Program() (*program.Program, *diag.Error) {
 var layoutBlocks = &Pass{
 	Name: "layout-blocks", Doc: "Orders the blocks as a thread will run them, each loop in one piece with one back edge.",
 	Func: func(_ *Unit, f *ir.Func) { shader.Layout(f) },
+}
+
+// Names lists each pass once, in the order in which they first run.
+func Names() (names []string) {
+	for _, p := range Passes {
+		if !slices.Contains(names, p.Name) {
+			names = append(names, p.Name)
+		}
+	}
+	return names
+}
+
+// Warning says why a module that compiles has no code, if that is likely to be a surprise.
+func (u *Unit) Warning() *diag.Error {
+	if len(u.KernelNames) > 0 || !u.firstFunction.Known() {
+		return nil
+	}
+	return diag.Errorf(u.firstFunction, "the module has no kernel, so there is no code").
+		WithNote(`mark an entry point with "define spir_kernel void", or with "kernel" in OpenCL C`)
 }

@@ -82,6 +82,7 @@ var Passes = []*Pass{
 			}
 		},
 	},
+	layoutBlocks,
 }
 
 var expandIntrinsics = &Pass{

@@ -20,6 +20,13 @@ type Options struct {
 	PatchTokens bool
 	// Flags adds to the options that the module states. Unit.Settings gives the result.
 	Flags metadata.Options
+
+	// OneKernel makes code for the first kernel if Kernel names none, as the page wants while a name is being edited.
+	OneKernel bool
+	// Check verifies the IR after each pass, the allocation, and the machine code. A failure is an internal error.
+	Check bool
+	// Observe, if set, is called after each stage.
+	Observe func(Stage)
 }
 
 // Unit is a module on its way through the passes, with what they have made of it so far.
@@ -31,6 +38,15 @@ type Unit struct {
 	Remarks []diag.Remark
 	// Layout is nil until program-scope has run.
 	Layout *programscope.Layout
+
+	// KernelNames has every kernel of the module, and Kernels those that have been compiled.
+	KernelNames []string
+	Kernels     []*Kernel
+
+	firstFunction diag.Pos
+	// step and at say what the compiler is working on, for an internal error.
+	step string
+	at   diag.Pos
 
 	metadata *metadata.Metadata
 	settings metadata.Options
@@ -49,6 +65,7 @@ func (p *Pass) Run(u *Unit) {
 	}
 	for _, f := range u.Module.Funcs {
 		if f.Defined() {
+			u.at = f.Pos
 			p.Func(u, f)
 		}
 	}

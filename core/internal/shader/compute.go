@@ -45,6 +45,8 @@ var launchFields = [...]struct {
 	{ir.WorkDim, program.WorkDimensions, 4, 4},
 	{ir.ConstantBase, program.ConstantBase, 8, 8},
 	{ir.GlobalBase, program.GlobalBase, 8, 8},
+	{ir.ConstantBase, program.ConstantBase, 8, 8},
+	{ir.GlobalBase, program.GlobalBase, 8, 8},
 }
 
 func (c *compute) begin() {
@@ -59,8 +61,8 @@ func (c *compute) begin() {
 	for i, param := range c.f.Params {
 		c.placeParam(i, param)
 	}
-	c.info.LocalBytes = c.attribute("gen-local-bytes")
-	c.info.PrivateBytes = c.attribute("gen-private-bytes") * c.k.SIMD
+	c.info.LocalBytes = attribute(c.f, "gen-local-bytes")
+	c.info.PrivateBytes = PrivateBytes(c.f) * c.k.SIMD
 	if c.uses[ir.LaneID] || c.uses[ir.PrivateAddress] || c.uses[ir.ShuffleDown] {
 		c.loadLaneIDs()
 	}
@@ -69,8 +71,11 @@ func (c *compute) begin() {
 	}
 }
 
-func (c *compute) attribute(key string) int {
-	text, _ := c.f.Attrs.Get(key)
+// PrivateBytes is the private memory that one work-item of a lowered kernel needs.
+func PrivateBytes(f *ir.Func) int { return attribute(f, "gen-private-bytes") }
+
+func attribute(f *ir.Func, key string) int {
+	text, _ := f.Attrs.Get(key)
 	n, _ := strconv.Atoi(text)
 	return n
 }

@@ -17,12 +17,22 @@ import (
 
 // Options holds the floating-point modes of a kernel.
 type Options struct {
-	// FloatModes is what the kernel sets in cr0.
-	FloatModes uint32
+	// The Flush fields treat subnormal numbers of a type as zero.
+	FlushHalf, FlushFloat, FlushDouble bool
+	// Rounding is the mode as cr0 numbers it.
+	Rounding uint8
 }
 
-// KeepDenormals is the value of FloatModes that OpenCL expects: round to nearest, and flush nothing.
-const KeepDenormals = 0x4C0
+// controlBits is what the kernel must set in cr0, which starts as zero.
+func (o Options) controlBits() uint64 {
+	bits := uint64(o.Rounding) << 4
+	for bit, flush := range map[uint64]bool{1 << 6: o.FlushDouble, 1 << 7: o.FlushFloat, 1 << 10: o.FlushHalf} {
+		if !flush {
+			bits |= bit
+		}
+	}
+	return bits
+}
 
 // Shader is a function with all that is known of it before a SIMD width is chosen.
 type Shader struct {
@@ -117,10 +127,11 @@ func (g *generator) startBlock(name string) int32 {
 }
 
 func (g *generator) setFloatModes() {
+	bits := g.controlBits()
 	for v := range g.f.Instructions {
-		if g.FloatModes != 0 && (v.Type.IsFloat() || len(v.Args) > 0 && v.Args[0].Type.IsFloat()) {
+		if bits != 0 && (v.Type.IsFloat() || len(v.Args) > 0 && v.Args[0].Type.IsFloat()) {
 			cr0 := visa.Arch(gen.Control, gen.UD)
-			g.unmasked(1, gen.Or, cr0, cr0, visa.Imm(gen.UW, uint64(g.FloatModes)))
+			g.unmasked(1, gen.Or, cr0, cr0, visa.Imm(gen.UW, bits))
 			return
 		}
 	}

@@ -1,0 +1,128 @@
+package core
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/zebin"
+)
+
+// Result is a compiled module. It is not safe for use by several goroutines at once.
+type Result struct {
+	Diagnostics []Diagnostic
+
+	unit *pipeline.Unit
+}
+
+// Severity says how much a diagnostic matters.
+type Severity string
+
+// The severities. Only an Error keeps a module from compiling.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Remark  Severity = "remark"
+)
+
+// Diagnostic is a message about the source.
+type Diagnostic struct {
+	Severity Severity `json:"severity"`
+	// Line and Column count from 1, the column in characters. Both are 0 for the module as a whole.
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	// Note, if not empty, suggests the next step.
+	Note string `json:"note,omitempty"`
+}
+
+func newResult(unit *pipeline.Unit, fault *diag.Error) *Result {
+	r := &Result{Diagnostics: []Diagnostic{}, unit: unit}
+	if warning := unit.Warning(); warning != nil && fault == nil {
+		r.add(Warning, warning.Pos, warning.Message, warning.Note)
+	}
+	r.addFault(fault)
+	return r
+}
+
+func (r *Result) add(severity Severity, pos diag.Pos, message, note string) {
+	r.Diagnostics = append(r.Diagnostics, Diagnostic{severity, int(pos.Line), int(pos.Column), message, note})
+}
+
+func (r *Result) addFault(fault *diag.Error) {
+	if fault != nil {
+		r.add(Error, fault.Pos, fault.Message, fault.Note)
+	}
+}
+
+// Failed reports whether any diagnostic is an error.
+func (r *Result) Failed() bool {
+	return slices.ContainsFunc(r.Diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
+}
+
+// Format is a kind of output.
+type Format string
+
+// The kinds of output. All but Zebin are text.
+const (
+	Assembly Format = "asm"
+	VISA     Format = "visa"
+	IR       Format = "ir"       // after the last pass
+	Metadata Format = "metadata" // JSON
+	Buffers  Format = "buffers"  // a hex dump, by symbol
+	Zebin    Format = "zebin"
+	JSON     Format = "json" // the Report
+)
+
+// Emit makes one kind of output. A result that has failed has only JSON.
+func (r *Result) Emit(format Format) ([]byte, error) {
+	if format == JSON {
+		return indented(r.Report())
+	}
+	if r.Failed() {
+		return nil, errors.New("the source has errors")
+	}
+	switch format {
+	case Assembly:
+		return []byte(r.unit.Assembly()), nil
+	case VISA:
+		var texts []string
+		for _, k := range r.unit.Kernels {
+			texts = append(texts, k.VISA())
+		}
+		return []byte(strings.Join(texts, "\n")), nil
+	case IR:
+		return []byte(r.unit.PrintIR()), nil
+	case Metadata:
+		return indented(r.unit.Metadata().JSON())
+	case Buffers:
+		return dumpBuffers(r.unit.Buffers), nil
+	case Zebin:
+		return r.zebin()
+	}
+	return nil, fmt.Errorf("there is no output named %q", format)
+}
+
+func (r *Result) zebin() ([]byte, error) {
+	if r.unit.PatchTokens {
+		return nil, errors.New("a program with patch tokens cannot be stored in a zebin")
+	}
+	program, fault := r.unit.Program()
+	if fault != nil {
+		return nil, fault
+	}
+	return zebin.Write(program), nil
+}
+
+func indented(value any) ([]byte, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return []byte(text.String()), err
+}

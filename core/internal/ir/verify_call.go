@@ -1,0 +1,179 @@
+package ir
+
+import "strings"
+
+func (c *verifier) call(v *Value) *Type {
+	c.pointer(v, v.Args[0])
+	info, args, name := v.Aux.(*CallInfo), v.Args[1:], "the callee"
+	t := info.Type
+	if callee := v.Callee(); callee != nil {
+		// LLVM would take a mismatch as undefined behaviour. In typed text it is always a slip.
+		name, t = callee.Name, callee.Type
+	}
+	if len(args) < len(t.Fields) || len(args) > len(t.Fields) && !t.Variadic {
+		c.fail("%s takes %d arguments, not %d", name, len(t.Fields), len(args))
+	}
+	for i, param := range t.Fields {
+		if args[i].Type != param {
+			c.fail("argument %d of %s must be %s, not %s", i+1, name, param, args[i].Type)
+		}
+	}
+	if v.Type != t.Elem {
+		c.fail("%s returns %s, not %s", name, t.Elem, v.Type)
+	}
+	if info.Type != t {
+		c.fail("the call must spell out the type of %s: %s", name, t)
+	}
+	if len(info.Args) != 0 && len(info.Args) != len(args) {
+		c.fail("the call has attributes for %d of its %d arguments", len(info.Args), len(args))
+	}
+	for i := range info.Args {
+		c.paramAttrs(args[i].Type, &info.Args[i])
+	}
+	return t.Elem
+}
+
+func (c *verifier) intrinsic(v *Value) *Type {
+	if v.Imm == uint64(NoIntrinsic) || v.Imm >= uint64(NumIntrinsics) {
+		c.fail("there is no intrinsic %d", v.Imm)
+	}
+	id := v.Intrinsic()
+	signature := id.Info().Signature
+	if n := len(signature) - len("v()"); len(v.Args) != n {
+		c.fail("%s takes %d arguments, not %d", id, n, len(v.Args))
+	}
+	// The operands come first, so that a wrong one is not blamed on the result.
+	for i := 2; i < len(signature)-1; i++ {
+		if want := misfit(v, i); want != "" {
+			c.fail("argument %d of %s must be %s, not %s", i-1, id, want, v.signatureType(i))
+		}
+	}
+	if want := misfit(v, 0); want != "" {
+		c.fail("%s returns %s, not %s", id, want, v.Type)
+	}
+	c.intrinsicShapes(v)
+	c.intrinsicConstants(v)
+	return v.Type
+}
+
+// misfit says what letter i of an intrinsic's signature asks for, or "" if the call has that.
+func misfit(v *Value, i int) string {
+	signature, t := v.Intrinsic().Info().Signature, v.signatureType(i)
+	letter := signature[i]
+	var want *Type
+	switch letter {
+	case 'v':
+		want = Void
+	case 'b':
+		want = I1
+	case 'c':
+		want = I8
+	case 'd':
+		want = I32
+	case 'e', 'm', 'o':
+		overloaded := v.signatureType(strings.IndexAny(signature, "FI"))
+		if want = overloaded.WithScalar(I1); letter == 'e' {
+			want = overloaded.Scalar()
+		} else if letter == 'o' {
+			want = StructType([]*Type{overloaded, want}, false)
+		}
+	default:
+		first := strings.IndexByte(signature[1:], letter) + 1
+		if first == 0 || first == i {
+			return misfitClass(letter, t)
+		}
+		want = v.signatureType(first)
+	}
+	if t != want {
+		return want.String()
+	}
+	return ""
+}
+
+func misfitClass(letter byte, t *Type) string {
+	switch {
+	case letter == 'F' && !floats.has(t):
+		return "half, float, double or a vector of them"
+	case (letter == 'I' || letter == 'J') && !integers.has(t):
+		return "an integer or a vector of them"
+	case (letter == 'P' || letter == 'Q') && !t.IsPointer():
+		return "a pointer"
+	case !scalarKinds.has(t):
+		return "a scalar or a vector"
+	}
+	return ""
+}
+
+// intrinsicShapes checks what signatures cannot say about lengths and widths.
+func (c *verifier) intrinsicShapes(v *Value) {
+	id := v.Intrinsic()
+	need := func(ok bool, what string) {
+		if !ok {
+			c.fail("%s needs %s", id, what)
+		}
+	}
+	switch {
+	case id == PowI:
+		need(v.Args[1].Type.IsInt(), "a scalar exponent")
+	case id.Info().Elementwise && id != IsFPClass:
+		need(v.Type.IsAggregate() || v.Type.Len == v.Args[0].Type.Len, "a result as long as its arguments")
+		need(id != Ldexp || v.Args[1].Type.Len == v.Type.Len, "one exponent for each element")
+		need(id != BSwap || v.Type.Scalar().Bits%16 == 0, "an even number of bytes")
+		need(id != SCmp && id != UCmp || v.Type.Scalar().Bits > 1, "a result of two bits or more")
+	case ReduceAdd <= id && id <= ReduceFMax:
+		need(v.Args[len(v.Args)-1].Type.IsVector(), "a vector")
+	case MemCopy <= id && id <= MemSet:
+		need(v.Args[2].Type.IsInt(), "a scalar length")
+	case id == SMulHigh || id == UMulHigh:
+		need(v.Type.IsInt(), "scalars")
+	case id == Pair:
+		need(v.Type == I64 || v.Type == Double, "a result of i64 or double")
+	case id == Low || id == High:
+		need(v.Args[0].Type == I64 || v.Args[0].Type == Double, "an i64 or a double")
+	case id == SurfaceCmpXchg:
+		c.atomicType(v.Type)
+	}
+}
+
+// intrinsicConstants checks the operands that are part of the operation rather than data.
+func (c *verifier) intrinsicConstants(v *Value) {
+	id := v.Intrinsic()
+	constant := func(i int, least, most int64) int64 {
+		arg := v.Args[i]
+		if arg.Op != OpConst {
+			c.fail("argument %d of %s must be a constant", i+1, id)
+		}
+		if arg.Int() < least || arg.Int() > most {
+			c.fail("argument %d of %s must be from %d to %d, not %d", i+1, id, least, most, arg.Int())
+		}
+		return arg.Int()
+	}
+	const allClasses, maxOffset = 1<<10 - 1, 1<<31 - 1
+	switch {
+	case id == Abs || id == Ctlz || id == Cttz || MemCopy <= id && id <= MemSet:
+		constant(len(v.Args)-1, -1, 0)
+	case id == IsFPClass:
+		constant(1, 0, allClasses)
+	case LocalID <= id && id <= GlobalOffset:
+		constant(0, 0, 2)
+	case id == PrivateAddress:
+		constant(0, 0, maxOffset)
+		constant(1, 0, maxOffset)
+	case id == ArgumentWord:
+		constant(1, 0, maxOffset)
+	case SurfaceLoad <= id && id <= SurfaceCmpXchg:
+		surface, address := Surface(constant(0, int64(PrivateSurface), int64(len(c.f.Params)-1))), I32
+		if surface == FlatSurface {
+			address = I64
+		}
+		if surface >= 0 && !c.f.Params[surface].Type.IsPointer() {
+			c.fail("surface %d belongs to a parameter that is not a pointer", surface)
+		}
+		if v.Args[1].Type != address {
+			c.fail("an address in surface %d is %s, not %s", surface, address, v.Args[1].Type)
+		}
+		if id == SurfaceAtomic {
+			c.atomicOp(uint64(constant(2, 0, int64(NumAtomicOps-1))), v.Type)
+		}
+	}
+}

@@ -1,0 +1,221 @@
+package parser
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// opcodes maps the keyword of each instruction to its operation.
+var opcodes = sync.OnceValue(func() map[string]ir.Op {
+	table := map[string]ir.Op{"ptrtoaddr": ir.OpPtrToInt}
+	for op := ir.NumOps - 1; op >= ir.OpAdd; op-- {
+		table[op.String()] = op
+	}
+	return table
+})
+
+// startsConstant reports whether the current word begins a value.
+func (p *parser) startsConstant() bool {
+	switch p.tok.text {
+	case "true", "false", "null", "none", "undef", "poison", "zeroinitializer", "splat", "c", "blockaddress", "dso_local_equivalent", "no_cfi":
+		return true
+	}
+	return opcodes()[p.tok.text] != 0
+}
+
+func (p *parser) typedValue() *ir.Value { return p.value(p.memberType()) }
+
+// value reads an operand that must have type t.
+func (p *parser) value(t *ir.Type) *ir.Value {
+	pos, name := p.pos(), p.tok.text
+	var v *ir.Value
+	switch p.tok.kind {
+	case local:
+		v = p.local(t)
+	case global:
+		if v = p.symbol(name, nil); v == nil {
+			diag.Fail(pos, "@%s is not defined", name)
+		}
+		p.advance()
+	case number:
+		return p.number(t)
+	default:
+		p.enter()
+		v, name = p.constant(t), ""
+		p.depth--
+	}
+	if v.Type != t {
+		diag.Fail(pos, "%s has the type %s, not %s", describeValue(v, name), v.Type, t)
+	}
+	return v
+}
+
+func describeValue(v *ir.Value, name string) string {
+	switch {
+	case name == "":
+		return "this constant"
+	case v.IsConstant():
+		return "@" + name
+	}
+	return "%" + name
+}
+
+func (p *parser) constant(t *ir.Type) *ir.Value {
+	switch {
+	case p.tok.kind == '[' || p.tok.kind == '{' || p.tok.kind == '<':
+		return p.aggregate(t)
+	case p.acceptWord("undef") || p.acceptWord("poison"):
+		return ir.Undef(t)
+	case p.acceptWord("zeroinitializer"):
+		return ir.Zero(t)
+	case t.IsPointer() && p.acceptWord("null"):
+		return ir.Zero(t)
+	case p.isWord("true") || p.isWord("false"):
+		return ir.ConstBool(p.take(word, "") == "true")
+	case p.acceptWord("c"):
+		bytes := p.take(text, "a string")
+		v := ir.NewConstant(ir.OpBytes, ir.ArrayType(ir.I8, len(bytes)))
+		v.Aux = bytes
+		return v
+	case t.IsVector() && p.acceptWord("splat"):
+		p.expect('(')
+		elem := p.constantOperand()
+		p.expect(')')
+		return ir.Splat(ir.VectorType(elem.Type, t.Len), elem)
+	case p.acceptWord("dso_local_equivalent") || p.acceptWord("no_cfi"):
+		return p.value(t)
+	case p.isWord("blockaddress"):
+		diag.Fail(p.pos(), "the addresses of blocks are not supported")
+	}
+	return p.expression(t)
+}
+
+func (p *parser) constantOperand() *ir.Value {
+	pos := p.pos()
+	v := p.typedValue()
+	if !v.IsConstant() {
+		diag.Fail(pos, "only constants may be written inside a constant")
+	}
+	return v
+}
+
+func (p *parser) aggregate(t *ir.Type) *ir.Value {
+	pos, kind, closing, packed := p.pos(), ir.StructKind, byte('}'), false
+	switch {
+	case p.accept('['):
+		kind, closing = ir.ArrayKind, ']'
+	case p.accept('{'):
+	case p.accept('<'):
+		if packed = p.accept('{'); !packed {
+			kind, closing = ir.VectorKind, '>'
+		}
+	}
+	if t.Kind != kind || t.Packed != packed {
+		diag.Fail(pos, "this is not how a constant of type %s is written", t)
+	}
+	v := ir.NewConstant(ir.OpAggregate, t)
+	v.Args = make([]*ir.Value, 0, min(t.Members(), len(p.src)))
+	p.list(closing, func() {
+		at, member := p.pos(), p.constantOperand()
+		if i := len(v.Args); i < t.Members() && member.Type != t.Member(i) {
+			diag.Fail(at, "this member must have the type %s, not %s", t.Member(i), member.Type)
+		}
+		v.Args = append(v.Args, member)
+	})
+	if packed {
+		p.expect('>')
+	}
+	if len(v.Args) != t.Members() {
+		diag.Fail(pos, "%s has %d members, not %d", t, t.Members(), len(v.Args))
+	}
+	return v
+}
+
+// expression reads a constant expression. t, which may be nil, only serves the message if there is none.
+func (p *parser) expression(t *ir.Type) *ir.Value {
+	op, pos := opcodes()[p.tok.text], p.pos()
+	if p.tok.kind != word || op == 0 || op > ir.OpGetElementPtr || op == ir.OpPhi || op == ir.OpFreeze {
+		if t == nil {
+			p.expected("a constant")
+		}
+		p.expected("a value of type " + t.String())
+	}
+	p.advance()
+	v := ir.NewConstant(op, nil)
+	for p.tok.kind == word {
+		if v.Flags |= flagNamed(p.tok.text); op == ir.OpICmp || op == ir.OpFCmp {
+			v.Pred = p.predicate(op)
+		} else if p.advance(); p.tok.kind == '(' && strings.HasSuffix(p.src[:p.tok.offset], "inrange") {
+			p.skip(false)
+		}
+	}
+	p.expect('(')
+	p.operands(v, pos, p.constantOperand)
+	p.expect(')')
+	if op == ir.OpBitcast && v.Type == v.Args[0].Type {
+		return v.Args[0]
+	}
+	v.Flags &= v.AllowedFlags()
+	return v
+}
+
+func (p *parser) number(t *ir.Type) *ir.Value {
+	spelling, pos := p.tok.text, p.pos()
+	var v *ir.Value
+	switch {
+	case t.IsInt():
+		v = parseInteger(t, spelling)
+	case t.IsFloat():
+		v = parseFloat(t, spelling)
+	case t.Kind == ir.OtherKind:
+		diag.Fail(pos, "the type %s is not supported", t)
+	}
+	if v == nil {
+		p.expected("a value of type " + t.String())
+	}
+	p.advance()
+	return v
+}
+
+func parseInteger(t *ir.Type, spelling string) *ir.Value {
+	if n, err := strconv.ParseInt(spelling, 10, 64); err == nil {
+		return ir.ConstInt(t, n)
+	}
+	if len(spelling) > diag.MaxIntegerBits {
+		return nil
+	}
+	if n, ok := new(big.Int).SetString(spelling, 10); ok {
+		return ir.ConstBig(t, n)
+	}
+	return nil
+}
+
+// parseFloat reads decimal, or hexadecimal: the bits of a half after 0xH, and otherwise of a double.
+func parseFloat(t *ir.Type, spelling string) *ir.Value {
+	digits, isHex := strings.CutPrefix(spelling, "0x")
+	if !isHex {
+		if x, err := strconv.ParseFloat(spelling, 64); err == nil {
+			return ir.ConstFloat(t, x)
+		}
+		return nil
+	}
+	digits, isHalf := strings.CutPrefix(digits, "H")
+	bits, err := strconv.ParseUint(digits, 16, 64)
+	switch x := math.Float64frombits(bits); {
+	case err != nil || isHalf && t != ir.Half:
+		return nil
+	case isHalf || t == ir.Double:
+		return ir.ConstBits(t, bits)
+	case t == ir.Float && math.IsNaN(x):
+		// A conversion would change the payload.
+		return ir.ConstBits(t, bits>>63<<31|0xFF<<23|max(bits>>29&ir.Mask(23), 1))
+	default:
+		return ir.ConstFloat(t, x)
+	}
+}

@@ -1,0 +1,169 @@
+package parser
+
+import (
+	"strconv"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// numberedNode is a definition such as !3 = !{...}, which is read only when it is needed.
+type numberedNode struct {
+	at   lexer
+	node *ir.Node
+	// fields has those of a debug-info node, by name.
+	fields map[string]string
+}
+
+// isDebugInfo reports whether named metadata serves only the debug info that is not kept.
+func isDebugInfo(name string) bool {
+	return name == "dbg" || name == "llvm.dbg.cu" || name == "llvm.module.flags"
+}
+
+func (p *parser) metadataDefinition() {
+	pos, name := p.pos(), p.tok.text
+	p.advance()
+	p.expect('=')
+	switch {
+	case name[0]-'0' <= 9:
+		if p.nodes[name] != nil {
+			diag.Fail(pos, "!%s is defined twice", name)
+		}
+		p.nodes[name] = &numberedNode{at: p.lexer}
+	case !isDebugInfo(name):
+		p.postpone(func() {
+			if node := p.node(); isTuple(node) {
+				node.Items = tuplesIn(node.Items)
+				p.module.Metadata = append(p.module.Metadata, ir.NamedMetadata{Name: name, Node: node})
+			}
+		})
+	}
+	p.skip(true)
+}
+
+func isTuple(node *ir.Node) bool { return node != nil && node.Value == nil && !node.IsString }
+
+func tuplesIn(nodes []*ir.Node) (tuples []*ir.Node) {
+	for _, node := range nodes {
+		if isTuple(node) {
+			tuples = append(tuples, node)
+		}
+	}
+	return tuples
+}
+
+// attachments reads those of a function. A node that is not defined is left out, since some tools filter them.
+func (p *parser) attachments() (list []ir.NamedMetadata) {
+	for p.tok.kind == metaName {
+		name := p.take(metaName, "")
+		if node := p.node(); isTuple(node) && !isDebugInfo(name) {
+			list = append(list, ir.NamedMetadata{Name: name, Node: node})
+		}
+	}
+	return list
+}
+
+// skipMetadata passes a reference to a node, or a node that is written in place.
+func (p *parser) skipMetadata() {
+	p.acceptWord("distinct")
+	if !p.accept(metaName) && !p.accept('!') {
+		p.expected("metadata")
+	} else if p.tok.kind == '(' || p.tok.kind == '{' && p.src[p.tok.offset-1] == '!' {
+		p.skip(false)
+	} else if p.src[p.tok.offset-1] == '!' {
+		p.advance()
+	}
+}
+
+// node reads any metadata. Debug info, and what is not defined, is nil.
+func (p *parser) node() *ir.Node {
+	pos := p.pos()
+	switch {
+	case p.acceptWord("null"):
+		return nil
+	case p.tok.kind == metaName && p.tok.text[0]-'0' <= 9:
+		return p.numbered(p.take(metaName, ""))
+	case p.tok.kind == metaName:
+		p.skipMetadata()
+		return nil
+	case p.acceptWord("distinct"):
+		p.enter()
+		node := p.node()
+		p.depth--
+		return node
+	case !p.accept('!'):
+		return &ir.Node{Pos: pos, Value: p.constantOperand()}
+	case p.tok.kind == text:
+		return &ir.Node{Pos: pos, IsString: true, String: p.take(text, "")}
+	}
+	node := &ir.Node{Pos: pos}
+	p.items(node)
+	return node
+}
+
+func (p *parser) items(tuple *ir.Node) {
+	p.enter()
+	p.expect('{')
+	p.list('}', func() { tuple.Items = append(tuple.Items, p.node()) })
+	p.depth--
+}
+
+// numbered returns a tuple whose items fillTuples reads later, so that long chains need no recursion.
+func (p *parser) numbered(name string) *ir.Node {
+	n := p.nodes[name]
+	if n == nil {
+		return nil
+	}
+	if n.node == nil {
+		at := n.at
+		node := &ir.Node{Pos: at.pos(), Distinct: at.acceptWord("distinct")}
+		if !at.accept('!') || at.tok.kind != '{' {
+			return nil
+		}
+		n.at, n.node = at, node
+		p.unfilled = append(p.unfilled, n)
+	}
+	return n.node
+}
+
+func (p *parser) fillTuples() {
+	for i := 0; i < len(p.unfilled); i++ {
+		p.lexer = p.unfilled[i].at
+		p.items(p.unfilled[i].node)
+	}
+}
+
+// recordOrigin notes where the DILocation that the current token names says that a line came from.
+func (p *parser) recordOrigin(line int32) {
+	location := p.debugFields(p.tok.text)
+	var origin ir.Origin
+	if origin.Line, _ = strconv.Atoi(location["line"]); origin.Line <= 0 {
+		return
+	}
+	origin.Column, _ = strconv.Atoi(location["column"])
+	origin.File = p.debugFields(p.debugFields(location["scope"])["file"])["filename"]
+	if p.module.Origins == nil {
+		p.module.Origins = map[int32]ir.Origin{}
+	}
+	p.module.Origins[line] = origin
+}
+
+// debugFields returns the first token of each field of a node such as !DIFile(filename: "k.cl").
+func (p *parser) debugFields(name string) map[string]string {
+	n := p.nodes[name]
+	if n == nil {
+		return nil
+	}
+	if n.fields == nil {
+		n.fields = map[string]string{}
+		for at := n.at; at.tok.kind != ')' && at.tok.kind != endOfText; {
+			key, isField := at.tok.text, at.tok.kind == label
+			if at.advance(); at.tok.startsLine {
+				break
+			} else if isField {
+				n.fields[key] = at.tok.text
+			}
+		}
+	}
+	return n.fields
+}

@@ -1,0 +1,71 @@
+package parser
+
+import (
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+)
+
+var start = diag.Pos{Line: 1, Column: 1}
+
+// binaryFormats lists what people may give in place of text, by its first bytes.
+var binaryFormats = [...]struct{ magic, name, remedy string }{
+	{"BC\xC0\xDE", "LLVM bitcode", "llvm-dis turns it into text, and clang writes text with -S -emit-llvm"},
+	{"\xDE\xC0\x17\x0B", "LLVM bitcode", "llvm-dis turns it into text, and clang writes text with -S -emit-llvm"},
+	{"\x03\x02\x23\x07", "SPIR-V", "llvm-spirv -r and then llvm-dis turn it into LLVM IR"},
+	{"; SPIR-V", "SPIR-V assembly", "spirv-as, llvm-spirv -r and then llvm-dis turn it into LLVM IR"},
+	{"\x7FELF", "a compiled ELF file", "give the LLVM IR that it was made from"},
+}
+
+// checkKind refuses what is plainly not the text of a module.
+func checkKind(source string) *diag.Error {
+	if len(source) > diag.MaxSourceBytes {
+		return diag.Errorf(start, "the source has %d bytes, and the limit is %d", len(source), diag.MaxSourceBytes)
+	}
+	for _, format := range binaryFormats {
+		// Decoding as text may have replaced the bytes that are not UTF-8.
+		if strings.HasPrefix(source, format.magic) || strings.HasPrefix(source, string([]rune(format.magic))) {
+			return diag.Errorf(start, "this is %s, not the text of LLVM IR", format.name).WithNote("%s", format.remedy)
+		}
+	}
+	return nil
+}
+
+const clangCommand = "clang -target spir64 -O2 -S -emit-llvm kernel.cl"
+
+// explainFailure replaces a syntax error by its likely cause, if the text is C.
+func explainFailure(source string, err *diag.Error) *diag.Error {
+	looksLikeC := false
+	for line := range strings.Lines(source) {
+		switch first, _, _ := strings.Cut(strings.TrimSpace(line), " "); first {
+		case "define", "declare", "target":
+			return err
+		case "kernel", "__kernel", "#include", "#define", "#pragma", "typedef", "void", "int", "float", "__global__":
+			looksLikeC = true
+		}
+	}
+	if looksLikeC {
+		return diag.Errorf(err.Pos, "this looks like C source, not LLVM IR").WithNote("make IR of it with: %s", clangCommand)
+	}
+	return err
+}
+
+// checkTriple refuses IR that was made for another machine, whose address spaces and layout differ.
+func checkTriple(triple string, pos diag.Pos) {
+	var machine string
+	switch arch, _, _ := strings.Cut(triple, "-"); {
+	case arch == "" || strings.HasPrefix(arch, "spir64") || strings.HasPrefix(arch, "spirv64") || arch == "genx64" || arch == "igil_64":
+		return
+	case strings.HasPrefix(arch, "spir"):
+		machine = "32-bit SPIR"
+	case arch == "amdgcn" || arch == "r600":
+		machine = "AMDGPU"
+	case strings.HasPrefix(arch, "nvptx"):
+		machine = "NVPTX"
+	case arch == "x86_64" || strings.HasSuffix(arch, "86"):
+		machine = "x86"
+	default:
+		machine = arch
+	}
+	diag.Errorf(pos, "this IR was made for %s, and genplay takes spir64", machine).WithNote("make it with: %s", clangCommand).Raise()
+}

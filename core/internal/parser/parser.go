@@ -1,0 +1,263 @@
+// Package parser reads the text that LLVM 7 to 22 print, into IR with opaque pointers.
+//
+// It goes over a module twice. The first time it reads types and the headers of variables and
+// functions, and only notes where the rest is. The second time every name is known, so it reads
+// initializers and bodies with nothing to patch. Metadata is read only if something kept refers to it.
+package parser
+
+import (
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// Parse reads a module. The result has yet to pass ir.Verify.
+func Parse(source string) (*ir.Module, *diag.Error) {
+	source = strings.TrimPrefix(source, "\uFEFF")
+	if err := checkKind(source); err != nil {
+		return nil, err
+	}
+	p := newParser()
+	if err := diag.Catch(func() { p.read(source) }); err != nil {
+		return nil, explainFailure(source, err)
+	}
+	return p.module, nil
+}
+
+// Resolver finds a variable or a function that a fragment uses and does not define. For a callee
+// it is told the type that the call assumes, and otherwise nil. It returns nil for an unknown name.
+type Resolver func(name string, callType *ir.Type) *ir.Value
+
+// ParseFragment reads definitions that are to join another module. They get no positions.
+func ParseFragment(source string, resolve Resolver) (*ir.Module, *diag.Error) {
+	p := newParser()
+	p.resolve = resolve
+	return p.module, diag.Catch(func() { p.read(source) })
+}
+
+type parser struct {
+	lexer
+	module  *ir.Module
+	resolve Resolver
+	// depth counts the types, constants and nodes that are open.
+	depth int
+
+	types   map[string]*namedType
+	symbols map[string]*symbol
+	groups  map[string]ir.Attrs
+	nodes   map[string]*numberedNode
+	// later has the work of the second pass, and unfilled the tuples whose items are yet to be read.
+	later    []func()
+	unfilled []*numberedNode
+	// pointee is what the last type read pointed to, if it was a typed pointer or a target type.
+	pointee *ir.Type
+
+	body
+}
+
+// symbol is a name that starts with @.
+type symbol struct {
+	value *ir.Value
+	// aliasee is where the value of an alias is written, until it has been read.
+	aliasee *lexer
+}
+
+func newParser() *parser {
+	return &parser{
+		module: &ir.Module{}, types: map[string]*namedType{}, symbols: map[string]*symbol{},
+		groups: map[string]ir.Attrs{}, nodes: map[string]*numberedNode{},
+	}
+}
+
+func (p *parser) read(source string) {
+	p.lexer = newLexer(source)
+	for p.tok.kind != endOfText {
+		p.entity()
+	}
+	p.checkTypes()
+	for _, step := range p.later {
+		step()
+	}
+	p.fillTuples()
+}
+
+// postpone runs f in the second pass, with the lexer where it is now.
+func (p *parser) postpone(f func()) {
+	here := p.lexer
+	p.later = append(p.later, func() {
+		p.lexer = here
+		f()
+	})
+}
+
+// visit runs f with the lexer somewhere else.
+func (p *parser) visit(place lexer, f func()) {
+	here := p.lexer
+	p.lexer = place
+	f()
+	p.lexer = here
+}
+
+// origin is the position to record for what starts at the current token.
+func (p *parser) origin() diag.Pos {
+	if p.resolve != nil {
+		return diag.Pos{}
+	}
+	return p.pos()
+}
+
+// enter bounds recursion. The caller decrements depth when it is done.
+func (p *parser) enter() {
+	if p.depth++; p.depth > diag.MaxNesting {
+		diag.Fail(p.pos(), "this is nested over %d deep", diag.MaxNesting)
+	}
+}
+
+func (p *parser) entity() {
+	switch {
+	case p.tok.kind == local:
+		p.typeDefinition()
+	case p.tok.kind == global:
+		p.variable()
+	case p.tok.kind == metaName:
+		p.metadataDefinition()
+	case p.isWord("define") || p.isWord("declare"):
+		p.function()
+	case p.acceptWord("attributes"):
+		name := p.take(group, "an attribute group such as #0")
+		p.expect('=')
+		p.expect('{')
+		p.groups[name] = p.functionAttrs(nil, false)
+		p.expect('}')
+	case p.acceptWord("source_filename"):
+		p.expect('=')
+		p.module.SourceName = p.take(text, "a file name")
+	case p.acceptWord("target"):
+		p.targetLine()
+	case p.tok.kind == comdat || p.tok.kind == '^' || p.isWord("uselistorder") || p.isWord("uselistorder_bb"):
+		p.skip(true)
+	case p.isWord("module"):
+		diag.Fail(p.pos(), "module-level assembly is not supported")
+	default:
+		p.expected("a function, a variable, a type or metadata")
+	}
+}
+
+func (p *parser) targetLine() {
+	isTriple := p.acceptWord("triple")
+	if !isTriple {
+		p.expectWord("datalayout")
+	}
+	p.expect('=')
+	pos := p.pos()
+	value := p.take(text, "a string")
+	if !isTriple {
+		p.module.DataLayout = value
+		return
+	}
+	p.module.Triple, p.module.TriplePos = value, pos
+	checkTriple(value, pos)
+}
+
+func (p *parser) declareSymbol(name string, pos diag.Pos, s *symbol) {
+	if p.symbols[name] != nil {
+		diag.Fail(pos, "@%s is defined twice", name)
+	}
+	p.symbols[name] = s
+}
+
+// symbol finds what an @ name stands for, or returns nil.
+func (p *parser) symbol(name string, callType *ir.Type) *ir.Value {
+	s := p.symbols[name]
+	switch {
+	case s == nil && p.resolve != nil:
+		return p.resolve(name, callType)
+	case s == nil:
+		return nil
+	case s.value == nil:
+		p.enter()
+		p.visit(*s.aliasee, func() { s.value = p.aliasee() })
+		p.depth--
+	}
+	return s.value
+}
+
+var linkages = map[string]bool{
+	"private": true, "internal": true, "available_externally": true, "linkonce": true, "weak": true, "common": true,
+	"appending": true, "extern_weak": true, "linkonce_odr": true, "weak_odr": true,
+}
+
+func (p *parser) variable() {
+	pos, origin, name := p.pos(), p.origin(), p.tok.text
+	p.advance()
+	p.expect('=')
+	var linkage ir.Linkage
+	var space ir.Space
+	external := false
+	for !p.isWord("global") && !p.isWord("constant") && !p.isWord("alias") {
+		switch w := p.tok.text; {
+		case p.tok.kind != word || p.tok.startsLine || p.startsType():
+			p.expected("'global' or 'constant'")
+		case w == "addrspace":
+			space = p.addressSpace()
+		default:
+			if linkages[w] {
+				linkage = ir.Linkage(w)
+			}
+			external = external || w == "external" || w == "extern_weak"
+			p.skipAttr()
+		}
+	}
+	kind := p.take(word, "")
+	if kind == "alias" {
+		p.typ()
+		p.expect(',')
+		aliasee := p.lexer
+		p.declareSymbol(name, pos, &symbol{aliasee: &aliasee})
+		p.skip(true)
+		return
+	}
+	g := ir.NewGlobal(name, p.typ(), space)
+	g.Pos, g.Linkage, g.Constant = origin, linkage, kind == "constant"
+	p.declareSymbol(name, pos, &symbol{value: g.Address})
+	p.module.Globals = append(p.module.Globals, g)
+	p.postpone(func() { p.variableTail(g, external) })
+	if !external || !p.tok.startsLine {
+		p.skip(true)
+	}
+}
+
+func (p *parser) aliasee() *ir.Value {
+	if p.startsType() {
+		return p.typedValue()
+	}
+	return p.expression(nil)
+}
+
+func (p *parser) variableTail(g *ir.Global, external bool) {
+	if !external {
+		g.Init = p.value(g.Type)
+	}
+	g.Align = g.Type.Align()
+	for p.accept(',') {
+		switch {
+		case p.isWord("align"):
+			g.Align = p.alignment()
+		case p.acceptWord("section"):
+			g.Section = p.take(text, "a section's name")
+		case p.accept(metaName):
+			p.skipMetadata()
+		default:
+			p.skipAttr()
+		}
+	}
+	g.Attrs = p.functionAttrs(nil, true)
+	p.endOfLine()
+}
+
+func (p *parser) endOfLine() {
+	if !p.tok.startsLine {
+		p.expected("the end of the line")
+	}
+}

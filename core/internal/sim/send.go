@@ -105,6 +105,9 @@ func (t *thread) moveBlock(o *op, p payload) {
 	default:
 		address = 16 * t.definedValue(p, 8, 4, "the address")
 	}
+	if r.Kind == gen.MsgBlock && !r.A64 && (r.Surface == gen.Stateless || r.Surface == gen.StatelessNonCoherent) {
+		address += t.definedValue(p, 4*5, 4, "the base in the message header") &^ (scratchAlign - 1)
+	}
 	if r.ByteAddress {
 		align = 4
 	}

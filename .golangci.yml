@@ -22,6 +22,8 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    misspell:
+      ignore-rules: [rela] # ELF's relocations with addends
     nolintlint:
       require-explanation: true
       require-specific: true

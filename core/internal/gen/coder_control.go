@@ -73,7 +73,9 @@ func (c *coder) gen9BranchFiller() {
 }
 
 func (c *coder) wait() {
-	c.source(0)
+	if c.source(0); c.in.Src[0].File != Notification {
+		c.fail("register")
+	}
 	if !c.decoding {
 		c.in.Dst = c.in.Src[0]
 		c.in.Dst.Region.H = 1
@@ -97,10 +99,9 @@ func (c *coder) sync() {
 	if o.File == Absent {
 		o.File = Null
 	}
-	if c.direct(l, o); o.File != Null {
+	if c.registerNumber(l, o); o.File != Null {
 		listed(c, l.typ, &o.Type, c.types, "type")
-	} else if o.Offset != 0 {
-		c.fail("sub-register")
+		c.direct(l, o)
 	}
 }
 

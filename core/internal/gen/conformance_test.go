@@ -9,6 +9,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/corpus"
 	"github.com/genplay-dev/genplay/core/internal/oracle"
+	"github.com/genplay-dev/genplay/core/internal/piglit"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -20,7 +21,7 @@ func TestConformanceWithIntelsCode(t *testing.T) {
 			t.Run(set.Package+"/"+gpu.Name, func(t *testing.T) {
 				var binaries, instructions int
 				for _, path := range files {
-					binary := compile(t, gpu, path)
+					binary := compile(t, gpu, set, path)
 					if binary == nil {
 						continue
 					}
@@ -36,11 +37,8 @@ func TestConformanceWithIntelsCode(t *testing.T) {
 }
 
 // compile returns nil for a file that ocloc does not take.
-func compile(t *testing.T, gpu *target.Target, path string) []byte {
-	if filepath.Ext(path) != ".cl" {
-		return nil
-	}
-	source, err := corpus.Read(path)
+func compile(t *testing.T, gpu *target.Target, set corpus.Set, path string) []byte {
+	source, err := read(set, path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,6 +47,17 @@ func compile(t *testing.T, gpu *target.Target, path string) []byte {
 		t.Fatal(err)
 	}
 	return binary
+}
+
+func read(set corpus.Set, path string) (corpus.Source, error) {
+	if set.Package != corpus.Piglit.Package {
+		return corpus.Read(path)
+	}
+	file, err := piglit.Read(path)
+	if err != nil {
+		return corpus.Source{}, err
+	}
+	return file.Source, nil
 }
 
 // named says which file a failure came from, where a subtest for each would flood the log.

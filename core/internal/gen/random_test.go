@@ -156,7 +156,7 @@ func (r inventor) operand(in *gen.Inst, t gen.Type) gen.Operand {
 		return gen.Operand{File: gen.Null, Type: t}
 	case r.oneIn(10):
 		return gen.Operand{File: gen.Indirect, Type: t, Reg: uint8(r.IntN(16)), Offset: int16(r.IntN(1024) - 512)}
-	case r.oneIn(6):
+	case r.oneIn(8):
 		o.File, o.Reg = pick(r, gen.Address, gen.State, gen.Control, gen.Timestamp), 0
 	case r.oneIn(6):
 		o.File, o.Reg = pick(r, gen.Accumulator, gen.FlagFile), uint8(r.IntN(2))

@@ -34,7 +34,7 @@ var ruleCases = []struct {
 	{gen.RuleSourceClass, skl, "add (8|M0) r1.0<1>:f r2.0<8;8,1>:f r3.0<8;8,1>:f", "3.0<8;8,1>:f", "3.0<8;8,1>:d"},
 	{gen.RuleSourceClass, skl, "mov (8|M0) r1.0<1>:d r2.0<8;8,1>:f", "mov", "rndd"},
 	{gen.RuleByteOperand, tgllp, "add (8|M0) r1.0<1>:d r2.0<8;8,1>:b r3.0<0;1,0>:w", ":w", ":b"},
-	{gen.RuleByteOperand, pvc, "mov (8|M0) r1.0<1>:d r2.0<4;1,0>:b", "mov", "not"},
+	{gen.RuleByteOperand, pvc, "mov (8|M0) r1.0<4>:b r2.0<1;1,0>:d", "mov", "not"},
 	{gen.RuleConversion, skl, "mov (1|M0) r1.0<1>:q r2.0<0;1,0>:w", ":w", ":b"},
 	{gen.RuleConversion, dg2, "mov (8|M0) r1.0<1>:f r2.0<0;1,0>:w", ":w", ":b"},
 	{gen.RuleMultiply, tgllp, "mul (8|M0) r1.0<1>:d r2.0<8;8,1>:d r3.0<8;8,1>:w", ":w", ":d"},

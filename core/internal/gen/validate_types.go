@@ -119,8 +119,8 @@ func (s subject) oneClass() bool {
 }
 
 func (s subject) bytesAllowed() bool {
-	if s.hpc() && s.Op != Mov {
-		return !s.anyOperand(isByte)
+	if s.hpc() && s.Op != Mov && isByte(&s.Dst) {
+		return false
 	}
 	return s.gen9() || !s.anySource(func(o *Operand) bool { return isByte(o) && o != &s.Src[0] })
 }

@@ -1,4 +1,4 @@
-; What bench.ts edits: an edge-preserving blur with vignette, dither and a histogram, as clang 19 -O2 gives it.
+; What bench.ts edits: an edge-preserving blur with vignette, dither and a histogram, from clang 19 -O2.
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 target triple = "spir64"
 
@@ -13,8 +13,8 @@ entry:
   %conv2 = trunc i64 %call1 to i32
   %cmp.not = icmp slt i32 %conv, %width
   %cmp4.not = icmp slt i32 %conv2, %height
-  %or.cond = select i1 %cmp.not, i1 %cmp4.not, i1 false
-  br i1 %or.cond, label %if.end, label %cleanup140
+  %or.cond248 = select i1 %cmp.not, i1 %cmp4.not, i1 false
+  br i1 %or.cond248, label %if.end, label %cleanup153
 
 if.end:
   %mul = mul nsw i32 %conv2, %width
@@ -91,94 +91,111 @@ for.cond.cleanup:
   %idxprom125 = sext i32 %add6 to i64
   %arrayidx126 = getelementptr inbounds <4 x i8>, ptr addrspace(1) %out, i64 %idxprom125
   store <4 x i8> %vecinit124, ptr addrspace(1) %arrayidx126, align 4
-  %mul128 = fmul float %call110, 0x3FE2C8B440000000
-  %14 = tail call float @llvm.fmuladd.f32(float %call108, float 0x3FD322D0E0000000, float %mul128)
-  %15 = tail call float @llvm.fmuladd.f32(float %call112, float 0x3FBD2F1AA0000000, float %14)
-  %cmp130 = fcmp ogt float %15, 0x3F847AE140000000
-  br i1 %cmp130, label %if.then132, label %cleanup140
+  %cmp127 = icmp eq i32 %conv, 0
+  %cmp129 = icmp slt i32 %conv2, 64
+  %or.cond = select i1 %cmp127, i1 %cmp129, i1 false
+  br i1 %or.cond, label %if.then131, label %if.end139
 
 for.body:
-  %sr.0239 = phi float [ 0.000000e+00, %if.end ], [ %sr.2, %for.cond.cleanup23 ]
-  %sg.0238 = phi float [ 0.000000e+00, %if.end ], [ %sg.2, %for.cond.cleanup23 ]
-  %sb.0237 = phi float [ 0.000000e+00, %if.end ], [ %sb.2, %for.cond.cleanup23 ]
-  %total.0236 = phi float [ 0.000000e+00, %if.end ], [ %total.2, %for.cond.cleanup23 ]
-  %dy.0235 = phi i32 [ -2, %if.end ], [ %inc69, %for.cond.cleanup23 ]
-  %add18 = add nsw i32 %dy.0235, %conv2
+  %sr.0259 = phi float [ 0.000000e+00, %if.end ], [ %sr.2, %for.cond.cleanup23 ]
+  %sg.0258 = phi float [ 0.000000e+00, %if.end ], [ %sg.2, %for.cond.cleanup23 ]
+  %sb.0257 = phi float [ 0.000000e+00, %if.end ], [ %sb.2, %for.cond.cleanup23 ]
+  %total.0256 = phi float [ 0.000000e+00, %if.end ], [ %total.2, %for.cond.cleanup23 ]
+  %dy.0255 = phi i32 [ -2, %if.end ], [ %inc69, %for.cond.cleanup23 ]
+  %add18 = add nsw i32 %dy.0255, %conv2
   %call19 = tail call spir_func i32 @_Z5clampiii(i32 noundef %add18, i32 noundef 0, i32 noundef %sub)
   %mul33 = mul nsw i32 %call19, %width
-  %add56 = add nsw i32 %dy.0235, 2
+  %add56 = add nsw i32 %dy.0255, 2
   %idxprom57 = sext i32 %add56 to i64
   %arrayidx58 = getelementptr inbounds [5 x float], ptr addrspace(2) @weights, i64 0, i64 %idxprom57
   br label %for.body24
 
 for.cond.cleanup23:
-  %inc69 = add nsw i32 %dy.0235, 1
-  %cmp16 = icmp slt i32 %dy.0235, 2
+  %inc69 = add nsw i32 %dy.0255, 1
+  %cmp16 = icmp slt i32 %dy.0255, 2
   br i1 %cmp16, label %for.body, label %for.cond.cleanup
 
 for.body24:
-  %sr.1234 = phi float [ %sr.0239, %for.body ], [ %sr.2, %cleanup ]
-  %sg.1233 = phi float [ %sg.0238, %for.body ], [ %sg.2, %cleanup ]
-  %sb.1232 = phi float [ %sb.0237, %for.body ], [ %sb.2, %cleanup ]
-  %total.1231 = phi float [ %total.0236, %for.body ], [ %total.2, %cleanup ]
-  %dx.0230 = phi i32 [ -2, %for.body ], [ %inc, %cleanup ]
-  %add25 = add nsw i32 %dx.0230, %conv
+  %sr.1254 = phi float [ %sr.0259, %for.body ], [ %sr.2, %cleanup ]
+  %sg.1253 = phi float [ %sg.0258, %for.body ], [ %sg.2, %cleanup ]
+  %sb.1252 = phi float [ %sb.0257, %for.body ], [ %sb.2, %cleanup ]
+  %total.1251 = phi float [ %total.0256, %for.body ], [ %total.2, %cleanup ]
+  %dx.0250 = phi i32 [ -2, %for.body ], [ %inc, %cleanup ]
+  %add25 = add nsw i32 %dx.0250, %conv
   %cmp26 = icmp sgt i32 %add25, -1
   %cmp29.not = icmp slt i32 %add25, %width
-  %or.cond229 = and i1 %cmp26, %cmp29.not
-  br i1 %or.cond229, label %if.end32, label %cleanup
+  %or.cond249 = and i1 %cmp26, %cmp29.not
+  br i1 %or.cond249, label %if.end32, label %cleanup
 
 if.end32:
   %add34 = add nsw i32 %add25, %mul33
   %mul35 = mul nsw i32 %add34, 3
   %idxprom36 = sext i32 %mul35 to i64
   %arrayidx37 = getelementptr inbounds float, ptr addrspace(1) %in, i64 %idxprom36
-  %16 = load float, ptr addrspace(1) %arrayidx37, align 4
+  %14 = load float, ptr addrspace(1) %arrayidx37, align 4
   %arrayidx40 = getelementptr i8, ptr addrspace(1) %arrayidx37, i64 4
-  %17 = load float, ptr addrspace(1) %arrayidx40, align 4
+  %15 = load float, ptr addrspace(1) %arrayidx40, align 4
   %arrayidx43 = getelementptr i8, ptr addrspace(1) %arrayidx37, i64 8
-  %18 = load float, ptr addrspace(1) %arrayidx43, align 4
-  %sub44 = fsub float %16, %0
-  %sub47 = fsub float %17, %1
+  %16 = load float, ptr addrspace(1) %arrayidx43, align 4
+  %sub44 = fsub float %14, %0
+  %sub47 = fsub float %15, %1
   %mul49 = fmul float %sub47, %sub47
-  %19 = tail call float @llvm.fmuladd.f32(float %sub44, float %sub44, float %mul49)
-  %sub50 = fsub float %18, %2
-  %20 = tail call float @llvm.fmuladd.f32(float %sub50, float %sub50, float %19)
-  %add53 = add nsw i32 %dx.0230, 2
+  %17 = tail call float @llvm.fmuladd.f32(float %sub44, float %sub44, float %mul49)
+  %sub50 = fsub float %16, %2
+  %18 = tail call float @llvm.fmuladd.f32(float %sub50, float %sub50, float %17)
+  %add53 = add nsw i32 %dx.0250, 2
   %idxprom54 = sext i32 %add53 to i64
   %arrayidx55 = getelementptr inbounds [5 x float], ptr addrspace(2) @weights, i64 0, i64 %idxprom54
-  %21 = load float, ptr addrspace(2) %arrayidx55, align 4
-  %22 = load float, ptr addrspace(2) %arrayidx58, align 4
-  %mul59 = fmul float %21, %22
-  %fneg = fneg float %20
+  %19 = load float, ptr addrspace(2) %arrayidx55, align 4
+  %20 = load float, ptr addrspace(2) %arrayidx58, align 4
+  %mul59 = fmul float %19, %20
+  %fneg = fneg float %18
   %mul60 = fmul float %fneg, %sigma
   %call61 = tail call spir_func float @_Z10native_expf(float noundef %mul60)
   %mul62 = fmul float %mul59, %call61
-  %23 = tail call float @llvm.fmuladd.f32(float %mul62, float %16, float %sr.1234)
-  %24 = tail call float @llvm.fmuladd.f32(float %mul62, float %17, float %sg.1233)
-  %25 = tail call float @llvm.fmuladd.f32(float %mul62, float %18, float %sb.1232)
-  %add66 = fadd float %total.1231, %mul62
+  %21 = tail call float @llvm.fmuladd.f32(float %mul62, float %14, float %sr.1254)
+  %22 = tail call float @llvm.fmuladd.f32(float %mul62, float %15, float %sg.1253)
+  %23 = tail call float @llvm.fmuladd.f32(float %mul62, float %16, float %sb.1252)
+  %add66 = fadd float %total.1251, %mul62
   br label %cleanup
 
 cleanup:
-  %total.2 = phi float [ %add66, %if.end32 ], [ %total.1231, %for.body24 ]
-  %sb.2 = phi float [ %25, %if.end32 ], [ %sb.1232, %for.body24 ]
-  %sg.2 = phi float [ %24, %if.end32 ], [ %sg.1233, %for.body24 ]
-  %sr.2 = phi float [ %23, %if.end32 ], [ %sr.1234, %for.body24 ]
-  %inc = add nsw i32 %dx.0230, 1
-  %cmp21 = icmp slt i32 %dx.0230, 2
+  %total.2 = phi float [ %add66, %if.end32 ], [ %total.1251, %for.body24 ]
+  %sb.2 = phi float [ %23, %if.end32 ], [ %sb.1252, %for.body24 ]
+  %sg.2 = phi float [ %22, %if.end32 ], [ %sg.1253, %for.body24 ]
+  %sr.2 = phi float [ %21, %if.end32 ], [ %sr.1254, %for.body24 ]
+  %inc = add nsw i32 %dx.0250, 1
+  %cmp21 = icmp slt i32 %dx.0250, 2
   br i1 %cmp21, label %for.body24, label %for.cond.cleanup23
 
-if.then132:
-  %mul133 = fmul float %15, 6.400000e+01
-  %conv134 = fptosi float %mul133 to i32
-  %call135 = tail call spir_func i32 @_Z3minii(i32 noundef %conv134, i32 noundef 63)
-  %idxprom136 = sext i32 %call135 to i64
-  %arrayidx137 = getelementptr inbounds i32, ptr addrspace(1) %histogram, i64 %idxprom136
-  %call138 = tail call spir_func i32 @_Z10atomic_incPU3AS1Vi(ptr addrspace(1) noundef %arrayidx137)
-  br label %cleanup140
+if.then131:
+  %mul132 = fmul float %mul94, 1.024000e+03
+  %conv133 = fptosi float %mul132 to i32
+  %shr134 = lshr i32 %xor78, 8
+  %xor135 = xor i32 %shr134, %conv133
+  %24 = sext i32 %conv2 to i64
+  %25 = getelementptr i32, ptr addrspace(1) %histogram, i64 %24
+  %arrayidx138 = getelementptr i8, ptr addrspace(1) %25, i64 256
+  store i32 %xor135, ptr addrspace(1) %arrayidx138, align 4
+  br label %if.end139
 
-cleanup140:
+if.end139:
+  %mul141 = fmul float %call110, 0x3FE2C8B440000000
+  %26 = tail call float @llvm.fmuladd.f32(float %call108, float 0x3FD322D0E0000000, float %mul141)
+  %27 = tail call float @llvm.fmuladd.f32(float %call112, float 0x3FBD2F1AA0000000, float %26)
+  %cmp143 = fcmp ogt float %27, 0x3F847AE140000000
+  br i1 %cmp143, label %if.then145, label %cleanup153
+
+if.then145:
+  %mul146 = fmul float %27, 6.400000e+01
+  %conv147 = fptosi float %mul146 to i32
+  %call148 = tail call spir_func i32 @_Z3minii(i32 noundef %conv147, i32 noundef 63)
+  %idxprom149 = sext i32 %call148 to i64
+  %arrayidx150 = getelementptr inbounds i32, ptr addrspace(1) %histogram, i64 %idxprom149
+  %call151 = tail call spir_func i32 @_Z10atomic_incPU3AS1Vi(ptr addrspace(1) noundef %arrayidx150)
+  br label %cleanup153
+
+cleanup153:
   ret void
 }
 

@@ -17,6 +17,7 @@ const compiledAhead = source === release.examples[0].source && target === releas
 const store = new Store<State>({
   ...opening,
   opened: 0,
+  unsaved: false,
   output: compiledAhead ? release.firstOutput : undefined,
   stale: false,
   diagnostics: [],

@@ -21,6 +21,7 @@ export function FileMenu({ store, close }: { store: AppStore; close(): void }) {
   const discard = (draft: Draft) => {
     if (!confirm(`Delete the draft "${titleOf(draft)}"?`)) return;
     deleteDraft(draft);
+    if (draft.key === store.state.draft?.key) store.update({ draft: undefined });
     setDrafts(listDrafts());
   };
 

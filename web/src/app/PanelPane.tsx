@@ -19,7 +19,7 @@ interface Props<Id extends PanelId> extends TitleProps {
 
 /** The frame around any panel. */
 export function PanelPane<Id extends PanelId>({ id, store, ties, onChange, Title }: Props<Id>) {
-  const { output, stale, session } = store.state;
+  const { output, stale, compiling, session } = store.state;
   const { title, Body, Summary } = panels[id];
   const data = output?.panels[id];
   const props = output && data && { data, output, ties, onChange };
@@ -43,7 +43,7 @@ export function PanelPane<Id extends PanelId>({ id, store, ties, onChange, Title
           <Body {...props} />
         ) : (
           <p class="empty">
-            {stale ? "Nothing to show until the text compiles." : "Waiting for the compiler…"}
+            {compiling ? "Waiting for the compiler…" : "Nothing to show until the text compiles."}
           </p>
         )}
       </div>

@@ -15,7 +15,7 @@ export function StatusBar({ store }: { store: AppStore }) {
 }
 
 function statusOf({ failure, progress, diagnostics, milliseconds }: State): [kind: string, text: string] {
-  if (failure) return ["bad", "No compiler"];
+  if (failure) return ["bad", "The compiler failed"];
   if (progress < 1) return ["waiting", `Loading the compiler, ${Math.round(progress * 100)}%`];
   if (milliseconds === undefined) return ["waiting", "Compiling"];
   const errors = diagnostics.filter(isError).length;

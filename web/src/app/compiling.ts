@@ -2,6 +2,9 @@ import type { Compiler } from "../compiler/client.ts";
 import { messageOf } from "../format.ts";
 import type { AppStore, State } from "./state.ts";
 
+/** Output that is this late in following a change is marked as stale. */
+const staleAfterMs = 700;
+
 /** What the output depends on. */
 function inputs({ session, opened, attempt }: State): unknown[] {
   const { source, target, simd, kernel, panels } = session;
@@ -11,29 +14,36 @@ function inputs({ session, opened, attempt }: State): unknown[] {
 /** Compiles the session now, and again whenever it changes. */
 export function keepCompiled(store: AppStore, compiler: Compiler): void {
   let outputBelongsTo = store.state.opened;
+  let staleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  function finish(
+    opened: number,
+    outcome: Pick<State, "output" | "diagnostics" | "milliseconds" | "failure">,
+  ) {
+    clearTimeout(staleTimer);
+    staleTimer = undefined;
+    // The last good output is kept only if it came from the same text.
+    const output = outcome.output ?? (outputBelongsTo === opened ? store.state.output : undefined);
+    outputBelongsTo = opened;
+    store.update({ failure: undefined, ...outcome, output, stale: !outcome.output, compiling: false });
+  }
 
   async function compile(): Promise<void> {
     const { session, opened } = store.state;
     store.update({ compiling: true });
-    // The output of one text is never shown beside another, not even as stale.
-    const lastGood = () => (outputBelongsTo === opened ? store.state.output : undefined);
     try {
       const result = await compiler.compile(store, session);
-      if (!result) return;
-      const { diagnostics, output } = result.response;
-      const { milliseconds } = result;
-      const outcome = { output: output ?? lastGood(), stale: !output, diagnostics, milliseconds };
-      outputBelongsTo = opened;
-      store.update({ ...outcome, compiling: false, failure: undefined });
+      if (result) finish(opened, { ...result.response, milliseconds: result.milliseconds });
     } catch (error) {
-      const outcome = { output: lastGood(), stale: true, diagnostics: [], failure: messageOf(error) };
-      store.update({ ...outcome, compiling: false });
+      finish(opened, { diagnostics: [], failure: messageOf(error) });
     }
   }
 
   store.subscribe((previous) => {
     const before = inputs(previous);
-    if (inputs(store.state).some((input, i) => input !== before[i])) void compile();
+    if (inputs(store.state).every((input, i) => input === before[i])) return;
+    staleTimer ??= setTimeout(() => store.update({ stale: true }), staleAfterMs);
+    void compile();
   });
   void compile();
 }

@@ -16,10 +16,7 @@ const cannotSave = "This browser's storage is full or forbidden, so your text wi
 export async function openingFromAddress(): Promise<Opening> {
   let notice: string | undefined;
   try {
-    if (location.hash) {
-      const session = await decodeLink(location.hash.slice(1));
-      return { session, draft: undefined, notice };
-    }
+    if (location.hash) return { session: await decodeLink(location.hash.slice(1)) };
   } catch (error) {
     notice = messageOf(error);
   }
@@ -27,42 +24,43 @@ export async function openingFromAddress(): Promise<Opening> {
   return { session: draft?.session ?? restoreSession(release.examples[0].source), draft, notice };
 }
 
-function open(store: AppStore, opening: Opening): void {
-  const { opened, draft, session } = store.state;
-  // With no storage, the text in the editor is the only copy.
-  const unsaved = edited && draft?.session.source !== session.source;
-  if (unsaved && !confirm("Your text could not be saved. Replace it anyway?")) return;
-  edited = false;
-  store.update({ notice: undefined, ...opening, opened: opened + 1, hovered: 0, diagnostics: [] });
-}
-
-/** Whether the open text has been typed in, or came from a file. */
-let edited = false;
-
 function setFragment(fragment: string, how: "pushState" | "replaceState"): void {
   if (location.hash !== fragment) history[how](null, "", location.pathname + location.search + fragment);
 }
 
-/** Opens an example with the current target and panels. */
-export function openExample(store: AppStore, name: string, source: string): void {
+/** Replaces the text, and reports whether it did: text that could not be saved goes only with consent. */
+function open(store: AppStore, fragment: string, opening: Opening): boolean {
+  const { opened, unsaved } = store.state;
+  if (unsaved && !confirm("Your text could not be saved. Replace it anyway?")) return false;
+  setFragment(fragment, "pushState");
+  const fresh = { notice: undefined, draft: undefined, unsaved: false, hovered: 0, diagnostics: [] };
+  store.update({ ...fresh, ...opening, opened: opened + 1 });
+  return true;
+}
+
+/** A session for another text, with the current target and panels. */
+function sessionFor(store: AppStore, source: string): Session {
   const { target, panels } = store.state.session;
-  setFragment(`#example=${name}${target === release.defaultTarget ? "" : `&target=${target}`}`, "pushState");
-  open(store, { session: restoreSession(source, { target, panels }), draft: undefined });
+  return restoreSession(source, { target, panels });
+}
+
+export function openExample(store: AppStore, name: string, source: string): void {
+  const session = sessionFor(store, source);
+  const target =
+    session.target === release.defaultTarget ? "" : `&target=${encodeURIComponent(session.target)}`;
+  open(store, `#example=${name}${target}`, { session });
 }
 
 export function openDraft(store: AppStore, draft: Draft): void {
-  setFragment("", "pushState");
-  open(store, { session: draft.session, draft });
-  save(store, Date.now());
+  // Saving makes it the draft that a reload finds.
+  if (open(store, "", { session: draft.session, draft })) save(store, Date.now());
 }
 
 /** Opens a text as a new draft, or as the draft that holds the same text already. */
 export function openText(store: AppStore, source: string): void {
-  const { target, panels } = store.state.session;
-  const session = restoreSession(source, { target, panels });
-  setFragment("", "pushState");
-  open(store, { session, draft: listDrafts().find((draft) => draft.session.source === session.source) });
-  if (source) save(store, Date.now());
+  const session = sessionFor(store, source);
+  const draft = listDrafts().find((draft) => draft.session.source === session.source);
+  if (open(store, "", { session, draft })) save(store, Date.now());
 }
 
 export async function openFile(store: AppStore, file: File): Promise<void> {
@@ -86,7 +84,8 @@ function readText(file: File): Promise<string> {
 
 function save(store: AppStore, savedAt: number): void {
   const draft = saveDraft(store.state.session, store.state.draft, savedAt);
-  store.update(draft ? { draft } : { notice: cannotSave });
+  if (draft) store.update({ draft, unsaved: false });
+  else if (!store.state.unsaved) store.update({ unsaved: true, notice: cannotSave });
 }
 
 function sameOptions(a: Session, b: Session): boolean {
@@ -98,7 +97,7 @@ export function keepDocuments(store: AppStore): void {
   addEventListener("hashchange", async () => {
     const opening = await openingFromAddress();
     if (opening.notice) store.update({ notice: opening.notice });
-    else open(store, opening);
+    else open(store, location.hash, opening);
   });
 
   addEventListener("storage", () => {
@@ -111,7 +110,6 @@ export function keepDocuments(store: AppStore): void {
     if (opened !== previous.opened) return;
     const typed = session.source !== previous.session.source;
     if (!typed && (!draft || sameOptions(session, previous.session))) return;
-    edited ||= typed;
     // The address no longer describes the text, and a reload must find the draft.
     setFragment("", "replaceState");
     save(store, Date.now());

@@ -11,10 +11,12 @@ export interface State {
   opened: number;
   /** Where the session is saved. An example or a link has no draft until it is edited. */
   draft?: Draft;
+  /** Whether saving failed, which leaves the editor with the only copy. */
+  unsaved: boolean;
 
   /** The last good output. */
   output?: Output;
-  /** Whether the session has changed since, in a way that does not compile. */
+  /** Whether the session has changed since, in a way that does not compile or is slow to. */
   stale: boolean;
   diagnostics: Diagnostic[];
   compiling: boolean;

@@ -59,6 +59,8 @@ export const opcodes: Record<string, string> = {
   "math.invm": "Starts a correctly rounded divide, and flags the channels that are already done.",
   "math.rsqtm": "Starts a correctly rounded square root, and flags the channels that are already done.",
   send: "Hands registers to a unit outside the core, such as a memory port. Its reply arrives in dst later.",
+  sendc: "A send that first waits for earlier threads that cover the same pixels.",
+  sendsc: "A sendc whose payload is in two ranges of registers.",
   sends: "A send whose payload is in two ranges of registers, usually addresses and data.",
   "sync.nop": "Does nothing but wait for what its annotation names.",
   "sync.allrd": "Waits until the instructions that hold these tokens have read their sources.",

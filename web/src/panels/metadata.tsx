@@ -96,7 +96,7 @@ function ModuleTree({ nodes }: { nodes: MetadataNode[] }) {
         </label>
       </div>
       {shown.length > 0 ? (
-        <Tree nodes={shown} unfold={needle !== ""} />
+        <Tree nodes={shown} unfolded={needle ? Number.POSITIVE_INFINITY : 1} />
       ) : (
         <p class="empty">{needle ? "No field matches." : "Every field has its default value."}</p>
       )}
@@ -119,21 +119,22 @@ function matching(nodes: MetadataNode[], needle: string): MetadataNode[] {
   });
 }
 
-function Tree({ nodes, unfold }: { nodes: MetadataNode[]; unfold: boolean }) {
+/** `unfolded` is the number of levels whose children show at first. */
+function Tree({ nodes, unfolded }: { nodes: MetadataNode[]; unfolded: number }) {
   return (
     <ul class="tree">
-      {nodes.map((node) => {
+      {nodes.map((node, index) => {
         const label = (
           <span class={node.default ? "field default" : "field"} title={node.help}>
             <span class="name">{node.name}</span> <span class="value">{node.value}</span>
           </span>
         );
         return (
-          <li>
+          <li key={`${node.name} ${index}`}>
             {node.children?.length ? (
-              <details open={unfold || !node.default}>
+              <details open={unfolded > 0}>
                 <summary>{label}</summary>
-                <Tree nodes={node.children} unfold={unfold} />
+                <Tree nodes={node.children} unfolded={unfolded - 1} />
               </details>
             ) : (
               label

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"genplay": main})
+}
+
+// TestScripts runs testdata/*.txtar. Each finds the gallery in $EXAMPLES.
+func TestScripts(t *testing.T) {
+	examples, err := filepath.Abs("../../web/examples")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("EXAMPLES", examples)
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "powershell": powershell},
+	})
+}
+
+// status N ARGS... runs genplay, and checks its exit status.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec("genplay", args[1:]...)
+	if err == nil || err.Error() != "exit status "+args[0] {
+		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+// powershell FROM TO copies a file as PowerShell's > would write it: UTF-16 with a mark, and CRLF.
+func powershell(ts *testscript.TestScript, _ bool, args []string) {
+	text := strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")
+	encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(encoded), 0o666))
+}
+
+func TestAnAddressWithoutAHostIsLoopback(t *testing.T) {
+	listener, err := listen(":0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	if addr := listener.Addr().(*net.TCPAddr); !addr.IP.IsLoopback() {
+		t.Errorf("listening on %v", addr)
+	}
+}
+
+func TestTheCaretStandsUnderItsColumn(t *testing.T) {
+	long := strings.Repeat("x", excerptReach)
+	for _, test := range []struct {
+		line            string
+		column          int
+		excerpt, indent string
+	}{
+		{"\ta b", 4, "\ta b", "\t  "},
+		{"漢é b", 4, "漢é b", "    "},
+		{"\x1b[2J b", 6, "\ufffd[2J b", "     "},
+		{"ab", 9, "ab", "  "},
+		{"a" + long + long + "z", excerptReach + 2, "..." + long + long + "...", strings.Repeat(" ", excerptReach+3)},
+	} {
+		if excerpt, indent := pointAt(test.line, test.column); excerpt != test.excerpt || indent != test.indent {
+			t.Errorf("pointAt(%q, %d) = %q, %q", test.line, test.column, excerpt, indent)
+		}
+	}
+}

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core"
+)
+
+type optCommand struct {
+	File    string   `arg:"" help:"LLVM IR, or - for standard input."`
+	Passes  []string `required:"" placeholder:"NAME" help:"The passes to run, in order."`
+	Remarks bool     `help:"Print what the passes decided to standard error."`
+	outputFlag
+	compileFlags
+}
+
+func (c *optCommand) Run() error {
+	input, err := readSource(c.File)
+	if err != nil {
+		return err
+	}
+	result, err := core.Optimize(input.text, c.Passes, c.options())
+	if err != nil {
+		return usageError{err}
+	}
+	shown := slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d core.Diagnostic) bool {
+		return d.Severity == core.Remark && !c.Remarks
+	})
+	if err := input.report(shown); err != nil {
+		return err
+	}
+	return c.emit(result, core.IR)
+}

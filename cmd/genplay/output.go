@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2/maybe"
+	"golang.org/x/term"
+
+	"github.com/genplay-dev/genplay/cmd/genplay/internal/highlight"
+)
+
+// outputFlag is the -o of each command that has one.
+type outputFlag struct {
+	Output string `short:"o" placeholder:"OUT" default:"-" help:"Write to this file, and not to standard output."`
+}
+
+// write sends data where the flag says. On a terminal it is coloured, if it is in some language.
+func (o outputFlag) write(data []byte, language highlight.Language) error {
+	if o.Output != "-" {
+		if err := replaceFile(o.Output, data); err != nil {
+			return fmt.Errorf("cannot write %s: %w", o.Output, err)
+		}
+		return nil
+	}
+	if language != nil && wantsColour(os.Stdout) {
+		painted, err := language.ForTerminal(string(data))
+		if err != nil {
+			return err
+		}
+		data = []byte(painted)
+	}
+	_, err := os.Stdout.Write(data)
+	return err
+}
+
+// replaceFile leaves either the old file or all of the new one.
+func replaceFile(path string, data []byte) error {
+	const mode = 0o666
+	// Renaming would put a file in the place of a device, a pipe or a symbolic link.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(path, data, mode)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return maybe.WriteFile(path, data, mode)
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func wantsColour(file *os.File) bool {
+	return isTerminal(file) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}

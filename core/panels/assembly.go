@@ -1,0 +1,34 @@
+package panels
+
+import (
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+)
+
+type assemblyData struct {
+	Text string `json:"text"`
+	// Origins has the source line of each line of Text, or 0.
+	Origins      []int32 `json:"origins"`
+	SIMD         int     `json:"simd"`
+	Instructions int     `json:"instructions"`
+	GRFUsed      int     `json:"grfUsed"`
+	GRFBytes     int     `json:"grfBytes"`
+	SpillBytes   int     `json:"spillBytes"`
+}
+
+func assemblyPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
+	if k == nil {
+		return assemblyData{Origins: []int32{}}
+	}
+	assembly := k.Assembly()
+	origins := make([]int32, strings.Count(assembly.Text, "\n"))
+	for i, line := range assembly.Lines {
+		origins[line] = k.Finished.Origins[i].Line
+	}
+	return assemblyData{
+		Text: strings.TrimSuffix(assembly.Text, "\n"), Origins: origins,
+		SIMD: k.SIMD, Instructions: len(k.Finished.Insts),
+		GRFUsed: k.Finished.Registers, GRFBytes: u.Target.GRFBytes, SpillBytes: k.SpillBytes,
+	}
+}

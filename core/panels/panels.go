@@ -1,0 +1,129 @@
+// Package panels answers the page: a request in JSON goes in, and JSON comes out.
+//
+// It is public only so that the wasm module can reach it. The page and this package are released
+// together, and the JSON between them (web/src/compiler/protocol.ts) may change at any time.
+package panels
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core"
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+)
+
+// panels makes each panel's data, by the name that a request gives it. The kernel is nil if the
+// module has none.
+var panels = map[string]func(*pipeline.Unit, *pipeline.Kernel) any{
+	"assembly": assemblyPanel,
+	"metadata": metadataPanel,
+	"buffers":  buffersPanel,
+}
+
+type request struct {
+	Source string
+	core.Options
+	// Panels names those that are in view. No other is computed.
+	Panels []string
+}
+
+type response struct {
+	Diagnostics []core.Diagnostic `json:"diagnostics"`
+	// Output is nil after an error.
+	Output *output `json:"output,omitempty"`
+}
+
+type output struct {
+	Kernels []string `json:"kernels"`
+	// Kernel is the only one that was compiled: the one asked for, or else the first.
+	Kernel string `json:"kernel"`
+	// LinesWithCode lists the source lines that became instructions, in rising order.
+	LinesWithCode []int32        `json:"linesWithCode"`
+	Panels        map[string]any `json:"panels"`
+}
+
+type catalog struct {
+	Targets       []core.Target `json:"targets"`
+	DefaultTarget string        `json:"defaultTarget"`
+}
+
+// Call answers one request. The method "panels" gives what the page shows, "report" the document of
+// `genplay compile --emit json`, and "catalog" the targets. Any failure comes back as a diagnostic.
+func Call(method string, requestJSON []byte) []byte {
+	reply, err := call(method, requestJSON)
+	if err != nil {
+		// Strings and numbers always marshal.
+		reply, _ = json.Marshal(failure(&diag.Error{Message: err.Error()}))
+	}
+	return reply
+}
+
+func call(method string, requestJSON []byte) ([]byte, error) {
+	var r request
+	if err := json.Unmarshal(requestJSON, &r); err != nil {
+		return nil, err
+	}
+	switch method {
+	case "panels":
+		return json.Marshal(respond(r))
+	case "report":
+		result, err := core.Compile(r.Source, r.Options)
+		if err != nil {
+			return nil, err
+		}
+		return result.Emit(core.JSON)
+	case "catalog":
+		return json.Marshal(catalog{core.Targets(), core.DefaultTarget})
+	}
+	return nil, fmt.Errorf("there is no method named %q", method)
+}
+
+func respond(r request) response {
+	options, err := pipeline.Request(r.Options).Options()
+	if err != nil {
+		return failure(&diag.Error{Message: err.Error()})
+	}
+	options.OneKernel = true
+	unit, fault := pipeline.Compile(r.Source, options)
+	if fault != nil {
+		return failure(fault)
+	}
+
+	out := &output{Kernels: append([]string{}, unit.KernelNames...), LinesWithCode: []int32{}, Panels: map[string]any{}}
+	var kernel *pipeline.Kernel
+	if len(unit.Kernels) > 0 {
+		kernel = unit.Kernels[0]
+		out.Kernel, out.LinesWithCode = kernel.Name, linesWithCode(kernel)
+	}
+	for _, name := range r.Panels {
+		if panel := panels[name]; panel != nil {
+			out.Panels[name] = panel(unit, kernel)
+		}
+	}
+	diagnostics := []core.Diagnostic{}
+	if warning := unit.Warning(); warning != nil {
+		diagnostics = append(diagnostics, diagnostic(core.Warning, warning))
+	}
+	return response{diagnostics, out}
+}
+
+func failure(fault *diag.Error) response {
+	return response{Diagnostics: []core.Diagnostic{diagnostic(core.Error, fault)}}
+}
+
+func diagnostic(severity core.Severity, e *diag.Error) core.Diagnostic {
+	return core.Diagnostic{Severity: severity, Line: int(e.Pos.Line), Column: int(e.Pos.Column), Message: e.Message, Note: e.Note}
+}
+
+func linesWithCode(k *pipeline.Kernel) []int32 {
+	lines := []int32{}
+	for _, origin := range k.Finished.Origins {
+		if origin.Known() {
+			lines = append(lines, origin.Line)
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}

@@ -80,7 +80,7 @@ func reciprocal(d uint64, size, first int) (m *big.Int, k int) {
 	one, divisor := big.NewInt(1), new(big.Int).SetUint64(d)
 	for k = max(first, size); ; k++ {
 		m, rest := new(big.Int).QuoRem(new(big.Int).Lsh(one, uint(k)), divisor, new(big.Int))
-		if rest.Sub(divisor, rest).BitLen() <= k-size {
+		if excess := rest.Sub(divisor, rest); excess.Sub(excess, one).BitLen() <= k-size {
 			return m.Add(m, one), k
 		}
 	}

@@ -90,8 +90,6 @@ type inliner struct {
 	accepts func(*ir.Value) bool
 	// pending is a stack of the instructions still to place in the current block, the next on top.
 	pending []*ir.Value
-	// resume is the height that pending had when the current call was taken off it.
-	resume  int
 	allocas []*ir.Value
 	// indirect holds calls that became direct in a copy. The call graph cannot vouch for them.
 	indirect map[*ir.Value]bool
@@ -137,7 +135,6 @@ func (in *inliner) expandCall(b *ir.Builder, call *ir.Value) {
 	if in.size > diag.MaxInstructions {
 		diag.Fail(call.Pos, "inlining @%s makes @%s longer than %d instructions", callee.Name, in.into.Name, diag.MaxInstructions)
 	}
-	in.resume = len(in.pending)
 	in.reserve(callee)
 	in.passArguments(b, call)
 	var result *ir.Value
@@ -146,18 +143,20 @@ func (in *inliner) expandCall(b *ir.Builder, call *ir.Value) {
 	} else {
 		result = in.spliceBlocks(b, call)
 	}
-	if call.Type != ir.Void {
-		call.ReplaceWith(in.convertResult(call, result))
+	if result == nil {
+		result = ir.Undef(call.Type)
 	}
+	call.ReplaceWith(result)
 }
 
 func (in *inliner) passArguments(b *ir.Builder, call *ir.Value) {
 	callee, args := call.Callee(), call.Args[1:]
-	if len(args) < len(callee.Params) {
-		diag.Fail(call.Pos, "@%s takes %d arguments, but this call has %d", callee.Name, len(callee.Params), len(args))
+	// The verifier has seen to this, unless the call was written as an indirect one.
+	if t := call.Aux.(*ir.CallInfo).Type; t != callee.Type {
+		diag.Fail(call.Pos, "@%s is called as %s, but has the type %s", callee.Name, t, callee.Type)
 	}
 	for i, param := range callee.Params {
-		arg := convertOperand(b, call, args[i], param.Type)
+		arg := args[i]
 		if t := param.ParamAttrs().ByVal; t != nil {
 			arg = b.Cast(ir.OpAddrSpaceCast, in.copyByValue(b, arg, t, param.ParamAttrs().Align), param.Type)
 		}
@@ -173,45 +172,15 @@ func (in *inliner) copyByValue(b *ir.Builder, pointer *ir.Value, t *ir.Type, ali
 	return private
 }
 
-// convertResult gives the callee's result the call's type, by code that follows the callee's.
-func (in *inliner) convertResult(call, result *ir.Value) *ir.Value {
-	if result == nil {
-		return ir.Undef(call.Type)
-	}
-	if result.Type == call.Type {
-		return result
-	}
-	scratch := &ir.Block{Func: in.into}
-	result = convertOperand(ir.NewBuilder(scratch, call.Pos), call, result, call.Type)
-	slices.Reverse(scratch.Instrs)
-	in.pending = slices.Insert(in.pending, in.resume, scratch.Instrs...)
-	return result
-}
-
-// convertOperand bridges a call whose type differs from its callee's, as a register would.
-func convertOperand(b *ir.Builder, call, v *ir.Value, t *ir.Type) *ir.Value {
-	switch {
-	case v.Type == t:
-		return v
-	case v.Type.IsPointer() && t.IsPointer():
-		return b.Cast(ir.OpAddrSpaceCast, v, t)
-	case v.Type.IsInt() && t.IsInt():
-		return b.Resize(ir.OpZExt, v, t)
-	case !hasPlainBits(v.Type) || !hasPlainBits(t) || v.Type.TotalBits() != t.TotalBits():
-		diag.Fail(call.Pos, "this call's type does not match the definition of @%s", call.Callee().Name)
-	}
-	return reinterpret(b, v, t)
-}
-
 // spliceInstructions queues a copy of a callee that has one block, and returns its result.
 func (in *inliner) spliceInstructions(call *ir.Value) *ir.Value {
-	body := call.Callee().Entry()
+	body, height := call.Callee().Entry(), len(in.pending)
 	for _, v := range body.Instrs[:len(body.Instrs)-1] {
 		if twin := in.instruction(v); in.adopt(call, v, twin) {
 			in.pending = append(in.pending, twin)
 		}
 	}
-	slices.Reverse(in.pending[in.resume:])
+	slices.Reverse(in.pending[height:])
 	if ret := body.Terminator(); len(ret.Args) > 0 {
 		return in.value(ret.Args[0])
 	}

@@ -168,7 +168,10 @@ func (in *inliner) copyByValue(b *ir.Builder, pointer *ir.Value, t *ir.Type, ali
 	private := newAlloca(in.into, t, max(t.Align(), align), b.Pos)
 	in.allocas = append(in.allocas, private)
 	transfer := b.Intrinsic(ir.MemCopy, ir.Void, private, pointer, ir.ConstInt(ir.I64, int64(t.Size())), ir.ConstBool(false))
-	transfer.Aux = &ir.CallInfo{Args: []ir.ParamAttrs{{Align: private.Align()}, {Align: align}, {}, {}}}
+	transfer.Aux = &ir.CallInfo{
+		Type: ir.FuncType(ir.Void, []*ir.Type{private.Type, pointer.Type, ir.I64, ir.I1}, false),
+		Args: []ir.ParamAttrs{{Align: private.Align()}, {Align: align}, {}, {}},
+	}
 	return private
 }
 

@@ -2,6 +2,7 @@
 package pipeline
 
 import (
+	"github.com/genplay-dev/genplay/core/internal/builtins"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/lower"
 	"github.com/genplay-dev/genplay/core/internal/lower/memory"
@@ -26,6 +27,11 @@ var Passes = []*Pass{
 		Module: readMetadata,
 	},
 
+	{
+		Name: "link-builtins", Doc: "Defines the OpenCL built-in functions that the module calls.",
+		Module: func(u *Unit) { builtins.Link(u.Module) },
+	},
+
 	// Target-independent optimization.
 	inline, expandGEP, mem2reg, sroa, inferAddressSpaces, dce, simplify, simplifyCFG,
 	// Folded indexes may free more variables, and loops show their counters only now.
@@ -33,6 +39,11 @@ var Passes = []*Pass{
 	inferAddressSpaces, dse, narrowIntegers, simplify, divideByConstants, dce,
 
 	// Types and operations that the target lacks.
+	{
+		Name: "library-calls", Doc: "Calls the built-in library for arithmetic that no instruction does.",
+		Module: func(u *Unit) { builtins.LibraryCalls(u.Module, u.Target) },
+	},
+	inline, expandGEP,
 	{
 		Name: "expand-memory-intrinsics", Doc: "Turns memcpy, memmove and memset into loads and stores.",
 		Func: func(_ *Unit, f *ir.Func) { memory.ExpandIntrinsics(f) },

@@ -1,0 +1,65 @@
+package builtins
+
+import "github.com/genplay-dev/genplay/core/internal/ir"
+
+// addArithmetic enters the math functions that are not just a scalar function of the library.
+func addArithmetic(t table) {
+	// These are LLVM's intrinsics by another name. The optimizer knows them, and half needs no detour.
+	for _, row := range [...]struct {
+		name, params string
+		id           ir.Intrinsic
+	}{
+		{"fabs", "F", ir.FAbs}, {"copysign", "F=", ir.CopySign}, {"fmin", "F=", ir.MinNum}, {"fmax", "F=", ir.MaxNum},
+		{"fma", "F==", ir.FMA}, {"mad", "F==", ir.FMulAdd}, {"sqrt", "F", ir.Sqrt},
+		{"floor", "F", ir.Floor}, {"ceil", "F", ir.Ceil}, {"trunc", "F", ir.Trunc}, {"rint", "F", ir.Rint},
+	} {
+		t.add(row.name, "*", elementwise(only(row.params, func(c *call) *ir.Value {
+			return c.Intrinsic(row.id, c.args[0].Type, c.values()...)
+		})))
+	}
+	for _, name := range [...]string{"dot", "cross", "length", "distance", "normalize", "fast_length", "fast_distance", "fast_normalize"} {
+		t.add(name, "F|F=", fromLibrary(name))
+	}
+	for _, name := range [...]string{"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"} {
+		t.add(name, "Fp|F=p", withSecondResult(name))
+	}
+	// The half_ functions may be less accurate than the native_ ones are on this hardware, but for
+	// those whose range the hardware does not cover.
+	for _, name := range [...]string{"exp", "exp2", "exp10", "recip", "rsqrt", "sqrt"} {
+		t.add("half_"+name, "F", elementwise(fromLibrary("native_"+name)))
+	}
+	for _, name := range [...]string{"cos", "sin", "tan", "log", "log2", "log10", "powr"} {
+		t.add("half_"+name, "F|F=", elementwise(fromLibrary(name)))
+	}
+	t.add("half_divide", "F=", elementwise(fromLibrary("__divide")))
+}
+
+// withSecondResult makes the overloads of a function that gives a second result through a pointer.
+// The library returns both in a vector of two floats, which hold any integer result exactly.
+func withSecondResult(name string) builder {
+	return func(c *call) *ir.Value {
+		t, pointer := c.args[0].Type, c.args[len(c.args)-1]
+		if pointer.pointee != t && pointer.pointee != t.WithScalar(ir.I32) {
+			return nil
+		}
+		seconds := make([]*ir.Value, 0, t.Lanes())
+		first := elementwise(func(c *call) *ir.Value {
+			both := c.callLibrary(name, c.args...)
+			if both == nil || !both.Type.IsVector() {
+				return nil
+			}
+			seconds = append(seconds, c.Extract(both, 1))
+			return c.Cast(ir.OpFPTrunc, c.Extract(both, 0), t.Scalar())
+		})(c.with(t, c.args[:len(c.args)-1]...))
+		if first == nil {
+			return nil
+		}
+		narrow := ir.OpFPTrunc
+		if pointer.pointee != t {
+			narrow = ir.OpFPToSI
+		}
+		second := c.compose(pointer.pointee, func(i int) *ir.Value { return c.Cast(narrow, seconds[i], pointer.pointee.Scalar()) })
+		c.Store(second, pointer.Value, pointer.pointee.Align())
+		return first
+	}
+}

@@ -1,0 +1,195 @@
+package builtins
+
+import (
+	"math"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// LibraryCalls replaces the operations that t has no instruction for by calls into the library,
+// which it links. Integers of more than 64 bits are left alone.
+//
+// Runs after the optimizer, which knows more about a division than about the code that does one.
+// By then dead code is gone, so this is also where built-ins that cannot work are refused.
+func LibraryCalls(m *ir.Module, t *target.Target) {
+	l := newLinker(m)
+	// The list grows: the library's own functions may need the library.
+	for i := 0; i < len(m.Funcs); i++ {
+		f := m.Funcs[i]
+		l.linkCalls(f) // for SPIR-V's operands that only now are constants
+		if needsLibrary(f, t) {
+			f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+				build := replacement(v, t)
+				if build == nil {
+					return v
+				}
+				c := &call{Builder: b, linker: l, result: v.Type}
+				for _, arg := range v.Args {
+					c.args = append(c.args, signed(arg))
+				}
+				return elementwise(build)(c)
+			})
+		}
+	}
+}
+
+func needsLibrary(f *ir.Func, t *target.Target) (needs bool) {
+	for v := range f.Instructions {
+		if callee := v.Callee(); callee != nil && !callee.Defined() {
+			refuse(callee.Name, v.Pos)
+		}
+		needs = needs || replacement(v, t) != nil
+	}
+	return needs
+}
+
+// refusals lists the features that need a runtime on the device, by parts of their functions' names.
+var refusals = [...]struct{ feature, names string }{
+	{"pipes are", "_pipe is_valid_reserve_id Pipe"},
+	{"device-side enqueue is", "enqueue_kernel enqueue_marker get_default_queue ndrange_ __get_kernel_ retain_event release_event " +
+		"create_user_event is_valid_event set_user_event_status capture_event_profiling_info " +
+		"EnqueueKernel EnqueueMarker GetDefaultQueue BuildNDRange"},
+}
+
+func refuse(name string, pos diag.Pos) {
+	if signature, ok := Demangle(name); ok {
+		name = signature.Name
+	} else if !strings.HasPrefix(name, "__") {
+		return
+	}
+	for _, refusal := range refusals {
+		for part := range strings.FieldsSeq(refusal.names) {
+			if strings.Contains(name, part) {
+				diag.Errorf(pos, "%s not supported", refusal.feature).
+					WithNote("%s needs a runtime on the device, which genplay does not have", name).Raise()
+			}
+		}
+	}
+}
+
+// libraryIntrinsics names the library's function for each intrinsic that no target has.
+var libraryIntrinsics = [ir.NumIntrinsics]string{
+	ir.Sqrt: "sqrt", ir.Sin: "sin", ir.Cos: "cos", ir.Tan: "tan", ir.Round: "round", ir.Pow: "pow",
+	ir.Exp: "exp", ir.Exp2: "exp2", ir.Exp10: "exp10", ir.Log: "log", ir.Log2: "log2", ir.Log10: "log10",
+	ir.PowI: "pown", ir.Ldexp: "ldexp",
+}
+
+// roundingIntrinsics does the same for those that the hardware has for float alone.
+var roundingIntrinsics = [ir.NumIntrinsics]string{
+	ir.Floor: "floor", ir.Ceil: "ceil", ir.Trunc: "trunc", ir.Rint: "rint", ir.NearbyInt: "rint", ir.RoundEven: "rint",
+}
+
+// replacement gives the code for one element of v, or nil if v may stay.
+func replacement(v *ir.Value, t *target.Target) builder {
+	scalar := v.Type.Scalar()
+	emulated := func(integer *ir.Type) bool { return !t.HasInt64 && integer.Bits > 32 && integer.Bits <= 64 }
+	switch v.Op {
+	case ir.OpFDiv:
+		return floatDivision(v.Flags, t)
+	case ir.OpFRem:
+		return fromLibrary("fmod")
+	case ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem:
+		if scalar.Bits <= 64 && (scalar.Bits > 32 || !t.HasIntegerDivide) {
+			return integerDivision(v.Op)
+		}
+	case ir.OpFPTrunc:
+		if scalar == ir.Half && v.Args[0].Type.Scalar() == ir.Double {
+			return fromLibrary("__float_for_half")
+		}
+	case ir.OpSIToFP, ir.OpUIToFP:
+		if emulated(v.Args[0].Type.Scalar()) {
+			return longToFloat(v.Op == ir.OpUIToFP)
+		}
+	case ir.OpFPToSI, ir.OpFPToUI:
+		if emulated(scalar) {
+			return floatToLong(conversion{unsigned: v.Op == ir.OpFPToUI})
+		}
+	case ir.OpIntrinsic:
+		switch id := v.Intrinsic(); {
+		case (id == ir.FPToSISat || id == ir.FPToUISat) && emulated(scalar):
+			return floatToLong(conversion{unsigned: id == ir.FPToUISat, saturate: true})
+		case id == ir.PowI || id == ir.Ldexp:
+			return withIntExponent(libraryIntrinsics[id])
+		case libraryIntrinsics[id] != "":
+			return fromLibrary(libraryIntrinsics[id])
+		case roundingIntrinsics[id] != "" && scalar != ir.Float:
+			return fromLibrary(roundingIntrinsics[id])
+		}
+	}
+	return nil
+}
+
+// floatDivision is correctly rounded for half and double. For float it takes the 2.5 ulp that OpenCL allows.
+func floatDivision(flags ir.Flags, t *target.Target) builder {
+	return func(c *call) *ir.Value {
+		x, y := c.args[0].Value, c.args[1].Value
+		relaxed := flags&(ir.AllowReciprocal|ir.ApproxFunc) != 0
+		if y.Op == ir.OpConst {
+			fraction, exponent := math.Frexp(math.Abs(y.Float()))
+			inverse := ir.ConstFloat(y.Type, 1/y.Float())
+			exact := fraction == 0.5 && inverse.Float()*y.Float() == 1
+			if exact || y.Type == ir.Float && fraction >= 0.5 && fraction < 1 && max(exponent, -exponent) < 126 {
+				return c.Binary(ir.OpFMul, x, inverse)
+			}
+		}
+		switch {
+		case y.Type != ir.Float:
+		case x.Op == ir.OpConst && x.Float() == 1:
+			return c.Intrinsic(ir.HWInv, y.Type, y)
+		case t.HasFloatDivide:
+			return c.Intrinsic(ir.HWDiv, y.Type, x, y)
+		case relaxed:
+			return c.Binary(ir.OpFMul, x, c.Intrinsic(ir.HWInv, y.Type, y))
+		}
+		return fromLibrary("__divide")(c)
+	}
+}
+
+func integerDivision(op ir.Op) builder {
+	name, like := "__divide", operand{unsigned: op == ir.OpUDiv || op == ir.OpURem}
+	if op == ir.OpURem || op == ir.OpSRem {
+		name = "__modulo"
+	}
+	return func(c *call) *ir.Value {
+		wide := ir.IntType(ir.AlignUp(c.result.Bits, 32))
+		for i, arg := range c.args {
+			c.args[i] = like.holding(c.Resize(pick(like, ir.OpSExt, ir.OpZExt), arg.Value, wide))
+		}
+		return c.Cast(ir.OpTrunc, c.callLibrary(name, c.args...), c.result)
+	}
+}
+
+// longToFloat reaches half by way of float, which is exact for all that half can hold.
+func longToFloat(isUnsigned bool) builder {
+	like := operand{unsigned: isUnsigned}
+	return func(c *call) *ir.Value {
+		name := "__float_from"
+		if c.result == ir.Double {
+			name = "__double_from"
+		}
+		x := c.Resize(pick(like, ir.OpSExt, ir.OpZExt), c.args[0].Value, ir.I64)
+		return c.Cast(ir.OpFPTrunc, c.callLibrary(name, like.holding(x)), c.result)
+	}
+}
+
+func floatToLong(how conversion) builder {
+	like := operand{unsigned: how.unsigned}
+	name := pick(like, "__long_from", "__ulong_from")
+	if how.saturate {
+		name += "_saturated"
+	}
+	return func(c *call) *ir.Value {
+		return how.betweenIntegers(c, like.holding(c.callLibrary(name, c.args[0])), c.result)
+	}
+}
+
+// withIntExponent calls a function whose second operand is an int, where LLVM allows any width.
+func withIntExponent(name string) builder {
+	return func(c *call) *ir.Value {
+		c.args[1].Value = conversion{saturate: true}.betweenIntegers(c, c.args[1], ir.I32)
+		return fromLibrary(name)(c)
+	}
+}

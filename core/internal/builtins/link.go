@@ -1,0 +1,182 @@
+// Package builtins defines OpenCL's built-in functions.
+//
+// Algorithms are written once, for scalars, in the OpenCL C under opencl/, and reach the compiler
+// as the generated library.ll. All that is mere pattern is built here from a function's signature:
+// vector and address-space overloads, half by way of float, conversions, loads, atomics and so on.
+// Linking points each call at a small function of that kind, which may call into the library.
+package builtins
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+//go:generate go run ./generate
+
+// Link defines the built-ins that m calls. A function that m defines is left alone, and so is one
+// that is unknown, or that is declared with types that no overload has.
+func Link(m *ir.Module) {
+	l := newLinker(m)
+	l.readVariables()
+	for _, f := range m.Funcs {
+		if !f.Library {
+			l.linkCalls(f)
+		}
+	}
+}
+
+type linker struct {
+	module *ir.Module
+	// loaded remembers the answers of load, and defined those of define, by name.
+	loaded, defined map[string]*ir.Func
+	// taken holds the names of the module's functions.
+	taken map[string]bool
+}
+
+func newLinker(m *ir.Module) *linker {
+	l := &linker{module: m, loaded: map[string]*ir.Func{}, defined: map[string]*ir.Func{}, taken: map[string]bool{}}
+	for _, f := range m.Funcs {
+		l.taken[f.Name] = true
+	}
+	return l
+}
+
+// add puts a function of ours in the module.
+func (l *linker) add(f *ir.Func) {
+	for l.taken[f.Name] {
+		f.Name += "_"
+	}
+	f.Library, f.Linkage = true, ir.Internal
+	l.taken[f.Name], l.module.Funcs = true, append(l.module.Funcs, f)
+}
+
+// linkCalls points each call of a built-in at a definition. Many operands select what a built-in
+// does: a dimension, a fence's flags, a scope. So each choice of int constants gets its own.
+func (l *linker) linkCalls(f *ir.Func) {
+	for v := range f.Instructions {
+		callee := v.Callee()
+		if callee == nil || callee.Defined() || callee.Type.Variadic || v.Aux.(*ir.CallInfo).Type != callee.Type {
+			continue
+		}
+		name := libraryPrefix + callee.Name
+		for _, arg := range v.Args[1:] {
+			if name += "."; isSelector(arg) {
+				name += strconv.FormatUint(arg.Imm, 10)
+			}
+		}
+		name = strings.TrimRight(name, ".")
+		definition, known := l.defined[name]
+		if !known {
+			definition = l.define(name, callee, v.Args[1:])
+			l.defined[name] = definition
+		}
+		if definition != nil {
+			v.Args[0] = definition.Address
+		}
+	}
+}
+
+func isSelector(v *ir.Value) bool { return v.Op == ir.OpConst && v.Type == ir.I32 }
+
+// define makes a function that does what a call of declaration does with these arguments, or returns nil.
+func (l *linker) define(name string, declaration *ir.Func, args []*ir.Value) *ir.Func {
+	signature, ok := signatureOf(declaration)
+	if !ok || len(signature.Params) != len(args) {
+		return nil
+	}
+	f := ir.NewFunc(name, declaration.Type)
+	c := &call{Builder: ir.NewBuilder(f.NewBlock("entry"), diag.Pos{}), linker: l, result: f.Type.Elem}
+	for i, t := range signature.Params {
+		arg := operand{Value: f.Params[i], unsigned: t.Unsigned}
+		if isSelector(args[i]) {
+			arg.Value = args[i]
+		}
+		if t.Pointer {
+			arg.pointee = t.Number
+		} else if t.Number != nil && t.Number != arg.Type {
+			return nil
+		}
+		c.args = append(c.args, arg)
+	}
+	switch value := c.invoke(signature.Name); value {
+	case nil:
+		return nil
+	case done:
+		c.Emit(ir.OpRet, ir.Void)
+	default:
+		c.Emit(ir.OpRet, ir.Void, value)
+	}
+	l.add(f)
+	return f
+}
+
+// signatureOf reads a declaration's name, in whichever way it is spelled.
+func signatureOf(f *ir.Func) (Signature, bool) {
+	switch {
+	case strings.HasPrefix(f.Name, igcPrefix):
+		return igcSignature(f), true
+	case strings.HasPrefix(f.Name, "__"):
+		return Signature{f.Name, make([]Type, len(f.Params))}, true
+	}
+	return Demangle(f.Name)
+}
+
+// A builder emits the code of a built-in. It returns the result, or nil if there is no such overload.
+type builder func(c *call) *ir.Value
+
+// done is the result of a built-in that returns void.
+var done = &ir.Value{Op: ir.OpUndef, ID: ir.NoID, Type: ir.Void}
+
+// A builtin is all the overloads of one name.
+type builtin struct {
+	// params is what call.matches checks before build runs.
+	params string
+	build  builder
+}
+
+// table maps names to built-ins.
+type table map[string]builtin
+
+// add enters one built-in under each of the names, which spaces separate.
+func (t table) add(names, params string, build builder) {
+	for name := range strings.FieldsSeq(names) {
+		t[name] = builtin{params, build}
+	}
+}
+
+var (
+	named     table
+	namedOnce sync.Once
+)
+
+// find looks a name up: in the table, in the families whose names are made of parts, and in the library.
+func find(name string) builtin {
+	namedOnce.Do(func() {
+		named = table{}
+		addWorkItem(named)
+		addSynchronization(named)
+		addArithmetic(named)
+		addRelational(named)
+		addShuffles(named)
+		addAtomics(named)
+		addCopies(named)
+		addAddressSpaces(named)
+		addSubGroup(named)
+	})
+	if b, ok := named[name]; ok {
+		return b
+	}
+	for _, family := range [...]func(string) builder{findConversion, findVectorAccess, findCollective, findSPIRV} {
+		if build := family(name); build != nil {
+			return builtin{"*", build}
+		}
+	}
+	if strings.HasPrefix(name, "__") {
+		return builtin{} // the library keeps these for LibraryCalls
+	}
+	return builtin{"N*", elementwise(fromLibrary(name))}
+}

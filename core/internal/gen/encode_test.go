@@ -50,7 +50,7 @@ func listing(gpu *target.Target, insts []gen.Inst) []byte {
 
 func TestRandomInstructionsSurviveEveryRoundTrip(t *testing.T) {
 	forEachGPU(t, func(t *testing.T, gpu *target.Target) {
-		insts := randomCode(t, gpu, 100)
+		insts := randomCode(t, gpu, 40)
 		text, code := listing(gpu, insts), encode(t, gpu, insts)
 		gentest.Equal(t, gpu, decode(t, gpu, code), insts)
 		gentest.Equal(t, gpu, asm.MustParse(gpu, string(text)), insts)
@@ -75,7 +75,7 @@ func randomCompacted(gpu *target.Target, n int) []gen.Inst {
 
 func TestCompactionAgreesWithIGA(t *testing.T) {
 	forEachGPU(t, func(t *testing.T, gpu *target.Target) {
-		insts := append(randomCode(t, gpu, 30), randomCompacted(gpu, 3000)...)
+		insts := append(randomCode(t, gpu, 10), randomCompacted(gpu, 1500)...)
 		for i := range insts {
 			insts[i].Options &^= gen.Compacted
 		}

@@ -150,7 +150,12 @@ func (g *grouper) mayOverlap(a, b *access) bool {
 	}
 	s, t := a.instr.Surface(), b.instr.Surface()
 	if s != t && s >= 0 && t >= 0 {
-		return !g.f.Params[s].ParamAttrs().NoAlias && !g.f.Params[t].ParamAttrs().NoAlias
+		return !isUnshared(g.f.Params[s]) && !isUnshared(g.f.Params[t])
 	}
 	return s == t || isGlobal(s) && isGlobal(t)
+}
+
+// isUnshared reports whether no other parameter's accesses can conflict with those through this one.
+func isUnshared(param *ir.Value) bool {
+	return param.ParamAttrs().NoAlias || param.Type.Space == ir.ConstantSpace
 }

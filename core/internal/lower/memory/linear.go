@@ -43,9 +43,30 @@ func (l *linear) add(v *ir.Value, scale uint64, depth int) {
 		l.add(v.Args[0], scale*v.Args[1].Imm, depth-1)
 	case depth > 0 && byConstant && v.Op == ir.OpShl:
 		l.add(v.Args[0], scale<<v.Args[1].Imm, depth-1)
+	case depth > 0 && (v.Op == ir.OpSExt || v.Op == ir.OpZExt) && extendsExactSum(v, depth):
+		sum := v.Args[0]
+		// The term is a key to compare by, and never becomes code.
+		l.addTerm(ir.NewConstant(v.Op, v.Type, sum.Args[0]), scale)
+		l.constant += scale * uint64(sum.Args[1].Int())
 	default:
 		l.addTerm(v, scale)
 	}
+}
+
+// extendsExactSum reports whether the extension's operand adds a small constant without wrapping.
+func extendsExactSum(extension *ir.Value, depth int) bool {
+	sum := extension.Args[0]
+	if !sum.Op.IsBinary() || sum.Args[1].Op != ir.OpConst {
+		return false
+	}
+	isPositive := sum.Args[1].Int() > 0
+	switch {
+	case sum.Op == ir.OpOr:
+		return isPositive && isDisjoint(sum, depth)
+	case extension.Op == ir.OpSExt:
+		return sum.Op == ir.OpAdd && sum.Flags.Has(ir.NoSignedWrap)
+	}
+	return sum.Op == ir.OpAdd && isPositive && sum.Flags.Has(ir.NoUnsignedWrap)
 }
 
 func (l *linear) addTerm(v *ir.Value, scale uint64) {

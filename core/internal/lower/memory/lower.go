@@ -9,6 +9,7 @@ package memory
 
 import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/opt"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -97,6 +98,7 @@ func (l *lowering) lowerFunc(f *ir.Func) []LocalVariable {
 	aligns := addressAccesses(f, origins, places)
 	widenPointers(f, places)
 	formMessages(f, aligns)
+	opt.DCE(f)
 	return places.locals.variables
 }
 

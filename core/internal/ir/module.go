@@ -53,6 +53,10 @@ type Global struct {
 	Address *Value
 }
 
+// SamplerAttr marks a variable that stands for a constant sampler, and has no memory. Intel's
+// compiler writes it as metadata.
+const SamplerAttr = "ConstSampler"
+
 // NewGlobal returns a variable that is in no module yet.
 func NewGlobal(name string, t *Type, space Space) *Global {
 	g := &Global{Name: name, Type: t, Align: 1}

@@ -2,7 +2,6 @@ package metadata
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -146,5 +145,5 @@ func typeName(t *ir.Type) string {
 	case t.Kind == ir.StructKind && t.Name != "":
 		return strings.Replace(t.Name, ".", " ", 1)
 	}
-	return fmt.Sprint(t)
+	return t.String()
 }

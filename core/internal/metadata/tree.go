@@ -129,7 +129,7 @@ func plainValue(v *ir.Value) any {
 	case v.Op == ir.OpGlobal:
 		return v.Global().Name
 	case v.Op != ir.OpConst:
-		return fmt.Sprint(v.Type)
+		return v.Type.String()
 	case v.Type == ir.I1:
 		return v.Imm != 0
 	case !v.Type.IsFloat():

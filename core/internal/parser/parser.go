@@ -240,19 +240,28 @@ func (p *parser) variableTail(g *ir.Global, external bool) {
 		g.Init = p.value(g.Type)
 	}
 	g.Align = g.Type.Align()
+	// LLVM gives a large variable this alignment unless it states one.
+	const large = 16
+	if !external && g.Type.Size() > large {
+		g.Align = max(g.Align, large)
+	}
+	var marks ir.Attrs
 	for p.accept(',') {
 		switch {
 		case p.isWord("align"):
 			g.Align = p.alignment()
 		case p.acceptWord("section"):
 			g.Section = p.take(text, "a section's name")
-		case p.accept(metaName):
+		case p.tok.kind == metaName:
+			if name := p.take(metaName, "metadata"); name == ir.SamplerAttr {
+				marks = append(marks, ir.Attr{Key: name, Quoted: true})
+			}
 			p.skipMetadata()
 		default:
 			p.skipAttr()
 		}
 	}
-	g.Attrs = p.functionAttrs(nil, true)
+	g.Attrs = p.functionAttrs(marks, true)
 	p.endOfLine()
 }
 

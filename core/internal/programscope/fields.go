@@ -1,7 +1,6 @@
 package programscope
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -69,7 +68,7 @@ func (d *describer) describe(c *ir.Value, offset int, path string) {
 		d.describeMembers(c, offset, path)
 		return
 	}
-	field := Field{Offset: offset, Size: t.StoreSize(), Path: path, Type: fmt.Sprint(t)}
+	field := Field{Offset: offset, Size: t.StoreSize(), Path: path, Type: t.String()}
 	switch {
 	case c.Op == ir.OpUndef:
 		field.Value = "undef"
@@ -96,7 +95,7 @@ func (d *describer) describeMembers(c *ir.Value, offset int, path string) {
 		at := offset + t.Offset(i)
 		if left := t.Len - i; t.Kind == ir.ArrayKind && len(d.fields) >= maxFields && left > 1 {
 			rest := ir.ArrayType(t.Elem, left)
-			d.add(Field{Offset: at, Size: rest.Size(), Path: path + "[" + strconv.Itoa(i) + "…]", Type: fmt.Sprint(rest), Value: "…"})
+			d.add(Field{Offset: at, Size: rest.Size(), Path: path + "[" + strconv.Itoa(i) + "…]", Type: rest.String(), Value: "…"})
 			return
 		}
 		d.describe(member, at, path+selector(t, i))

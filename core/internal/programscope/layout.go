@@ -7,7 +7,6 @@ package programscope
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -47,7 +46,6 @@ type Layout struct {
 // Build lays out and writes the variables that m needs, and lists them in @llvm.used. With patch
 // tokens it also rewrites the code that names them.
 func Build(m *ir.Module, options Options) *Layout {
-	nameUnnamed(m)
 	l := &Layout{options: options, places: map[*ir.Global]Variable{}}
 	uses := findUses(m, options.TakeGlobalAddress)
 	var defined []*ir.Global
@@ -79,7 +77,7 @@ func Build(m *ir.Module, options Options) *Layout {
 
 // belongsInBuffer leaves out local memory, samplers, and LLVM's own lists such as @llvm.used.
 func belongsInBuffer(g *ir.Global) bool {
-	_, isSampler := g.Attrs.Get("ConstSampler")
+	_, isSampler := g.Attrs.Get(ir.SamplerAttr)
 	return g.Space() != ir.LocalSpace && !isSampler && g.Section != metadataSection && g.Linkage != ir.Appending
 }
 
@@ -158,26 +156,4 @@ func (l *Layout) place(g *ir.Global, buffer *program.Buffer) {
 	}
 	buffer.Symbols = append(buffer.Symbols, program.Symbol{Name: g.Name, Offset: v.Offset, Size: g.Type.Size()})
 	l.Variables, l.places[g] = append(l.Variables, v), v
-}
-
-// nameUnnamed gives each variable a name that a relocation can use.
-func nameUnnamed(m *ir.Module) {
-	if !slices.ContainsFunc(m.Globals, func(g *ir.Global) bool { return g.Name == "" }) {
-		return
-	}
-	taken := map[string]bool{}
-	for _, g := range m.Globals {
-		taken[g.Name] = true
-	}
-	for _, f := range m.Funcs {
-		taken[f.Name] = true
-	}
-	next := 0
-	for _, g := range m.Globals {
-		for ; g.Name == ""; next++ {
-			if name := "unnamed." + strconv.Itoa(next); !taken[name] {
-				g.Name = name
-			}
-		}
-	}
 }

@@ -13,6 +13,10 @@ func (e *expander) conversion(b *ir.Builder, v *ir.Value) *ir.Value {
 		if v.Type == ir.I1 {
 			return hasBits(b, x, 1)
 		}
+	case ir.OpBitcast:
+		if x.Type == v.Type {
+			return x
+		}
 	case ir.OpFPExt:
 		if x.Type == ir.Half && v.Type == ir.Double {
 			return b.Cast(ir.OpFPExt, b.Cast(ir.OpFPExt, x, ir.Float), ir.Double)

@@ -60,7 +60,7 @@ func (s *limbSplitter) limbsOf(b *ir.Builder, x *ir.Value) limbs {
 }
 
 func (s *limbSplitter) visit(b *ir.Builder, v *ir.Value) *ir.Value {
-	if !touches(v, s.splits) {
+	if int(v.ID) >= len(s.limbs) || !touches(v, s.splits) {
 		return v
 	}
 	if v.Op == ir.OpICmp {

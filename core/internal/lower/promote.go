@@ -162,7 +162,7 @@ func (p *promoter) conversionNeed(v *ir.Value, clean form) form {
 }
 
 func (p *promoter) visit(b *ir.Builder, v *ir.Value) *ir.Value {
-	if !touches(v, p.isNarrow) {
+	if int(v.ID) >= len(p.values) || !touches(v, p.isNarrow) {
 		return v
 	}
 	state := &p.values[v.ID]

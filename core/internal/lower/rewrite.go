@@ -62,6 +62,7 @@ func buildAt(block *ir.Block, i int, pos diag.Pos, build func(b *ir.Builder)) {
 }
 
 // buildForParams calls build for each parameter that matches, at the start of the function.
+// A rewrite then meets that code, and knows it by IDs that lie past the end of its table.
 func buildForParams(f *ir.Func, matches func(*ir.Type) bool, build func(b *ir.Builder, param *ir.Value)) {
 	buildAt(f.Entry(), 0, f.Pos, func(b *ir.Builder) {
 		for _, param := range f.Params {

@@ -43,7 +43,7 @@ type scalarizer struct {
 const maxCopiedLeaves = 32 * diag.MaxInstructions
 
 func (s *scalarizer) visit(b *ir.Builder, v *ir.Value) *ir.Value {
-	if !touches(v, isComposite) {
+	if int(v.ID) >= len(s.leaves) || !touches(v, isComposite) {
 		return v
 	}
 	s.checkSize(b, v.Type)

@@ -1,0 +1,53 @@
+package lower_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// runPasses takes a kernel, whose body starts on line 2, through the whole table.
+func runPasses(t *testing.T, params, body, rest string) *diag.Error {
+	t.Helper()
+	m := parse(t, "define spir_kernel void @k(ptr addrspace(1) %p"+params+") {\n"+body+"\nret void\n}\n"+rest)
+	unit := &pipeline.Unit{Options: pipeline.Options{Target: target.TGLLP}, Module: m}
+	return diag.Catch(func() {
+		for _, pass := range pipeline.Passes {
+			pass.Run(unit)
+		}
+	})
+}
+
+func TestWhatCannotBeCompiledIsNamedAndLocated(t *testing.T) {
+	for _, test := range []struct{ params, body, rest, want string }{
+		{"", "call void @f(ptr addrspace(1) %p)", "declare void @f(ptr addrspace(1))", "the function @f is not defined"},
+		{"", "call void @llvm.debugtrap()", "declare void @llvm.debugtrap()", "the intrinsic llvm.debugtrap is not"},
+		{"", `call void asm sideeffect "nop", ""()`, "", "inline assembly"},
+		{"", "%f = load ptr, ptr addrspace(1) %p call void %f()", "", "indirect calls"},
+		{"", "call void @f()", "define void @f() { call void @g() ret void } define void @g() { call void @f() ret void }", "recursion"},
+		{", double %x", "%y = fmul double %x, %x\nstore double %y, ptr addrspace(1) %p", "", "tgllp has no 64-bit floating point"},
+		{", i8 %op", "%y = call i32 @llvm.genx.GenISA.WaveAll.i32(i32 1, i8 %op, i1 true, i32 0)\nstore i32 %y, ptr addrspace(1) %p",
+			"", "WaveAll needs valid constants"},
+		{"", "%y = atomicrmw add ptr addrspace(1) %p, i128 1 seq_cst", "", "i128"},
+		{"", "%y = load volatile [1000000 x i32], ptr addrspace(1) %p", "", "grows past"},
+	} {
+		err := runPasses(t, test.params, test.body, test.rest)
+		if err == nil || !strings.Contains(err.Message, test.want) || !err.Pos.Known() {
+			t.Errorf("%s\ngot %v, want a located %q", test.body, err, test.want)
+		}
+	}
+}
+
+func TestDoublesMayBeMovedWithoutHardwareForThem(t *testing.T) {
+	err := runPasses(t, ", double %x, i32 %n", `%old = load double, ptr addrspace(1) %p
+%dead = fadd double %old, %x
+%first = icmp eq i32 %n, 0
+%new = select i1 %first, double %x, double %old
+store double %new, ptr addrspace(1) %p`, "")
+	if err != nil {
+		t.Error(err)
+	}
+}

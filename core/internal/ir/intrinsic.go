@@ -1,5 +1,7 @@
 package ir
 
+import "math"
+
 // Intrinsic is an operation that is written as a call. Those named gen.* are our own: the built-in
 // library and the lowering passes use them to reach the hardware.
 type Intrinsic uint16
@@ -202,3 +204,24 @@ const (
 	WaveFMin
 	WaveFMax
 )
+
+// Identity returns the bits of the scalar of type t that changes nothing under op.
+func (op WaveOp) Identity(t *Type) uint64 {
+	switch op {
+	case WaveProduct:
+		return 1
+	case WaveUMin, WaveAnd:
+		return Mask(t.Bits)
+	case WaveSMin:
+		return Mask(t.Bits - 1)
+	case WaveSMax:
+		return 1 << (t.Bits - 1)
+	case WaveFProduct:
+		return FloatBits(t, 1)
+	case WaveFMin:
+		return FloatBits(t, math.Inf(1))
+	case WaveFMax:
+		return FloatBits(t, math.Inf(-1))
+	}
+	return 0
+}

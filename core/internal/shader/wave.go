@@ -1,8 +1,6 @@
 package shader
 
 import (
-	"math"
-
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -18,27 +16,6 @@ var waveOps = [...]selected{
 	ir.WaveSMin: {op: gen.Sel, cond: gen.CondLT}, ir.WaveSMax: {op: gen.Sel, cond: gen.CondGE},
 	ir.WaveFMin: {op: gen.Sel, cond: gen.CondLT}, ir.WaveFMax: {op: gen.Sel, cond: gen.CondGE},
 	ir.WaveOr: {op: gen.Or}, ir.WaveXor: {op: gen.Xor}, ir.WaveAnd: {op: gen.And},
-}
-
-// identity returns the bits of the value that changes nothing under op.
-func identity(op ir.WaveOp, t *ir.Type) uint64 {
-	switch op {
-	case ir.WaveProduct:
-		return 1
-	case ir.WaveUMin, ir.WaveAnd:
-		return math.MaxUint64
-	case ir.WaveSMin:
-		return ir.Mask(t.Bits - 1)
-	case ir.WaveSMax:
-		return 1 << (t.Bits - 1)
-	case ir.WaveFProduct:
-		return ir.FloatBits(t, 1)
-	case ir.WaveFMin:
-		return ir.FloatBits(t, math.Inf(1))
-	case ir.WaveFMax:
-		return ir.FloatBits(t, math.Inf(-1))
-	}
-	return 0
 }
 
 func (g *generator) wave(v *ir.Value) {
@@ -93,7 +70,7 @@ func (g *generator) startScan(v, takesPart *ir.Value, shift int) waveScan {
 	if !v.Type.IsFloat() {
 		x = x.signed(!waveOps[op].unsigned)
 	}
-	s := waveScan{g, waveOps[op], g.k.NewLanes("", x.typ(), g.k.SIMD+shift), visa.Imm(x.typ(), identity(ir.WaveOp(op), v.Type))}
+	s := waveScan{g, waveOps[op], g.k.NewLanes("", x.typ(), g.k.SIMD+shift), visa.Imm(x.typ(), ir.WaveOp(op).Identity(v.Type))}
 	g.unmasked(g.k.SIMD, gen.Mov, s.lanes, s.neutral)
 	copied := g.spread(s.lanes)
 	if shift != 0 {

@@ -1,0 +1,142 @@
+// Package interp runs a kernel's IR, before or after any pass, on the launches that the simulator
+// takes. Comparing its results from pass to pass traces a miscompile to one of them.
+//
+// A value is a run of 64-bit words: one for a scalar, several for a wide integer, and those of its
+// members one after another for a vector or an aggregate. What LLVM leaves undefined is zero.
+package interp
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
+
+// Options adjusts a run. The zero value is the usual one.
+type Options struct {
+	// SIMD is the size of a sub-group, or 0 for 16.
+	SIMD int
+	// GroupSteps bounds the instructions of one work-group. Zero means DefaultGroupSteps.
+	GroupSteps int64
+	// RequiredGroupSize is what the kernel's metadata demands, if anything.
+	RequiredGroupSize [3]int
+}
+
+// DefaultGroupSteps stops an endless loop within seconds.
+const DefaultGroupSteps = 200_000_000
+
+// Run executes a launch. A fault in the code is a *diag.Error at the instruction; any other error
+// is in the launch. InstructionsExecuted counts IR instructions, over all work-items.
+func Run(m *ir.Module, l *launch.Launch, options Options) (*launch.Result, error) {
+	kernels := m.Kernels()
+	names := make([]string, len(kernels))
+	for i, f := range kernels {
+		names[i] = f.Name
+	}
+	chosen, err := l.Choose(names)
+	if err != nil {
+		return nil, err
+	}
+	kernel := kernels[chosen]
+	d := &dispatch{
+		module: m, lockstep: usesWaves(m), kernel: kernel, launch: l, simd: cmp.Or(options.SIMD, 16), groupSteps: cmp.Or(options.GroupSteps, DefaultGroupSteps),
+		functions: map[*ir.Func]*function{}, addresses: map[*ir.Value]uint64{},
+	}
+	if d.Range, err = l.Check(&program.Kernel{Name: kernel.Name, Params: params(kernel), RequiredGroupSize: options.RequiredGroupSize}); err != nil {
+		return nil, err
+	}
+	d.buffers = d.memory.Place(l)
+	if fault := diag.Catch(d.run); fault != nil {
+		return nil, fault
+	}
+	result := launch.NewResult(l, d.buffers)
+	result.InstructionsExecuted = d.steps
+	return result, nil
+}
+
+func params(kernel *ir.Func) []program.Param {
+	list := make([]program.Param, len(kernel.Params))
+	for i, param := range kernel.Params {
+		list[i] = program.Param{Name: param.Name, TypeName: param.Type.String()}
+		switch byVal := param.ParamAttrs().ByVal; {
+		case byVal != nil || !param.Type.IsPointer():
+			list[i].Size = cmp.Or(byVal, param.Type).Size()
+		case param.Type.Space == ir.LocalSpace:
+			list[i].Space = program.LocalSpace
+		case param.Type.Space == ir.ConstantSpace:
+			list[i].Space = program.ConstantSpace
+		default:
+			list[i].Space = program.GlobalSpace
+		}
+	}
+	return list
+}
+
+// dispatch is one launch in progress.
+type dispatch struct {
+	launch.Range
+	module *ir.Module
+	kernel *ir.Func
+	launch *launch.Launch
+	simd   int
+	// lockstep says that a sub-group must go round loops together.
+	lockstep bool
+
+	memory  launch.Memory
+	buffers []*launch.Block
+	// addresses has those of variables, functions and local parameters, and bases those of the
+	// constant and the global buffer.
+	addresses map[*ir.Value]uint64
+	bases     [2]uint64
+	functions map[*ir.Func]*function
+
+	group [3]int
+	local []byte
+
+	steps, groupSteps, stepLimit int64
+}
+
+func attribute(attrs ir.Attrs, key string) (int, bool) {
+	text, ok := attrs.Get(key)
+	n, _ := strconv.Atoi(text)
+	return n, ok
+}
+
+func (d *dispatch) run() {
+	d.placeVariables()
+	items := make([]*item, d.GroupSize())
+	for i := range items {
+		items[i] = &item{dispatch: d, id: d.LocalID(i), lane: i % d.simd}
+	}
+	for group := range d.EachGroup {
+		d.group, d.stepLimit = group, d.steps+d.groupSteps
+		clear(d.local)
+		for _, it := range items {
+			it.start()
+		}
+		for d.runToBarrier(items) {
+		}
+	}
+}
+
+// runToBarrier runs a work-group until all of it has ended or waits at a barrier, and reports which.
+func (d *dispatch) runToBarrier(items []*item) bool {
+	for subGroup := range slices.Chunk(items, d.simd) {
+		runSubGroup(subGroup)
+	}
+	waiting := slices.IndexFunc(items, func(it *item) bool { return it.state == atBarrier })
+	if waiting < 0 {
+		return false
+	}
+	for _, it := range items {
+		if it.state == ended {
+			diag.Fail(items[waiting].current().Pos, "work-item %v of group %v ends without reaching this barrier", it.id, d.group)
+		}
+		it.resume()
+	}
+	return true
+}

@@ -1,0 +1,236 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// item is a work-item. It runs until it must wait for others.
+type item struct {
+	*dispatch
+	id    [3]int
+	lane  int
+	state state
+
+	frames []frame
+	// words holds the frames' values, and stack the private memory.
+	words []uint64
+	stack []byte
+	args  [][]uint64
+	spare []uint64
+}
+
+type state uint8
+
+const (
+	running state = iota
+	atBarrier
+	atWave
+	// atBackEdge lets a sub-group keep to one iteration of a loop, as a thread does.
+	atBackEdge
+	ended
+)
+
+type frame struct {
+	*function
+	// base is where the frame starts in words, and stackSize the size of the stack before the call.
+	base, stackSize int
+	block           *ir.Block
+	index           int
+}
+
+const maxCallDepth = 1000
+
+func (it *item) top() *frame { return &it.frames[len(it.frames)-1] }
+
+func (it *item) current() *ir.Value {
+	fr := it.top()
+	return fr.block.Instrs[fr.index]
+}
+
+func (it *item) slot(fr *frame, s slot) []uint64 {
+	return it.words[fr.base+int(s.start) : fr.base+int(s.end)]
+}
+
+// operands returns the words of v's result and operands. The list is good until the next call.
+func (it *item) operands(fr *frame, v *ir.Value) (out []uint64, args [][]uint64) {
+	it.args = it.args[:0]
+	for _, s := range fr.operands[v.ID] {
+		it.args = append(it.args, it.slot(fr, s))
+	}
+	return it.slot(fr, fr.results[v.ID]), it.args
+}
+
+func (it *item) start() {
+	frameBytes, _ := attribute(it.kernel.Attrs, "gen-private-bytes")
+	it.frames, it.words, it.stack, it.state = it.frames[:0], it.words[:0], it.stack[:0], running
+	it.push(frameStart+frameBytes, 1, it.kernel.Pos)
+	fr := it.enter(it.kernel)
+	for i, param := range it.kernel.Params {
+		out, arg := it.slot(fr, fr.results[param.ID]), it.launch.Args[i]
+		switch byVal := param.ParamAttrs().ByVal; {
+		case byVal != nil:
+			out[0] = it.push(byVal.Size(), byVal.Align(), param.Pos)
+			copy(it.bytes(out[0], byVal.Size(), true, param.Pos), arg.Data)
+		case it.buffers[i] != nil:
+			out[0] = it.buffers[i].Base
+		case param.Type.IsPointer():
+			out[0] = it.addresses[param]
+		default:
+			decode(param.Type, append(slices.Clip(arg.Data), make([]byte, param.Type.Size())...), out)
+		}
+	}
+}
+
+func (it *item) enter(f *ir.Func) *frame {
+	fn := it.function(f)
+	it.frames = append(it.frames, frame{function: fn, base: len(it.words), stackSize: len(it.stack), block: f.Entry()})
+	it.words = append(it.words, fn.template...)
+	return it.top()
+}
+
+// resume steps past the instruction that the item waits at.
+func (it *item) resume() {
+	if it.state != atBackEdge {
+		it.top().index++
+	}
+	it.state = running
+}
+
+func (it *item) run() {
+	for it.state == running {
+		fr := it.top()
+		v := fr.block.Instrs[fr.index]
+		if it.steps++; it.steps > it.stepLimit {
+			diag.Errorf(v.Pos, "a work-group is still running after %d instructions", it.groupSteps).WithNote("this loop may never end").Raise()
+		}
+		out, args := it.operands(fr, v)
+		switch {
+		case v.Op.IsTerminator():
+			it.leave(fr, v, args)
+		case v.Op == ir.OpCall:
+			it.call(v, args)
+		case v.IsIntrinsic(ir.Barrier):
+			it.state = atBarrier
+		case isWave(v):
+			it.state = atWave
+		default:
+			it.execute(v, out, args)
+			fr.index++
+		}
+	}
+}
+
+func (it *item) execute(v *ir.Value, out []uint64, args [][]uint64) {
+	switch {
+	case v.Op >= ir.OpAlloca && v.Op <= ir.OpFence:
+		it.access(v, out, args)
+	case v.Op != ir.OpIntrinsic || !it.environment(v, out, args):
+		compute(v, out, args)
+	}
+}
+
+func (it *item) leave(fr *frame, v *ir.Value, args [][]uint64) {
+	edge := 0
+	switch v.Op {
+	case ir.OpUnreachable:
+		it.state = ended
+		return
+	case ir.OpRet:
+		it.ret(fr, args)
+		return
+	case ir.OpCondBr:
+		edge = 1 - int(args[0][0])
+	case ir.OpSwitch:
+		edge = 1 + slices.IndexFunc(args[1:], func(c []uint64) bool { return slices.Equal(c, args[0]) })
+	}
+	from, to := fr.block, fr.block.Succs[edge]
+	phis, pred := to.Phis(), to.PredIndex(from)
+	it.spare = it.spare[:0]
+	for _, phi := range phis {
+		it.spare = append(it.spare, it.slot(fr, fr.operands[phi.ID][pred])...)
+	}
+	next := it.spare
+	for _, phi := range phis {
+		next = next[copy(it.slot(fr, fr.results[phi.ID]), next):]
+	}
+	fr.block, fr.index = to, len(phis)
+	if it.lockstep && fr.rank[to.ID] <= fr.rank[from.ID] {
+		it.state = atBackEdge
+	}
+}
+
+func (it *item) call(v *ir.Value, args [][]uint64) {
+	callee := v.Callee()
+	if i := args[0][0] - functionBase; callee == nil && i%functionSpacing == 0 && i/functionSpacing < uint64(len(it.module.Funcs)) {
+		callee = it.module.Funcs[i/functionSpacing]
+	}
+	switch {
+	case v.Args[0].Op == ir.OpInlineAsm:
+		diag.Fail(v.Pos, "inline assembly cannot be interpreted")
+	case callee == nil:
+		diag.Fail(v.Pos, "the call goes to %#x, where there is no function", args[0][0])
+	case !callee.Defined():
+		diag.Fail(v.Pos, "%s is not defined", callee.Name)
+	case callee.Type != v.Aux.(*ir.CallInfo).Type:
+		diag.Fail(v.Pos, "the call goes to %s, which has another type", callee.Name)
+	case len(it.frames) == maxCallDepth:
+		diag.Fail(v.Pos, "calls are nested over %d deep", maxCallDepth)
+	}
+	fr := it.enter(callee)
+	for i, param := range callee.Params {
+		out := it.slot(fr, fr.results[param.ID])
+		copy(out, args[i+1])
+		if t := param.ParamAttrs().ByVal; t != nil {
+			out[0] = it.push(t.Size(), max(t.Align(), param.ParamAttrs().Align), v.Pos)
+			copy(it.bytes(out[0], t.Size(), true, v.Pos), it.bytes(args[i+1][0], t.Size(), false, v.Pos))
+		}
+	}
+}
+
+func (it *item) ret(fr *frame, args [][]uint64) {
+	if len(it.frames) == 1 {
+		it.state = ended
+		return
+	}
+	it.frames, it.stack = it.frames[:len(it.frames)-1], it.stack[:fr.stackSize]
+	caller := it.top()
+	if len(args) > 0 {
+		copy(it.slot(caller, caller.results[it.current().ID]), args[0])
+	}
+	it.words = it.words[:fr.base]
+	caller.index++
+}
+
+// environment runs an intrinsic that depends on the launch or on memory, and reports whether v is one.
+func (it *item) environment(v *ir.Value, out []uint64, args [][]uint64) bool {
+	var list [3]int
+	switch id := v.Intrinsic(); id {
+	case ir.LocalID:
+		list = it.id
+	case ir.GroupID:
+		list = it.group
+	case ir.LocalSize, ir.EnqueuedLocalSize:
+		list = it.Local
+	case ir.GlobalSize:
+		list = it.Global
+	case ir.GroupCount:
+		list = it.Groups()
+	case ir.GlobalOffset:
+		list = it.Offset
+	case ir.WorkDim:
+		list[0] = it.Dimensions
+	case ir.LaneID:
+		list[0] = it.lane
+	case ir.SIMDWidth:
+		list[0] = it.simd
+	default:
+		return it.memoryIntrinsic(v, out, args)
+	}
+	if out[0] = uint64(uint32(list[0])); len(args) > 0 {
+		out[0] = uint64(uint32(list[args[0][0]]))
+	}
+	return true
+}

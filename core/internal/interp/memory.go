@@ -1,0 +1,264 @@
+package interp
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// A private or a local pointer says so in its top bits, as a generic one does in compiled code.
+const (
+	tagShift   = 61
+	privateTag = 1 << tagShift
+	localTag   = 2 << tagShift
+	// localMask has the bits of a local address that hardware looks at.
+	localMask = 1<<28 - 1
+
+	// frameStart keeps private addresses clear of null.
+	frameStart      = 256
+	maxPrivateBytes = 4 << 20
+
+	functionBase    = 0x1000
+	functionSpacing = 16
+)
+
+func (d *dispatch) placeVariables() {
+	for i, f := range d.module.Funcs {
+		d.addresses[f.Address] = functionBase + functionSpacing*uint64(i)
+	}
+	size, _ := attribute(d.kernel.Attrs, "gen-local-bytes")
+	placeLocal := func(v *ir.Value, bytes, align int) {
+		size = ir.AlignUp(size, align)
+		d.addresses[v] = localTag | uint64(size)
+		if size += bytes; size > diag.MaxBufferBytes {
+			diag.Fail(d.kernel.Pos, "the local memory is too large to interpret")
+		}
+	}
+	for i, param := range d.kernel.Params {
+		if bytes := d.launch.Args[i].LocalBytes; bytes > 0 {
+			placeLocal(param, bytes, 128)
+		}
+	}
+	var initialized []*ir.Global
+	for _, g := range d.module.Globals {
+		switch {
+		case g.Space() == ir.LocalSpace:
+			placeLocal(g.Address, g.Type.Size(), g.Align)
+		case g.Type.Size() > diag.MaxBufferBytes:
+			diag.Fail(g.Pos, "@%s is too large to interpret", g.Name)
+		case g.Init != nil && g.Linkage != ir.Appending:
+			initialized = append(initialized, g)
+		}
+	}
+	d.local = make([]byte, size)
+	d.placeGlobals(initialized)
+	for _, g := range initialized {
+		data, _ := d.memory.Access(d.addresses[g.Address], g.Type.Size(), false)
+		d.writeConstant(g.Init, data, g.Pos)
+	}
+}
+
+// placeGlobals gives each variable a block of its own, unless patch tokens have given it a place in a buffer.
+func (d *dispatch) placeGlobals(globals []*ir.Global) {
+	bufferOf := func(g *ir.Global) int {
+		if g.Space() == ir.GlobalSpace {
+			return 1
+		}
+		return 0
+	}
+	var sizes [2]int
+	for _, g := range globals {
+		if offset, ok := attribute(g.Attrs, ir.BufferOffsetAttr); ok {
+			sizes[bufferOf(g)] = min(max(sizes[bufferOf(g)], offset+g.Type.Size()), diag.MaxBufferBytes)
+		}
+	}
+	for i, name := range [...]string{"the constant buffer", "the global buffer"} {
+		if sizes[i] > 0 {
+			d.bases[i] = d.memory.Alloc(name, make([]byte, sizes[i]), 1).Base
+		}
+	}
+	for _, g := range globals {
+		if offset, ok := attribute(g.Attrs, ir.BufferOffsetAttr); ok && offset >= 0 && offset+g.Type.Size() <= sizes[bufferOf(g)] {
+			d.addresses[g.Address] = d.bases[bufferOf(g)] + uint64(offset)
+		} else {
+			d.addresses[g.Address] = d.memory.Alloc("@"+g.Name, make([]byte, g.Type.Size()), g.Align).Base
+		}
+	}
+}
+
+func (d *dispatch) writeConstant(v *ir.Value, data []byte, pos diag.Pos) {
+	switch {
+	case v.Op == ir.OpZero || v.Op == ir.OpUndef:
+	case v.Op == ir.OpBytes:
+		copy(data, v.Aux.(string))
+	case v.Op == ir.OpAggregate && v.Type.IsAggregate():
+		for i, arg := range v.Args {
+			d.writeConstant(arg, data[v.Type.Offset(i):], pos)
+		}
+	default:
+		value := make([]uint64, words(v.Type))
+		d.constant(v, value, pos)
+		encode(v.Type, value, data)
+	}
+}
+
+// push allocates private memory.
+func (it *item) push(size, align int, pos diag.Pos) uint64 {
+	start := ir.AlignUp(len(it.stack), align)
+	if size < 0 || start+size > maxPrivateBytes {
+		diag.Fail(pos, "a work-item needs over %d bytes of private memory", maxPrivateBytes)
+	}
+	it.stack = append(it.stack, make([]byte, start+size-len(it.stack))...)
+	return privateTag | uint64(start)
+}
+
+// bytes returns the memory that a pointer leads to.
+func (it *item) bytes(address uint64, size int, write bool, pos diag.Pos) []byte {
+	var area []byte
+	var name string
+	offset := address & (1<<tagShift - 1)
+	switch address >> tagShift {
+	case privateTag >> tagShift:
+		area, name = it.stack, "private"
+	case localTag >> tagShift:
+		area, name, offset = it.local, "local", offset&localMask
+	default:
+		data, err := it.memory.Access(address, size, write)
+		if err != nil {
+			diag.Fail(pos, "%v", err)
+		}
+		return data
+	}
+	if size < 0 || offset+uint64(size) > uint64(len(area)) {
+		diag.Fail(pos, "an access of %d bytes at offset %d lies outside the %d bytes of %s memory", size, offset, len(area), name)
+	}
+	return area[offset : offset+uint64(size)]
+}
+
+// tagged restores the tag of a pointer that has been through a narrow integer.
+func tagged(address uint64, t *ir.Type) uint64 {
+	if t.Space == ir.LocalSpace {
+		return address | localTag
+	}
+	return address
+}
+
+// access runs an alloca, or an instruction that reads or writes memory.
+func (it *item) access(v *ir.Value, out []uint64, args [][]uint64) {
+	at := func(i int, t *ir.Type, write bool) []byte {
+		return it.bytes(tagged(args[i][0], v.Args[i].Type), t.StoreSize(), write, v.Pos)
+	}
+	switch v.Op {
+	case ir.OpAlloca:
+		count := 1
+		if len(args) > 0 {
+			count = int(min(args[0][0], maxPrivateBytes))
+		}
+		out[0] = it.push(count*min(v.ElemType().Size(), maxPrivateBytes+1), v.Align(), v.Pos)
+	case ir.OpLoad:
+		decode(v.Type, at(0, v.Type, false), out)
+	case ir.OpStore:
+		encode(v.Args[0].Type, args[0], at(1, v.Args[0].Type, true))
+	case ir.OpAtomicRMW:
+		update(ir.AtomicOp(v.Imm), v.Type, at(0, v.Type, true), args[1][0], out)
+	case ir.OpCmpXchg:
+		t := v.Args[1].Type
+		out[len(out)-1] = bit(exchangeIfEqual(t, at(0, t, true), args[1], args[2], out[:len(out)-1]))
+	}
+}
+
+func exchangeIfEqual(t *ir.Type, data []byte, expected, next, old []uint64) bool {
+	decode(t, data, old)
+	for i := range old {
+		if old[i] != expected[i] {
+			return false
+		}
+	}
+	encode(t, next, data)
+	return true
+}
+
+func update(op ir.AtomicOp, t *ir.Type, data []byte, operand uint64, old []uint64) {
+	decode(t, data, old)
+	x, next := old[0], operand
+	switch op {
+	case ir.AtomicXchg:
+	case ir.AtomicNand:
+		next = ^(x & operand)
+	case ir.AtomicUIncWrap:
+		if next = x + 1; x >= operand {
+			next = 0
+		}
+	case ir.AtomicUDecWrap:
+		if x != 0 && x <= operand {
+			next = x - 1
+		}
+	default:
+		next = atomicReducers[op].apply(t, x, operand)
+	}
+	encode(t, []uint64{next}, data)
+}
+
+var atomicReducers = [ir.NumAtomicOps]reducer{
+	ir.AtomicAdd: {op: ir.OpAdd}, ir.AtomicSub: {op: ir.OpSub}, ir.AtomicAnd: {op: ir.OpAnd}, ir.AtomicOr: {op: ir.OpOr}, ir.AtomicXor: {op: ir.OpXor},
+	ir.AtomicMax: {id: ir.SMax}, ir.AtomicMin: {id: ir.SMin}, ir.AtomicUMax: {id: ir.UMax}, ir.AtomicUMin: {id: ir.UMin},
+	ir.AtomicFAdd: {op: ir.OpFAdd}, ir.AtomicFSub: {op: ir.OpFSub}, ir.AtomicFMax: {id: ir.MaxNum}, ir.AtomicFMin: {id: ir.MinNum},
+}
+
+// surface returns the memory that a message reaches.
+func (it *item) surface(v *ir.Value, address uint64, t *ir.Type, write bool) []byte {
+	if t.Scalar().Size() >= 4 && address%4 != 0 {
+		diag.Fail(v.Pos, "a message for dwords has the misaligned address %#x", address)
+	}
+	switch surface := v.Surface(); surface {
+	case ir.FlatSurface:
+		address &= 1<<tagShift - 1
+	case ir.LocalSurface:
+		address |= localTag
+	case ir.PrivateSurface:
+		address |= privateTag
+	default:
+		if it.buffers[surface] == nil {
+			diag.Fail(v.Pos, "argument %d is null", surface)
+		}
+		address += it.buffers[surface].Base
+	}
+	return it.bytes(address, t.StoreSize(), write, v.Pos)
+}
+
+func (it *item) memoryIntrinsic(v *ir.Value, out []uint64, args [][]uint64) bool {
+	span := func(i int, write bool) []byte {
+		if args[2][0] == 0 {
+			return nil
+		}
+		return it.bytes(tagged(args[i][0], v.Args[i].Type), int(args[2][0]), write, v.Pos)
+	}
+	switch id := v.Intrinsic(); id {
+	case ir.MemCopy, ir.MemMove:
+		copy(span(0, true), span(1, false))
+	case ir.MemSet:
+		data := span(0, true)
+		for i := range data {
+			data[i] = byte(args[1][0])
+		}
+	case ir.MemFence, ir.Trap:
+	case ir.SurfaceLoad:
+		decode(v.Type, it.surface(v, args[1][0], v.Type, false), out)
+	case ir.SurfaceStore:
+		encode(v.Args[2].Type, args[2], it.surface(v, args[1][0], v.Args[2].Type, true))
+	case ir.SurfaceAtomic:
+		update(ir.AtomicOp(args[2][0]), v.Type, it.surface(v, args[1][0], v.Type, true), args[3][0], out)
+	case ir.SurfaceCmpXchg:
+		exchangeIfEqual(v.Type, it.surface(v, args[1][0], v.Type, true), args[2], args[3], out)
+	case ir.PrivateAddress:
+		out[0] = frameStart + args[0][0]
+	case ir.ArgumentWord:
+		decode(v.Type, it.bytes(args[0][0]+args[1][0], v.Type.StoreSize(), false, v.Pos), out)
+	case ir.BufferOffset:
+		out[0] = 0
+	case ir.ConstantBase, ir.GlobalBase:
+		out[0] = it.bases[id-ir.ConstantBase]
+	default:
+		return false
+	}
+	return true
+}

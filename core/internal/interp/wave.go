@@ -1,0 +1,116 @@
+package interp
+
+import (
+	"math"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+func isWave(v *ir.Value) bool {
+	return v.Op == ir.OpIntrinsic && v.Intrinsic() >= ir.WaveAll && v.Intrinsic() <= ir.ShuffleDown
+}
+
+// runSubGroup runs work-items until each has ended or waits at a barrier. Of those that wait for the
+// sub-group, the ones earliest in the code go on first and together, as in a hardware thread.
+func runSubGroup(items []*item) {
+	for {
+		var first []*item
+		var earliest []int
+		for _, it := range items {
+			it.run()
+			if it.state != atWave && it.state != atBackEdge {
+				continue
+			}
+			switch place := it.place(); {
+			case first == nil || slices.Compare(place, earliest) < 0:
+				first, earliest = []*item{it}, place
+			case slices.Equal(place, earliest):
+				first = append(first, it)
+			}
+		}
+		if first == nil {
+			return
+		}
+		if first[0].state == atWave {
+			runWave(first)
+		}
+		for _, it := range first {
+			it.resume()
+		}
+	}
+}
+
+// place says how far through the code a waiting item is.
+func (it *item) place() (place []int) {
+	for _, fr := range it.frames {
+		place = append(place, fr.rank[fr.block.ID], fr.index)
+	}
+	if fr := it.top(); it.state == atBackEdge {
+		place = append(place[:len(place)-2], fr.loopEnd[fr.block.ID], math.MaxInt-fr.rank[fr.block.ID])
+	}
+	return place
+}
+
+var waveReducers = [...]reducer{
+	ir.WaveSum: {op: ir.OpAdd}, ir.WaveProduct: {op: ir.OpMul}, ir.WaveOr: {op: ir.OpOr}, ir.WaveXor: {op: ir.OpXor}, ir.WaveAnd: {op: ir.OpAnd},
+	ir.WaveUMin: {id: ir.UMin}, ir.WaveUMax: {id: ir.UMax}, ir.WaveSMin: {id: ir.SMin}, ir.WaveSMax: {id: ir.SMax},
+	ir.WaveFSum: {op: ir.OpFAdd}, ir.WaveFProduct: {op: ir.OpFMul}, ir.WaveFMin: {id: ir.MinNum}, ir.WaveFMax: {id: ir.MaxNum},
+}
+
+// runWave runs the wave intrinsic at which all these items wait.
+func runWave(items []*item) {
+	v, simd := items[0].current(), items[0].simd
+	operands := make([][][]uint64, simd)
+	for _, it := range items {
+		_, operands[it.lane] = it.operands(it.top(), v)
+	}
+	for _, it := range items {
+		out, own := it.slot(it.top(), it.top().results[v.ID]), operands[it.lane]
+		clear(out)
+		switch v.Intrinsic() {
+		case ir.WaveShuffle:
+			if from := operands[own[1][0]%uint64(simd)]; from != nil {
+				copy(out, from[0])
+			}
+		case ir.ShuffleDown:
+			at := (it.lane + int(own[2][0])) % (2 * simd)
+			if from := operands[at%simd]; from != nil {
+				copy(out, from[at/simd])
+			}
+		default:
+			reduceLanes(v, out, operands, it.lane)
+		}
+	}
+}
+
+// reduceLanes gives one lane its result of a reduction or a scan.
+func reduceLanes(v *ir.Value, out []uint64, operands [][][]uint64, lane int) {
+	own, t := operands[lane], v.Type.Scalar()
+	op := ir.WaveOp(own[1][0])
+	if int(op) >= len(waveReducers) || op >= ir.WaveFSum != t.IsFloat() || t.Bits > 64 {
+		diag.Fail(v.Pos, "%s has no operation %d on this type", v.Intrinsic(), op)
+	}
+	from, to, predicate := 0, len(operands), 0
+	switch v.Intrinsic() {
+	case ir.WaveAll:
+		predicate = 2
+	case ir.WavePrefix:
+		to, predicate = lane+int(own[2][0]), 3
+	case ir.QuadPrefix:
+		from, to = lane&^3, lane+int(own[2][0])
+	case ir.WaveClustered:
+		size := int(max(min(own[2][0], uint64(to)), 1))
+		from = lane / size * size
+		to = min(from+size, to)
+	}
+	for i := range out {
+		out[i] = op.Identity(t)
+		for _, other := range operands[from:to] {
+			if other != nil && (predicate == 0 || other[predicate][0] != 0) {
+				out[i] = waveReducers[op].apply(t, out[i], other[0][i])
+			}
+		}
+	}
+}

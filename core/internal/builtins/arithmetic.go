@@ -1,6 +1,10 @@
 package builtins
 
-import "github.com/genplay-dev/genplay/core/internal/ir"
+import (
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
 
 // addArithmetic enters the math functions that are not just a scalar function of the library.
 func addArithmetic(t table) {
@@ -17,14 +21,14 @@ func addArithmetic(t table) {
 			return c.Intrinsic(row.id, c.args[0].Type, c.values()...)
 		})))
 	}
-	for _, name := range [...]string{"dot", "cross", "length", "distance", "normalize", "fast_length", "fast_distance", "fast_normalize"} {
-		t.add(name, "F|F=", fromLibrary(name))
+	// These take their vectors whole.
+	for name := range strings.FieldsSeq("dot dot_acc_sat cross length distance normalize fast_length fast_distance fast_normalize") {
+		t.add(name, "N*", fromLibrary(name))
 	}
 	for _, name := range [...]string{"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"} {
 		t.add(name, "Fp|F=p", withSecondResult(name))
 	}
-	// The half_ functions may be less accurate than the native_ ones are on this hardware, but for
-	// those whose range the hardware does not cover.
+	// The half_ functions allow 8,192 ulp. The native_ ones are within that, except near their zeros.
 	for _, name := range [...]string{"exp", "exp2", "exp10", "recip", "rsqrt", "sqrt"} {
 		t.add("half_"+name, "F", elementwise(fromLibrary("native_"+name)))
 	}

@@ -2473,6 +2473,454 @@ define float @builtin.atanpi.float(float %0) #2 {
   ret float %23
 }
 
+define i8 @builtin.bit_reverse.char(i8 %0) #1 {
+  %2 = call i8 @llvm.bitreverse.i8(i8 %0)
+  ret i8 %2
+}
+
+define i32 @builtin.bit_reverse.int(i32 %0) #1 {
+  %2 = call i32 @llvm.bitreverse.i32(i32 %0)
+  ret i32 %2
+}
+
+define i64 @builtin.bit_reverse.long(i64 %0) #1 {
+  %2 = call i64 @llvm.bitreverse.i64(i64 %0)
+  ret i64 %2
+}
+
+define i16 @builtin.bit_reverse.short(i16 %0) #1 {
+  %2 = call i16 @llvm.bitreverse.i16(i16 %0)
+  ret i16 %2
+}
+
+define i8 @builtin.bit_reverse.uchar(i8 %0) #1 {
+  %2 = call i8 @llvm.bitreverse.i8(i8 %0)
+  ret i8 %2
+}
+
+define i32 @builtin.bit_reverse.uint(i32 %0) #1 {
+  %2 = call i32 @llvm.bitreverse.i32(i32 %0)
+  ret i32 %2
+}
+
+define i64 @builtin.bit_reverse.ulong(i64 %0) #1 {
+  %2 = call i64 @llvm.bitreverse.i64(i64 %0)
+  ret i64 %2
+}
+
+define i16 @builtin.bit_reverse.ushort(i16 %0) #1 {
+  %2 = call i16 @llvm.bitreverse.i16(i16 %0)
+  ret i16 %2
+}
+
+define i8 @builtin.bitfield_extract_signed.char.uint.uint(i8 %0, i32 %1, i32 %2) #0 {
+  %4 = icmp eq i32 %2, 0
+  %5 = sub i32 8, %2
+  %6 = and i32 %5, 31
+  %7 = lshr i32 255, %6
+  %8 = trunc nuw i32 %7 to i8
+  %9 = select i1 %4, i8 0, i8 %8
+  %10 = lshr i8 %9, 1
+  %11 = xor i8 %10, %9
+  %12 = zext i8 %0 to i32
+  %13 = and i32 %1, 31
+  %14 = lshr i32 %12, %13
+  %15 = trunc nuw i32 %14 to i8
+  %16 = and i8 %9, %15
+  %17 = xor i8 %11, %16
+  %18 = sub i8 %17, %11
+  ret i8 %18
+}
+
+define i32 @builtin.bitfield_extract_signed.int.uint.uint(i32 %0, i32 %1, i32 %2) #0 {
+  %4 = icmp eq i32 %2, 0
+  %5 = sub i32 0, %2
+  %6 = and i32 %5, 31
+  %7 = lshr i32 -1, %6
+  %8 = select i1 %4, i32 0, i32 %7
+  %9 = lshr i32 %8, 1
+  %10 = xor i32 %9, %8
+  %11 = and i32 %1, 31
+  %12 = lshr i32 %0, %11
+  %13 = and i32 %8, %12
+  %14 = xor i32 %10, %13
+  %15 = sub i32 %14, %10
+  ret i32 %15
+}
+
+define i64 @builtin.bitfield_extract_signed.long.uint.uint(i64 %0, i32 %1, i32 %2) #0 {
+  %4 = icmp eq i32 %2, 0
+  %5 = sub i32 0, %2
+  %6 = and i32 %5, 63
+  %7 = zext nneg i32 %6 to i64
+  %8 = lshr i64 -1, %7
+  %9 = select i1 %4, i64 0, i64 %8
+  %10 = lshr i64 %9, 1
+  %11 = xor i64 %10, %9
+  %12 = and i32 %1, 63
+  %13 = zext nneg i32 %12 to i64
+  %14 = lshr i64 %0, %13
+  %15 = and i64 %9, %14
+  %16 = xor i64 %11, %15
+  %17 = sub i64 %16, %11
+  ret i64 %17
+}
+
+define i16 @builtin.bitfield_extract_signed.short.uint.uint(i16 %0, i32 %1, i32 %2) #0 {
+  %4 = icmp eq i32 %2, 0
+  %5 = sub i32 16, %2
+  %6 = and i32 %5, 31
+  %7 = lshr i32 65535, %6
+  %8 = trunc nuw i32 %7 to i16
+  %9 = select i1 %4, i16 0, i16 %8
+  %10 = lshr i16 %9, 1
+  %11 = xor i16 %10, %9
+  %12 = zext i16 %0 to i32
+  %13 = and i32 %1, 31
+  %14 = lshr i32 %12, %13
+  %15 = trunc nuw i32 %14 to i16
+  %16 = and i16 %9, %15
+  %17 = xor i16 %11, %16
+  %18 = sub i16 %17, %11
+  ret i16 %18
+}
+
+define i8 @builtin.bitfield_extract_signed.uchar.uint.uint(i8 %0, i32 %1, i32 %2) #0 {
+  %4 = icmp eq i32 %2, 0
+  %5 = sub i32 8, %2
+  %6 = and i32 %5, 31
+  %7 = lshr i32 255, %6
+  %8 = trunc nuw i32 %7 to i8
+  %9 = select i1 %4, i8 0, i8 %8
+  %10 = lshr i8 %9, 1
+  %11 = xor i8 %10, %9
+  %12 = zext i8 %0 to i32
+  %13 = and i32 %1, 31
+  %14 = lshr i32 %12, %13
+  %15 = trunc nuw i32 %14 to i8
+  %16 = and i8 %9, %15
+  %17 = xor i8 %11, %16
+  %18 = sub i8 %17, %11
+  ret i8 %18
+}
+
+define i32 @builtin.bitfield_extract_signed.uint.uint.uint(i32 %0, i32 %1, i32 %2) #0 {
+  %4 = icmp eq i32 %2, 0
+  %5 = sub i32 0, %2
+  %6 = and i32 %5, 31
+  %7 = lshr i32 -1, %6
+  %8 = select i1 %4, i32 0, i32 %7
+  %9 = lshr i32 %8, 1
+  %10 = xor i32 %9, %8
+  %11 = and i32 %1, 31
+  %12 = lshr i32 %0, %11
+  %13 = and i32 %8, %12
+  %14 = xor i32 %10, %13
+  %15 = sub i32 %14, %10
+  ret i32 %15
+}
+
+define i64 @builtin.bitfield_extract_signed.ulong.uint.uint(i64 %0, i32 %1, i32 %2) #0 {
+  %4 = icmp eq i32 %2, 0
+  %5 = sub i32 0, %2
+  %6 = and i32 %5, 63
+  %7 = zext nneg i32 %6 to i64
+  %8 = lshr i64 -1, %7
+  %9 = select i1 %4, i64 0, i64 %8
+  %10 = lshr i64 %9, 1
+  %11 = xor i64 %10, %9
+  %12 = and i32 %1, 63
+  %13 = zext nneg i32 %12 to i64
+  %14 = lshr i64 %0, %13
+  %15 = and i64 %9, %14
+  %16 = xor i64 %11, %15
+  %17 = sub i64 %16, %11
+  ret i64 %17
+}
+
+define i16 @builtin.bitfield_extract_signed.ushort.uint.uint(i16 %0, i32 %1, i32 %2) #0 {
+  %4 = icmp eq i32 %2, 0
+  %5 = sub i32 16, %2
+  %6 = and i32 %5, 31
+  %7 = lshr i32 65535, %6
+  %8 = trunc nuw i32 %7 to i16
+  %9 = select i1 %4, i16 0, i16 %8
+  %10 = lshr i16 %9, 1
+  %11 = xor i16 %10, %9
+  %12 = zext i16 %0 to i32
+  %13 = and i32 %1, 31
+  %14 = lshr i32 %12, %13
+  %15 = trunc nuw i32 %14 to i16
+  %16 = and i16 %9, %15
+  %17 = xor i16 %11, %16
+  %18 = sub i16 %17, %11
+  ret i16 %18
+}
+
+define i8 @builtin.bitfield_extract_unsigned.char.uint.uint(i8 %0, i32 %1, i32 %2) #0 {
+  %4 = zext i8 %0 to i32
+  %5 = and i32 %1, 31
+  %6 = lshr i32 %4, %5
+  %7 = icmp eq i32 %2, 0
+  %8 = sub i32 8, %2
+  %9 = and i32 %8, 31
+  %10 = lshr i32 255, %9
+  %11 = trunc nuw i32 %10 to i8
+  %12 = select i1 %7, i8 0, i8 %11
+  %13 = trunc nuw i32 %6 to i8
+  %14 = and i8 %12, %13
+  ret i8 %14
+}
+
+define i32 @builtin.bitfield_extract_unsigned.int.uint.uint(i32 %0, i32 %1, i32 %2) #0 {
+  %4 = and i32 %1, 31
+  %5 = lshr i32 %0, %4
+  %6 = icmp eq i32 %2, 0
+  %7 = sub i32 0, %2
+  %8 = and i32 %7, 31
+  %9 = lshr i32 -1, %8
+  %10 = select i1 %6, i32 0, i32 %9
+  %11 = and i32 %10, %5
+  ret i32 %11
+}
+
+define i64 @builtin.bitfield_extract_unsigned.long.uint.uint(i64 %0, i32 %1, i32 %2) #0 {
+  %4 = and i32 %1, 63
+  %5 = zext nneg i32 %4 to i64
+  %6 = lshr i64 %0, %5
+  %7 = icmp eq i32 %2, 0
+  %8 = sub i32 0, %2
+  %9 = and i32 %8, 63
+  %10 = zext nneg i32 %9 to i64
+  %11 = lshr i64 -1, %10
+  %12 = select i1 %7, i64 0, i64 %11
+  %13 = and i64 %12, %6
+  ret i64 %13
+}
+
+define i16 @builtin.bitfield_extract_unsigned.short.uint.uint(i16 %0, i32 %1, i32 %2) #0 {
+  %4 = zext i16 %0 to i32
+  %5 = and i32 %1, 31
+  %6 = lshr i32 %4, %5
+  %7 = icmp eq i32 %2, 0
+  %8 = sub i32 16, %2
+  %9 = and i32 %8, 31
+  %10 = lshr i32 65535, %9
+  %11 = trunc nuw i32 %10 to i16
+  %12 = select i1 %7, i16 0, i16 %11
+  %13 = trunc nuw i32 %6 to i16
+  %14 = and i16 %12, %13
+  ret i16 %14
+}
+
+define i8 @builtin.bitfield_extract_unsigned.uchar.uint.uint(i8 %0, i32 %1, i32 %2) #0 {
+  %4 = zext i8 %0 to i32
+  %5 = and i32 %1, 31
+  %6 = lshr i32 %4, %5
+  %7 = icmp eq i32 %2, 0
+  %8 = sub i32 8, %2
+  %9 = and i32 %8, 31
+  %10 = lshr i32 255, %9
+  %11 = trunc nuw i32 %10 to i8
+  %12 = select i1 %7, i8 0, i8 %11
+  %13 = trunc nuw i32 %6 to i8
+  %14 = and i8 %12, %13
+  ret i8 %14
+}
+
+define i32 @builtin.bitfield_extract_unsigned.uint.uint.uint(i32 %0, i32 %1, i32 %2) #0 {
+  %4 = and i32 %1, 31
+  %5 = lshr i32 %0, %4
+  %6 = icmp eq i32 %2, 0
+  %7 = sub i32 0, %2
+  %8 = and i32 %7, 31
+  %9 = lshr i32 -1, %8
+  %10 = select i1 %6, i32 0, i32 %9
+  %11 = and i32 %10, %5
+  ret i32 %11
+}
+
+define i64 @builtin.bitfield_extract_unsigned.ulong.uint.uint(i64 %0, i32 %1, i32 %2) #0 {
+  %4 = and i32 %1, 63
+  %5 = zext nneg i32 %4 to i64
+  %6 = lshr i64 %0, %5
+  %7 = icmp eq i32 %2, 0
+  %8 = sub i32 0, %2
+  %9 = and i32 %8, 63
+  %10 = zext nneg i32 %9 to i64
+  %11 = lshr i64 -1, %10
+  %12 = select i1 %7, i64 0, i64 %11
+  %13 = and i64 %12, %6
+  ret i64 %13
+}
+
+define i16 @builtin.bitfield_extract_unsigned.ushort.uint.uint(i16 %0, i32 %1, i32 %2) #0 {
+  %4 = zext i16 %0 to i32
+  %5 = and i32 %1, 31
+  %6 = lshr i32 %4, %5
+  %7 = icmp eq i32 %2, 0
+  %8 = sub i32 16, %2
+  %9 = and i32 %8, 31
+  %10 = lshr i32 65535, %9
+  %11 = trunc nuw i32 %10 to i16
+  %12 = select i1 %7, i16 0, i16 %11
+  %13 = trunc nuw i32 %6 to i16
+  %14 = and i16 %12, %13
+  ret i16 %14
+}
+
+define i8 @builtin.bitfield_insert.char.char.uint.uint(i8 %0, i8 %1, i32 %2, i32 %3) #0 {
+  %5 = icmp eq i32 %3, 0
+  %6 = sub i32 8, %3
+  %7 = and i32 %6, 31
+  %8 = lshr i32 255, %7
+  %9 = trunc nuw i32 %8 to i8
+  %10 = select i1 %5, i8 0, i8 %9
+  %11 = zext i8 %10 to i32
+  %12 = and i32 %2, 31
+  %13 = shl i32 %11, %12
+  %14 = zext i8 %0 to i32
+  %15 = xor i32 %13, -1
+  %16 = and i32 %15, %14
+  %17 = and i8 %10, %1
+  %18 = zext i8 %17 to i32
+  %19 = shl i32 %18, %12
+  %20 = or i32 %16, %19
+  %21 = trunc i32 %20 to i8
+  ret i8 %21
+}
+
+define i32 @builtin.bitfield_insert.int.int.uint.uint(i32 %0, i32 %1, i32 %2, i32 %3) #0 {
+  %5 = icmp eq i32 %3, 0
+  %6 = sub i32 0, %3
+  %7 = and i32 %6, 31
+  %8 = lshr i32 -1, %7
+  %9 = select i1 %5, i32 0, i32 %8
+  %10 = and i32 %2, 31
+  %11 = shl i32 %9, %10
+  %12 = xor i32 %11, -1
+  %13 = and i32 %12, %0
+  %14 = and i32 %9, %1
+  %15 = shl i32 %14, %10
+  %16 = or i32 %13, %15
+  ret i32 %16
+}
+
+define i64 @builtin.bitfield_insert.long.long.uint.uint(i64 %0, i64 %1, i32 %2, i32 %3) #0 {
+  %5 = icmp eq i32 %3, 0
+  %6 = sub i32 0, %3
+  %7 = and i32 %6, 63
+  %8 = zext nneg i32 %7 to i64
+  %9 = lshr i64 -1, %8
+  %10 = select i1 %5, i64 0, i64 %9
+  %11 = and i32 %2, 63
+  %12 = zext nneg i32 %11 to i64
+  %13 = shl i64 %10, %12
+  %14 = xor i64 %13, -1
+  %15 = and i64 %14, %0
+  %16 = and i64 %10, %1
+  %17 = shl i64 %16, %12
+  %18 = or i64 %15, %17
+  ret i64 %18
+}
+
+define i16 @builtin.bitfield_insert.short.short.uint.uint(i16 %0, i16 %1, i32 %2, i32 %3) #0 {
+  %5 = icmp eq i32 %3, 0
+  %6 = sub i32 16, %3
+  %7 = and i32 %6, 31
+  %8 = lshr i32 65535, %7
+  %9 = trunc nuw i32 %8 to i16
+  %10 = select i1 %5, i16 0, i16 %9
+  %11 = zext i16 %10 to i32
+  %12 = and i32 %2, 31
+  %13 = shl i32 %11, %12
+  %14 = zext i16 %0 to i32
+  %15 = xor i32 %13, -1
+  %16 = and i32 %15, %14
+  %17 = and i16 %10, %1
+  %18 = zext i16 %17 to i32
+  %19 = shl i32 %18, %12
+  %20 = or i32 %16, %19
+  %21 = trunc i32 %20 to i16
+  ret i16 %21
+}
+
+define i8 @builtin.bitfield_insert.uchar.uchar.uint.uint(i8 %0, i8 %1, i32 %2, i32 %3) #0 {
+  %5 = icmp eq i32 %3, 0
+  %6 = sub i32 8, %3
+  %7 = and i32 %6, 31
+  %8 = lshr i32 255, %7
+  %9 = trunc nuw i32 %8 to i8
+  %10 = select i1 %5, i8 0, i8 %9
+  %11 = zext i8 %10 to i32
+  %12 = and i32 %2, 31
+  %13 = shl i32 %11, %12
+  %14 = zext i8 %0 to i32
+  %15 = xor i32 %13, -1
+  %16 = and i32 %15, %14
+  %17 = and i8 %10, %1
+  %18 = zext i8 %17 to i32
+  %19 = shl i32 %18, %12
+  %20 = or i32 %16, %19
+  %21 = trunc i32 %20 to i8
+  ret i8 %21
+}
+
+define i32 @builtin.bitfield_insert.uint.uint.uint.uint(i32 %0, i32 %1, i32 %2, i32 %3) #0 {
+  %5 = icmp eq i32 %3, 0
+  %6 = sub i32 0, %3
+  %7 = and i32 %6, 31
+  %8 = lshr i32 -1, %7
+  %9 = select i1 %5, i32 0, i32 %8
+  %10 = and i32 %2, 31
+  %11 = shl i32 %9, %10
+  %12 = xor i32 %11, -1
+  %13 = and i32 %12, %0
+  %14 = and i32 %9, %1
+  %15 = shl i32 %14, %10
+  %16 = or i32 %13, %15
+  ret i32 %16
+}
+
+define i64 @builtin.bitfield_insert.ulong.ulong.uint.uint(i64 %0, i64 %1, i32 %2, i32 %3) #0 {
+  %5 = icmp eq i32 %3, 0
+  %6 = sub i32 0, %3
+  %7 = and i32 %6, 63
+  %8 = zext nneg i32 %7 to i64
+  %9 = lshr i64 -1, %8
+  %10 = select i1 %5, i64 0, i64 %9
+  %11 = and i32 %2, 63
+  %12 = zext nneg i32 %11 to i64
+  %13 = shl i64 %10, %12
+  %14 = xor i64 %13, -1
+  %15 = and i64 %14, %0
+  %16 = and i64 %10, %1
+  %17 = shl i64 %16, %12
+  %18 = or i64 %15, %17
+  ret i64 %18
+}
+
+define i16 @builtin.bitfield_insert.ushort.ushort.uint.uint(i16 %0, i16 %1, i32 %2, i32 %3) #0 {
+  %5 = icmp eq i32 %3, 0
+  %6 = sub i32 16, %3
+  %7 = and i32 %6, 31
+  %8 = lshr i32 65535, %7
+  %9 = trunc nuw i32 %8 to i16
+  %10 = select i1 %5, i16 0, i16 %9
+  %11 = zext i16 %10 to i32
+  %12 = and i32 %2, 31
+  %13 = shl i32 %11, %12
+  %14 = zext i16 %0 to i32
+  %15 = xor i32 %13, -1
+  %16 = and i32 %15, %14
+  %17 = and i16 %10, %1
+  %18 = zext i16 %17 to i32
+  %19 = shl i32 %18, %12
+  %20 = or i32 %16, %19
+  %21 = trunc i32 %20 to i16
+  ret i16 %21
+}
+
 define double @builtin.cbrt.double(double %0) #2 {
   %2 = call double @llvm.fabs.f64(double %0)
   %3 = fcmp olt double %2, 0x10000000000000
@@ -2617,11 +3065,6 @@ define double @builtin.ceil.double(double %0) #0 {
 define float @builtin.ceil.float(float %0) #0 {
   %2 = call float @llvm.ceil.f32(float %0)
   ret float %2
-}
-
-define half @builtin.ceil.half(half %0) #0 {
-  %2 = call half @llvm.ceil.f16(half %0)
-  ret half %2
 }
 
 define i8 @builtin.clamp.char.char.char(i8 %0, i8 %1, i8 %2) #0 {
@@ -3802,6 +4245,60 @@ define float @builtin.distance.float4.float4(<4 x float> %0, <4 x float> %1) #2 
   ret float %33
 }
 
+define i32 @builtin.dot.char4.char4(<4 x i8> %0, <4 x i8> %1) #0 {
+  %3 = extractelement <4 x i8> %0, i64 0
+  %4 = sext i8 %3 to i32
+  %5 = extractelement <4 x i8> %1, i64 0
+  %6 = sext i8 %5 to i32
+  %7 = mul nsw i32 %6, %4
+  %8 = extractelement <4 x i8> %0, i64 1
+  %9 = sext i8 %8 to i32
+  %10 = extractelement <4 x i8> %1, i64 1
+  %11 = sext i8 %10 to i32
+  %12 = mul nsw i32 %11, %9
+  %13 = add nsw i32 %7, %12
+  %14 = extractelement <4 x i8> %0, i64 2
+  %15 = sext i8 %14 to i32
+  %16 = extractelement <4 x i8> %1, i64 2
+  %17 = sext i8 %16 to i32
+  %18 = mul nsw i32 %17, %15
+  %19 = add nsw i32 %13, %18
+  %20 = extractelement <4 x i8> %0, i64 3
+  %21 = sext i8 %20 to i32
+  %22 = extractelement <4 x i8> %1, i64 3
+  %23 = sext i8 %22 to i32
+  %24 = mul nsw i32 %23, %21
+  %25 = add nsw i32 %19, %24
+  ret i32 %25
+}
+
+define i32 @builtin.dot.char4.uchar4(<4 x i8> %0, <4 x i8> %1) #0 {
+  %3 = extractelement <4 x i8> %0, i64 0
+  %4 = sext i8 %3 to i32
+  %5 = extractelement <4 x i8> %1, i64 0
+  %6 = zext i8 %5 to i32
+  %7 = mul nsw i32 %6, %4
+  %8 = extractelement <4 x i8> %0, i64 1
+  %9 = sext i8 %8 to i32
+  %10 = extractelement <4 x i8> %1, i64 1
+  %11 = zext i8 %10 to i32
+  %12 = mul nsw i32 %11, %9
+  %13 = add nsw i32 %7, %12
+  %14 = extractelement <4 x i8> %0, i64 2
+  %15 = sext i8 %14 to i32
+  %16 = extractelement <4 x i8> %1, i64 2
+  %17 = zext i8 %16 to i32
+  %18 = mul nsw i32 %17, %15
+  %19 = add nsw i32 %13, %18
+  %20 = extractelement <4 x i8> %0, i64 3
+  %21 = sext i8 %20 to i32
+  %22 = extractelement <4 x i8> %1, i64 3
+  %23 = zext i8 %22 to i32
+  %24 = mul nsw i32 %23, %21
+  %25 = add nsw i32 %19, %24
+  ret i32 %25
+}
+
 define double @builtin.dot.double.double(double %0, double %1) #0 {
   %3 = fmul double %0, %1
   ret double %3
@@ -3882,6 +4379,400 @@ define float @builtin.dot.float4.float4(<4 x float> %0, <4 x float> %1) #0 {
   %12 = call float @llvm.fma.f32(float %5, float %6, float %11)
   %13 = call float @llvm.fma.f32(float %3, float %4, float %12)
   ret float %13
+}
+
+define i32 @builtin.dot.uchar4.char4(<4 x i8> %0, <4 x i8> %1) #0 {
+  %3 = extractelement <4 x i8> %0, i64 0
+  %4 = zext i8 %3 to i32
+  %5 = extractelement <4 x i8> %1, i64 0
+  %6 = sext i8 %5 to i32
+  %7 = mul nsw i32 %6, %4
+  %8 = extractelement <4 x i8> %0, i64 1
+  %9 = zext i8 %8 to i32
+  %10 = extractelement <4 x i8> %1, i64 1
+  %11 = sext i8 %10 to i32
+  %12 = mul nsw i32 %11, %9
+  %13 = add nsw i32 %7, %12
+  %14 = extractelement <4 x i8> %0, i64 2
+  %15 = zext i8 %14 to i32
+  %16 = extractelement <4 x i8> %1, i64 2
+  %17 = sext i8 %16 to i32
+  %18 = mul nsw i32 %17, %15
+  %19 = add nsw i32 %13, %18
+  %20 = extractelement <4 x i8> %0, i64 3
+  %21 = zext i8 %20 to i32
+  %22 = extractelement <4 x i8> %1, i64 3
+  %23 = sext i8 %22 to i32
+  %24 = mul nsw i32 %23, %21
+  %25 = add nsw i32 %19, %24
+  ret i32 %25
+}
+
+define i32 @builtin.dot.uchar4.uchar4(<4 x i8> %0, <4 x i8> %1) #0 {
+  %3 = extractelement <4 x i8> %0, i64 0
+  %4 = zext i8 %3 to i32
+  %5 = extractelement <4 x i8> %1, i64 0
+  %6 = zext i8 %5 to i32
+  %7 = mul nuw nsw i32 %6, %4
+  %8 = extractelement <4 x i8> %0, i64 1
+  %9 = zext i8 %8 to i32
+  %10 = extractelement <4 x i8> %1, i64 1
+  %11 = zext i8 %10 to i32
+  %12 = mul nuw nsw i32 %11, %9
+  %13 = add nuw nsw i32 %7, %12
+  %14 = extractelement <4 x i8> %0, i64 2
+  %15 = zext i8 %14 to i32
+  %16 = extractelement <4 x i8> %1, i64 2
+  %17 = zext i8 %16 to i32
+  %18 = mul nuw nsw i32 %17, %15
+  %19 = add nuw nsw i32 %13, %18
+  %20 = extractelement <4 x i8> %0, i64 3
+  %21 = zext i8 %20 to i32
+  %22 = extractelement <4 x i8> %1, i64 3
+  %23 = zext i8 %22 to i32
+  %24 = mul nuw nsw i32 %23, %21
+  %25 = add nuw nsw i32 %19, %24
+  ret i32 %25
+}
+
+define i32 @builtin.dot_4x8packed_ss_int.uint.uint(i32 %0, i32 %1) #0 {
+  %3 = bitcast i32 %0 to <4 x i8>
+  %4 = bitcast i32 %1 to <4 x i8>
+  %5 = shl i32 %0, 24
+  %6 = ashr exact i32 %5, 24
+  %7 = shl i32 %1, 24
+  %8 = ashr exact i32 %7, 24
+  %9 = mul nsw i32 %8, %6
+  %10 = extractelement <4 x i8> %3, i64 1
+  %11 = sext i8 %10 to i32
+  %12 = extractelement <4 x i8> %4, i64 1
+  %13 = sext i8 %12 to i32
+  %14 = mul nsw i32 %13, %11
+  %15 = add nsw i32 %14, %9
+  %16 = extractelement <4 x i8> %3, i64 2
+  %17 = sext i8 %16 to i32
+  %18 = extractelement <4 x i8> %4, i64 2
+  %19 = sext i8 %18 to i32
+  %20 = mul nsw i32 %19, %17
+  %21 = add nsw i32 %15, %20
+  %22 = extractelement <4 x i8> %3, i64 3
+  %23 = sext i8 %22 to i32
+  %24 = extractelement <4 x i8> %4, i64 3
+  %25 = sext i8 %24 to i32
+  %26 = mul nsw i32 %25, %23
+  %27 = add nsw i32 %21, %26
+  ret i32 %27
+}
+
+define i32 @builtin.dot_4x8packed_su_int.uint.uint(i32 %0, i32 %1) #0 {
+  %3 = bitcast i32 %0 to <4 x i8>
+  %4 = bitcast i32 %1 to <4 x i8>
+  %5 = shl i32 %0, 24
+  %6 = ashr exact i32 %5, 24
+  %7 = and i32 %1, 255
+  %8 = mul nsw i32 %6, %7
+  %9 = extractelement <4 x i8> %3, i64 1
+  %10 = sext i8 %9 to i32
+  %11 = extractelement <4 x i8> %4, i64 1
+  %12 = zext i8 %11 to i32
+  %13 = mul nsw i32 %12, %10
+  %14 = add nsw i32 %13, %8
+  %15 = extractelement <4 x i8> %3, i64 2
+  %16 = sext i8 %15 to i32
+  %17 = extractelement <4 x i8> %4, i64 2
+  %18 = zext i8 %17 to i32
+  %19 = mul nsw i32 %18, %16
+  %20 = add nsw i32 %14, %19
+  %21 = extractelement <4 x i8> %3, i64 3
+  %22 = sext i8 %21 to i32
+  %23 = extractelement <4 x i8> %4, i64 3
+  %24 = zext i8 %23 to i32
+  %25 = mul nsw i32 %24, %22
+  %26 = add nsw i32 %20, %25
+  ret i32 %26
+}
+
+define i32 @builtin.dot_4x8packed_us_int.uint.uint(i32 %0, i32 %1) #0 {
+  %3 = bitcast i32 %0 to <4 x i8>
+  %4 = bitcast i32 %1 to <4 x i8>
+  %5 = and i32 %0, 255
+  %6 = shl i32 %1, 24
+  %7 = ashr exact i32 %6, 24
+  %8 = mul nsw i32 %7, %5
+  %9 = extractelement <4 x i8> %3, i64 1
+  %10 = zext i8 %9 to i32
+  %11 = extractelement <4 x i8> %4, i64 1
+  %12 = sext i8 %11 to i32
+  %13 = mul nsw i32 %12, %10
+  %14 = add nsw i32 %13, %8
+  %15 = extractelement <4 x i8> %3, i64 2
+  %16 = zext i8 %15 to i32
+  %17 = extractelement <4 x i8> %4, i64 2
+  %18 = sext i8 %17 to i32
+  %19 = mul nsw i32 %18, %16
+  %20 = add nsw i32 %14, %19
+  %21 = extractelement <4 x i8> %3, i64 3
+  %22 = zext i8 %21 to i32
+  %23 = extractelement <4 x i8> %4, i64 3
+  %24 = sext i8 %23 to i32
+  %25 = mul nsw i32 %24, %22
+  %26 = add nsw i32 %20, %25
+  ret i32 %26
+}
+
+define i32 @builtin.dot_4x8packed_uu_uint.uint.uint(i32 %0, i32 %1) #0 {
+  %3 = bitcast i32 %0 to <4 x i8>
+  %4 = bitcast i32 %1 to <4 x i8>
+  %5 = and i32 %0, 255
+  %6 = and i32 %1, 255
+  %7 = mul nuw nsw i32 %6, %5
+  %8 = extractelement <4 x i8> %3, i64 1
+  %9 = zext i8 %8 to i32
+  %10 = extractelement <4 x i8> %4, i64 1
+  %11 = zext i8 %10 to i32
+  %12 = mul nuw nsw i32 %11, %9
+  %13 = add nuw nsw i32 %12, %7
+  %14 = extractelement <4 x i8> %3, i64 2
+  %15 = zext i8 %14 to i32
+  %16 = extractelement <4 x i8> %4, i64 2
+  %17 = zext i8 %16 to i32
+  %18 = mul nuw nsw i32 %17, %15
+  %19 = add nuw nsw i32 %13, %18
+  %20 = extractelement <4 x i8> %3, i64 3
+  %21 = zext i8 %20 to i32
+  %22 = extractelement <4 x i8> %4, i64 3
+  %23 = zext i8 %22 to i32
+  %24 = mul nuw nsw i32 %23, %21
+  %25 = add nuw nsw i32 %19, %24
+  ret i32 %25
+}
+
+define i32 @builtin.dot_acc_sat.char4.char4.int(<4 x i8> %0, <4 x i8> %1, i32 %2) #0 {
+  %4 = extractelement <4 x i8> %0, i64 0
+  %5 = sext i8 %4 to i32
+  %6 = extractelement <4 x i8> %1, i64 0
+  %7 = sext i8 %6 to i32
+  %8 = mul nsw i32 %7, %5
+  %9 = extractelement <4 x i8> %0, i64 1
+  %10 = sext i8 %9 to i32
+  %11 = extractelement <4 x i8> %1, i64 1
+  %12 = sext i8 %11 to i32
+  %13 = mul nsw i32 %12, %10
+  %14 = add nsw i32 %8, %13
+  %15 = extractelement <4 x i8> %0, i64 2
+  %16 = sext i8 %15 to i32
+  %17 = extractelement <4 x i8> %1, i64 2
+  %18 = sext i8 %17 to i32
+  %19 = mul nsw i32 %18, %16
+  %20 = add nsw i32 %14, %19
+  %21 = extractelement <4 x i8> %0, i64 3
+  %22 = sext i8 %21 to i32
+  %23 = extractelement <4 x i8> %1, i64 3
+  %24 = sext i8 %23 to i32
+  %25 = mul nsw i32 %24, %22
+  %26 = add nsw i32 %20, %25
+  %27 = call i32 @llvm.sadd.sat.i32(i32 %26, i32 %2)
+  ret i32 %27
+}
+
+define i32 @builtin.dot_acc_sat.char4.uchar4.int(<4 x i8> %0, <4 x i8> %1, i32 %2) #0 {
+  %4 = extractelement <4 x i8> %0, i64 0
+  %5 = sext i8 %4 to i32
+  %6 = extractelement <4 x i8> %1, i64 0
+  %7 = zext i8 %6 to i32
+  %8 = mul nsw i32 %7, %5
+  %9 = extractelement <4 x i8> %0, i64 1
+  %10 = sext i8 %9 to i32
+  %11 = extractelement <4 x i8> %1, i64 1
+  %12 = zext i8 %11 to i32
+  %13 = mul nsw i32 %12, %10
+  %14 = add nsw i32 %8, %13
+  %15 = extractelement <4 x i8> %0, i64 2
+  %16 = sext i8 %15 to i32
+  %17 = extractelement <4 x i8> %1, i64 2
+  %18 = zext i8 %17 to i32
+  %19 = mul nsw i32 %18, %16
+  %20 = add nsw i32 %14, %19
+  %21 = extractelement <4 x i8> %0, i64 3
+  %22 = sext i8 %21 to i32
+  %23 = extractelement <4 x i8> %1, i64 3
+  %24 = zext i8 %23 to i32
+  %25 = mul nsw i32 %24, %22
+  %26 = add nsw i32 %20, %25
+  %27 = call i32 @llvm.sadd.sat.i32(i32 %26, i32 %2)
+  ret i32 %27
+}
+
+define i32 @builtin.dot_acc_sat.uchar4.char4.int(<4 x i8> %0, <4 x i8> %1, i32 %2) #0 {
+  %4 = extractelement <4 x i8> %0, i64 0
+  %5 = zext i8 %4 to i32
+  %6 = extractelement <4 x i8> %1, i64 0
+  %7 = sext i8 %6 to i32
+  %8 = mul nsw i32 %7, %5
+  %9 = extractelement <4 x i8> %0, i64 1
+  %10 = zext i8 %9 to i32
+  %11 = extractelement <4 x i8> %1, i64 1
+  %12 = sext i8 %11 to i32
+  %13 = mul nsw i32 %12, %10
+  %14 = add nsw i32 %8, %13
+  %15 = extractelement <4 x i8> %0, i64 2
+  %16 = zext i8 %15 to i32
+  %17 = extractelement <4 x i8> %1, i64 2
+  %18 = sext i8 %17 to i32
+  %19 = mul nsw i32 %18, %16
+  %20 = add nsw i32 %14, %19
+  %21 = extractelement <4 x i8> %0, i64 3
+  %22 = zext i8 %21 to i32
+  %23 = extractelement <4 x i8> %1, i64 3
+  %24 = sext i8 %23 to i32
+  %25 = mul nsw i32 %24, %22
+  %26 = add nsw i32 %20, %25
+  %27 = call i32 @llvm.sadd.sat.i32(i32 %26, i32 %2)
+  ret i32 %27
+}
+
+define i32 @builtin.dot_acc_sat.uchar4.uchar4.uint(<4 x i8> %0, <4 x i8> %1, i32 %2) #0 {
+  %4 = extractelement <4 x i8> %0, i64 0
+  %5 = zext i8 %4 to i32
+  %6 = extractelement <4 x i8> %1, i64 0
+  %7 = zext i8 %6 to i32
+  %8 = mul nuw nsw i32 %7, %5
+  %9 = extractelement <4 x i8> %0, i64 1
+  %10 = zext i8 %9 to i32
+  %11 = extractelement <4 x i8> %1, i64 1
+  %12 = zext i8 %11 to i32
+  %13 = mul nuw nsw i32 %12, %10
+  %14 = add nuw nsw i32 %8, %13
+  %15 = extractelement <4 x i8> %0, i64 2
+  %16 = zext i8 %15 to i32
+  %17 = extractelement <4 x i8> %1, i64 2
+  %18 = zext i8 %17 to i32
+  %19 = mul nuw nsw i32 %18, %16
+  %20 = add nuw nsw i32 %14, %19
+  %21 = extractelement <4 x i8> %0, i64 3
+  %22 = zext i8 %21 to i32
+  %23 = extractelement <4 x i8> %1, i64 3
+  %24 = zext i8 %23 to i32
+  %25 = mul nuw nsw i32 %24, %22
+  %26 = add nuw nsw i32 %20, %25
+  %27 = call i32 @llvm.uadd.sat.i32(i32 %26, i32 %2)
+  ret i32 %27
+}
+
+define i32 @builtin.dot_acc_sat_4x8packed_ss_int.uint.uint.int(i32 %0, i32 %1, i32 %2) #0 {
+  %4 = bitcast i32 %0 to <4 x i8>
+  %5 = bitcast i32 %1 to <4 x i8>
+  %6 = shl i32 %0, 24
+  %7 = ashr exact i32 %6, 24
+  %8 = shl i32 %1, 24
+  %9 = ashr exact i32 %8, 24
+  %10 = mul nsw i32 %9, %7
+  %11 = extractelement <4 x i8> %4, i64 1
+  %12 = sext i8 %11 to i32
+  %13 = extractelement <4 x i8> %5, i64 1
+  %14 = sext i8 %13 to i32
+  %15 = mul nsw i32 %14, %12
+  %16 = add nsw i32 %15, %10
+  %17 = extractelement <4 x i8> %4, i64 2
+  %18 = sext i8 %17 to i32
+  %19 = extractelement <4 x i8> %5, i64 2
+  %20 = sext i8 %19 to i32
+  %21 = mul nsw i32 %20, %18
+  %22 = add nsw i32 %16, %21
+  %23 = extractelement <4 x i8> %4, i64 3
+  %24 = sext i8 %23 to i32
+  %25 = extractelement <4 x i8> %5, i64 3
+  %26 = sext i8 %25 to i32
+  %27 = mul nsw i32 %26, %24
+  %28 = add nsw i32 %22, %27
+  %29 = call i32 @llvm.sadd.sat.i32(i32 %28, i32 %2)
+  ret i32 %29
+}
+
+define i32 @builtin.dot_acc_sat_4x8packed_su_int.uint.uint.int(i32 %0, i32 %1, i32 %2) #0 {
+  %4 = bitcast i32 %0 to <4 x i8>
+  %5 = bitcast i32 %1 to <4 x i8>
+  %6 = shl i32 %0, 24
+  %7 = ashr exact i32 %6, 24
+  %8 = and i32 %1, 255
+  %9 = mul nsw i32 %7, %8
+  %10 = extractelement <4 x i8> %4, i64 1
+  %11 = sext i8 %10 to i32
+  %12 = extractelement <4 x i8> %5, i64 1
+  %13 = zext i8 %12 to i32
+  %14 = mul nsw i32 %13, %11
+  %15 = add nsw i32 %14, %9
+  %16 = extractelement <4 x i8> %4, i64 2
+  %17 = sext i8 %16 to i32
+  %18 = extractelement <4 x i8> %5, i64 2
+  %19 = zext i8 %18 to i32
+  %20 = mul nsw i32 %19, %17
+  %21 = add nsw i32 %15, %20
+  %22 = extractelement <4 x i8> %4, i64 3
+  %23 = sext i8 %22 to i32
+  %24 = extractelement <4 x i8> %5, i64 3
+  %25 = zext i8 %24 to i32
+  %26 = mul nsw i32 %25, %23
+  %27 = add nsw i32 %21, %26
+  %28 = call i32 @llvm.sadd.sat.i32(i32 %27, i32 %2)
+  ret i32 %28
+}
+
+define i32 @builtin.dot_acc_sat_4x8packed_us_int.uint.uint.int(i32 %0, i32 %1, i32 %2) #0 {
+  %4 = bitcast i32 %0 to <4 x i8>
+  %5 = bitcast i32 %1 to <4 x i8>
+  %6 = and i32 %0, 255
+  %7 = shl i32 %1, 24
+  %8 = ashr exact i32 %7, 24
+  %9 = mul nsw i32 %8, %6
+  %10 = extractelement <4 x i8> %4, i64 1
+  %11 = zext i8 %10 to i32
+  %12 = extractelement <4 x i8> %5, i64 1
+  %13 = sext i8 %12 to i32
+  %14 = mul nsw i32 %13, %11
+  %15 = add nsw i32 %14, %9
+  %16 = extractelement <4 x i8> %4, i64 2
+  %17 = zext i8 %16 to i32
+  %18 = extractelement <4 x i8> %5, i64 2
+  %19 = sext i8 %18 to i32
+  %20 = mul nsw i32 %19, %17
+  %21 = add nsw i32 %15, %20
+  %22 = extractelement <4 x i8> %4, i64 3
+  %23 = zext i8 %22 to i32
+  %24 = extractelement <4 x i8> %5, i64 3
+  %25 = sext i8 %24 to i32
+  %26 = mul nsw i32 %25, %23
+  %27 = add nsw i32 %21, %26
+  %28 = call i32 @llvm.sadd.sat.i32(i32 %27, i32 %2)
+  ret i32 %28
+}
+
+define i32 @builtin.dot_acc_sat_4x8packed_uu_uint.uint.uint.uint(i32 %0, i32 %1, i32 %2) #0 {
+  %4 = bitcast i32 %0 to <4 x i8>
+  %5 = bitcast i32 %1 to <4 x i8>
+  %6 = and i32 %0, 255
+  %7 = and i32 %1, 255
+  %8 = mul nuw nsw i32 %7, %6
+  %9 = extractelement <4 x i8> %4, i64 1
+  %10 = zext i8 %9 to i32
+  %11 = extractelement <4 x i8> %5, i64 1
+  %12 = zext i8 %11 to i32
+  %13 = mul nuw nsw i32 %12, %10
+  %14 = add nuw nsw i32 %13, %8
+  %15 = extractelement <4 x i8> %4, i64 2
+  %16 = zext i8 %15 to i32
+  %17 = extractelement <4 x i8> %5, i64 2
+  %18 = zext i8 %17 to i32
+  %19 = mul nuw nsw i32 %18, %16
+  %20 = add nuw nsw i32 %14, %19
+  %21 = extractelement <4 x i8> %4, i64 3
+  %22 = zext i8 %21 to i32
+  %23 = extractelement <4 x i8> %5, i64 3
+  %24 = zext i8 %23 to i32
+  %25 = mul nuw nsw i32 %24, %22
+  %26 = add nuw nsw i32 %20, %25
+  %27 = call i32 @llvm.uadd.sat.i32(i32 %26, i32 %2)
+  ret i32 %27
 }
 
 define double @builtin.erf.double(double %0) #2 {
@@ -5428,11 +6319,6 @@ define float @builtin.floor.float(float %0) #0 {
   ret float %2
 }
 
-define half @builtin.floor.half(half %0) #0 {
-  %2 = call half @llvm.floor.f16(half %0)
-  ret half %2
-}
-
 define double @builtin.fmod.double.double(double %0, double %1) #3 {
   %3 = call double @llvm.fabs.f64(double %0)
   %4 = call double @llvm.fabs.f64(double %1)
@@ -5603,24 +6489,16 @@ define float @builtin.fmod.float.float(float %0, float %1) #4 {
 }
 
 define <2 x double> @builtin.fract.double(double %0) #0 {
-  %2 = call double @llvm.fabs.f64(double %0)
-  %3 = fcmp olt double %2, 0x4330000000000000
-  %4 = fadd double %2, 0x4330000000000000
-  %5 = fadd double %4, 0xC330000000000000
-  %6 = call double @llvm.copysign.f64(double %5, double %0)
-  %7 = select i1 %3, double %6, double %0
-  %8 = fcmp ogt double %7, %0
-  %9 = fadd double %7, -1.000000e+00
-  %10 = select i1 %8, double %9, double %7
-  %11 = fsub double %0, %10
-  %12 = fcmp oeq double %11, 1.000000e+00
-  %13 = select i1 %12, double 0x3FEFFFFFFFFFFFFF, double %11
-  %14 = call i1 @llvm.is.fpclass.f64(double %0, i32 612)
-  %15 = call double @llvm.copysign.f64(double 0.000000e+00, double %0)
-  %16 = select i1 %14, double %15, double %13
-  %17 = insertelement <2 x double> poison, double %16, i64 0
-  %18 = insertelement <2 x double> %17, double %10, i64 1
-  ret <2 x double> %18
+  %2 = call double @llvm.floor.f64(double %0)
+  %3 = fsub double %0, %2
+  %4 = fcmp oeq double %3, 1.000000e+00
+  %5 = select i1 %4, double 0x3FEFFFFFFFFFFFFF, double %3
+  %6 = call i1 @llvm.is.fpclass.f64(double %0, i32 612)
+  %7 = call double @llvm.copysign.f64(double 0.000000e+00, double %0)
+  %8 = select i1 %6, double %7, double %5
+  %9 = insertelement <2 x double> poison, double %8, i64 0
+  %10 = insertelement <2 x double> %9, double %2, i64 1
+  ret <2 x double> %10
 }
 
 define <2 x float> @builtin.fract.float(float %0) #0 {
@@ -8645,17 +9523,6 @@ define <2 x float> @builtin.modf.float(float %0) #0 {
   ret <2 x float> %8
 }
 
-define <2 x half> @builtin.modf.half(half %0) #0 {
-  %2 = call half @llvm.trunc.f16(half %0)
-  %3 = fcmp oeq half %2, %0
-  %4 = fsub half %0, %2
-  %5 = select i1 %3, half 0xH0000, half %4
-  %6 = call half @llvm.copysign.f16(half %5, half %0)
-  %7 = insertelement <2 x half> poison, half %6, i64 0
-  %8 = insertelement <2 x half> %7, half %2, i64 1
-  ret <2 x half> %8
-}
-
 define i32 @builtin.mul24.int.int(i32 %0, i32 %1) #0 {
   %3 = mul i32 %1, %0
   ret i32 %3
@@ -10929,11 +11796,6 @@ define float @builtin.rint.float(float %0) #0 {
   ret float %2
 }
 
-define half @builtin.rint.half(half %0) #0 {
-  %2 = call half @llvm.rint.f16(half %0)
-  ret half %2
-}
-
 define double @builtin.rootn.double.int(double %0, i32 %1) #2 {
   %3 = and i32 %1, -256
   %4 = sitofp i32 %3 to double
@@ -11290,13 +12152,6 @@ define float @builtin.round.float(float %0) #0 {
   %3 = fadd float %2, %0
   %4 = call float @llvm.trunc.f32(float %3)
   ret float %4
-}
-
-define half @builtin.round.half(half %0) #0 {
-  %2 = call half @llvm.copysign.f16(half 0xH37FF, half %0)
-  %3 = fadd half %2, %0
-  %4 = call half @llvm.trunc.f16(half %3)
-  ret half %4
 }
 
 define double @builtin.rsqrt.double(double %0) #2 {
@@ -13934,11 +14789,6 @@ define double @builtin.trunc.double(double %0) #0 {
 define float @builtin.trunc.float(float %0) #0 {
   %2 = call float @llvm.trunc.f32(float %0)
   ret float %2
-}
-
-define half @builtin.trunc.half(half %0) #0 {
-  %2 = call half @llvm.trunc.f16(half %0)
-  ret half %2
 }
 
 define i16 @builtin.upsample.char.uchar(i8 %0, i8 %1) #0 {

@@ -1,4 +1,4 @@
-// The common functions, and the math functions that only compare or step.
+// The common functions, and the math functions that compare or step.
 
 BUILTIN real min(real x, real y) { return fmin(x, y); }
 BUILTIN real max(real x, real y) { return fmax(x, y); }
@@ -27,4 +27,10 @@ BUILTIN real nextafter(real x, real y) {
   real_bits next = AS(real_bits, x) + ((x < y) == (x > 0) ? 1 : -1);
   real stepped = x == 0 ? copysign(AS(real, (real_bits)1), y) : AS(real, next);
   return x < y || x > y ? stepped : x == y ? y : x + y;
+}
+
+BUILTIN real2 fract(real x) {
+  real whole = __builtin_elementwise_floor(x), part = x - whole;
+  part = part == 1 ? 1 - EPSILON / 2 : part;
+  return (real2)(x == 0 || fabs(x) == INFINITY ? copysign(0, x) : part, whole);
 }

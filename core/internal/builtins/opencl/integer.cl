@@ -12,6 +12,7 @@
 U leading_zeros(U, bool) INTRINSIC("llvm.ctlz" SUFFIX(BITS));
 U trailing_zeros(U, bool) INTRINSIC("llvm.cttz" SUFFIX(BITS));
 U count_ones(U) INTRINSIC("llvm.ctpop" SUFFIX(BITS));
+U reversed(U) INTRINSIC("llvm.bitreverse" SUFFIX(BITS));
 U funnel_left(U, U, U) INTRINSIC("llvm.fshl" SUFFIX(BITS));
 #if SIGNED
 T saturated_sum(T, T) INTRINSIC("llvm.sadd.sat" SUFFIX(BITS));
@@ -32,6 +33,23 @@ BUILTIN T clz(T x) { return leading_zeros(x, false); }
 BUILTIN T ctz(T x) { return trailing_zeros(x, false); }
 BUILTIN T popcount(T x) { return count_ones(x); }
 BUILTIN T rotate(T x, T n) { return funnel_left(x, x, n); }
+
+// cl_khr_extended_bit_ops. A field may be empty or the whole number.
+BUILTIN T bit_reverse(T x) { return reversed(x); }
+
+PRIVATE U low_bits(uint count) { return count == 0 ? 0 : (U)-1 >> (BITS - count); }
+
+BUILTIN U bitfield_extract_unsigned(T x, uint offset, uint count) { return (U)x >> offset & low_bits(count); }
+
+BUILTIN T bitfield_extract_signed(T x, uint offset, uint count) {
+  U sign = low_bits(count) ^ low_bits(count) >> 1;
+  return (bitfield_extract_unsigned(x, offset, count) ^ sign) - sign;
+}
+
+BUILTIN T bitfield_insert(T x, T field, uint offset, uint count) {
+  U mask = low_bits(count) << offset;
+  return (x & ~mask) | ((U)field << offset & mask);
+}
 
 // x + y is twice the bits that they share plus those that they do not, so halving it needs no carry.
 BUILTIN T hadd(T x, T y) { return (x & y) + ((x ^ y) >> 1); }

@@ -50,8 +50,8 @@ PRIVATE real times_sign(real x, real y) {
 // Each file builds on those before it.
 #include "coefficients.h"
 #include "common.cl"
-#include "rounding.cl"
 #if BITS > 16
+#include "rounding.cl"
 #include "exponent.cl"
 #include "division.cl"
 #include "roots.cl"

@@ -1,10 +1,10 @@
 // Rounding to integers.
 
-#if BITS < 64
-BUILTIN real rint(real x) { return __builtin_elementwise_rint((float)x); }
-BUILTIN real floor(real x) { return __builtin_elementwise_floor((float)x); }
-BUILTIN real ceil(real x) { return __builtin_elementwise_ceil((float)x); }
-BUILTIN real trunc(real x) { return __builtin_elementwise_trunc((float)x); }
+#if BITS == 32
+BUILTIN real rint(real x) { return __builtin_elementwise_rint(x); }
+BUILTIN real floor(real x) { return __builtin_elementwise_floor(x); }
+BUILTIN real ceil(real x) { return __builtin_elementwise_ceil(x); }
+BUILTIN real trunc(real x) { return __builtin_elementwise_trunc(x); }
 #else
 // The hardware rounds no doubles to integers, but adding WHOLE leaves no room for a fraction.
 BUILTIN real rint(real x) { return fabs(x) < WHOLE ? copysign(fabs(x) + WHOLE - WHOLE, x) : x; }
@@ -24,12 +24,6 @@ BUILTIN real round(real x) { return trunc(x + copysign(0.5 - EPSILON / 4, x)); }
 BUILTIN real2 modf(real x) {
   real whole = trunc(x);
   return (real2)(copysign(x == whole ? 0 : x - whole, x), whole);
-}
-
-BUILTIN real2 fract(real x) {
-  real whole = floor(x), part = x - whole;
-  part = part == 1 ? 1 - EPSILON / 2 : part;
-  return (real2)(x == 0 || fabs(x) == INFINITY ? copysign(0, x) : part, whole);
 }
 
 // The integer nearest to x*y, which is far below WHOLE, both as a real and in its low bits.

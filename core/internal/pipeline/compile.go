@@ -135,6 +135,9 @@ func (u *Unit) Program() (*program.Program, *diag.Error) {
 	p := &program.Program{Target: u.Target, Buffers: u.Buffers}
 	return p, u.protect(func() {
 		u.step = "encode"
+		for _, g := range u.Layout.Externals {
+			p.Undefined = append(p.Undefined, g.Name)
+		}
 		for _, k := range u.Kernels {
 			k.encode()
 			p.Kernels = append(p.Kernels, k.Kernel)

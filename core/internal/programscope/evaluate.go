@@ -79,15 +79,11 @@ func (w *writer) number(c *ir.Value) uint64 {
 func (w *writer) signed(c *ir.Value) int64 { return ir.SignExtend(w.number(c), c.Type.Bits) }
 
 func (w *writer) offsetOf(gep *ir.Value) uint64 {
-	t, offset := gep.ElemType(), int64(0)
-	for i, operand := range gep.Args[1:] {
-		switch index := w.signed(operand); {
-		case i == 0:
-			offset += index * int64(t.Size())
-		default:
-			offset += int64(t.Offset(int(index)))
-			t = t.Member(int(index))
-		}
+	// The first index steps over whole elements, as if they lay in an array.
+	t, offset := ir.ArrayType(gep.ElemType(), 1), 0
+	for _, operand := range gep.Args[1:] {
+		index := int(w.signed(operand))
+		t, offset = t.Member(index), offset+t.Offset(index)
 	}
 	return uint64(offset)
 }

@@ -41,8 +41,8 @@ func findUses(m *ir.Module, keepVisible bool) *uses {
 			u.visit(g.Address, false)
 		}
 	}
-	for i := 0; i < len(u.pending); i++ {
-		if init := u.pending[i].Init; init != nil {
+	for ; len(u.pending) > 0; u.pending = u.pending[1:] {
+		if init := u.pending[0].Init; init != nil {
 			u.visit(init, true)
 		}
 	}

@@ -45,8 +45,6 @@ var launchFields = [...]struct {
 	{ir.WorkDim, program.WorkDimensions, 4, 4},
 	{ir.ConstantBase, program.ConstantBase, 8, 8},
 	{ir.GlobalBase, program.GlobalBase, 8, 8},
-	{ir.ConstantBase, program.ConstantBase, 8, 8},
-	{ir.GlobalBase, program.GlobalBase, 8, 8},
 }
 
 func (c *compute) begin() {

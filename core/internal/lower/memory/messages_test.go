@@ -16,10 +16,10 @@ func kernel(body string) string {
 ` + body + "\n  ret void\n}\n"
 }
 
-// messages lists the loads and stores of the kernel as "load TYPE SURFACE".
+// messages lists the loads and stores of the first function as "load TYPE SURFACE".
 func messages(m *ir.Module) string {
 	var list []string
-	for v := range m.Kernels()[0].Instructions {
+	for v := range m.Funcs[0].Instructions {
 		switch {
 		case v.IsIntrinsic(ir.SurfaceLoad):
 			list = append(list, fmt.Sprint("load ", v.Type, " ", v.Surface()))
@@ -99,5 +99,29 @@ func TestBuffersPastTheBindingTableAreFlat(t *testing.T) {
 }`
 	if got, want := messages(lowered(t, source, metadata.Options{})), "store i32 239, store i32 -1"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestFunctionsKeepTheirSignatures(t *testing.T) {
+	m := lowered(t, `@shared = addrspace(3) global i32 undef
+define ptr addrspace(4) @f(ptr addrspace(1) %g, ptr addrspace(3) %l, ptr %p) {
+  %own = alloca i32
+  %x = load i32, ptr addrspace(1) %g
+  store i32 %x, ptr addrspace(3) %l
+  store i32 %x, ptr %p
+  %inner = call ptr addrspace(4) @f(ptr addrspace(1) %g, ptr addrspace(3) @shared, ptr %own)
+  store i32 %x, ptr addrspace(4) %inner
+  ret ptr addrspace(4) %inner
+}
+define spir_kernel void @k() {
+  %r = call ptr addrspace(4) @f(ptr addrspace(1) null, ptr addrspace(3) null, ptr null)
+  ret void
+}`, metadata.Options{})
+	const want = "load i32 -1, store i32 -2, store i32 -3, store i32 -3, store i32 -1"
+	if got := messages(m); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if size, _ := m.Func("k").Attrs.Get("gen-local-bytes"); size != "4" {
+		t.Errorf("the kernel has %q bytes for the variable that its callee names", size)
 	}
 }

@@ -33,34 +33,6 @@ var depths = [pipeCount]int{10, 10, 14, 18}
 // ringSize is a power of two above every depth.
 const ringSize = 32
 
-// footprint lists bytes of general registers.
-type footprint []piece
-
-type piece struct {
-	reg   uint8
-	bytes uint64
-}
-
-func (f footprint) overlaps(p piece) bool {
-	for _, other := range f {
-		if other.reg == p.reg && other.bytes&p.bytes != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// hazards is what the checker needs to know of an op.
-type hazards struct {
-	pc            int
-	pipe          pipe
-	reads, writes footprint
-	// awaited has a bit for each pipe that the op's distance applies to.
-	awaited uint8
-	// changesMode marks a write to cr0, which every instruction in flight may be reading.
-	changesMode bool
-}
-
 // scoreboard is what one thread has in flight.
 type scoreboard struct {
 	pipes [pipeCount]struct {
@@ -94,84 +66,6 @@ func (b *scoreboard) drainPipes() {
 func (b *scoreboard) reset() {
 	b.drainPipes()
 	b.reading, b.writing, b.modeChange = 0, 0, nil
-}
-
-// hazardsOf describes an op. For an indirect operand only the elements in mask count.
-func (t *thread) hazardsOf(o *op, mask uint32) hazards {
-	h := hazards{pc: t.pc, pipe: pipeOf(o, t.target), changesMode: o.Dst.File == gen.Control}
-	if !t.target.HasScoreboard {
-		return h
-	}
-	h.awaited = awaitedPipes(o, t.target)
-	h.writes = t.addFootprint(nil, o, &o.dst, mask)
-	if o.acc.File == gen.GRF {
-		h.writes = t.addFootprint(h.writes, o, &o.acc, mask)
-	}
-	for s := range o.src {
-		h.reads = t.addFootprint(h.reads, o, &o.src[s], mask)
-	}
-	return h
-}
-
-func (t *thread) addFootprint(f footprint, o *op, x *operand, mask uint32) footprint {
-	add := func(at, size int) {
-		for at -= atGRF; size > 0; {
-			reg, first := at/t.target.GRFBytes, at%t.target.GRFBytes
-			n := min(size, t.target.GRFBytes-first)
-			if len(f) == 0 || int(f[len(f)-1].reg) != reg {
-				f = append(f, piece{reg: uint8(reg)})
-			}
-			f[len(f)-1].bytes |= (1<<n - 1) << first
-			at, size = at+n, size-n
-		}
-	}
-	switch {
-	case x.File == gen.GRF && (!o.Op.IsALU() || o.Op.IsSystolic()):
-		add(x.start, x.end-x.start)
-	case x.File == gen.GRF || x.File == gen.Indirect && x.offsets != nil:
-		if x.File == gen.GRF {
-			mask = o.all
-		}
-		for ; mask != 0; mask &= mask - 1 {
-			add(x.at(bits.TrailingZeros32(mask)), x.size)
-		}
-	}
-	return f
-}
-
-var pipes = [...]pipe{gen.PipeInt: integerPipe, gen.PipeLong: longPipe, gen.PipeMath: mathPipe}
-
-func pipeOf(o *op, t *target.Target) pipe {
-	if p, inOrder := o.Pipe(t); inOrder {
-		return pipes[p]
-	}
-	if o.UsesToken(t) {
-		return outOfOrder
-	}
-	return noPipe
-}
-
-func awaitedPipes(o *op, t *target.Target) uint8 {
-	if o.SWSB.Pipe == gen.PipeAll {
-		return 1<<pipeCount - 1
-	}
-	if o.SWSB.Pipe != gen.PipeImplied || t.Encoding == target.XeLP {
-		return 1 << pipes[o.SWSB.Pipe]
-	}
-	implied := floatPipe
-	for _, x := range o.Sources() {
-		switch {
-		case x.Type == gen.NoType:
-		case x.Type.Size() == 8:
-			implied = longPipe
-		case !x.Type.IsFloat():
-			implied = max(implied, integerPipe)
-		}
-	}
-	if o.isBranch {
-		implied = integerPipe
-	}
-	return 1 << implied
 }
 
 // issue applies an instruction's waits, checks it against what is still in flight, and adds it.
@@ -310,13 +204,6 @@ func (t *thread) checkPipe(o *op, which pipe) {
 			search(w, "writes", false)
 		}
 	}
-}
-
-func (o *op) touches(p piece, byWriting bool) bool {
-	if byWriting {
-		return o.writes.overlaps(p)
-	}
-	return o.reads.overlaps(p)
 }
 
 func (t *thread) checkTokens(o *op) {

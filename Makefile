@@ -42,6 +42,7 @@ test-page: cli
 
 conformance: test-tools
 	go test -tags conformance -timeout 0 -run Conformance -v ./...
+	go run ./core/internal/conformance
 
 bench: cli
 	$(BIN)/tsx scripts/page/bench.ts

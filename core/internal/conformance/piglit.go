@@ -1,15 +1,11 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/genplay-dev/genplay/core/internal/corpus"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/piglit"
 	"github.com/genplay-dev/genplay/core/internal/program"
-	"github.com/genplay-dev/genplay/core/internal/sim"
 )
 
 func runPiglit(r row, path string) (verdicts []verdict) {
@@ -43,31 +39,18 @@ func buildPiglit(r row, f *piglit.File) (*program.Program, verdict) {
 		return nil, verdict{status: unsupported, reason: "no double"}
 	}
 	p, err := r.compiler.build(f.Source, r.target)
-	if refusal, refused := errors.AsType[*corpus.Refusal](err); refused {
-		return nil, verdict{status: unsupported, reason: "refused by " + refusal.Tool, detail: refusal.Output}
-	}
 	if err != nil {
-		return nil, failure(err)
+		return nil, buildVerdict(err)
 	}
 	return p, verdict{}
 }
 
-// runCase runs a case with threads on their own and, where the target fuses them, in pairs.
 func runCase(p *program.Program, c *piglit.Case) verdict {
 	if len(c.Launch.Local) > 0 && c.Launch.Local[0] > launch.MaxGroupSize {
 		return verdict{status: unsupported, reason: "meant to be skipped"}
 	}
-	for _, fused := range slices.Compact([]bool{false, p.Target.HasFusedEUs}) {
-		outcome, err := sim.Run(p, &c.Launch, sim.Options{Fused: fused})
-		if err == nil {
-			err = c.Check(outcome.Result)
-		}
-		if err != nil && fused {
-			err = fmt.Errorf("with fused threads: %w", err)
-		}
-		if err != nil {
-			return failure(err)
-		}
+	if err := runBothWays(p, &c.Launch, c.Check); err != nil {
+		return failure(err)
 	}
 	return verdict{}
 }

@@ -4,10 +4,7 @@ import (
 	"fmt"
 
 	"github.com/genplay-dev/genplay/core/internal/corpus"
-	"github.com/genplay-dev/genplay/core/internal/gen"
-	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/target"
-	"github.com/genplay-dev/genplay/core/internal/zebin/reader"
 )
 
 // suite is a way to judge each file of a corpus.
@@ -17,7 +14,10 @@ type suite struct {
 	run  func(r row, path string) []verdict
 }
 
-var piglitSuite = &suite{"piglit", corpus.Piglit, runPiglit}
+var (
+	piglitSuite = &suite{"piglit", corpus.Piglit, runPiglit}
+	ufoSuite    = &suite{"ufo", corpus.UFO, runUFO}
+)
 
 // row is a suite as one compiler builds it for one target.
 type row struct {
@@ -28,46 +28,26 @@ type row struct {
 
 func (r row) String() string { return fmt.Sprint(r.suite.name, " ", r.target.Name, " ", r.compiler) }
 
+// frontEnds gives each SIMD width a different kind of IR, so that the rows cover typed and opaque
+// pointers, optimized and not, without multiplying.
+var frontEnds = map[int]compiler{
+	8:  {clang: "clang-19", level: "-O0"},
+	16: {clang: "clang-14", level: "-O2"},
+	32: {clang: "clang-19", level: "-O2"},
+}
+
 func rows() (all []row) {
 	for _, t := range target.Known {
 		all = append(all, row{piglitSuite, t, ocloc})
 	}
+	for _, s := range []*suite{piglitSuite, ufoSuite} {
+		for _, t := range target.All {
+			for _, width := range t.Widths {
+				c := frontEnds[width]
+				c.simd = width
+				all = append(all, row{s, t, c})
+			}
+		}
+	}
 	return all
-}
-
-// compiler is genplay after a clang and at a SIMD width, or else Intel's.
-type compiler struct {
-	clang string
-	simd  int
-}
-
-var ocloc compiler
-
-func (c compiler) String() string {
-	if c == ocloc {
-		return "ocloc"
-	}
-	return fmt.Sprintf("genplay SIMD%d", c.simd)
-}
-
-// build compiles a program to a zebin, reads that back and validates its code.
-func (c compiler) build(source corpus.Source, t *target.Target) (*program.Program, error) {
-	binary, err := source.Ocloc(t)
-	if err != nil {
-		return nil, err
-	}
-	p, err := reader.Read(binary)
-	if err != nil {
-		return nil, err
-	}
-	for _, k := range p.Kernels {
-		code, _, err := gen.Decode(t, k.Code)
-		if err == nil {
-			err = gen.Validate(t, code)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("kernel %s: %w", k.Name, err)
-		}
-	}
-	return p, nil
 }

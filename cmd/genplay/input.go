@@ -34,12 +34,16 @@ func readFile(path string) ([]byte, error) {
 	return data, err
 }
 
-// readSource reads text in UTF-8, or in the encoding that its byte-order mark names.
 func readSource(path string) (source, error) {
 	data, err := readFile(path)
 	if err != nil {
 		return source{}, err
 	}
+	return decodeSource(path, data)
+}
+
+// decodeSource takes text in UTF-8, or in the encoding that its byte-order mark names.
+func decodeSource(path string, data []byte) (source, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	if path == "-" {
 		path = "<stdin>"

@@ -15,6 +15,7 @@ import (
 type commands struct {
 	Compile compileCommand `cmd:"" help:"Compile LLVM IR to Gen code."`
 	Opt     optCommand     `cmd:"" help:"Run some passes on LLVM IR, and print the result."`
+	Execute runCommand     `cmd:"" name:"run" help:"Run a kernel without a GPU, and print its buffers."`
 	Link    linkCommand    `cmd:"" help:"Print a link that opens a file in the playground."`
 	Serve   serveCommand   `cmd:"" help:"Serve the playground."`
 }

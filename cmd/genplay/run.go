@@ -1,0 +1,56 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+
+	"github.com/genplay-dev/genplay/core/run"
+)
+
+type runCommand struct {
+	File   string     `arg:"" help:"LLVM IR or a zebin, or - for standard input."`
+	Launch string     `required:"" placeholder:"LAUNCH.json" help:"The range and the arguments, or - for standard input."`
+	Engine run.Engine `enum:"sim,interp" default:"sim" help:"Simulate the machine code (sim), or interpret the IR (interp)."`
+	outputFlag
+	compileFlags
+}
+
+func (c *runCommand) Run() error {
+	if c.File == "-" && c.Launch == "-" {
+		return usageError{errors.New("the file and the launch cannot both come from standard input")}
+	}
+	data, err := readFile(c.File)
+	if err != nil {
+		return err
+	}
+	launch, err := readSource(c.Launch)
+	if err != nil {
+		return err
+	}
+	input, err := decodeSource(c.File, data)
+	if err != nil {
+		return err
+	}
+
+	var result *run.Result
+	options := run.Options{Options: c.options(), Engine: c.Engine}
+	if run.IsBinary(data) {
+		result, err = run.Binary(data, []byte(launch.text), options)
+	} else {
+		result, err = run.Source(input.text, []byte(launch.text), options)
+	}
+	if errors.Is(err, run.ErrOptions) {
+		return usageError{err}
+	}
+	if err != nil {
+		return err
+	}
+	if err := input.report(result.Diagnostics); err != nil {
+		return err
+	}
+	text, err := json.Marshal(result.Output)
+	if err != nil {
+		return err
+	}
+	return c.write(append(text, '\n'), nil)
+}

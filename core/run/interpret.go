@@ -1,0 +1,37 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/interp"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+)
+
+// interpret runs the source as it is written, with only the built-ins added, so that its results
+// owe as little as they can to the compiler.
+func interpret(source string, l *launch.Launch, options pipeline.Options) (*Result, error) {
+	linked := slices.Index(pipeline.Passes, pipeline.Lookup("link-builtins"))
+	unit, fault := pipeline.Optimize(source, pipeline.Passes[:linked+1], options)
+	if fault != nil {
+		return failedResult(fault), nil
+	}
+	chosen, err := l.Choose(unit.KernelNames)
+	if err != nil {
+		return nil, err
+	}
+	entry := unit.Metadata().Entry(unit.Module.Kernels()[chosen])
+	result, err := interp.Run(unit.Module, l, interp.Options{
+		SIMD: cmp.Or(entry.SubGroupSize, options.SIMD), RequiredGroupSize: entry.GroupSize,
+	})
+	if fault, ok := errors.AsType[*diag.Error](err); ok {
+		return failedResult(fault), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return newResult(result), nil
+}

@@ -1,0 +1,86 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core"
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+)
+
+// Result is what a run leaves. After a fault in the run, it holds the state at that moment.
+type Result struct {
+	Output
+	Diagnostics []core.Diagnostic `json:"diagnostics"`
+	// Instructions lists the kernel's machine code, if that is what ran.
+	Instructions []Instruction `json:"instructions,omitempty"`
+}
+
+// Output is what the kernel itself produced.
+type Output struct {
+	// Args has each buffer's final contents, and nil for any other argument.
+	Args   []*Buffer `json:"args"`
+	Stdout string    `json:"stdout"`
+	// InstructionsExecuted sums over all threads.
+	InstructionsExecuted int64 `json:"instructionsExecuted"`
+}
+
+// Buffer is the contents of an argument.
+type Buffer struct {
+	// Type is the OpenCL scalar type that the launch gave, and Data the elements in little-endian order.
+	Type string
+	Data []byte
+}
+
+// MarshalJSON writes the elements as numbers, or as strings where JSON has no number for them.
+func (b *Buffer) MarshalJSON() ([]byte, error) {
+	typ, ok := launch.LookupType(b.Type)
+	if !ok {
+		return nil, fmt.Errorf("there is no type named %q", b.Type)
+	}
+	return (&launch.Contents{Type: typ, Data: b.Data}).MarshalJSON()
+}
+
+// Instruction is a machine instruction, and how much it ran.
+type Instruction struct {
+	// Offset is its position in bytes.
+	Offset int    `json:"offset"`
+	Text   string `json:"text"`
+	// Line is the line of the source that it came from, counted from 1, or 0 if that is not known.
+	Line int `json:"line"`
+	// Each execution has room for Width channels. Channels sums those that were enabled.
+	Width      int   `json:"width"`
+	Executions int64 `json:"executions"`
+	Channels   int64 `json:"channels"`
+}
+
+// Failed reports whether any diagnostic is an error.
+func (r *Result) Failed() bool {
+	return slices.ContainsFunc(r.Diagnostics, func(d core.Diagnostic) bool { return d.Severity == core.Error })
+}
+
+func newResult(from *launch.Result) *Result {
+	r := &Result{
+		Output:      Output{make([]*Buffer, len(from.Args)), from.Stdout, from.InstructionsExecuted},
+		Diagnostics: []core.Diagnostic{},
+	}
+	for i, contents := range from.Args {
+		if contents != nil {
+			r.Args[i] = &Buffer{contents.Type.String(), contents.Data}
+		}
+	}
+	return r
+}
+
+func failedResult(fault *diag.Error) *Result {
+	r := newResult(&launch.Result{})
+	r.add(core.Error, fault)
+	return r
+}
+
+func (r *Result) add(severity core.Severity, e *diag.Error) {
+	r.Diagnostics = append(r.Diagnostics, core.Diagnostic{
+		Severity: severity, Line: int(e.Pos.Line), Column: int(e.Pos.Column), Message: e.Message, Note: e.Note,
+	})
+}

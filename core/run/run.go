@@ -1,0 +1,97 @@
+// Package run executes a kernel without a GPU: its machine code on a simulator, or its IR on an
+// interpreter. It is apart from core so that a program that only compiles does not link it.
+package run
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/genplay-dev/genplay/core"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/zebin/reader"
+)
+
+// Engine says what executes a kernel.
+type Engine string
+
+// The engines.
+const (
+	// Simulator runs the machine code, and checks it as it goes.
+	Simulator Engine = "sim"
+	// Interpreter runs the IR.
+	Interpreter Engine = "interp"
+)
+
+// Options says how to compile and run. The zero value is a good default.
+type Options struct {
+	core.Options
+	// Engine is Simulator if empty.
+	Engine Engine
+}
+
+// ErrOptions is wrapped by the errors for options that make no sense.
+var ErrOptions = errors.New("wrong options")
+
+// Source compiles LLVM IR and runs the launch that a JSON text describes. Faults in the source and
+// in the run are the result's diagnostics. The error is for wrong options, or for a launch that
+// does not fit the kernel.
+func Source(source string, launchJSON []byte, options Options) (*Result, error) {
+	resolved, err := pipeline.Request(options.Options).Options()
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrOptions, err)
+	}
+	l, err := options.parse(launchJSON)
+	if err != nil {
+		return nil, err
+	}
+	resolved.Kernel = l.Kernel
+	if options.Engine == Interpreter {
+		return interpret(source, l, resolved)
+	}
+	unit, fault := pipeline.Compile(source, resolved)
+	if fault != nil {
+		return failedResult(fault), nil
+	}
+	p, fault := unit.Program()
+	if fault != nil {
+		return failedResult(fault), nil
+	}
+	return simulate(p, l, unit.Kernels)
+}
+
+// IsBinary reports whether data starts as a zebin does.
+func IsBinary(data []byte) bool { return reader.IsELF(data) }
+
+// Binary is like Source for a zebin, whether genplay or Intel's compiler made it. Of the options for
+// compiling only Kernel applies. The error also reports a damaged binary.
+func Binary(zebin, launchJSON []byte, options Options) (*Result, error) {
+	if options.Engine == Interpreter {
+		return nil, fmt.Errorf("%w: the interpreter runs IR, and this is a zebin", ErrOptions)
+	}
+	l, err := options.parse(launchJSON)
+	if err != nil {
+		return nil, err
+	}
+	p, err := reader.Read(zebin)
+	if err != nil {
+		return nil, err
+	}
+	return simulate(p, l, nil)
+}
+
+// parse reads a launch, whose kernel the options may name instead.
+func (o Options) parse(launchJSON []byte) (*launch.Launch, error) {
+	if o.Engine != "" && o.Engine != Simulator && o.Engine != Interpreter {
+		return nil, fmt.Errorf("%w: the engines are %s and %s, not %q", ErrOptions, Simulator, Interpreter, o.Engine)
+	}
+	l, err := launch.Parse(launchJSON)
+	if err != nil {
+		return nil, err
+	}
+	if l.Kernel = cmp.Or(l.Kernel, o.Kernel); o.Kernel != "" && l.Kernel != o.Kernel {
+		return nil, fmt.Errorf("launch kernel: is %q, but the options ask for %q", l.Kernel, o.Kernel)
+	}
+	return l, nil
+}

@@ -1,0 +1,98 @@
+package run_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/genplay-dev/genplay/core"
+	"github.com/genplay-dev/genplay/core/run"
+)
+
+// spin counts up from its first element until it reaches n, and stores the count in element i.
+const spin = `define spir_kernel void @spin(ptr addrspace(1) %p, i32 %n, i64 %i) {
+entry:
+  br label %loop
+loop:
+  %x = load volatile i32, ptr addrspace(1) %p
+  %next = add i32 %x, 1
+  store volatile i32 %next, ptr addrspace(1) %p
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  %at = getelementptr inbounds i32, ptr addrspace(1) %p, i64 %i
+  store i32 %next, ptr addrspace(1) %at
+  ret void
+}`
+
+func spinLaunch(i int) []byte {
+	return fmt.Appendf(nil, `{"global": [1], "args": [
+		{"type": "int", "data": [2, 0]}, {"type": "uint", "value": 7}, {"type": "long", "value": %d}]}`, i)
+}
+
+func ExampleSource() {
+	result, err := run.Source(spin, spinLaunch(1), run.Options{})
+	if err != nil {
+		panic(err)
+	}
+	text, _ := json.Marshal(result.Args)
+	fmt.Println(string(text))
+	// Output: [{"type":"int","data":[7,7]},null,null]
+}
+
+func TestCountsAreTiedToSourceLines(t *testing.T) {
+	result, err := run.Source(spin, spinLaunch(1), run.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var total int64
+	sends := map[int]int64{}
+	for _, in := range result.Instructions {
+		if total += in.Executions; strings.Contains(in.Text, "send") {
+			sends[in.Line] += in.Executions
+		}
+	}
+	if total != result.InstructionsExecuted || sends[5] != 5 || sends[12] != 1 {
+		t.Errorf("%d instructions of %d, and sends by line %v", total, result.InstructionsExecuted, sends)
+	}
+}
+
+func TestBothEnginesLocateAFault(t *testing.T) {
+	for _, engine := range []run.Engine{run.Simulator, run.Interpreter} {
+		result, err := run.Source(spin, spinLaunch(2), run.Options{Engine: engine})
+		if err != nil || !result.Failed() {
+			t.Fatalf("%s: got %+v, %v", engine, result, err)
+		}
+		if d := result.Diagnostics[0]; d.Line != 12 || !strings.Contains(d.Message, "offset 8 of argument 0") {
+			t.Errorf("%s: got %+v", engine, d)
+		}
+	}
+}
+
+func TestBinariesRunUnlessDamaged(t *testing.T) {
+	compiled, err := core.Compile(spin, core.Options{Target: "skl"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	zebin, err := compiled.Emit(core.Zebin)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result, err := run.Binary(zebin, spinLaunch(1), run.Options{}); err != nil || result.Args[0].Data[4] != 7 {
+		t.Errorf("got %+v, %v", result, err)
+	}
+	if _, err := run.Binary(zebin[:len(zebin)/2], spinLaunch(1), run.Options{}); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("half a zebin gave %v", err)
+	}
+}
+
+func TestWrongOptionsAreToldFromWrongLaunches(t *testing.T) {
+	if _, err := run.Source(spin, spinLaunch(1), run.Options{Engine: "gpu"}); !errors.Is(err, run.ErrOptions) {
+		t.Errorf("got %v", err)
+	}
+	if _, err := run.Source(spin, []byte(`{"global": [1]}`), run.Options{}); err == nil || errors.Is(err, run.ErrOptions) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -194,69 +194,6 @@ func (k Known) ofShift(op ir.Op, x, count Known, noWrap bool) Known {
 	return k.within(min(x.Min>>least, x.Min>>most), max(x.Max>>least, x.Max>>most))
 }
 
-// ofPhi reads two things that need no iteration: how a counter steps, and the test on its back edge.
-func (kb *KnownBits) ofPhi(phi *ir.Value) Known {
-	k := unknown(phi.Type.Bits)
-	for i, arg := range phi.Args {
-		arg = arg.Resolved()
-		incoming := kb.Of(arg)
-		if len(phi.Args) == 2 && arg.Op == ir.OpAdd && arg.Args[0].Resolved() == phi {
-			incoming = kb.Of(phi.Args[1-i].Resolved()).stepped(kb.Of(arg.Args[1].Resolved()), arg.Flags)
-		}
-		incoming = kb.guarded(incoming, arg, phi.Block.Preds[i], phi.Block)
-		if i > 0 {
-			incoming = incoming.either(k)
-		}
-		k = incoming
-	}
-	return k
-}
-
-// stepped is what holds of a counter that starts as k, however often step is added.
-func (k Known) stepped(step Known, flags ir.Flags) Known {
-	next := unknown(k.width).with(ir.Mask(min(k.TrailingZeros(), step.TrailingZeros())), 0)
-	switch {
-	case flags.Has(ir.NoSignedWrap) && step.Min >= 0:
-		next.Min = k.Min
-	case flags.Has(ir.NoSignedWrap) && step.Max <= 0:
-		next.Max = k.Max
-	}
-	return next
-}
-
-// guarded adds to k, which holds of v, the upper bound that the branch along an edge puts on v.
-func (kb *KnownBits) guarded(k Known, v *ir.Value, from, to *ir.Block) Known {
-	branch := from.Terminator()
-	if branch.Op != ir.OpCondBr || from.Succs[0] == from.Succs[1] {
-		return k
-	}
-	test := branch.Args[0].Resolved()
-	if test.Op != ir.OpICmp {
-		return k
-	}
-	pred, x, bound := test.Pred, test.Args[0].Resolved(), test.Args[1].Resolved()
-	if to != from.Succs[0] {
-		pred = pred.Inverse()
-	}
-	if bound == v {
-		pred, x, bound = pred.Swapped(), bound, x
-	}
-	if x != v {
-		return k
-	}
-	switch limit := kb.Of(bound); pred {
-	case ir.ULT:
-		return k.atMost(max(limit.UMax(), 1) - 1)
-	case ir.ULE:
-		return k.atMost(limit.UMax())
-	case ir.SLT:
-		return k.within(k.Min, subSat(limit.Max, 1))
-	case ir.SLE:
-		return k.within(k.Min, limit.Max)
-	}
-	return k
-}
-
 func (kb *KnownBits) ofIntrinsic(k Known, v *ir.Value) Known {
 	switch id := v.Intrinsic(); id {
 	case ir.LocalID, ir.LocalSize, ir.EnqueuedLocalSize:

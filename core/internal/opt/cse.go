@@ -12,7 +12,7 @@ import (
 // a dominating load or store has shown its memory to hold. A condition is a constant where a branch has decided it.
 func CSE(f *ir.Func) {
 	dom := analysis.Dominators(f)
-	table := expressionTable{dom: dom, entries: make([]*ir.Value, 2<<bits.Len(uint(f.NumValues())))}
+	table := expressionTable{dom: dom, moved: map[*ir.Value]bool{}, entries: make([]*ir.Value, 2<<bits.Len(uint(f.NumValues())))}
 	memory := newMemoryHistory(f, dom)
 	decided := decisions{dom: dom, in: map[*ir.Value]decision{}}
 	for _, b := range dom.Preorder(f) {
@@ -36,6 +36,7 @@ func CSE(f *ir.Func) {
 			}
 		}
 	}
+	table.moveHoisted(f)
 	f.Resolve()
 }
 
@@ -73,6 +74,8 @@ func (d decisions) apply(v *ir.Value) {
 type expressionTable struct {
 	dom     *analysis.DomTree
 	entries []*ir.Value
+	hoisted []*ir.Value
+	moved   map[*ir.Value]bool
 }
 
 // intern returns an instruction that dominates v and is equal to it, or else v.
@@ -83,10 +86,40 @@ func (t *expressionTable) intern(v *ir.Value) *ir.Value {
 		if entry != nil && !sameExpression(entry, v) {
 			continue
 		}
-		if entry == nil || !t.dom.Dominates(entry.Block, v.Block) {
+		if entry == nil || !t.dom.Dominates(entry.Block, v.Block) && !t.hoist(entry, v) {
 			t.entries[i] = v
 		}
 		return t.entries[i]
+	}
+}
+
+// hoist moves earlier above a branch if that has earlier in the first block of one arm and v in that of the other.
+// Their operands are the same, and so come from above the branch too. A truth value stays, to spare flag registers.
+func (t *expressionTable) hoist(earlier, v *ir.Value) bool {
+	one, other := earlier.Block.Preds, v.Block.Preds
+	if len(one) != 1 || len(other) != 1 || one[0] != other[0] || len(one[0].Succs) != 2 {
+		return false
+	}
+	// What has moved once stays, so that the list keeps definitions before their uses.
+	if !isSpeculable(v) || !v.Type.IsFloat() && !isWord(v.Type) || t.moved[earlier] {
+		return false
+	}
+	t.moved[earlier] = true
+	earlier.Block = one[0]
+	t.hoisted = append(t.hoisted, earlier)
+	return true
+}
+
+// moveHoisted puts the hoisted instructions in the blocks that they now name.
+func (t *expressionTable) moveHoisted(f *ir.Func) {
+	if len(t.hoisted) == 0 {
+		return
+	}
+	for _, b := range f.Blocks {
+		b.Instrs = slices.DeleteFunc(b.Instrs, func(v *ir.Value) bool { return v.Block != b })
+	}
+	for _, v := range t.hoisted {
+		v.Block.Insert(len(v.Block.Instrs)-1, v)
 	}
 }
 

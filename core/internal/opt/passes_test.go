@@ -1,7 +1,10 @@
 package opt_test
 
 import (
+	"testing"
+
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/opt"
 )
 
@@ -29,4 +32,16 @@ var sequence = []string{
 	"expand-gep", "mem2reg", "sroa", "infer-address-spaces", "simplify", "simplify-cfg", "cse", "dse", "rotate-loops",
 	"simplify", "simplify-cfg", "dce", "unroll-loops", "forward-constant-copies", "select-from-arrays", "narrow-integers",
 	"simplify", "divide-by-constants", "licm", "cse", "simplify", "dce",
+}
+
+// TestFiles follows each pass with DCE, so that the expectations show only what matters.
+func TestFiles(t *testing.T) {
+	for name, pass := range passes {
+		t.Run(name, func(t *testing.T) {
+			irtest.Files(t, "testdata/"+name+"/*.txtar", irtest.EachFunc(func(f *ir.Func) {
+				pass(f)
+				opt.DCE(f)
+			}))
+		})
+	}
 }

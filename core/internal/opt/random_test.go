@@ -293,13 +293,17 @@ func (g *generator) loop(depth int) {
 	header, body, latch, exit := g.Func.NewBlock(""), g.Func.NewBlock(""), g.Func.NewBlock(""), g.Func.NewBlock("")
 	g.Br(header)
 	g.Block = header
-	counter := g.Emit(ir.OpPhi, t, ir.ConstInt(t, g.r.Int64N(4)-1))
+	start, step, test := g.r.Int64N(4)-1, pick[int64](g.r, 1, 1, 2), pick(g.r, ir.SLT, ir.ULT, ir.SLE)
+	if start <= 0 && step == 1 {
+		test = pick(g.r, test, ir.NE)
+	}
+	counter := g.Emit(ir.OpPhi, t, ir.ConstInt(t, start))
 	g.values = append(g.values, counter)
-	g.CondBr(g.Compare(pick(g.r, ir.SLT, ir.ULT, ir.SLE), counter, bound), body, exit)
+	g.CondBr(g.Compare(test, counter, bound), body, exit)
 	g.body(body, depth, latch, exit)
 	g.Block = latch
-	next := g.BinaryInt(ir.OpAdd, counter, pick[int64](g.r, 1, 1, 2))
-	next.Flags = ir.NoSignedWrap
+	next := g.BinaryInt(ir.OpAdd, counter, step)
+	next.Flags = pick(g.r, 0, ir.NoSignedWrap)
 	counter.Args = append(counter.Args, next)
 	g.Br(header)
 	g.Block = exit

@@ -48,6 +48,8 @@ func (s *simplifier) simplifyAdd(v, x, y *ir.Value) *ir.Value {
 		return s.binary(ir.OpSub, ir.ConstBits(v.Type, x.Args[0].Imm+y.Imm), x.Args[1])
 	case y.IsConstant():
 		return nil
+	case x.Op == ir.OpShl && y.Op == ir.OpShl && ir.Same(x.Args[1], y.Args[1]) && s.hasOneUse(x) && s.hasOneUse(y) && x.Block == y.Block:
+		return s.binary(ir.OpShl, s.binary(ir.OpAdd, x.Args[0], y.Args[0]), x.Args[1])
 	}
 	for range 2 {
 		switch inner, c, ok := constantOperand(x, ir.OpAdd); {

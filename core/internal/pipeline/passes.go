@@ -36,14 +36,14 @@ var Passes = []*Pass{
 	inline, expandGEP, mem2reg, sroa, inferAddressSpaces, dce, simplify, simplifyCFG,
 	// Folded indexes may free more variables, and loops show their counters only now.
 	sroa, cse, rotateLoops, simplify, simplifyCFG, dce, unrollLoops, forwardConstantCopies, selectFromArrays,
-	inferAddressSpaces, dse, narrowIntegers, simplify, divideByConstants, dce,
+	inferAddressSpaces, cse, dse, narrowIntegers, simplify, divideByConstants, dce,
 
 	// Types and operations that the target lacks.
 	{
 		Name: "library-calls", Doc: "Calls the built-in library for arithmetic that no instruction does.",
 		Module: func(u *Unit) { builtins.LibraryCalls(u.Module, u.Target) },
 	},
-	inline, expandGEP,
+	inline, expandGEP, sroa,
 	{
 		Name: "expand-memory-intrinsics", Doc: "Turns memcpy, memmove and memset into loads and stores.",
 		Func: func(_ *Unit, f *ir.Func) { memory.ExpandIntrinsics(f) },

@@ -1,0 +1,105 @@
+package analysis
+
+import "github.com/genplay-dev/genplay/core/internal/ir"
+
+// A phi is met before the values that come round its loop. Two things can be read off those without
+// iterating: how a counter steps, and the test on its back edge.
+
+func (kb *KnownBits) ofPhi(phi *ir.Value) Known {
+	var k Known
+	for i, arg := range phi.Args {
+		arg = arg.Resolved()
+		incoming := kb.Of(arg)
+		pred, bound := edgeTest(arg, phi.Block.Preds[i], phi.Block)
+		if len(phi.Args) == 2 && arg.Op == ir.OpAdd && arg.Args[0].Resolved() == phi {
+			start, step := phi.Args[1-i].Resolved(), arg.Args[1].Resolved()
+			incoming = kb.Of(start).stepped(kb.Of(step), arg.Flags)
+			if pred == ir.NE && kb.isInvariant(bound, phi) {
+				incoming = kb.counted(incoming, start, step, bound, phi.Block.Preds[1-i], phi.Block)
+			}
+		}
+		if bound != nil {
+			incoming = incoming.below(pred, kb.Of(bound))
+		}
+		if i > 0 {
+			incoming = incoming.either(k)
+		}
+		k = incoming
+	}
+	return k
+}
+
+// stepped is what holds of a counter that starts as k, however often step is added.
+func (k Known) stepped(step Known, flags ir.Flags) Known {
+	next := unknown(k.width).with(ir.Mask(min(k.TrailingZeros(), step.TrailingZeros())), 0)
+	switch {
+	case flags.Has(ir.NoSignedWrap) && step.Min >= 0:
+		next.Min = k.Min
+	case flags.Has(ir.NoSignedWrap) && step.Max <= 0:
+		next.Max = k.Max
+	}
+	return next
+}
+
+// isInvariant reports whether v, which the loop of phi uses, is defined before that loop.
+func (kb *KnownBits) isInvariant(v, phi *ir.Value) bool {
+	return v.Block == nil || v.Block != phi.Block && int(v.ID) < len(kb.facts) && kb.facts[v.ID].width != 0
+}
+
+// counted adds to k that a counter which steps by one towards bound, and stops there, never passes it.
+// The counter has the value start on the edge from entry to header.
+func (kb *KnownBits) counted(k Known, start, step, bound *ir.Value, entry, header *ir.Block) Known {
+	from, to := kb.Of(start), kb.Of(bound)
+	switch {
+	case step.IsInt(1) && (from.Max < to.Min || from.Max == to.Min && start.IsInt(0) && isNonzeroOnEdge(bound, entry, header)):
+		return k.within(from.Min, to.Max-1)
+	case step.IsInt(-1) && from.Min > to.Max:
+		return k.within(to.Min+1, from.Max)
+	}
+	return k
+}
+
+func isNonzeroOnEdge(v *ir.Value, from, to *ir.Block) bool {
+	if len(from.Succs) == 1 && len(from.Preds) == 1 {
+		from, to = from.Preds[0], from
+	}
+	pred, other := edgeTest(v, from, to)
+	if other == nil && v.Op == ir.OpZExt {
+		pred, other = edgeTest(v.Args[0].Resolved(), from, to)
+	}
+	return pred == ir.NE && other.IsInt(0)
+}
+
+// edgeTest gives the comparison of v with another value that holds along an edge, if there is one.
+func edgeTest(v *ir.Value, from, to *ir.Block) (pred ir.Pred, other *ir.Value) {
+	branch := from.Terminator()
+	if branch.Op != ir.OpCondBr || from.Succs[0] == from.Succs[1] || branch.Args[0].Resolved().Op != ir.OpICmp {
+		return 0, nil
+	}
+	test := branch.Args[0].Resolved()
+	if pred = test.Pred; to != from.Succs[0] {
+		pred = pred.Inverse()
+	}
+	switch x, y := test.Args[0].Resolved(), test.Args[1].Resolved(); v {
+	case x:
+		return pred, y
+	case y:
+		return pred.Swapped(), x
+	}
+	return 0, nil
+}
+
+// below adds to k the upper bound, if any, that a true comparison with limit sets.
+func (k Known) below(pred ir.Pred, limit Known) Known {
+	switch pred {
+	case ir.ULT:
+		return k.atMost(max(limit.UMax(), 1) - 1)
+	case ir.ULE:
+		return k.atMost(limit.UMax())
+	case ir.SLT:
+		return k.within(k.Min, subSat(limit.Max, 1))
+	case ir.SLE:
+		return k.within(k.Min, limit.Max)
+	}
+	return k
+}

@@ -241,7 +241,7 @@ func (c *verifier) phi(v *Value, dom dominance, firstEdge []int) {
 		if arg.Type != v.Type {
 			c.fail("the phi gives %s, but its value from %s is %s", v.Type, preds[i], arg.Type)
 		}
-		if first := v.Args[firstEdge[preds[i].ID]]; !equal(first, arg) {
+		if first := v.Args[firstEdge[preds[i].ID]]; !Equal(first, arg) {
 			c.fail("the phi has different values for two edges from %s", preds[i])
 		}
 		if arg.Block != nil && !dom.dominates(arg.Block, preds[i]) {
@@ -250,8 +250,8 @@ func (c *verifier) phi(v *Value, dom dominance, firstEdge []int) {
 	}
 }
 
-// equal is Same, but sees into constants of any kind.
-func equal(a, b *Value) bool {
+// Equal is Same, but sees into constants of any kind. It is much slower.
+func Equal(a, b *Value) bool {
 	return Same(a, b) || a.IsConstant() && b.IsConstant() && a.String() == b.String()
 }
 

@@ -50,7 +50,7 @@ func (p *parser) prefix() (found prefix) {
 			unknown = &here
 		}
 		found.flags |= flags
-		found.kernel = found.kernel || w == "spir_kernel"
+		found.kernel = found.kernel || w == "spir_kernel" || w == "cc76"
 		if linkages[w] {
 			found.linkage = ir.Linkage(w)
 		}

@@ -187,6 +187,13 @@ func (p *parser) intrinsic(v *ir.Value, id ir.Intrinsic, args []*ir.Value, info 
 	if id >= ir.WaveAll && id <= ir.WaveShuffle && id != ir.QuadPrefix && missing() == 1 {
 		args = append(args, ir.Zero(ir.I32))
 	}
+	if id >= ir.MemCopy && id <= ir.MemSet && missing() == -1 { // the alignment was once an operand
+		info.Args = make([]ir.ParamAttrs, len(args)-1)
+		if info.Args[0].Align = int(args[3].Imm & ir.Mask(32)); id != ir.MemSet {
+			info.Args[1] = info.Args[0]
+		}
+		args = slices.Delete(args, 3, 4)
+	}
 	v.Args = args
 	if id >= ir.MemCopy && id <= ir.MemSet && info.Args != nil {
 		v.Aux = info

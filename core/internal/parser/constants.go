@@ -11,6 +11,8 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
+const maxSplatted = 1 << 22
+
 // opcodes maps the keyword of each instruction to its operation.
 var opcodes = sync.OnceValue(func() map[string]ir.Op {
 	table := map[string]ir.Op{"ptrtoaddr": ir.OpPtrToInt}
@@ -84,10 +86,16 @@ func (p *parser) constant(t *ir.Type) *ir.Value {
 		v.Aux = bytes
 		return v
 	case t.IsVector() && p.acceptWord("splat"):
+		if p.splatted += t.Len; p.splatted > maxSplatted {
+			diag.Fail(p.pos(), "the module's splats have over %d elements in all", maxSplatted)
+		}
 		p.expect('(')
 		elem := p.constantOperand()
+		if elem.Type != t.Elem {
+			diag.Fail(p.pos(), "a splat of %s takes %s, not %s", t, t.Elem, elem.Type)
+		}
 		p.expect(')')
-		return ir.Splat(ir.VectorType(elem.Type, t.Len), elem)
+		return ir.Splat(t, elem)
 	case p.acceptWord("dso_local_equivalent") || p.acceptWord("no_cfi"):
 		return p.value(t)
 	case p.isWord("blockaddress"):
@@ -120,7 +128,7 @@ func (p *parser) aggregate(t *ir.Type) *ir.Value {
 		diag.Fail(pos, "this is not how a constant of type %s is written", t)
 	}
 	v := ir.NewConstant(ir.OpAggregate, t)
-	v.Args = make([]*ir.Value, 0, min(t.Members(), len(p.src)))
+	v.Args = make([]*ir.Value, 0, min(t.Members(), diag.MaxVectorLength))
 	p.list(closing, func() {
 		at, member := p.pos(), p.constantOperand()
 		if i := len(v.Args); i < t.Members() && member.Type != t.Member(i) {
@@ -162,6 +170,7 @@ func (p *parser) expression(t *ir.Type) *ir.Value {
 		return v.Args[0]
 	}
 	v.Flags &= v.AllowedFlags()
+	p.hasRetired = p.hasRetired || isRetired(v)
 	return v
 }
 

@@ -20,6 +20,8 @@ type body struct {
 	phis    []incoming
 	// unnamed is the number that the next value or block without a name takes.
 	unnamed int
+	// hasRetired says that a constant expression needs expandRetired.
+	hasRetired bool
 }
 
 type namedBlock struct {
@@ -41,6 +43,9 @@ func (p *parser) function() {
 	}
 	prefix := p.prefix()
 	result := p.typ()
+	if result.Kind == ir.FuncKind {
+		diag.Fail(p.pos(), "a function's name stands between its result and its parameters")
+	}
 	pos, name := p.pos(), p.take(global, "a function's name")
 	var types []*ir.Type
 	var attrs []ir.ParamAttrs
@@ -218,12 +223,18 @@ func (p *parser) finishBody() {
 	for _, in := range p.phis {
 		p.matchPreds(in, written)
 	}
+	if p.hasRetired {
+		expandRetired(p.f)
+	}
 }
 
 // matchPreds puts a phi's operands in the order of its block's predecessors. written is all nil before and after.
 func (p *parser) matchPreds(in incoming, written []*ir.Value) {
 	phi, preds := in.phi, in.phi.Block.Preds
 	for i, from := range in.from {
+		if earlier := written[from.ID]; earlier != nil && !ir.Equal(earlier, phi.Args[i]) {
+			diag.Fail(phi.Pos, "the phi has two different values for %s", p.spell(from))
+		}
 		written[from.ID] = phi.Args[i]
 	}
 	phi.Args = make([]*ir.Value, len(preds))

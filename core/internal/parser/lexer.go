@@ -77,6 +77,10 @@ func (l *lexer) skipSpace() (passedLine bool) {
 			l.newline(i)
 			passedLine = true
 		case c == ' ' || c == '\t' || c == '\r':
+		case c == '/' && strings.HasPrefix(l.src[i:], "/*"):
+			line := l.here.Line
+			i = l.commentEnd(i)
+			passedLine = passedLine || l.here.Line != line
 		case strings.HasPrefix(l.src[i:], noBreakSpace): // as copied from a web page
 			i += len(noBreakSpace) - 1
 		default:
@@ -84,6 +88,16 @@ func (l *lexer) skipSpace() (passedLine bool) {
 			return passedLine
 		}
 	}
+}
+
+// commentEnd finds the last byte of the /* comment at i. One that is never closed takes the rest of the text.
+func (l *lexer) commentEnd(i int) int {
+	for i += len("/*"); i < len(l.src) && !strings.HasPrefix(l.src[i:], "*/"); i++ {
+		if l.src[i] == '\n' {
+			l.newline(i)
+		}
+	}
+	return min(i+1, len(l.src)-1)
 }
 
 const noBreakSpace = "\u00A0"
@@ -199,6 +213,10 @@ scan:
 			i = l.stringEnd(i)
 		case ';':
 			i = l.lineEnd(i) - 1
+		case '/':
+			if strings.HasPrefix(l.src[i:], "/*") {
+				i = l.commentEnd(i)
+			}
 		case '\n':
 			if depth <= 0 {
 				break scan
@@ -231,6 +249,10 @@ func (l *lexer) skipBody() {
 			i = l.stringEnd(i)
 		case ';':
 			i = l.lineEnd(i) - 1
+		case '/':
+			if strings.HasPrefix(l.src[i:], "/*") {
+				i = l.commentEnd(i)
+			}
 		case '\n':
 			l.newline(i)
 		}
@@ -260,7 +282,9 @@ func (l *lexer) describe() string {
 	return "'" + spelling + "'"
 }
 
-func (l *lexer) expected(what string) { diag.Fail(l.pos(), "expected %s, found %s", what, l.describe()) }
+func (l *lexer) expected(what string) {
+	diag.Fail(l.pos(), "expected %s, found %s", what, l.describe())
+}
 
 func (l *lexer) accept(kind byte) bool {
 	if l.tok.kind != kind {

@@ -42,6 +42,8 @@ type parser struct {
 	resolve Resolver
 	// depth counts the types, constants and nodes that are open.
 	depth int
+	// splatted counts the elements that splats have made, which take memory but no text.
+	splatted int
 
 	types   map[string]*namedType
 	symbols map[string]*symbol
@@ -218,7 +220,7 @@ func (p *parser) variable() {
 		p.skip(true)
 		return
 	}
-	g := ir.NewGlobal(name, p.typ(), space)
+	g := ir.NewGlobal(name, p.memberType(), space)
 	g.Pos, g.Linkage, g.Constant = origin, linkage, kind == "constant"
 	p.declareSymbol(name, pos, &symbol{value: g.Address})
 	p.module.Globals = append(p.module.Globals, g)

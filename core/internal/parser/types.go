@@ -63,7 +63,7 @@ func (p *parser) typ() *ir.Type {
 			space := p.addressSpace()
 			p.expect('*')
 			t, p.pointee = ir.PointerType(space), t
-		case p.tok.kind == '(':
+		case p.tok.kind == '(' && t.Kind != ir.FuncKind:
 			t = p.functionType(t)
 		default:
 			p.depth--

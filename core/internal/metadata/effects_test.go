@@ -67,6 +67,8 @@ func TestOptionsChangeResults(t *testing.T) {
 		{`!"FloatRoundingMode", i32 1`, sum, [3]float32{1, 0x1p-30}, 1, 1 + 0x1p-23},
 		{`!"FloatRoundingMode", i32 2`, sum, [3]float32{-1, -0x1p-30}, -1, -1 - 0x1p-23},
 		{`!"FloatRoundingMode", i32 3`, sum, [3]float32{1, -0x1p-30}, 1, 1 - 0x1p-24},
+		{`!"FloatRoundingMode", i32 1`, "%r = fadd float 1.0, 0x3E10000000000000", [3]float32{}, 1, 1 + 0x1p-23},
+		{`!"FloatRoundingMode", i32 1`, "%r = sitofp i32 16777217 to float", [3]float32{}, 1 << 24, 1<<24 + 2},
 		{`!"FloatCvtIntRoundingMode", i32 0`, whole, [3]float32{3.5}, 3, 4},
 		{`!"MadEnable", i1 true`, both, [3]float32{1 + 0x1p-13, 1 - 0x1p-13, -1}, 0, -0x1p-26},
 		{`!"FastRelaxedMath", i1 true`, both, [3]float32{1 + 0x1p-13, 1 - 0x1p-13, -1}, 0, -0x1p-26},

@@ -8,8 +8,8 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
-	"github.com/genplay-dev/genplay/core/internal/parser"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/programscope"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -38,10 +38,10 @@ func TestOptionsMergeWithFlags(t *testing.T) {
 		`!{!"GreaterThan4GBBufferRequired", i1 true}`:            {LargeBuffers: true},
 		`!{!"EnableTakeGlobalAddress", i1 true}`:                 {TakeGlobalAddress: true},
 	} {
-		if got := metadata.Read(parse(t, withOptions(fields))).Merge(metadata.Options{}); got != want {
+		if got := metadata.Read(irtest.Parse(t, withOptions(fields))).Merge(metadata.Options{}); got != want {
 			t.Errorf("%s gives %+v, want %+v", fields, got, want)
 		}
-		m := parse(t, "")
+		m := irtest.Parse(t, "")
 		md := metadata.Read(m)
 		md.Merge(want)
 		md.Write(m)
@@ -52,7 +52,7 @@ func TestOptionsMergeWithFlags(t *testing.T) {
 }
 
 func TestOptionsReachInstructions(t *testing.T) {
-	m := parse(t, withOptions(`!{!"MadEnable", i1 true}, !{!"FloatCvtIntRoundingMode", i32 1}`))
+	m := irtest.Parse(t, withOptions(`!{!"MadEnable", i1 true}, !{!"FloatCvtIntRoundingMode", i32 1}`))
 	md := metadata.Read(m)
 	md.Apply(m.Funcs[0], md.Merge(metadata.Options{}))
 	if text := ir.PrintFunc(m.Funcs[0]); !strings.Contains(text, "fmul contract") || !strings.Contains(text, "@llvm.ceil") {
@@ -67,7 +67,7 @@ func TestMalformedFieldsAreLocatedErrors(t *testing.T) {
 		`!{!"FloatRoundingMode", i32 9}`:   "rounding mode that does not exist",
 		`!{!"FloatDenormMode32", !"fast"}`: "FLOAT_DENORM_RETAIN",
 	} {
-		m := parse(t, withOptions(fields))
+		m := irtest.Parse(t, withOptions(fields))
 		if err := diag.Catch(func() { metadata.Read(m).Merge(metadata.Options{}) }); err == nil || err.Pos.Line != 1 || !strings.Contains(err.Message, want) {
 			t.Errorf("%s: got %v, want %q on line 1", fields, err, want)
 		}
@@ -88,7 +88,7 @@ define spir_kernel void @told(ptr addrspace(2) %0) !kernel_arg_type !0 !kernel_a
 !3 = !{i32 16}`
 
 func TestSignaturesComeFromClangOrFromTheIR(t *testing.T) {
-	m := parse(t, twoKernels)
+	m := irtest.Parse(t, twoKernels)
 	md := metadata.Read(m)
 	want := []program.Param{
 		{Name: "out", TypeName: "float4*", Space: program.GlobalSpace},
@@ -105,7 +105,7 @@ func TestSignaturesComeFromClangOrFromTheIR(t *testing.T) {
 }
 
 func compiled(t *testing.T) *metadata.Metadata {
-	m := parse(t, twoKernels)
+	m := irtest.Parse(t, twoKernels)
 	md := metadata.Read(m)
 	md.RecordLayout(programscope.Build(m, programscope.Options{TakeGlobalAddress: true, PatchTokens: true}))
 	md.RecordKernel(m.Funcs[0], &program.Kernel{
@@ -146,13 +146,4 @@ func TestEveryFieldThatIsSetIsExplained(t *testing.T) {
 		}
 	}
 	check("", compiled(t).Tree())
-}
-
-func parse(t *testing.T, source string) *ir.Module {
-	t.Helper()
-	m, err := parser.Parse(source)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
 }

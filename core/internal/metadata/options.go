@@ -102,6 +102,7 @@ var roundings = [...]ir.Intrinsic{NearestEven: ir.Rint, Upward: ir.Ceil, Downwar
 // Apply writes into f the options that IR can express: fast-math flags, and the rounding of
 // conversions to integers. It runs before the library is linked, whose accuracy must not change.
 func (md *Metadata) Apply(f *ir.Func, options Options) {
+	f.DirectedRounding = options.Rounding != NearestEven
 	round := roundings[md.CompileOptions.FloatCvtIntRoundingMode]
 	if f.Library || options.FloatFlags == 0 && round == ir.NoIntrinsic {
 		return

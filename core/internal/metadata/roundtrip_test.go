@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/oracle"
 )
@@ -46,10 +47,10 @@ var newSpelling = strings.NewReplacer(
 
 func checkRoundTrip(t *testing.T, source string) {
 	t.Helper()
-	m := parse(t, source)
+	m := irtest.Parse(t, source)
 	before := allFacts(m)
 	metadata.Read(m).Write(m)
-	m = parse(t, ir.Print(m))
+	m = irtest.Parse(t, ir.Print(m))
 	after := allFacts(m)
 	for _, fact := range before {
 		if !slices.Contains(after, newSpelling.Replace(fact)) {
@@ -100,7 +101,7 @@ const everyShape = `define void @f() {
 
 func TestEveryShapeIsReadAndWritten(t *testing.T) {
 	checkRoundTrip(t, everyShape)
-	md := metadata.Read(parse(t, everyShape))
+	md := metadata.Read(irtest.Parse(t, everyShape))
 	constant := md.Push.Constants[0]
 	if md.OptsToDisable[0] != "licm" || *md.ComputeShader.NeededThreadIDLayout != "QuadTile" || constant.Key.BufID != 2 || constant.Value != -7 {
 		t.Errorf("misread: %s", md.JSON())
@@ -111,7 +112,7 @@ func TestEveryShapeIsReadAndWritten(t *testing.T) {
 }
 
 func TestQueries(t *testing.T) {
-	f := metadata.Read(parse(t, everyShape)).Functions[0].Value
+	f := metadata.Read(irtest.Parse(t, everyShape)).Functions[0].Value
 	if !f.IsBindless() || !f.IsContinuation() || !f.IsCallStackHandler() || f.AnnotatedThreads() != 4 {
 		t.Errorf("wrong answers for %+v", f)
 	}

@@ -15,6 +15,8 @@ func fold(v *ir.Value, args []*ir.Value) *ir.Value {
 	switch {
 	case v.Op == ir.OpBitcast:
 		return foldBitcast(args[0], v.Type)
+	case v.Block != nil && v.Block.Func.DirectedRounding && mayRound(v):
+		return nil
 	case v.Type.IsAggregate() || v.Type.Scalar().Bits > 64:
 		return nil
 	case !v.Type.IsVector():
@@ -225,4 +227,13 @@ func constantScalarAt(c *ir.Value, offset int) (*ir.Value, int) {
 		c, offset = c.Member(i), offset-c.Type.Offset(i)
 	}
 	return c, offset
+}
+
+// mayRound reports whether v's result can depend on the rounding mode.
+func mayRound(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFPTrunc, ir.OpSIToFP, ir.OpUIToFP:
+		return true
+	}
+	return v.IsIntrinsic(ir.FMA) || v.IsIntrinsic(ir.FMulAdd)
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/genplay-dev/genplay/core/internal/corpus"
+	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/oracle"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/programscope"
@@ -50,7 +51,7 @@ func TestBuffersEqualIntels(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			ours, theirs := programscope.Build(parse(t, string(text)), programscope.Options{}).Buffers, intelProgram(t, text).Buffers
+			ours, theirs := programscope.Build(irtest.Parse(t, string(text)), programscope.Options{}).Buffers, intelProgram(t, text).Buffers
 			slices.SortFunc(theirs, func(a, b *program.Buffer) int { return cmp.Compare(a.Name, b.Name) })
 			slices.SortFunc(ours, func(a, b *program.Buffer) int { return cmp.Compare(a.Name, b.Name) })
 			if len(ours) == 0 || !slices.EqualFunc(ours, theirs, func(a, b *program.Buffer) bool {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
-	"github.com/genplay-dev/genplay/core/internal/parser"
+	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/programscope"
 )
 
@@ -69,12 +69,12 @@ func TestLayouts(t *testing.T) {
 			"constants[8]=0800000000000000 b@0 0+=globals globals[16]=01000000000000000200000000000000 pad@0 a@8 8+=constants"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			m := parse(t, c.source)
+			m := irtest.Parse(t, c.source)
 			if got := describe(programscope.Build(m, c.options)); got != c.want {
 				t.Errorf("\n got %s\nwant %s", got, c.want)
 			}
 			// @llvm.used keeps what the first run placed, whatever the options.
-			again := programscope.Build(parse(t, ir.Print(m)), programscope.Options{PatchTokens: c.options.PatchTokens})
+			again := programscope.Build(irtest.Parse(t, ir.Print(m)), programscope.Options{PatchTokens: c.options.PatchTokens})
 			if got := describe(again); got != c.want {
 				t.Errorf("after printing:\n got %s\nwant %s", got, c.want)
 			}
@@ -90,7 +90,7 @@ func TestWhatCannotBeLaidOutIsALocatedError(t *testing.T) {
 		"\n@x = addrspace(4) global i8 1":                                                 "cannot live in address space 4",
 		"\n@x = addrspace(1) global [1000000000 x i32] zeroinitializer":                   "over the limit",
 	} {
-		m := parse(t, source)
+		m := irtest.Parse(t, source)
 		if err := diag.Catch(func() { programscope.Build(m, keepAll) }); err == nil || err.Pos.Line != 2 || !strings.Contains(err.Message, want) {
 			t.Errorf("%s\ngot %v, want %q on line 2", source, err, want)
 		}
@@ -98,7 +98,7 @@ func TestWhatCannotBeLaidOutIsALocatedError(t *testing.T) {
 }
 
 func TestOnlyCodeOutsideStackCallsUsesTheBases(t *testing.T) {
-	m := parse(t, `@x = addrspace(1) global i32 1
+	m := irtest.Parse(t, `@x = addrspace(1) global i32 1
 define spir_kernel void @k() {
   call void @subroutine()
   call void @recursive()
@@ -124,7 +124,7 @@ define void @leaf() {
 }
 
 func TestFieldsCoverTheBuffer(t *testing.T) {
-	l := programscope.Build(parse(t, `@zeros = constant [2 x i32] zeroinitializer
+	l := programscope.Build(irtest.Parse(t, `@zeros = constant [2 x i32] zeroinitializer
 @table = constant [1 x { i8, <3 x float>, ptr }] [{ i8, <3 x float>, ptr }
   { i8 -1, <3 x float> <float 0.5, float 1.0, float undef>, ptr getelementptr (i8, ptr @zeros, i64 4) }]
 @tail = constant [3 x i64] zeroinitializer`), keepAll)
@@ -147,13 +147,4 @@ func TestFieldsCoverTheBuffer(t *testing.T) {
 	if got.String() != want {
 		t.Errorf("got\n%swant\n%s", &got, want)
 	}
-}
-
-func parse(t *testing.T, source string) *ir.Module {
-	t.Helper()
-	m, err := parser.Parse(source)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
 }

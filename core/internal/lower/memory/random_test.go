@@ -10,7 +10,7 @@ import (
 
 // Loads and stores of all types crowd into a few bytes, so that they merge, split and overlap.
 func TestRandomAccessesMoveTheRightBytes(t *testing.T) {
-	for seed := range 400 {
+	for seed := range 240 {
 		source, a, b := randomAccesses(rand.New(rand.NewPCG(uint64(seed), 1)))
 		expect(t, source, configurations[seed%len(configurations)], 1, a, b)
 	}

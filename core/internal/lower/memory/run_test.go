@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
@@ -42,6 +43,10 @@ func lowered(t *testing.T, source string, flags metadata.Options) *ir.Module {
 	return u.Module
 }
 
+func oneGroup(items int, args []launch.Arg) *launch.Launch {
+	return &launch.Launch{Kernel: "k", Global: []int{items}, Local: []int{items}, Args: args}
+}
+
 // run simulates one work-group, and returns what each argument holds afterwards.
 func run(t *testing.T, source string, options pipeline.Options, items int, args []launch.Arg) []*launch.Contents {
 	t.Helper()
@@ -54,7 +59,7 @@ func run(t *testing.T, source string, options pipeline.Options, items int, args 
 	if fault != nil {
 		t.Fatal(fault)
 	}
-	outcome, err := sim.Run(p, &launch.Launch{Kernel: "k", Global: []int{items}, Local: []int{items}, Args: args}, sim.Options{})
+	outcome, err := sim.Run(p, oneGroup(items, args), sim.Options{})
 	if err != nil {
 		t.Fatalf("%s %+v: %v\n%s", options.Target.Name, options.Flags, err, source)
 	}
@@ -111,8 +116,15 @@ func TestKernels(t *testing.T) {
 				t.Fatal(err)
 			}
 			_, want, _ := strings.Cut(strings.Split(string(source), "\n")[1], "; result: ")
+			args := standardArgs(bytes.Repeat([]byte{untouched & 0xFF}, 4*len(strings.Fields(want))), b, 5)
 			for _, options := range configurations {
-				a := run(t, string(source), options, 8, standardArgs(bytes.Repeat([]byte{untouched & 0xFF}, 4*len(strings.Fields(want))), b, 5))[0].Data
+				irtest.KeepsResults(t, string(source), oneGroup(8, args), func(m *ir.Module) {
+					u := &pipeline.Unit{Options: options, Module: m}
+					for _, name := range []string{"expand-gep", "program-scope", "lower-memory"} {
+						pipeline.Lookup(name).Run(u)
+					}
+				})
+				a := run(t, string(source), options, 8, args)[0].Data
 				var got []string
 				for ; len(a) > 0; a = a[4:] {
 					got = append(got, strings.Replace(fmt.Sprint(int32(le.Uint32(a))), fmt.Sprint(untouched), "_", 1))

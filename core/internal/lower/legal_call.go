@@ -3,6 +3,7 @@ package lower
 import (
 	"strings"
 
+	"github.com/genplay-dev/genplay/core/internal/builtins"
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
@@ -36,6 +37,9 @@ func checkCall(v *ir.Value) *diag.Error {
 
 // functionName spells f as its source did.
 func functionName(f *ir.Func) string {
+	if signature, mangled := builtins.Demangle(f.Name); mangled {
+		return signature.String()
+	}
 	return "@" + f.Name
 }
 

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
@@ -12,7 +13,7 @@ import (
 // runPasses takes a kernel, whose body starts on line 2, through the whole table.
 func runPasses(t *testing.T, params, body, rest string) *diag.Error {
 	t.Helper()
-	m := parse(t, "define spir_kernel void @k(ptr addrspace(1) %p"+params+") {\n"+body+"\nret void\n}\n"+rest)
+	m := irtest.Parse(t, "define spir_kernel void @k(ptr addrspace(1) %p"+params+") {\n"+body+"\nret void\n}\n"+rest)
 	unit := &pipeline.Unit{Options: pipeline.Options{Target: target.TGLLP}, Module: m}
 	return diag.Catch(func() {
 		for _, pass := range pipeline.Passes {
@@ -24,6 +25,7 @@ func runPasses(t *testing.T, params, body, rest string) *diag.Error {
 func TestWhatCannotBeCompiledIsNamedAndLocated(t *testing.T) {
 	for _, test := range []struct{ params, body, rest, want string }{
 		{"", "call void @f(ptr addrspace(1) %p)", "declare void @f(ptr addrspace(1))", "the function @f is not defined"},
+		{"", "call void @_Z4blurDv4_fj(<4 x float> zeroinitializer, i32 0)", "declare void @_Z4blurDv4_fj(<4 x float>, i32)", "blur(float4, uint)"},
 		{"", "call void @llvm.debugtrap()", "declare void @llvm.debugtrap()", "the intrinsic llvm.debugtrap is not"},
 		{"", `call void asm sideeffect "nop", ""()`, "", "inline assembly"},
 		{"", "%f = load ptr, ptr addrspace(1) %p call void %f()", "", "indirect calls"},

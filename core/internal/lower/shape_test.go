@@ -8,21 +8,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/lower"
 	"github.com/genplay-dev/genplay/core/internal/opt"
-	"github.com/genplay-dev/genplay/core/internal/parser"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
-
-func parse(t *testing.T, source string) *ir.Module {
-	t.Helper()
-	m, err := parser.Parse(source)
-	if err != nil {
-		t.Fatalf("%v\n%s", err, source)
-	}
-	verify(t, m)
-	return m
-}
 
 func verify(t *testing.T, m *ir.Module) {
 	t.Helper()
@@ -83,7 +73,7 @@ func TestCodeIsShort(t *testing.T) {
 		{lower.Switches, "void @f(i32 %a)", "switch i32 %a, label %never [ i32 1, label %x i32 2, label %y ] x: ret void y: ret void never: unreachable",
 			"icmp br"},
 	} {
-		m := parse(t, "define "+test.signature+" {"+test.body+"}")
+		m := irtest.Parse(t, "define "+test.signature+" {"+test.body+"}")
 		test.pass(m.Func("f"))
 		verify(t, m)
 		opt.DCE(m.Func("f"))
@@ -94,7 +84,7 @@ func TestCodeIsShort(t *testing.T) {
 }
 
 func TestPromotionExplainsItself(t *testing.T) {
-	m := parse(t, `define void @f(ptr %p, i8 %busy) {
+	m := irtest.Parse(t, `define void @f(ptr %p, i8 %busy) {
   %idle = load i8, ptr %p
   %moved = load i8, ptr %p
   %sum = add i8 %idle, %busy
@@ -118,5 +108,24 @@ func TestPromotionExplainsItself(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+// Each directory of testdata is named for the pass that it tests.
+func TestFiles(t *testing.T) {
+	for name, pass := range map[string]func(*ir.Func){
+		"scalarize":         lower.Scalarize,
+		"lower-switch":      lower.Switches,
+		"expand-intrinsics": func(f *ir.Func) { lower.ExpandIntrinsics(f, target.TGLLP) },
+		"legalize-integers": lower.LegalizeIntegers,
+		"promote-int8":      promoteInt8,
+		"emulate-int64":     func(f *ir.Func) { lower.EmulateInt64(f, target.TGLLP) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			irtest.Files(t, "testdata/"+name+"/*.txtar", irtest.EachFunc(func(f *ir.Func) {
+				pass(f)
+				opt.DCE(f)
+			}))
+		})
 	}
 }

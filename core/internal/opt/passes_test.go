@@ -23,6 +23,7 @@ var passes = map[string]func(*ir.Func){
 	"rotate-loops":            opt.RotateLoops,
 	"unroll-loops":            opt.UnrollLoops,
 	"licm":                    opt.LICM,
+	"regroup-sums":            opt.RegroupSums,
 	"narrow-integers":         opt.NarrowIntegers,
 	"divide-by-constants":     opt.DivideByConstants,
 }
@@ -31,7 +32,7 @@ var passes = map[string]func(*ir.Func){
 var sequence = []string{
 	"expand-gep", "mem2reg", "sroa", "infer-address-spaces", "simplify", "simplify-cfg", "cse", "dse", "rotate-loops",
 	"simplify", "simplify-cfg", "dce", "unroll-loops", "forward-constant-copies", "select-from-arrays", "narrow-integers",
-	"simplify", "divide-by-constants", "licm", "cse", "simplify", "dce",
+	"simplify", "divide-by-constants", "regroup-sums", "licm", "cse", "simplify", "dce",
 }
 
 // TestFiles follows each pass with DCE, so that the expectations show only what matters.

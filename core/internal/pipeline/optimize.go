@@ -71,6 +71,10 @@ var (
 		Name: "divide-by-constants", Doc: "Multiplies by a reciprocal in place of dividing by a constant.", Optional: true,
 		Func: func(_ *Unit, f *ir.Func) { opt.DivideByConstants(f) },
 	}
+	regroupSums = &Pass{
+		Name: "regroup-sums", Doc: "Adds up first the terms of a sum that all work-items share.", Optional: true,
+		Func: func(_ *Unit, f *ir.Func) { opt.RegroupSums(f) },
+	}
 	licm = &Pass{
 		Name: "licm", Doc: "Computes before a loop what is the same in every iteration.", Optional: true,
 		Func: func(_ *Unit, f *ir.Func) { opt.LICM(f) },

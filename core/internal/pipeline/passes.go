@@ -84,7 +84,7 @@ var Passes = []*Pass{
 		Name: "emulate-int64", Doc: "Computes in 32-bit halves what the target cannot in 64 bits.",
 		Func: func(u *Unit, f *ir.Func) { lower.EmulateInt64(f, u.Target) },
 	},
-	simplify, dce, simplifyCFG, licm, cse, simplify, dce,
+	simplify, dce, simplifyCFG, regroupSums, licm, cse, simplify, dce,
 	{
 		Name: "check-legal", Doc: "Reports whatever in a kernel the back end cannot take.",
 		Func: func(u *Unit, f *ir.Func) {

@@ -46,7 +46,7 @@ func usedFunctions(m *ir.Module, accepts func(*ir.Value) bool) map[*ir.Func]bool
 			u.keepNamed(g.Init)
 		}
 	}
-	for i := 0; i < len(u.queue); i++ {
+	for i := 0; i < len(u.queue); i++ { //nolint:intrange // the list grows
 		u.queue[i].SortBlocks()
 		for v := range u.queue[i].Instructions {
 			args := v.Args
@@ -101,7 +101,7 @@ func (in *inliner) expand(f *ir.Func) {
 	for _, b := range f.Blocks {
 		in.size += len(b.Instrs)
 	}
-	for i := 0; i < len(f.Blocks); i++ {
+	for i := 0; i < len(f.Blocks); i++ { //nolint:intrange // the list grows
 		if slices.ContainsFunc(f.Blocks[i].Instrs, in.accepts) {
 			in.expandBlock(f.Blocks[i])
 		}

@@ -158,7 +158,7 @@ func (tr trial) compare(t *testing.T, what string, got, want []byte) {
 	size := tr.slotBytes()
 	for row := range len(want) / size {
 		x, y := got[row*size:][:size], want[row*size:][:size]
-		if !bytes.Equal(x, y) && !(tr.isNaN(x) && tr.isNaN(y)) && !tr.sameBits(x, y) {
+		if same := bytes.Equal(x, y) || tr.isNaN(x) && tr.isNaN(y) || tr.sameBits(x, y); !same {
 			t.Fatalf("%s: %s\noperands %x: got %x, want %x", what, tr.body, tr.rows[row%len(tr.rows)], number(x), number(y))
 		}
 	}

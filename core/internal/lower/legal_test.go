@@ -53,3 +53,9 @@ store double %new, ptr addrspace(1) %p`, "")
 		t.Error(err)
 	}
 }
+
+func TestRoundingAHalfCompiles(t *testing.T) {
+	if err := runPasses(t, ", half %x", "%y = call half @llvm.floor.f16(half %x)\nstore half %y, ptr addrspace(1) %p", ""); err != nil {
+		t.Error(err)
+	}
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -31,6 +32,9 @@ var shapes = []shape{
 	{[]int{64, 6}, []int{32, 2}, 1}, {[]int{32, 32}, []int{32, 32}, 32}, {[]int{64}, []int{64}, 4},
 	{[]int{64, 6}, []int{32, 2}, 0}, {[]int{1}, []int{1}, 4},
 }
+
+// fixedIntegers gives the arguments that take only certain values.
+var fixedIntegers = map[string]int{"o_sign": 1, "sgn": 1, "group_iterations": 1}
 
 const (
 	bufferElements = 1 << 15
@@ -101,20 +105,40 @@ func referenceRun(intel *program.Program, l *launch.Launch) (*launch.Result, err
 	if err != nil || sameBuffers(backward.Result, outcome.Result) != nil {
 		return nil, errors.New("its work-items race")
 	}
-	for i, arg := range outcome.Args {
-		if arg != nil && !slices.Equal(arg.Data, l.Args[i].Data) {
-			return outcome.Result, nil
+	changed := changedElements(l, outcome.Result)
+	if changed == 0 {
+		return nil, errors.New("no buffer changes")
+	}
+	// If one row reaches all that the whole range does, the rows are racing to do the same work.
+	if len(l.Global) > 1 {
+		row := *l
+		row.Global, row.Local = l.Global[:1], l.Local[:1]
+		if alone, err := sim.Run(intel, &row, sim.Options{GroupSteps: referenceSteps}); err == nil && changedElements(l, alone.Result) == changed {
+			return nil, errors.New("the kernel has one dimension")
 		}
 	}
-	return nil, errors.New("no buffer changes")
+	return outcome.Result, nil
+}
+
+func changedElements(l *launch.Launch, result *launch.Result) (count int) {
+	for arg, buffer := range result.Args {
+		for i := 0; buffer != nil && i < len(buffer.Data)/buffer.Type.Size(); i++ {
+			if buffer.Type.Bits(buffer.Data, i) != buffer.Type.Bits(l.Args[arg].Data, i) {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 func (s shape) launch(k *program.Kernel) *launch.Launch {
 	l := &launch.Launch{Kernel: k.Name, Global: s.global, Local: s.local}
 	for i, param := range k.Params {
 		typ, known := launch.LookupType(strings.TrimRight(param.TypeName, "0123456789*"))
-		if !known {
-			typ = launch.Float // ufo's structs are made of floats, or can be read as if they were
+		if param.TypeName == "Label*" {
+			typ = launch.Int
+		} else if !known {
+			typ = launch.Float // ufo's other structs are made of floats
 		}
 		random := rand.New(rand.NewPCG(uint64(i), 1))
 		arg, count := launch.Arg{Kind: launch.Buffer, Type: typ}, bufferElements
@@ -130,7 +154,7 @@ func (s shape) launch(k *program.Kernel) *launch.Launch {
 			if typ.IsFloat() {
 				bits = typ.FloatBits(float64(1+random.IntN(128)) / 64)
 			} else if arg.Kind == launch.Value {
-				bits = uint64(s.integer)
+				bits = uint64(cmp.Or(fixedIntegers[param.Name], s.integer))
 			}
 			arg.Data = typ.Append(arg.Data, bits)
 		}

@@ -29,7 +29,7 @@ type shape struct {
 // Rows are a multiple of 32 wide, so that no SIMD width puts two of them in one thread.
 var shapes = []shape{
 	{[]int{64, 6}, []int{32, 2}, 8}, {[]int{128}, []int{64}, 64}, {[]int{32, 4, 4}, []int{32, 2, 1}, 2},
-	{[]int{64, 6}, []int{32, 2}, 1}, {[]int{32, 32}, []int{32, 32}, 32}, {[]int{64}, []int{64}, 4},
+	{[]int{64, 6}, []int{32, 2}, 1}, {[]int{64, 6}, []int{32, 1}, 64}, {[]int{32, 32}, []int{32, 32}, 32}, {[]int{64}, []int{64}, 4},
 	{[]int{64, 6}, []int{32, 2}, 0}, {[]int{1}, []int{1}, 4},
 }
 
@@ -101,9 +101,11 @@ func referenceRun(intel *program.Program, l *launch.Launch) (*launch.Result, err
 	if err != nil {
 		return nil, err
 	}
-	backward, err := sim.Run(intel, l, sim.Options{GroupSteps: referenceSteps, Backward: true})
-	if err != nil || sameBuffers(backward.Result, outcome.Result) != nil {
-		return nil, errors.New("its work-items race")
+	for _, order := range []sim.Options{{Backward: true}, {Fused: true}} {
+		order.GroupSteps = referenceSteps
+		if other, err := sim.Run(intel, l, order); err != nil || sameBuffers(other.Result, outcome.Result) != nil {
+			return nil, errors.New("its work-items race")
+		}
 	}
 	changed := changedElements(l, outcome.Result)
 	if changed == 0 {

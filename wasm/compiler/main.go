@@ -5,12 +5,22 @@
 package main
 
 import (
+	"runtime/debug"
 	"syscall/js"
 
 	"github.com/genplay-dev/genplay/core/panels"
 )
 
+// A compilation leaves little alive, so by default the collector would run many times in each.
+// The limit makes it work harder again for a large input, since wasm memory never shrinks.
+const (
+	gcPercent   = 1000
+	memoryLimit = 256 << 20
+)
+
 func main() {
+	debug.SetGCPercent(gcPercent)
+	debug.SetMemoryLimit(memoryLimit)
 	js.Global().Set("genplayCall", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		return string(panels.Call(args[0].String(), []byte(args[1].String())))
 	}))

@@ -3,9 +3,11 @@
 
 target triple = "spir64"
 
-@bayer = addrspace(2) constant [16 x i8] [
-  i8 0, i8 8,  i8 2, i8 10, i8 12, i8 4, i8 14, i8 6,
-  i8 3, i8 11, i8 1, i8 9,  i8 15, i8 7, i8 13, i8 5]
+@bayer = addrspace(2) constant [16 x i16] [
+  i16 0,  i16 8,  i16 2,  i16 10,
+  i16 12, i16 4,  i16 14, i16 6,
+  i16 3,  i16 11, i16 1,  i16 9,
+  i16 15, i16 7,  i16 13, i16 5]
 @inks = addrspace(2) constant [2 x float] [
   float 0.125, float 0.875]
 
@@ -25,9 +27,9 @@ define spir_kernel void @dither(ptr addrspace(1) %image,
   %y4 = shl i32 %y, 2
   %v = and i32 %y4, 12
   %cell = or i32 %v, %u
-  %q = getelementptr i8, ptr addrspace(2) @bayer, i32 %cell
-  %rank = load i8, ptr addrspace(2) %q
-  %limit = uitofp i8 %rank to float
+  %q = getelementptr i16, ptr addrspace(2) @bayer, i32 %cell
+  %rank = load i16, ptr addrspace(2) %q
+  %limit = uitofp i16 %rank to float
 
   %level = fmul float %grey, 16.0
   %lit = fcmp ogt float %level, %limit

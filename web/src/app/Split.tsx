@@ -7,8 +7,8 @@ interface Props {
   /** Identifies the split among the stored sizes. */
   name: string;
   direction: "row" | "column";
-  /** The share of each part until the user changes it. Equal by default. */
-  initial?: number[];
+  /** The share of the first of two parts until the user changes it. Otherwise the parts are equal. */
+  first?: number;
   parts: VNode[];
 }
 
@@ -21,11 +21,12 @@ const keySteps: Record<string, number> = {
 };
 
 /** Lays parts out in a row or a column, with handles between them for the pointer and the arrow keys. */
-export function Split({ store, name, direction, initial, parts }: Props) {
+export function Split({ store, name, direction, first, parts }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const key = `${name}/${parts.length}`;
   const { sizes } = store.state.preferences;
-  const shares = sizes[key] ?? initial ?? parts.map(() => 1 / parts.length);
+  const initial = first && parts.length === 2 ? [first, 1 - first] : parts.map(() => 1 / parts.length);
+  const shares = sizes[key] ?? initial;
   const startOf = (index: number) => shares.slice(0, index).reduce((sum, share) => sum + share, 0);
 
   /** Moves the handle before a part to a place given as a share of the whole. */

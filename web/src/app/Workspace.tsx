@@ -1,3 +1,4 @@
+import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Ties } from "../editor/ties.ts";
 import type { Lines, PanelId, Session } from "../session/session.ts";
@@ -7,12 +8,14 @@ import { Split } from "./Split.tsx";
 import { type AppStore, changeSession } from "./state.ts";
 
 const narrowScreen = matchMedia("(max-width: 860px)");
+const wideScreen = matchMedia("(min-width: 1750px)");
 const noLines: number[] = [];
 
-/** The editor and the open panels: in columns on a wide screen, and one above the other on a phone. */
+/** The editor and the open panels: side by side, and one above the other on a phone. */
 export function Workspace({ store }: { store: AppStore }) {
   const { session, output, stale, hovered } = store.state;
   const narrow = useMatches(narrowScreen);
+  const wide = useMatches(wideScreen);
   const actions = useMemo(() => actionsOn(store), [store]);
   const ties: Ties = {
     coloured: (!stale && output?.linesWithCode) || noLines,
@@ -32,26 +35,16 @@ export function Workspace({ store }: { store: AppStore }) {
     const parts = [editor, ...session.panels.slice(0, 1).map((id) => pane(id, "tabs"))];
     return <Split store={store} name="phone" direction="column" parts={parts} />;
   }
-  const columns = columnsOf(session.panels).map((ids, i) => (
-    <Split
-      key={i}
-      store={store}
-      name={`column${i}`}
-      direction="column"
-      parts={ids.map((id) => pane(id))}
-      initial={ids.length === 2 ? [0.6, 0.4] : undefined}
-    />
-  ));
-  const initial = columns.length === 2 ? [0.35, 0.41, 0.24] : undefined;
-  return (
-    <Split store={store} name="columns" direction="row" initial={initial} parts={[editor, ...columns]} />
+  const split = (name: string, direction: "row" | "column", parts: VNode[], first?: number) => (
+    <Split key={name} store={store} name={name} direction={direction} parts={parts} first={first} />
   );
-}
-
-/** The first panel has a column to itself until there are more than three. */
-function columnsOf(ids: PanelId[]): PanelId[][] {
-  const middle = Math.max(1, Math.floor(ids.length / 2));
-  return [ids.slice(0, middle), ids.slice(middle)].filter((column) => column.length > 0);
+  // A line of assembly is long, so the first panel gets all the width it can, and the others go below
+  // it unless the screen has room for them at its side.
+  const outputs = session.panels.slice(0, 1).map((id) => pane(id));
+  const others = session.panels.slice(1).map((id) => pane(id));
+  if (others.length > 0) outputs.push(wide ? split("side", "column", others) : split("below", "row", others));
+  const right = wide ? split("beside", "row", outputs, 0.66) : split("above", "column", outputs, 0.6);
+  return split("main", "row", outputs.length > 0 ? [editor, right] : [editor], wide ? 0.32 : 0.38);
 }
 
 function actionsOn(store: AppStore) {

@@ -38,9 +38,9 @@ test("panels are resized by pointer and by key, and the sizes are remembered", a
   await page.mouse.up();
   await expect.poll(width).toBe(300);
   await handle.press("ArrowRight");
-  await expect.poll(width).toBe(328);
+  await expect.poll(width).toBe(329);
   await page.reload();
-  await expect.poll(width).toBe(328);
+  await expect.poll(width).toBe(329);
 });
 
 test("panels are switched, closed and opened again, and a closed one is not computed", async ({

@@ -19,7 +19,7 @@ test("a worker that hangs or dies is replaced", async ({ app, page, host, contex
   context.removeAllListeners("weberror");
   host.overrides.set(asset("worker"), frailWorker());
   await app.open();
-  await app.editor.fill("; hang");
+  await app.editor.pressSequentially("; hang");
   await expect(page.locator(".status")).toHaveAttribute("data-busy", "true");
   await app.paste(kernels);
   await expect(app.panel("Assembly")).toContainText("xor (");

@@ -1,0 +1,179 @@
+package pipeline_test
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/genplay-dev/genplay/core/internal/interp"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/parser"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/randprog"
+	"github.com/genplay-dev/genplay/core/internal/sim"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+var (
+	programs  = flag.Int("programs", 300, "how many random programs to try")
+	firstSeed = flag.Int("seed", 0, "the seed of the first")
+	failures  = flag.String("failures", "", "a directory for the programs that fail")
+)
+
+// Each seed gets one target and one width, so that a long run spreads over all of them.
+func optionsFor(seed int) pipeline.Options {
+	t := target.All[seed%len(target.All)]
+	options := pipeline.Options{Target: t, SIMD: t.Widths[seed/len(target.All)%len(t.Widths)], Check: true}
+	options.Flags.LargeBuffers = seed%7 == 0
+	options.Flags.OptDisable = seed%23 == 0
+	return options
+}
+
+func TestRandomProgramsAgreeBetweenInterpreterAndSimulator(t *testing.T) {
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		t.Run(fmt.Sprint(worker), func(t *testing.T) {
+			t.Parallel()
+			for seed := *firstSeed + worker; seed < *firstSeed+*programs; seed += workers {
+				trySeed(t, seed)
+			}
+		})
+	}
+}
+
+func trySeed(t *testing.T, seed int) {
+	t.Helper()
+	options := optionsFor(seed)
+	generate := func(statements int) randprog.Program {
+		return randprog.Generate(uint64(seed), randprog.Options{Double: options.Target.HasDouble, Statements: statements})
+	}
+	p := generate(0)
+	err := agree(p.Source, p.Launch, options)
+	if err == nil {
+		return
+	}
+	for statements := 1; statements < p.Statements; statements *= 2 {
+		short := generate(statements)
+		if shortErr := agree(short.Source, short.Launch, options); shortErr != nil {
+			p, err = short, shortErr
+			break
+		}
+	}
+	t.Errorf("seed %d, %s, SIMD%d: %v%s", seed, options.Target.Name, options.SIMD, err, blame(p.Source, p.Launch, options))
+	if *failures != "" {
+		if err := os.WriteFile(filepath.Join(*failures, fmt.Sprint(seed, ".ll")), []byte(p.Source), 0o600); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func interpret(source string, l *launch.Launch, simd int) (*launch.Result, error) {
+	m, fault := parser.Parse(source)
+	if fault == nil {
+		fault = ir.Verify(m)
+	}
+	if fault != nil {
+		return nil, fault
+	}
+	return interp.Run(m, l, interp.Options{SIMD: simd})
+}
+
+// agree compiles a kernel with every check on, and compares its run with the interpreter's of the source.
+func agree(source string, l *launch.Launch, options pipeline.Options) error {
+	want, err := interpret(source, l, options.SIMD)
+	if err != nil {
+		return fmt.Errorf("interpreting the source: %w", err)
+	}
+	u, fault := pipeline.Compile(source, options)
+	if fault != nil {
+		return fault
+	}
+	p, fault := u.Program()
+	if fault != nil {
+		return fault
+	}
+	for _, fused := range []bool{false, true} {
+		if fused && !options.Target.HasFusedEUs {
+			break
+		}
+		got, err := sim.Run(p, l, sim.Options{Fused: fused, Backward: fused})
+		if err == nil && len(got.Warnings) > 0 {
+			err = got.Warnings[0]
+		}
+		if err == nil {
+			err = difference(want, got.Result)
+		}
+		if err != nil {
+			return fmt.Errorf("simulating (fused: %t): %w", fused, err)
+		}
+	}
+	return nil
+}
+
+func difference(want, got *launch.Result) error {
+	for i, buffer := range want.Args {
+		if buffer == nil || bytes.Equal(buffer.Data, got.Args[i].Data) {
+			continue
+		}
+		at := 0
+		for buffer.Data[at] == got.Args[i].Data[at] {
+			at++
+		}
+		return fmt.Errorf("byte %d of %d in argument %d is %#x, want %#x", at, len(buffer.Data), i, got.Args[i].Data[at], buffer.Data[at])
+	}
+	return nil
+}
+
+// blame names the first pass after which the printed IR no longer gives the source's results.
+func blame(source string, l *launch.Launch, options pipeline.Options) (verdict string) {
+	want, err := interpret(source, l, options.SIMD)
+	if err != nil {
+		return ""
+	}
+	number := 0
+	options.Observe = func(stage pipeline.Stage) {
+		if number++; stage.Kernel != "" || verdict != "" {
+			return
+		}
+		got, err := interpret(stage.Text(), l, options.SIMD)
+		if err == nil {
+			err = difference(want, got)
+		}
+		if err != nil {
+			verdict = fmt.Sprintf("; first wrong after stage %d, %s: %v", number, stage.Name, err)
+		}
+	}
+	_, _ = pipeline.Compile(source, options)
+	return verdict
+}
+
+func TestAWrongPassIsNamed(t *testing.T) {
+	const source = `define spir_kernel void @k(ptr addrspace(1) %out, i32 %x) {
+  %sum = add i32 %x, 1
+  store i32 %sum, ptr addrspace(1) %out
+  ret void
+}`
+	l, err := launch.Parse([]byte(`{"global": [1], "args": [{"type": "int", "count": 1}, {"type": "int", "value": 5}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved := pipeline.Passes
+	defer func() { pipeline.Passes = saved }()
+	wrong := &pipeline.Pass{Name: "wrong", Func: func(_ *pipeline.Unit, f *ir.Func) { f.Entry().Instrs[0].Op = ir.OpSub }}
+	pipeline.Passes = append([]*pipeline.Pass{wrong}, saved...)
+
+	options := pipeline.Options{Target: target.Default}
+	if err := agree(source, l, options); err == nil || errors.As(err, new(*sim.Fault)) {
+		t.Errorf("got %v, want a difference", err)
+	}
+	const want = "; first wrong after stage 2, wrong: byte 0 of 4 in argument 0 is 0x4, want 0x6"
+	if got := blame(source, l, options); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -101,6 +101,9 @@ test("assembly explains itself to the pointer and to the keyboard", async ({ app
   await app.open();
   await app.paste(kernels);
   const opcode = app.line("Assembly", "xor (").getByText("xor");
+  // Like a real pointer, this one moves within the line too: entering it redraws it.
+  await app.line("Assembly", "xor (").hover();
+  await expect(app.line("Assembly", "xor (")).toHaveClass(/tie-lit/);
   await opcode.hover();
   await expect(page.getByRole("tooltip")).toContainText("src0 ^ src1");
   await opcode.click();

@@ -85,8 +85,8 @@ func TestThePayloadNamesTheRegistersThatTheCodeReads(t *testing.T) {
 func TestBuffersAreSplitBySymbol(t *testing.T) {
 	source := fmt.Sprintf(`@tag = addrspace(1) global i8 7
 @pair = addrspace(1) global { i8, i32 } { i8 1, i32 2 }
-@long = addrspace(1) global [%d x i8] c"%s"
-@zeros = addrspace(1) global [64 x i8] zeroinitializer`, symbolBytes+5, strings.Repeat("a", symbolBytes+5))
+@long = addrspace(1) global [%d x i8] c"%s", align 1
+@zeros = addrspace(1) global [64 x i8] zeroinitializer, align 1`, symbolBytes+5, strings.Repeat("a", symbolBytes+5))
 	var got []string
 	for _, s := range ask(t, source, core.Options{TakeGlobalAddress: true}, "buffers").Output.Panels.Buffers[0].Symbols {
 		got = append(got, fmt.Sprintf("%s after %d: %.16s, %d fields, %d omitted, %d zeros", s.Name, s.Padding, s.Data, len(s.Fields), s.Omitted, s.Zeros))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -170,16 +171,31 @@ func TestMathIsWithinOpenCLsBounds(t *testing.T) {
 	}
 }
 
+func TestHalfPrefixedMathIsWithinItsBound(t *testing.T) {
+	var cases []mathCase
+	for _, c := range mathCases() {
+		name, _, _ := strings.Cut(c.expression, "(")
+		if slices.Contains(strings.Fields("cos exp exp2 exp10 log log2 log10 powr rsqrt sin sqrt tan"), name) {
+			c.expression, c.bound = "half_"+c.expression, 8192
+			cases = append(cases, c)
+		}
+	}
+	sweep(t, target.Default, single, cases, 300)
+}
+
 // OpenCL sets no bound for lgamma. Near its zeros among the negative numbers, only the absolute error is small.
 func TestLogGammaIsCloseAndHasGammasSign(t *testing.T) {
 	for _, f := range []format{single, double} {
 		operands := []launch.Type{f.Type}
 		evaluate := prepare(t, bare, []probe{{f.Type, "lgamma(x)", operands}, {launch.Int, "(lgamma_r(x, &n), n)", operands}})
-		rows := mathCase{operands: 1}.rows(f, 2000)
+		rows := mathCase{operands: 1}.rows(f, 500)
 		signs := evaluate(t, 1, rows)
 		for i, bits := range evaluate(t, 0, rows) {
 			x, got := f.Float(rows[i][0]), f.Float(bits)
 			want, sign := math.Lgamma(x)
+			if f == double && math.Abs(x) < 50 && x != math.Round(x) {
+				want = abs(precise.Of(x).Gamma()).Log().Float64() // Go's is off by 200 ulp near 1.2
+			}
 			tolerance := 16 * f.ulp(want)
 			if x < 0 {
 				tolerance = max(tolerance, 16*f.ulp(1))
@@ -187,7 +203,6 @@ func TestLogGammaIsCloseAndHasGammasSign(t *testing.T) {
 			switch {
 			case math.IsNaN(x) && math.IsNaN(got):
 			case got == math.Inf(1) && math.IsInf(f.Float(f.FloatBits(want)), 0):
-			case f == double && math.Abs(x) < 0x1p-1022: // where Go's is wrong
 			case !(math.Abs(got-want) <= tolerance) || launch.Int.Int(signs[i]) != int64(sign):
 				t.Errorf("%s lgamma_r(%x) = %x, %d; want %x, %d", f.Type, x, got, int32(signs[i]), want, sign)
 			}

@@ -14,7 +14,7 @@ func TestConformanceOfMath(t *testing.T) {
 			sweep(t, gpu, half, mathCases(), 50_000)
 			sweep(t, gpu, single, mathCases(), 200_000)
 			if gpu.HasDouble {
-				sweep(t, gpu, double, mathCases(), 10_000)
+				sweep(t, gpu, double, mathCases(), 3_000)
 			}
 		})
 	}

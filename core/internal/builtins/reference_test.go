@@ -79,7 +79,7 @@ func mathCases() []mathCase {
 		unary("exp(x)", 3, exp, number.Exp),
 		unary("exp2(x)", 3, math.Exp2, func(x number) number { return x.Mul(ln2).Exp() }),
 		unary("exp10(x)", 3, func(x float64) float64 { return math.Pow(10, x) }, func(x number) number { return x.Mul(ln10).Exp() }),
-		unary("expm1(x)", 3, math.Expm1, func(x number) number { return precise.Of(max(x.Float64(), -100)).Expm1() }),
+		unary("expm1(x)", 3, expm1, func(x number) number { return precise.Of(max(x.Float64(), -100)).Expm1() }),
 		unary("log(x)", 3, math.Log, number.Log),
 		unary("log2(x)", 3, math.Log2, func(x number) number { return x.Log().Div(ln2) }),
 		unary("log10(x)", 3, math.Log10, func(x number) number { return x.Log().Div(ln10) }),
@@ -149,10 +149,17 @@ func exactCases() []mathCase {
 	}
 }
 
-// Go's own exp, sinh and cosh overflow a little early.
+// Go's own exp, expm1, sinh and cosh overflow a little early.
 
 func exp(x float64) float64  { return math.Exp(x/2) * math.Exp(x/2) }
 func cosh(x float64) float64 { return 2*math.Cosh(x/2)*math.Cosh(x/2) - 1 }
+
+func expm1(x float64) float64 {
+	if x > 100 {
+		return exp(x)
+	}
+	return math.Expm1(x)
+}
 
 func sinh(x float64) float64 {
 	if math.Abs(x) < 1 {

@@ -48,7 +48,7 @@ func needsLibrary(f *ir.Func, t *target.Target) (needs bool) {
 
 // refusals lists the features that need a runtime on the device, by parts of their functions' names.
 var refusals = [...]struct{ feature, names string }{
-	{"pipes are", "_pipe is_valid_reserve_id Pipe"},
+	{"pipes are", "read_pipe write_pipe get_pipe_ is_valid_reserve_id ReadPipe WritePipe PipePackets"},
 	{"device-side enqueue is", "enqueue_kernel enqueue_marker get_default_queue ndrange_ __get_kernel_ retain_event release_event " +
 		"create_user_event is_valid_event set_user_event_status capture_event_profiling_info " +
 		"EnqueueKernel EnqueueMarker GetDefaultQueue BuildNDRange"},

@@ -1,8 +1,10 @@
 package builtins_test
 
 import (
+	_ "embed"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -79,30 +81,49 @@ func TestEveryOverloadInClangsHeaderLinks(t *testing.T) {
 	}
 }
 
-func selfCheck(t *testing.T, gpu *target.Target) {
+//go:embed testdata/selfcheck.cl
+var selfCheckSource string
+
+// selfCheck runs each kernel in text, which is IR made of selfCheckSource.
+func selfCheck(t *testing.T, gpu *target.Target, text string) {
 	t.Helper()
-	source, err := os.ReadFile("testdata/selfcheck.cl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	run := compile(t, gpu, clang(t, "#line 1\n"+string(source), wholeHeader...))
-	for _, match := range regexp.MustCompile(`\nKERNEL\((\w+)\)`).FindAllSubmatch(source, -1) {
-		t.Run(string(match[1]), func(t *testing.T) {
-			result := run(t, &launch.Launch{
-				Kernel: string(match[1]), Global: []int{10, 6, 4}, Local: []int{5, 3, 4}, Offset: []int{7, 8, 9},
-				Args: []launch.Arg{buffer(launch.Int, 1), buffer(launch.Int, 4096)},
-			})
-			if line := elements(result.Args[0])[0]; line != 0 {
-				t.Errorf("selfcheck.cl:%d: %s", line, strings.Split(string(source), "\n")[line-1])
-			}
+	run := compile(t, gpu, text)
+	for _, kernel := range parse(t, text).Kernels() {
+		result := run(t, &launch.Launch{
+			Kernel: kernel.Name, Global: []int{10, 6, 4}, Local: []int{5, 3, 4}, Offset: []int{7, 8, 9},
+			Args: []launch.Arg{buffer(launch.Int, 1), buffer(launch.Int, 4096)},
 		})
+		if line := elements(result.Args[0])[0]; line != 0 {
+			t.Errorf("%s: selfcheck.cl:%d: %s", gpu.Name, line, strings.Split(selfCheckSource, "\n")[line-1])
+		}
 	}
 }
 
 func TestKernelsThatCheckThemselves(t *testing.T) {
-	for _, gpu := range target.All {
-		t.Run(gpu.Name, func(t *testing.T) { selfCheck(t, gpu) })
+	for _, level := range []string{"-O0", "-O2"} {
+		for _, gpu := range target.All {
+			selfCheck(t, gpu, clang(t, "#line 1\n"+selfCheckSource, append([]string{level}, wholeHeader...)...))
+		}
 	}
+}
+
+func TestIRThatOclocDumpsCompilesAsItIs(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("IGC_ShaderDumpEnable", "1")
+	t.Setenv("IGC_DumpToCurrentDir", "1")
+	if err := os.WriteFile("k.cl", []byte(pragmas+"#line 1\n"+selfCheckSource), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	oracle.Run(t, nil, "ocloc", "compile", "-q", "-file", "k.cl", "-device", "skl", "-options", "-cl-std=CL2.0 -DTHROUGH_SPIRV")
+	dumps, err := filepath.Glob("*_beforeUnification.ll")
+	if len(dumps) != 1 {
+		t.Fatalf("ocloc dumped %v (%v)", dumps, err)
+	}
+	text, err := os.ReadFile(dumps[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	selfCheck(t, target.SKL, string(text))
 }
 
 func TestAProgramsOwnDefinitionWinsOnlyForItsOwnCalls(t *testing.T) {

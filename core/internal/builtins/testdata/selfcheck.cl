@@ -4,7 +4,13 @@
 #define CHECK(condition) if (!(condition)) *failed = __LINE__
 #define KERNEL(name) kernel void name(global int *failed, global int *memory)
 #define GROUP_SIZE 60
-#define ITEMS 240
+
+// SPIR-V has no dimensions beyond the third, and ocloc lacks some extensions.
+#ifdef THROUGH_SPIRV
+#define DIMENSIONS 3
+#else
+#define DIMENSIONS 5
+#endif
 
 // A different number for each work-item of a group.
 int value(int item) { return item * 37 % 61 - 30; }
@@ -12,12 +18,14 @@ int value(int item) { return item * 37 % 61 - 30; }
 KERNEL(work_items) {
   int sizes[] = {10, 6, 4, 1, 1}, locals[] = {5, 3, 4, 1, 1}, offsets[] = {7, 8, 9, 0, 0};
   CHECK(get_work_dim() == 3);
-  for (uint d = memory[0]; d < 5; d++) {
+  for (uint d = memory[0]; d < DIMENSIONS; d++) {
     CHECK(get_global_size(d) == sizes[d] && get_local_size(d) == locals[d] && get_enqueued_local_size(d) == locals[d]);
     CHECK(get_global_offset(d) == offsets[d] && get_num_groups(d) == sizes[d] / locals[d]);
     CHECK(get_local_id(d) < locals[d] && get_global_id(d) == get_group_id(d) * locals[d] + get_local_id(d) + offsets[d]);
   }
+#ifndef THROUGH_SPIRV
   CHECK(get_global_id(3) == 0 && get_global_size(-1) == 1);
+#endif
   CHECK(get_local_linear_id() == get_local_id(0) + 5 * get_local_id(1) + 15 * get_local_id(2));
   CHECK(get_global_linear_id() == get_global_id(0) - 7 + 10 * (get_global_id(1) - 8) + 60 * (get_global_id(2) - 9));
   uint width = get_max_sub_group_size(), first = get_sub_group_id() * width;
@@ -109,11 +117,10 @@ KERNEL(atomics) {
   int seen = -1;
   CHECK(!atomic_compare_exchange_strong(&c11, &seen, 5) && seen >= 0);
   atomic_fetch_add_explicit(&c11, 3, memory_order_relaxed);
-  atomic_fetch_add(&sum, 1.0f);
   CHECK(atom_add((global long *)memory, 1L << 31) % (1L << 31) == 0);
   barrier(CLK_LOCAL_MEM_FENCE);
   CHECK(all(vload8(0, counts) == (int8)(60, -120, -30, -1, 255, 9, -1, 1)));
-  CHECK(atomic_load(&c11) == 180 && atomic_load_explicit(&sum, memory_order_acquire) == 60.5f);
+  CHECK(atomic_load(&c11) == 180 && atomic_load_explicit(&sum, memory_order_acquire) == 0.5f);
 }
 
 KERNEL(copies) {
@@ -149,7 +156,6 @@ KERNEL(vectors) {
   CHECK(all(clamp(x, 2.0f, 3.0f) == (float4)(2, 2, 3, 3)) && all(mix(x, 3 * x, 0.5f) == 2 * x) && all(ldexp(x, 2) == 4 * x));
   CHECK(all(smoothstep(1.0f, 3.0f, x) == (float4)(0, 0.5f, 1, 1)) && all(max(convert_int4(x), 3) == (int4)(3, 3, 3, 4)));
   CHECK(maxmag(-x.y, x.x) == -2 && minmag(-x.y, x.y) == -2 && isnan(nan((uint)zero)) && mad24(zero - 3, 4, 5) == -7);
-  CHECK(dot_4x8packed_us_int(0xff020304 + zero, 0xff010101) == -246 && dot_acc_sat((char4)(1 + zero), (char4)2, INT_MAX - 3) == INT_MAX);
   int4 exponents;
   CHECK(all(frexp(x, &exponents) == (float4)(0.5f, 0.5f, 0.75f, 0.5f)) && all(exponents == (int4)(1, 2, 2, 3)));
 }
@@ -173,6 +179,18 @@ KERNEL(address_spaces) {
   int *p = me == 0 ? (int *)memory : me == 1 ? (int *)&shared : (int *)&own;
   CHECK(to_global(p) == (me == 0 ? memory : 0) && (to_local(p) != 0) == (me == 1) && (to_private(p) != 0) == (me == 2));
   CHECK(me == 2 || get_fence(p) == (me == 0 ? CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE));
+}
+
+#ifndef THROUGH_SPIRV
+KERNEL(extensions) {
+  int zero = memory[0];
+  CHECK(dot_4x8packed_us_int(0xff020304 + zero, 0xff010101) == -246 && dot_acc_sat((char4)(1 + zero), (char4)2, INT_MAX - 3) == INT_MAX);
+  local atomic_float sum;
+  atomic_store(&sum, 0.5f);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  atomic_fetch_add(&sum, 1.0f);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  CHECK(atomic_load(&sum) == 60.5f);
 }
 
 // The same built-ins as SYCL and as Intel's compiler spell them.
@@ -213,3 +231,4 @@ KERNEL(spirv_spellings) {
   CHECK(__builtin_spirv_BuiltInGlobalSize().y == 6 && __builtin_spirv_OpConvertUToF_RTZ_f32_i32(zero - 1) == 0x1.fffffep31f);
   CHECK(__builtin_spirv_OpenCL_frexp_f32_p4i32(zero + 12, &exponent) == 0.75f && exponent == 4);
 }
+#endif

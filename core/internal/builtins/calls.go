@@ -16,8 +16,7 @@ import (
 // By then dead code is gone, so this is also where built-ins that cannot work are refused.
 func LibraryCalls(m *ir.Module, t *target.Target) {
 	l := newLinker(m)
-	// The list grows: the library's own functions may need the library.
-	for i := 0; i < len(m.Funcs); i++ {
+	for i := 0; i < len(m.Funcs); i++ { //nolint:intrange // the list grows: what is linked may need the library too
 		f := m.Funcs[i]
 		l.linkCalls(f) // for SPIR-V's operands that only now are constants
 		if needsLibrary(f, t) {

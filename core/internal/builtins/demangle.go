@@ -24,7 +24,7 @@ type Type struct {
 	Pointer  bool
 }
 
-// String spells the signature as OpenCL C does.
+// String spells the signature as OpenCL C does, for messages.
 func (s Signature) String() string { return s.Name + "(" + spell(s.Params, ", ") + ")" }
 
 func spell(types []Type, separator string) string {
@@ -33,14 +33,6 @@ func spell(types []Type, separator string) string {
 		texts[i] = t.Text
 	}
 	return strings.Join(texts, separator)
-}
-
-// Pretty is a function's name for messages: its signature if the name is mangled, else the name itself.
-func Pretty(name string) string {
-	if signature, ok := Demangle(name); ok {
-		return signature.String()
-	}
-	return name
 }
 
 // maxSpelling bounds the text of one type, which substitutions could double again and again.

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestPrettySpellsNamesAsOpenCLDoes(t *testing.T) {
+func TestSignaturesAreSpelledAsOpenCLDoes(t *testing.T) {
 	for mangled, want := range map[string]string{
 		"_Z12get_work_dimv":            "get_work_dim()",
 		"_Z3fmaDv4_fS_S_":              "fma(float4, float4, float4)",
@@ -24,18 +24,18 @@ func TestPrettySpellsNamesAsOpenCLDoes(t *testing.T) {
 		"_Z28__spirv_SubgroupShuffleINTELIDF16_ET_S0_j":                   "__spirv_SubgroupShuffleINTEL(half, uint)",
 		"_ZN4mine6helperEPvS0_":                                           "mine::helper(void*, void*)",
 	} {
-		if got := Pretty(mangled); got != want {
+		if got, ok := Demangle(mangled); !ok || got.String() != want {
 			t.Errorf("%s is %s, want %s", mangled, got, want)
 		}
 	}
 }
 
-func TestMalformedNamesStayAsTheyAre(t *testing.T) {
+func TestMalformedNamesAreRefused(t *testing.T) {
 	for _, name := range []string{
 		"", "main", "_Z", "_Z3sin", "_Z9sinf", "_Z3sinS_", "_Z3sinDv0_f", "_Z3sinDv4f", "_Z3sinP", "_Z3sinT_", "_ZN", "_Z1fI",
 		"_Z99999999999999999999f", "_Z1f" + strings.Repeat("P", 1e5) + "f", "_Z1f" + strings.Repeat("K", 1e5) + "f",
 	} {
-		if got := Pretty(name); got != name {
+		if got, ok := Demangle(name); ok {
 			t.Errorf("%.40s is read as %.40s", name, got)
 		}
 	}

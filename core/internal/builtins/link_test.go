@@ -23,7 +23,7 @@ func undefined(m *ir.Module) (names []string) {
 	for _, f := range m.Funcs {
 		for v := range f.Instructions {
 			if callee := v.Callee(); callee != nil && !callee.Defined() {
-				names = append(names, builtins.Pretty(callee.Name))
+				names = append(names, callee.Name)
 			}
 		}
 	}

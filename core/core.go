@@ -40,6 +40,9 @@ type Options struct {
 	// WorkGroupSize and SubGroupSize are required of kernels that state none.
 	WorkGroupSize [3]int
 	SubGroupSize  int
+	// Original, if not empty, is the text from which a front end made the source, with debug lines.
+	// Every line and column that is reported then counts in that text.
+	Original string
 }
 
 // DefaultTarget is the GPU to compile for when none is named.

@@ -13,7 +13,7 @@ import (
 
 // Each command is a struct of its flags, with a Run method, in a file of its own.
 type commands struct {
-	Compile compileCommand `cmd:"" help:"Compile LLVM IR to Gen code."`
+	Compile compileCommand `cmd:"" help:"Compile LLVM IR or OpenCL C to Gen code."`
 	Opt     optCommand     `cmd:"" help:"Run some passes on LLVM IR, and print the result."`
 	Execute runCommand     `cmd:"" name:"run" help:"Run a kernel without a GPU, and print its buffers."`
 	Link    linkCommand    `cmd:"" help:"Print a link that opens a file in the playground."`
@@ -42,6 +42,7 @@ func main() {
 		kong.Vars{
 			"targets":        targetNames(),
 			"default_target": core.DefaultTarget,
+			"default_opencl": core.DefaultOpenCL,
 			"default_addr":   defaultAddr,
 		})
 	context, err := parser.Parse(os.Args[1:])

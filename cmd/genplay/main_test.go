@@ -23,11 +23,15 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
+		// [ci] holds where a missing tool must fail a test, not skip it.
+		Condition: func(name string) (bool, error) { return name == "ci" && os.Getenv("CI") != "", nil },
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLES", examples)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "powershell": powershell},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": status, "powershell": powershell, "only": only,
+		},
 	})
 }
 
@@ -45,6 +49,11 @@ func powershell(ts *testscript.TestScript, _ bool, args []string) {
 	encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(encoded), 0o666))
+}
+
+// only DIR leaves nothing on PATH but genplay and this directory.
+func only(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv("PATH", filepath.SplitList(ts.Getenv("PATH"))[0]+string(filepath.ListSeparator)+ts.MkAbs(args[0]))
 }
 
 func TestAnAddressWithoutAHostIsLoopback(t *testing.T) {

@@ -7,11 +7,12 @@ import (
 )
 
 type optCommand struct {
-	File    string   `arg:"" help:"LLVM IR, or - for standard input."`
+	File    string   `arg:"" help:"LLVM IR or OpenCL C, or - for standard input."`
 	Passes  []string `required:"" placeholder:"NAME" help:"The passes to run, in order."`
 	Remarks bool     `help:"Print what the passes decided to standard error."`
 	outputFlag
 	compileFlags
+	languageFlags
 }
 
 func (c *optCommand) Run() error {
@@ -19,7 +20,11 @@ func (c *optCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	result, err := core.Optimize(input.text, c.Passes, c.options())
+	t, err := c.translate(input, c.options())
+	if err != nil {
+		return err
+	}
+	result, err := core.Optimize(t.ir, c.Passes, t.options)
 	if err != nil {
 		return usageError{err}
 	}

@@ -8,11 +8,12 @@ import (
 )
 
 type runCommand struct {
-	File   string     `arg:"" help:"LLVM IR or a zebin, or - for standard input."`
+	File   string     `arg:"" help:"LLVM IR, OpenCL C or a zebin, or - for standard input."`
 	Launch string     `required:"" placeholder:"LAUNCH.json" help:"The range and the arguments, or - for standard input."`
 	Engine run.Engine `enum:"sim,interp" default:"sim" help:"Simulate the machine code (sim), or interpret the IR (interp)."`
 	outputFlag
 	compileFlags
+	languageFlags
 }
 
 func (c *runCommand) Run() error {
@@ -37,7 +38,12 @@ func (c *runCommand) Run() error {
 	if run.IsBinary(data) {
 		result, err = run.Binary(data, []byte(launch.text), options)
 	} else {
-		result, err = run.Source(input.text, []byte(launch.text), options)
+		var t translation
+		if t, err = c.translate(input, options.Options); err != nil {
+			return err
+		}
+		options.Options = t.options
+		result, err = run.Source(t.ir, []byte(launch.text), options)
 	}
 	if errors.Is(err, run.ErrOptions) {
 		return usageError{err}

@@ -13,6 +13,8 @@ type Module struct {
 	Metadata           []NamedMetadata
 	// Origins is what remains of debug info: for a line of IR, the place that a front end made it from.
 	Origins map[int32]Origin
+	// MainFile is the File of the origins that are not in a header.
+	MainFile string
 }
 
 // Origin is a place in the file that the IR was compiled from.

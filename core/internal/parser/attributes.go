@@ -56,6 +56,7 @@ func (p *parser) prefix() (found prefix) {
 		}
 		if p.tok.kind == word {
 			p.skipAttr()
+			found.kernel = found.kernel || w == "cc" && p.tok.text == "76"
 		} else if p.advance(); p.accept('=') {
 			p.advance()
 		}

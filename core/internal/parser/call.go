@@ -45,10 +45,25 @@ func treatmentOf(name string) (treatment, bool) {
 	}
 	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '.') {
 		if t, ok := treatments()[name[:end]]; ok {
-			return t, true
+			return t, t.id == ir.NoIntrinsic || onlySuffixes(name[end:])
 		}
 	}
 	return treatment{}, false
+}
+
+// onlySuffixes reports whether the rest of an intrinsic's name spells types, rather than making it
+// the name of another intrinsic.
+func onlySuffixes(rest string) bool {
+	for part := range strings.SplitSeq(rest, ".") {
+		switch {
+		case part == "" || part == "volatile" || part == "inline": // the same operation
+		case strings.Contains(part, "s_"): // a structure, whose name may hold anything
+			return true
+		case !strings.ContainsAny(part, "0123456789"): // every other type has a size or an address space
+			return false
+		}
+	}
+	return true
 }
 
 func isIntrinsic(name string) bool {

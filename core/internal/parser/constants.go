@@ -199,14 +199,30 @@ func parseInteger(t *ir.Type, spelling string) *ir.Value {
 	if len(spelling) > diag.MaxIntegerBits {
 		return nil
 	}
-	if n, ok := new(big.Int).SetString(spelling, 10); ok {
-		return ir.ConstBig(t, n)
+	digits, base := spelling, 10
+	if hasTypedHexPrefix(spelling) && spelling[0] != 'f' {
+		digits, base = spelling[len("u0x"):], 16
 	}
-	return nil
+	n, ok := new(big.Int).SetString(digits, base)
+	if !ok {
+		return nil
+	}
+	// After s0x the highest bit that is set is the sign, however many zeros precede it.
+	if spelling[0] == 's' && n.Sign() > 0 {
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(n.BitLen())))
+	}
+	return ir.ConstBig(t, n)
 }
 
-// parseFloat reads decimal, or hexadecimal: the bits of a half after 0xH, and otherwise of a double.
+// parseFloat reads decimal, or hexadecimal: the bits of t itself after f0x, of a half after 0xH, and
+// otherwise of a double.
 func parseFloat(t *ir.Type, spelling string) *ir.Value {
+	if digits, ok := strings.CutPrefix(spelling, "f0x"); ok {
+		if bits, err := strconv.ParseUint(digits, 16, t.Bits); err == nil {
+			return ir.ConstBits(t, bits)
+		}
+		return nil
+	}
 	digits, isHex := strings.CutPrefix(spelling, "0x")
 	if !isHex {
 		if x, err := strconv.ParseFloat(spelling, 64); err == nil {

@@ -163,7 +163,7 @@ func (l *lexer) scanWord(first byte) {
 	case first == '"':
 		l.tok.kind = text
 		l.scanName()
-	case first == '-' || first == '+' || '0' <= first && first <= '9':
+	case first == '-' || first == '+' || '0' <= first && first <= '9' || hasTypedHexPrefix(l.src[l.next:]):
 		l.tok.kind, l.tok.text = number, l.scanWhile(func(c byte) bool { return ir.IsNameByte(c) || c == '+' })
 	default:
 		l.tok.kind = word
@@ -173,6 +173,11 @@ func (l *lexer) scanWord(first byte) {
 		l.tok.kind = label
 		l.next++
 	}
+}
+
+// hasTypedHexPrefix reports whether s starts with u0x, s0x or f0x.
+func hasTypedHexPrefix(s string) bool {
+	return (s[0] == 'u' || s[0] == 's' || s[0] == 'f') && strings.HasPrefix(s[1:], "0x")
 }
 
 // unescape undoes \\ and \XX.

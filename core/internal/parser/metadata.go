@@ -52,10 +52,13 @@ func tuplesIn(nodes []*ir.Node) (tuples []*ir.Node) {
 	return tuples
 }
 
-// attachments reads those of a function. A node that is not defined is left out, since some tools filter them.
-func (p *parser) attachments() (list []ir.NamedMetadata) {
+// attachments reads those of the function on a line. A node that is not defined is left out, since some tools filter them.
+func (p *parser) attachments(line int32) (list []ir.NamedMetadata) {
 	for p.tok.kind == metaName {
 		name := p.take(metaName, "")
+		if name == "dbg" {
+			p.recordOrigin(line)
+		}
 		if node := p.node(); isTuple(node) && !isDebugInfo(name) {
 			list = append(list, ir.NamedMetadata{Name: name, Node: node})
 		}
@@ -133,19 +136,40 @@ func (p *parser) fillTuples() {
 	}
 }
 
-// recordOrigin notes where the DILocation that the current token names says that a line came from.
+// recordOrigin notes where the debug node that the current token names says that a line came from.
+// Code that was inlined from a header comes from its call.
 func (p *parser) recordOrigin(line int32) {
 	location := p.debugFields(p.tok.text)
-	var origin ir.Origin
+	for range diag.MaxNesting {
+		caller := p.debugFields(location["inlinedAt"])
+		if caller == nil || p.fileOf(location) == p.module.MainFile {
+			break
+		}
+		location = caller
+	}
+	if unit := p.debugFields(location["unit"]); unit != nil {
+		// Clang has one name for standard input here, and another everywhere else.
+		if p.module.MainFile = p.fileOf(unit); p.module.MainFile == "-" {
+			p.module.MainFile = "<stdin>"
+		}
+	}
+	origin := ir.Origin{File: p.fileOf(location)}
 	if origin.Line, _ = strconv.Atoi(location["line"]); origin.Line <= 0 {
 		return
 	}
 	origin.Column, _ = strconv.Atoi(location["column"])
-	origin.File = p.debugFields(p.debugFields(location["scope"])["file"])["filename"]
 	if p.module.Origins == nil {
 		p.module.Origins = map[int32]ir.Origin{}
 	}
 	p.module.Origins[line] = origin
+}
+
+// fileOf returns the name of a debug node's file, which a location leaves to its scope.
+func (p *parser) fileOf(node map[string]string) string {
+	if node["file"] == "" {
+		node = p.debugFields(node["scope"])
+	}
+	return p.debugFields(node["file"])["filename"]
 }
 
 // debugFields returns the first token of each field of a node such as !DIFile(filename: "k.cl").

@@ -45,7 +45,7 @@ func explainFailure(source string, err *diag.Error) *diag.Error {
 		}
 	}
 	if looksLikeC {
-		return diag.Errorf(err.Pos, "this looks like C source, not LLVM IR").WithNote("make IR of it with: %s", clangCommand)
+		return diag.Errorf(err.Pos, "this looks like C source, not LLVM IR").WithNote("choose OpenCL C as the language (-x opencl), or make IR of it with: %s", clangCommand)
 	}
 	return err
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
-	"github.com/genplay-dev/genplay/core/internal/parser"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/shader"
 )
@@ -71,7 +70,7 @@ func (u *Unit) protect(f func()) (err *diag.Error) {
 
 func (u *Unit) read(source string) {
 	u.step = "parse"
-	module, err := parser.Parse(source)
+	module, err := u.parse(source)
 	if err == nil {
 		err = ir.Verify(module)
 	}

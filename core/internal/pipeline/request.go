@@ -26,6 +26,7 @@ type Request struct {
 	TakeGlobalAddress bool
 	WorkGroupSize     [3]int
 	SubGroupSize      int
+	Original          string
 }
 
 // The choices for options that are spelled as names. The first of each is the default.
@@ -71,5 +72,5 @@ func (r Request) Options() (Options, error) {
 	if r.FastMath {
 		flags.FloatFlags = ir.FastMath
 	}
-	return Options{Target: t, SIMD: r.SIMD, Kernel: r.Kernel, PatchTokens: format == 1, Flags: flags}, err
+	return Options{Target: t, SIMD: r.SIMD, Kernel: r.Kernel, PatchTokens: format == 1, Flags: flags, Original: r.Original}, err
 }

@@ -20,6 +20,8 @@ type Options struct {
 	PatchTokens bool
 	// Flags adds to the options that the module states. Unit.Settings gives the result.
 	Flags metadata.Options
+	// Original, if not empty, is the text that the source was made from. Positions count in it.
+	Original string
 
 	// OneKernel makes code for the first kernel if Kernel names none, as the page wants while a name is being edited.
 	OneKernel bool
@@ -32,8 +34,10 @@ type Options struct {
 // Unit is a module on its way through the passes, with what they have made of it so far.
 type Unit struct {
 	Options
-	Module  *ir.Module
-	Buffers []*program.Buffer
+	// Translated is the IR that was made from Original, if there is one.
+	Translated string
+	Module     *ir.Module
+	Buffers    []*program.Buffer
 	// Remarks explains the decisions of the passes that have run, in order.
 	Remarks []diag.Remark
 	// Layout is nil until program-scope has run.

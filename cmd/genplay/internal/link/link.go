@@ -13,9 +13,11 @@ import (
 // Session is what a link restores.
 type Session struct {
 	Source string `json:"source"`
-	Target string `json:"target"`
-	SIMD   int    `json:"simd,omitempty"`
-	Kernel string `json:"kernel,omitempty"`
+	// Language is empty for LLVM IR.
+	Language string `json:"language,omitempty"`
+	Target   string `json:"target"`
+	SIMD     int    `json:"simd,omitempty"`
+	Kernel   string `json:"kernel,omitempty"`
 }
 
 // To returns the link that opens a session in the page at base. A fragment in base is replaced.

@@ -1,0 +1,102 @@
+// Package clang finds the system's clang, runs it, and reads its diagnostics.
+package clang
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core"
+)
+
+// Diagnostic is one of clang's. Its column counts bytes.
+type Diagnostic struct {
+	// Header is the path of the file that it is in, or empty for the text that was compiled.
+	Header string
+	core.Diagnostic
+}
+
+// Compile returns the IR for a text whose own headers are in dir. A fault in the text is among the
+// diagnostics; the error is for a clang that is missing or fails in another way.
+func Compile(text, dir string, flags []string) (string, []Diagnostic, error) {
+	program, err := find()
+	if err != nil {
+		return "", nil, err
+	}
+	var ir, log bytes.Buffer
+	cmd := exec.Command(program, slices.Concat(flags, []string{"-o", "-", "-"})...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, strings.NewReader(text), &ir, &log
+	err = cmd.Run()
+	diagnostics := parseLog(log.String(), dir)
+	if err != nil && !slices.ContainsFunc(diagnostics, func(d Diagnostic) bool { return d.Severity == core.Error }) {
+		return "", nil, fmt.Errorf("%s failed: %w\n%s", program, err, bytes.TrimSpace(log.Bytes()))
+	}
+	return ir.String(), diagnostics, nil
+}
+
+// find returns clang, or else the clang-N on PATH with the highest N.
+func find() (string, error) {
+	if path, err := exec.LookPath("clang"); err == nil {
+		return path, nil
+	}
+	best, newest := "", 0
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		entries, _ := os.ReadDir(dir) // PATH often names directories that do not exist.
+		for _, entry := range entries {
+			suffix, isClang := strings.CutPrefix(strings.TrimSuffix(entry.Name(), ".exe"), "clang-")
+			if version, _ := strconv.Atoi(suffix); isClang && version > newest {
+				if path, err := exec.LookPath(entry.Name()); err == nil {
+					best, newest = path, version
+				}
+			}
+		}
+	}
+	if best == "" {
+		return "", errors.New("OpenCL C needs clang, and PATH has neither clang nor clang-N: install it (14 or later), or give LLVM IR")
+	}
+	return best, nil
+}
+
+const stdinName = "<stdin>"
+
+func parseLog(log, dir string) (diagnostics []Diagnostic) {
+	pattern := regexp.MustCompile(`(?m)^(?:(.+?):(\d+):(\d+): )?(?:fatal )?(error|warning|note): (.*?)\r?$`)
+	for _, match := range pattern.FindAllStringSubmatch(log, -1) {
+		file, severity, message := match[1], match[4], match[5]
+		line, _ := strconv.Atoi(match[2])
+		column, _ := strconv.Atoi(match[3])
+		switch {
+		case file == stdinName || file == "":
+			file = ""
+		case file[0] != '<' && !filepath.IsAbs(file):
+			file = filepath.Join(dir, file)
+		}
+		if severity != "note" {
+			diagnostics = append(diagnostics,
+				Diagnostic{file, core.Diagnostic{Severity: core.Severity(severity), Line: line, Column: column, Message: message}})
+		} else if len(diagnostics) > 0 {
+			diagnostics[len(diagnostics)-1].addNote(file, line, message)
+		}
+	}
+	return diagnostics
+}
+
+// addNote keeps the first note that points elsewhere. The others list every overload of a built-in.
+func (d *Diagnostic) addNote(file string, line int, message string) {
+	switch {
+	case d.Note != "" || file == d.Header && line == d.Line && strings.HasPrefix(message, "candidate"):
+	case line == 0:
+		d.Note = message
+	case file == "":
+		d.Note = fmt.Sprintf("line %d: %s", line, message)
+	default:
+		d.Note = fmt.Sprintf("%s:%d: %s", file, line, message)
+	}
+}

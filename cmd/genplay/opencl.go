@@ -1,0 +1,82 @@
+package main
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/genplay-dev/genplay/cmd/genplay/internal/clang"
+	"github.com/genplay-dev/genplay/core"
+)
+
+// openCL is the name of OpenCL C, in flags and in links.
+const openCL = "opencl"
+
+// languageFlags say what a file is written in, and how clang is to read OpenCL C.
+type languageFlags struct {
+	Language string   `group:"OpenCL C" short:"x" enum:"auto,llvm,opencl" default:"auto" help:"The input's language: ${enum}. With auto, a .cl file is OpenCL C."`
+	Define   []string `group:"OpenCL C" short:"D" sep:"none" placeholder:"NAME[=VALUE]" help:"Define a macro."`
+	Include  []string `group:"OpenCL C" short:"I" sep:"none" type:"path" placeholder:"DIR" help:"Look for headers here too."`
+	Std      string   `group:"OpenCL C" name:"cl-std" enum:"1.0,1.1,1.2,2.0,3.0,CL1.0,CL1.1,CL1.2,CL2.0,CL3.0" default:"${default_opencl}" placeholder:"VERSION" help:"The version: 1.0, 1.1, 1.2, 2.0 or 3.0 (default: ${default})."`
+}
+
+func (f *languageFlags) isOpenCL(input source) bool {
+	return f.Language == openCL || f.Language == "auto" && strings.EqualFold(filepath.Ext(input.name), ".cl")
+}
+
+func (f *languageFlags) version() string { return strings.TrimPrefix(f.Std, "CL") }
+
+// standsAlone reports whether OpenCL C means the same in the page, which has no flags and no files.
+func (f *languageFlags) standsAlone(input source) bool {
+	return len(f.Define)+len(f.Include) == 0 && f.version() == core.DefaultOpenCL &&
+		!regexp.MustCompile(`(?m)^\s*#\s*include\s*[^<\s]`).MatchString(input.text)
+}
+
+// translation is an input as the compiler takes it.
+type translation struct {
+	ir      string
+	options core.Options
+	// diagnostics are clang's, and have been printed. Those in a header have lost their place.
+	diagnostics []core.Diagnostic
+}
+
+// translate passes OpenCL C through clang, and leaves IR as it is.
+func (f *languageFlags) translate(input source, options core.Options) (translation, error) {
+	if !f.isOpenCL(input) {
+		return translation{ir: input.text, options: options}, nil
+	}
+	flags, err := core.ClangFlags(options, f.version())
+	if err != nil {
+		return translation{}, usageError{err}
+	}
+	for _, macro := range f.Define {
+		flags = append(flags, "-D", macro)
+	}
+	for _, dir := range f.Include {
+		flags = append(flags, "-I", dir)
+	}
+	options.Original = input.text
+	ir, diagnostics, err := clang.Compile(input.text, filepath.Dir(input.name), flags)
+	t := translation{ir: ir, options: options}
+	for _, d := range diagnostics {
+		file := input
+		if d.Header != "" {
+			// A name that is no file, such as <command line>, has no line to show.
+			if file, _ = readSource(d.Header); file.name == "" {
+				file.name, d.Line = d.Header, 0
+			}
+		}
+		if line := file.line(d.Line); d.Line > 0 {
+			d.Column = utf8.RuneCountInString(line[:min(max(d.Column-1, 0), len(line))]) + 1
+		}
+		if fault := file.report([]core.Diagnostic{d.Diagnostic}); fault != nil {
+			err = fault
+		}
+		if d.Header != "" {
+			d.Message, d.Line, d.Column = d.Header+": "+d.Message, 0, 0
+		}
+		t.diagnostics = append(t.diagnostics, d.Diagnostic)
+	}
+	return t, err
+}

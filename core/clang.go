@@ -1,0 +1,36 @@
+package core
+
+import (
+	"cmp"
+
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+)
+
+// DefaultOpenCL is the version of OpenCL C that ClangFlags asks for unless it is given another.
+const DefaultOpenCL = "3.0"
+
+// ClangFlags returns the flags with which clang 14 or later turns OpenCL C into IR for these
+// options. Compile that IR with the C text as Options.Original.
+func ClangFlags(options Options, version string) ([]string, error) {
+	resolved, err := pipeline.Request(options).Options()
+	if err != nil {
+		return nil, err
+	}
+	flags := []string{
+		"-x", "cl", "-cl-std=CL" + cmp.Or(version, DefaultOpenCL), "--target=spir64", "-S", "-emit-llvm",
+		"-gline-tables-only", "-fdebug-compilation-dir=.", "-cl-kernel-arg-info", "-fno-discard-value-names",
+		// One line for each diagnostic.
+		"-fno-caret-diagnostics", "-fno-color-diagnostics",
+	}
+	if options.NoOptimize {
+		flags = append(flags, "-O0")
+	} else {
+		// The work-items are the vector.
+		flags = append(flags, "-O2", "-fno-vectorize", "-fno-slp-vectorize")
+	}
+	if !resolved.Target.HasDouble {
+		// This makes 0.1 a float, and double an error at its first use.
+		flags = append(flags, "-Xclang", "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64")
+	}
+	return flags, nil
+}

@@ -1,0 +1,106 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/parser"
+)
+
+// parse reads the source. If a front end made it, every position is moved to the original text
+// here, so that no later stage, diagnostic or panel needs to know of a second language.
+func (u *Unit) parse(source string) (*ir.Module, *diag.Error) {
+	module, err := parser.Parse(source)
+	switch {
+	case u.Original == "":
+	case err != nil:
+		return nil, diag.Errorf(diag.Pos{}, "%s", err.Message).
+			WithNote("this is on line %d of the IR that was made from the source", err.Pos.Line)
+	default:
+		u.Translated = source
+		original{module, strings.Split(u.Original, "\n")}.relocate()
+	}
+	return module, err
+}
+
+type original struct {
+	module *ir.Module
+	lines  []string
+}
+
+func (o original) relocate() {
+	o.module.TriplePos = diag.Pos{}
+	for _, g := range o.module.Globals {
+		g.Pos = diag.Pos{}
+	}
+	for _, f := range o.module.Funcs {
+		f.Pos = o.position(f.Pos)
+		for _, param := range f.Params {
+			param.Pos = f.Pos
+		}
+		for _, b := range f.Blocks {
+			// A phi, or code that was merged or hoisted, has no line. It goes with what follows it.
+			next := f.Pos
+			for _, v := range slices.Backward(b.Instrs) {
+				if pos := o.position(v.Pos); pos.Known() {
+					next = pos
+				}
+				v.Pos = next
+			}
+		}
+		placeNodes(f.Metadata, f.Pos)
+	}
+	placeNodes(o.module.Metadata, diag.Pos{})
+	o.placeSymbols()
+}
+
+// placeSymbols puts variables, declarations and the functions of headers at their first use.
+func (o original) placeSymbols() {
+	work := slices.DeleteFunc(slices.Clone(o.module.Funcs), func(f *ir.Func) bool { return !f.Pos.Known() })
+	for i := 0; i < len(work); i++ {
+		for _, b := range work[i].Blocks {
+			for _, v := range b.Instrs {
+				use := cmp.Or(v.Pos, work[i].Pos)
+				for _, arg := range v.Args {
+					if arg.Op == ir.OpGlobal {
+						arg.Global().Pos = cmp.Or(arg.Global().Pos, use)
+					} else if arg.Op == ir.OpFunc && !arg.Func().Pos.Known() {
+						arg.Func().Pos, work = use, append(work, arg.Func())
+					}
+				}
+			}
+		}
+	}
+}
+
+// position is where the original has what stands at pos in the IR. A header is nowhere, so its code
+// takes the place of its call once it is inlined.
+func (o original) position(pos diag.Pos) diag.Pos {
+	origin, ok := o.module.Origins[pos.Line]
+	if !ok || origin.File != o.module.MainFile || origin.Line > len(o.lines) {
+		return diag.Pos{}
+	}
+	// Debug info counts bytes.
+	line := o.lines[origin.Line-1]
+	before := line[:min(max(origin.Column-1, 0), len(line))]
+	return diag.Pos{Line: int32(origin.Line), Column: int32(utf8.RuneCountInString(before)) + 1}
+}
+
+// placeNodes gives a position to all the nodes that some metadata reaches.
+func placeNodes(metadata []ir.NamedMetadata, pos diag.Pos) {
+	var work []*ir.Node
+	for _, named := range metadata {
+		work = append(work, named.Node)
+	}
+	seen := map[*ir.Node]bool{nil: true}
+	for i := 0; i < len(work); i++ {
+		if node := work[i]; !seen[node] {
+			seen[node], node.Pos = true, pos
+			work = append(work, node.Items...)
+		}
+	}
+}

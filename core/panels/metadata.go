@@ -88,7 +88,7 @@ func payloadTable(t *target.Target, k *program.Kernel) table {
 	byOffset := func(a, b program.Argument) int { return cmp.Compare(a.Offset, b.Offset) }
 	for _, field := range slices.SortedStableFunc(slices.Values(k.Payload), byOffset) {
 		if field.Size > 0 {
-			add(k.CrossThreadStart(t.GRFBytes)+field.Offset, fieldName(k, field), field.Size)
+			add(k.CrossThreadStart(t)+field.Offset, fieldName(k, field), field.Size)
 		}
 	}
 	return payload

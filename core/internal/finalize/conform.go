@@ -53,17 +53,16 @@ func (c *conformer) alu(in *visa.Inst) {
 		c.widenScalar(in)
 		return
 	}
-	for s := range in.Src {
-		if in.Src[s].File == gen.GRF && !c.sourceIsLegal(in, s) {
-			c.copySource(in, s)
-		}
-	}
+	c.fixSources(in)
 	if in.Dst.File == gen.Null {
 		in.Dst = in.Dst.As(execType(in)).WithStride(1)
 	}
+	if c.alignChannels(in) {
+		return
+	}
 	if temp, needed := c.destinationTemp(in); needed {
 		move := c.redirect(in, temp)
-		c.split(in)
+		c.alu(in)
 		c.add(move)
 		return
 	}
@@ -92,14 +91,24 @@ func (c *conformer) align(o visa.Operand, n int) bool {
 	return true
 }
 
+func (c *conformer) fixSources(in *visa.Inst) {
+	for s := range in.Src {
+		if in.Src[s].File == gen.GRF && !c.sourceIsLegal(in, s) {
+			c.copySource(in, s)
+		}
+	}
+}
+
 func (c *conformer) sourceIsLegal(in *visa.Inst, s int) bool {
 	src, gen9 := in.Src[s], c.t.Encoding == target.Gen9
 	switch {
 	case src.Type.Size() == 1 && s > 0 && !gen9:
 		return false
+	case src.Type.Size() == 1 && src.IsScalar() && in.Dst.Type.IsFloat() && c.t.Encoding >= target.XeHPG:
+		return false
 	case src.Mod != 0 && (in.Math.IsIntegerDivide() || in.Op == gen.Mach):
 		return false
-	case !needsAlignedOperands(in) || in.Op == gen.Mach:
+	case !needsAlignedOperands(in) || in.Op == gen.Mach && c.t.Encoding < target.XeHPG:
 		return true
 	case !src.IsScalar():
 		return c.startsRegister(src)
@@ -118,7 +127,7 @@ func (c *conformer) copySource(in *visa.Inst, s int) {
 		t = gen.IntType(2, t.IsSigned())
 	}
 	move := c.beside(in, gen.Mov, visa.Operand{}, src)
-	if src.IsScalar() && t != gen.DF {
+	if src.IsScalar() && (t != gen.DF || c.t.Encoding != target.Gen9) {
 		move, lanes = c.unmasked(in, 1, gen.Mov, visa.Operand{}, src), 1
 	}
 	move.Dst = c.NewLanes("", t, lanes)

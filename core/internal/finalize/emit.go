@@ -26,7 +26,8 @@ func emit(k *visa.Kernel, a *Allocation) *Code {
 	for _, w := range e.flow.waits {
 		joins[w.wake] = true
 	}
-	var count int32
+	localIDs, crossThread := payloadPrologue(k)
+	count := int32(len(localIDs) + len(crossThread))
 	for i, b := range k.Blocks {
 		e.labels[i] = count
 		count += int32(len(b.Insts))
@@ -36,7 +37,10 @@ func emit(k *visa.Kernel, a *Allocation) *Code {
 	}
 	e.code = &Code{
 		Insts: make([]gen.Inst, 0, count), Origins: make([]diag.Pos, 0, count), Pressure: make([]uint16, 0, count),
-		SpillBytes: (a.SpillBytes + spillAlign - 1) &^ (spillAlign - 1), Registers: e.countRegisters(),
+		SpillBytes: (a.SpillBytes + spillAlign - 1) &^ (spillAlign - 1), Registers: e.countRegisters(), SecondEntry: len(localIDs),
+	}
+	for _, in := range append(localIDs, crossThread...) {
+		e.append(e.machine(0, in), in.Pos, 0)
 	}
 	for block, b := range k.Blocks {
 		first := int(e.flow.start[block] / 2)

@@ -2,6 +2,7 @@ package finalize
 
 import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -35,14 +36,24 @@ func (r *rewriter) header() visa.Operand { return visa.Packed(r.R0, gen.UD, 0) }
 func null() visa.Operand { return visa.Arch(gen.Null, gen.UD) }
 
 func (c *conformer) barrier(in *visa.Inst) {
-	const idDword = 2
 	lanes := c.t.NativeWidth()
 	payload := c.NewLanes("barrier", gen.UD, lanes)
-	c.keep(c.unmasked(in, lanes, gen.And, payload, visa.Scalar(c.R0, gen.UD, 4*idDword), visa.Imm(gen.UD, uint64(c.t.BarrierIDMask))))
+	if c.t.HasLSC {
+		// The message gives the number of threads that signal and that wait, both of which r0 has.
+		const countsByte, threadsByte = 10, 11
+		c.keep(c.unmasked(in, lanes, gen.Mov, payload, visa.Imm(gen.UD, 0)))
+		c.keep(c.unmasked(in, 2, gen.Mov, visa.Packed(payload.Var, gen.UB, countsByte), visa.Scalar(c.R0, gen.UB, threadsByte)))
+	} else {
+		const idDword = 2
+		c.keep(c.unmasked(in, lanes, gen.And, payload, visa.Scalar(c.R0, gen.UD, 4*idDword), visa.Imm(gen.UD, uint64(c.t.BarrierIDMask))))
+	}
 	c.keep(c.request(in, 1, gen.Request{Kind: gen.MsgBarrier}, null(), payload))
 	if c.t.HasScoreboard {
 		wait := c.unmasked(in, 1, gen.Sync, visa.Operand{}, null())
 		wait.Sync = gen.SyncBar
+		if c.t.Encoding == target.XeHPC {
+			wait.Src[0] = visa.Imm(gen.UD, 0) // the first of its named barriers
+		}
 		c.keep(wait)
 		return
 	}
@@ -54,7 +65,15 @@ func (c *conformer) fence(in *visa.Inst, surface uint8) {
 	lanes := c.t.NativeWidth()
 	reply := c.NewLanes("fence", gen.UD, lanes)
 	c.Vars[reply.Var].Kind = visa.Resident
-	c.keep(c.request(in, lanes, gen.Request{Kind: gen.MsgFence, Surface: surface, Return: true}, reply, c.header()))
+	const wholeGPU, invalidate = 3, 2
+	switch {
+	case !c.t.HasLSC:
+		c.keep(c.request(in, lanes, gen.Request{Kind: gen.MsgFence, Surface: surface, Return: true}, reply, c.header()))
+	case surface == gen.SLM:
+		c.keep(c.request(in, 1, gen.Request{Kind: gen.MsgLSCFence, Local: true}, reply, c.header()))
+	default:
+		c.keep(c.request(in, 1, gen.Request{Kind: gen.MsgLSCFence, Scope: wholeGPU, Flush: invalidate}, reply, c.header()))
+	}
 	c.keep(c.unmasked(in, lanes, gen.Mov, null().WithStride(1), reply))
 }
 

@@ -16,6 +16,8 @@ type Code struct {
 	// Pressure has the number of registers in use at each instruction.
 	Pressure []uint16
 	Fixups   []Fixup
+	// SecondEntry is the instruction to start at if the local IDs are already in their registers.
+	SecondEntry int
 	// Registers counts the general registers that the code touches.
 	Registers  int
 	SpillBytes int

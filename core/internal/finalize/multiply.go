@@ -2,6 +2,7 @@ package finalize
 
 import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -52,6 +53,15 @@ func (c *conformer) accumulate(in *visa.Inst, options gen.Options) {
 		in.Src[0], in.Src[1] = in.Src[1], in.Src[0]
 	}
 	c.placeImmediates(in)
+	// Xe-HPC has no AccWrEn, but an opcode for each half.
+	op := gen.Mach
+	if c.t.Encoding == target.XeHPC {
+		if options == 0 {
+			op = gen.Macl
+		}
+		options = 0
+	}
+	c.fixSources(in)
 	var move *visa.Inst
 	if temp, needed := c.destinationTemp(in); needed {
 		move = c.redirect(in, temp)
@@ -62,6 +72,7 @@ func (c *conformer) accumulate(in *visa.Inst, options gen.Options) {
 		mach := c.piece(in, first, lanes)
 		acc := visa.Arch(gen.Accumulator, mach.Src[0].Type).WithStride(1)
 		c.keep(c.beside(mach, gen.Mul, acc, mach.Src[0], mach.Src[1].Piece(gen.UW, 0)))
+		mach.Op = op
 		c.keep(mach)
 	}
 	if move != nil {

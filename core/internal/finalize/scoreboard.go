@@ -10,111 +10,74 @@ import (
 
 // scoreboard states each instruction's dependencies, for GPUs that do not track them.
 //
-// An in-order instruction is named by its distance: "@3" waits for the third one back. A send or a
-// math instruction finishes whenever it likes, so it takes a token, and others wait for that token's
-// sources to have been read or its result written. Tokens are handed out in turn; taking one that is
-// busy waits for its last owner.
+// An in-order instruction is named by its distance: "@3" waits for the third one back, and from Xe-HP
+// on "F@3" for the third in the float pipe. A send finishes whenever it likes, so it takes a token, and
+// others wait for that token's sources to have been read or its result written. Tokens are handed
+// out in turn; taking one that is busy waits for its last owner.
 //
 // What may be in flight at an instruction is found by forward data flow along the thread's own
 // path, which includes the skips over blocks that no channel wants. Where paths meet, it is the
 // union of theirs. An instruction has room for about one wait; the rest go on a sync before it.
 func scoreboard(t *target.Target, code *Code) {
-	s := &scoreboarder{t: t, code: code, accesses: make([]access, len(code.Insts)), entry: map[int32]*inFlight{0: {}}}
-	s.findAccesses()
+	s := &scoreboarder{t: t, code: code, insts: make([]issued, len(code.Insts)), entry: map[int32]*inFlight{}}
+	for i := range code.Insts {
+		s.describe(&code.Insts[i], &s.insts[i])
+	}
 	waits := make([]waitSet, len(code.Insts))
 	for s.sweep(waits) {
 	}
 	s.annotate(waits)
 }
 
-const (
-	// window is how many in-order instructions later a result is sure to be ready.
-	window      = 11
-	maxDistance = 7
-	tokenCount  = 16
-)
-
-// registerSet has a bit for each general register.
-type registerSet [4]uint64
-
-func (s *registerSet) add(first, last int) {
-	for r := first; r <= last; r++ {
-		s[r/64] |= 1 << (r % 64)
-	}
-}
-
-func (s *registerSet) meets(o *registerSet) bool {
-	return s[0]&o[0]|s[1]&o[1]|s[2]&o[2]|s[3]&o[3] != 0
-}
-
-// access is what an instruction does to the general registers.
-type access struct {
-	reads, writes registerSet
-}
-
-func (a *access) merge(o *access) (changed bool) {
-	before := *a
-	for i := range a.reads {
-		a.reads[i] |= o.reads[i]
-		a.writes[i] |= o.writes[i]
-	}
-	return *a != before
-}
-
-// inFlight is the accesses that may not have finished.
-type inFlight struct {
-	// recent starts with the latest in-order instruction.
-	recent [window]access
-	tokens [tokenCount]access
-	// busy has a bit for each token with accesses, and unmasked for each that a (W) instruction may own.
-	busy, unmasked uint32
-}
-
-func (f *inFlight) merge(o *inFlight) bool {
-	changed := o.unmasked&^f.unmasked != 0
-	f.busy, f.unmasked = f.busy|o.busy, f.unmasked|o.unmasked
-	for i := range f.recent {
-		changed = f.recent[i].merge(&o.recent[i]) || changed
-	}
-	for i := range f.tokens {
-		changed = f.tokens[i].merge(&o.tokens[i]) || changed
-	}
-	return changed
-}
-
-// waitSet is what an instruction must wait for.
-type waitSet struct {
-	distance uint8
-	// results and sources have a bit for each token. unmasked marks those that a (W) instruction may own.
-	results, sources, unmasked uint32
-}
-
 type scoreboarder struct {
-	t        *target.Target
-	code     *Code
-	accesses []access
+	t         *target.Target
+	code      *Code
+	insts     []issued
+	nextToken uint8
 	// entry has the state at each instruction that a branch leads to.
 	entry map[int32]*inFlight
 }
 
-func outOfOrder(in *gen.Inst) bool { return in.Op.IsSend() || in.Op == gen.Math }
-
-func (s *scoreboarder) findAccesses() {
-	var next uint8
-	for i := range s.code.Insts {
-		in, a := &s.code.Insts[i], &s.accesses[i]
-		s.include(&a.writes, &in.Dst, in.DstSpan(s.t))
-		for n := range in.Sources() {
-			s.include(&a.reads, &in.Src[n], in.SrcSpan(s.t, n))
-		}
-		if outOfOrder(in) && !in.Options.Has(gen.EOT) {
-			in.SWSB.Token, in.SWSB.Use = next, gen.TokenSet
-			next = (next + 1) % tokenCount
-		}
+func (s *scoreboarder) describe(in *gen.Inst, out *issued) {
+	out.pipe, out.inOrder = in.Pipe(s.t)
+	out.unmasked = in.Options.Has(gen.NoMask)
+	out.writesBytes = s.t.Encoding == target.XeHPC && in.Dst.Type.Size() == 1
+	s.include(&out.writes, &out.specialWrites, &in.Dst, in.DstSpan(s.t))
+	for n := range in.Sources() {
+		s.include(&out.reads, &out.specialReads, &in.Src[n], in.SrcSpan(s.t, n))
+	}
+	if in.Pred.Mode != gen.PredNone {
+		out.specialReads |= specialBit(gen.FlagFile, uint8(in.Flag/2))
+	}
+	if in.Cond != gen.CondNone && in.Op != gen.Sel {
+		out.specialWrites |= specialBit(gen.FlagFile, uint8(in.Flag/2))
+	}
+	if in.UsesToken(s.t) && !in.Options.Has(gen.EOT) {
+		in.SWSB.Token, in.SWSB.Use, out.token = s.nextToken, gen.TokenSet, 1<<s.nextToken
+		s.nextToken = (s.nextToken + 1) % tokenCount
+	}
+	// The cache for local memory may let a store or a fence overtake a load.
+	if in.Op.IsSend() && in.Message.Unit == gen.UnitSLM {
+		request, _ := in.Request(s.t)
+		out.loadsLocal = request.Kind == gen.MsgLSC && !request.Write
+		out.storesLocal = !out.loadsLocal
 	}
 }
 
-func (s *scoreboarder) include(set *registerSet, o *gen.Operand, span gen.Span) {
+func specialBit(file gen.File, number uint8) uint8 {
+	switch file {
+	case gen.Accumulator:
+		return 1
+	case gen.Address, gen.Indirect:
+		return 2
+	case gen.FlagFile:
+		return 4 << number
+	}
+	return 0
+}
+
+func (s *scoreboarder) include(set *registerSet, special *uint8, o *gen.Operand, span gen.Span) {
+	*special |= specialBit(o.File, o.Reg)
 	switch {
 	case o.File == gen.Indirect:
 		set.add(0, s.t.GRFCount-1)
@@ -131,7 +94,7 @@ func (s *scoreboarder) sweep(waits []waitSet) (again bool) {
 			state.merge(entry)
 		}
 		in := &s.code.Insts[i]
-		waits[i] = state.issue(in, &s.accesses[i])
+		waits[i] = state.issue(&s.insts[i])
 		if !in.Op.IsBranch() {
 			continue
 		}
@@ -147,60 +110,26 @@ func (s *scoreboarder) sweep(waits []waitSet) (again bool) {
 	return again
 }
 
-// issue returns what in must wait for, and then puts in in flight.
-func (f *inFlight) issue(in *gen.Inst, a *access) (w waitSet) {
-	for age := range f.recent {
-		earlier := &f.recent[age]
-		if earlier.writes.meets(&a.reads) || outOfOrder(in) && (earlier.writes.meets(&a.writes) || earlier.reads.meets(&a.writes)) {
-			w.distance = uint8(min(age+1, maxDistance))
-			break
-		}
-	}
-	own := uint32(0)
-	if in.SWSB.Use == gen.TokenSet {
-		own = 1 << in.SWSB.Token
-	}
-	for busy := f.busy &^ own; busy != 0; busy &= busy - 1 {
-		token := bits.TrailingZeros32(busy)
-		switch earlier := &f.tokens[token]; {
-		case earlier.writes.meets(&a.reads) || earlier.writes.meets(&a.writes):
-			w.results |= 1 << token
-			*earlier = access{}
-		case earlier.reads.meets(&a.writes):
-			w.sources |= 1 << token
-			earlier.reads = registerSet{}
-		}
-	}
-	w.unmasked = f.unmasked & (w.results | w.sources)
-	f.busy, f.unmasked = f.busy&^w.results|own, f.unmasked&^(w.results|own)
-	switch {
-	case own != 0:
-		f.tokens[in.SWSB.Token] = *a
-		if in.Options.Has(gen.NoMask) {
-			f.unmasked |= own
-		}
-	case !outOfOrder(in) && in.Op != gen.Sync && in.Op != gen.Nop:
-		copy(f.recent[1:], f.recent[:])
-		f.recent[0] = *a
-	}
-	return w
-}
+// entryAlign is the multiple of instructions at which a thread can be started.
+const entryAlign = 4
 
 // annotate writes the waits into the code, and moves branches and fixups past the syncs that it adds.
 func (s *scoreboarder) annotate(waits []waitSet) {
-	old := *s.code
+	old, code := *s.code, s.code
 	n := len(old.Insts) + len(old.Insts)/8
-	code := s.code
 	code.Insts, code.Origins, code.Pressure = make([]gen.Inst, 0, n), make([]diag.Pos, 0, n), make([]uint16, 0, n)
 	start := make([]int32, len(old.Insts)+1)
 	for i := range old.Insts {
 		in, w := old.Insts[i], waits[i]
-		// Nothing tracks a control register, so its writer and the next instruction each wait for the one before.
+		// Nothing tracks a control register, so its writer and the next instruction each wait for all before.
 		if in.Dst.File == gen.Control || i > 0 && old.Insts[i-1].Dst.File == gen.Control {
-			w.distance = 1
+			w.distance, w.pipe = 1, s.everyPipe()
 		}
 		s.absorb(&in, &w)
 		code.Insts = append(appendSyncs(code.Insts, w), in)
+		for i+1 == old.SecondEntry && len(code.Insts)%entryAlign != 0 {
+			code.Insts = append(code.Insts, gen.Inst{Op: gen.Nop, ExecSize: 1})
+		}
 		for len(code.Origins) < len(code.Insts) {
 			code.Origins, code.Pressure = append(code.Origins, old.Origins[i]), append(code.Pressure, old.Pressure[i])
 		}
@@ -214,13 +143,20 @@ func (s *scoreboarder) annotate(waits []waitSet) {
 	for i := range code.Fixups {
 		code.Fixups[i].Inst = int(start[code.Fixups[i].Inst+1] - 1)
 	}
+	code.SecondEntry = int(start[old.SecondEntry])
+}
+
+func (s *scoreboarder) everyPipe() gen.Pipe {
+	if s.t.Encoding == target.XeLP {
+		return gen.PipeImplied
+	}
+	return gen.PipeAll
 }
 
 // absorb moves as much of w into in as the encoding has room for.
 func (s *scoreboarder) absorb(in *gen.Inst, w *waitSet) {
-	in.SWSB.Distance = w.distance
-	if outOfOrder(in) {
-		return
+	if s.takeDistance(in, w) {
+		w.distance = 0
 	}
 	// A fused thread with no channel enabled skips a masked instruction and its wait, yet ran the (W) send.
 	var refused uint32
@@ -228,29 +164,64 @@ func (s *scoreboarder) absorb(in *gen.Inst, w *waitSet) {
 		refused = w.unmasked
 	}
 	take := func(tokens *uint32, use gen.TokenUse) {
-		if allowed := *tokens &^ refused; allowed != 0 && in.SWSB.Use == gen.TokenNone {
-			in.SWSB.Token, in.SWSB.Use = uint8(bits.TrailingZeros32(allowed)), use
-			*tokens &^= 1 << in.SWSB.Token
+		allowed := *tokens &^ refused
+		if allowed == 0 || in.UsesToken(s.t) || in.SWSB.Use != gen.TokenNone {
+			return
 		}
+		without := in.SWSB
+		in.SWSB.Token, in.SWSB.Use = uint8(bits.TrailingZeros32(allowed)), use
+		if without.Distance != 0 && !s.takeDistance(in, &waitSet{distance: without.Distance, pipe: without.Pipe}) {
+			in.SWSB = without
+			return
+		}
+		*tokens &^= 1 << in.SWSB.Token
 	}
 	take(&w.results, gen.TokenDst)
+	take(&w.sources, gen.TokenSrc)
+}
+
+// takeDistance gives in w's distance, in a spelling that can be encoded beside its token, if there is one.
+func (s *scoreboarder) takeDistance(in *gen.Inst, w *waitSet) bool {
 	if w.distance == 0 {
-		take(&w.sources, gen.TokenSrc)
+		return true
 	}
+	spellings := [...]gen.Pipe{w.pipe, s.everyPipe(), w.pipe}
+	if s.t.Encoding == target.XeHPG && in.Op.IsALU() && impliedPipe(in) == w.pipe {
+		spellings[2] = gen.PipeImplied
+	}
+	for _, pipe := range spellings {
+		if in.SWSB.Distance, in.SWSB.Pipe = w.distance, pipe; in.SWSB.Use == gen.TokenNone || in.SWSBFits(s.t) {
+			return true
+		}
+	}
+	in.SWSB.Distance, in.SWSB.Pipe = 0, gen.PipeImplied
+	return false
+}
+
+// impliedPipe is the one that a bare distance means: it follows the sources.
+func impliedPipe(in *gen.Inst) gen.Pipe {
+	if in.Src[0].Type.IsFloat() {
+		return gen.PipeFloat
+	}
+	return gen.PipeInt
 }
 
 func appendSyncs(insts []gen.Inst, w waitSet) []gen.Inst {
+	nop := gen.Inst{Op: gen.Sync, ExecSize: 1, Options: gen.NoMask, Src: [3]gen.Operand{{File: gen.Null, Type: gen.UB}}}
+	if w.distance != 0 {
+		insts = append(insts, nop)
+		insts[len(insts)-1].SWSB = gen.SWSB{Distance: w.distance, Pipe: w.pipe}
+	}
 	for _, group := range [...]struct {
 		tokens uint32
 		use    gen.TokenUse
 		all    gen.SyncFunc
 	}{{w.results, gen.TokenDst, gen.SyncAllWr}, {w.sources, gen.TokenSrc, gen.SyncAllRd}} {
-		sync := gen.Inst{Op: gen.Sync, ExecSize: 1, Options: gen.NoMask}
+		sync := nop
 		switch bits.OnesCount32(group.tokens) {
 		case 0:
 			continue
 		case 1:
-			sync.Src[0] = gen.Operand{File: gen.Null, Type: gen.UB}
 			sync.SWSB = gen.SWSB{Token: uint8(bits.TrailingZeros32(group.tokens)), Use: group.use}
 		default:
 			sync.Sync, sync.Src[0] = group.all, gen.Operand{File: gen.Immediate, Type: gen.UD, Imm: uint64(group.tokens)}

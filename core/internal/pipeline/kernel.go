@@ -101,6 +101,7 @@ func (k *Kernel) encode() {
 	if k.Code, k.Offsets, err = gen.Encode(k.target, k.Finished.Insts); err != nil {
 		panic(err)
 	}
+	k.AfterLocalIDLoad = k.Offsets[k.Finished.SecondEntry]
 	const immediateOffset = 12
 	for _, fixup := range k.Finished.Fixups {
 		k.Relocations = append(k.Relocations, program.Relocation{

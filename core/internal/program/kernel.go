@@ -1,5 +1,7 @@
 package program
 
+import "github.com/genplay-dev/genplay/core/internal/target"
+
 // Kernel is one entry point: its code, and what the driver must set up for it.
 type Kernel struct {
 	Name        string
@@ -112,8 +114,12 @@ type Binding struct {
 	Index, Param int
 }
 
-// CrossThreadStart is where the cross-thread data lies in registers of this size, in bytes. One
-// register is set aside for local IDs even if there are none.
-func (k *Kernel) CrossThreadStart(grfBytes int) int {
-	return grfBytes * (1 + max(1, (k.LocalIDBytes+grfBytes-1)/grfBytes))
+// CrossThreadStart is where the cross-thread data lies in the registers, in bytes. Hardware that
+// delivers the payload leaves one for the local IDs even if there are none.
+func (k *Kernel) CrossThreadStart(t *target.Target) int {
+	registers := (k.LocalIDBytes + t.GRFBytes - 1) / t.GRFBytes
+	if !t.HasLSC {
+		registers = max(registers, 1)
+	}
+	return t.GRFBytes * (1 + registers)
 }

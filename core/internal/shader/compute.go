@@ -59,6 +59,7 @@ func (c *compute) begin() {
 	for i, param := range c.f.Params {
 		c.placeParam(i, param)
 	}
+	c.k.LocalIDBytes, c.k.CrossThreadAddress, c.k.CrossThreadBytes = c.info.LocalIDBytes, c.crossThread, ir.AlignUp(c.size, 32)
 	c.info.LocalBytes = attribute(c.f, "gen-local-bytes")
 	c.info.PrivateBytes = PrivateBytes(c.f) * c.k.SIMD
 	if c.uses[ir.LaneID] || c.uses[ir.PrivateAddress] || c.uses[ir.ShuffleDown] {
@@ -105,8 +106,7 @@ func (c *compute) placeLocalIDs() {
 		c.localIDs[d] = visa.Packed(c.k.NewFixed("local_id_"+"xyz"[d:d+1], gen.UW, grf+d*each, each), gen.UW, 0)
 	}
 	c.info.LocalIDBytes = c.dimensions * each
-	// The hardware leaves a register for the local IDs even if there are none.
-	c.crossThread = grf + max(c.info.LocalIDBytes, grf)
+	c.crossThread = c.info.CrossThreadStart(c.t)
 }
 
 // addField appends a field to the cross-thread data.
@@ -163,6 +163,10 @@ func localAlign(attrs *ir.ParamAttrs) int {
 func (c *compute) loadPrivateBase() {
 	const scratchDword, scratchMask = 5, 0xFFFFFC00
 	c.privateBase = c.k.NewLanes("private_base", gen.UD, 1)
+	if c.t.HasLSC { // where addresses count from the start of the thread's own scratch
+		c.unmasked(1, gen.Mov, c.privateBase, visa.Imm(gen.UD, 0)).Fixup = &visa.Fixup{}
+		return
+	}
 	c.unmasked(1, gen.And, c.privateBase, visa.Scalar(c.k.R0, gen.UD, 4*scratchDword), visa.Imm(gen.UD, scratchMask))
 	c.unmasked(1, gen.Add, c.privateBase, c.privateBase, visa.Imm(gen.UD, 0)).Fixup = &visa.Fixup{}
 }

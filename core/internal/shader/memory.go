@@ -58,7 +58,12 @@ func (g *generator) messageLanes(uniform bool) int {
 }
 
 // componentBytes is the distance between the components of a payload of dwords.
-func (g *generator) componentBytes(uniform bool) int { return 4 * g.messageLanes(uniform) }
+func (g *generator) componentBytes(uniform bool) int {
+	if uniform && g.t.HasLSC {
+		return 4
+	}
+	return 4 * g.messageLanes(uniform)
+}
 
 // request starts to describe the access v, of data of type t.
 func (g *generator) request(v *ir.Value, t *ir.Type) gen.Request {
@@ -77,12 +82,18 @@ func (g *generator) request(v *ir.Value, t *ir.Type) gen.Request {
 	default:
 		r.Surface = uint8(slices.IndexFunc(g.info.BindingTable, func(b program.Binding) bool { return b.Param == int(surface) }))
 	}
+	if g.t.HasLSC {
+		return g.asLSC(r, v.Surface(), t)
+	}
 	return r
 }
 
 // newPayload makes variables for count components of type t, and returns the first component.
 func (g *generator) newPayload(name string, t gen.Type, count int, uniform bool) place {
 	slot := gen.IntType(max(t.Size(), 4), false)
+	if uniform && g.t.HasLSC {
+		count = 1
+	}
 	var p place
 	for part := range p {
 		if part > 0 && (uniform || g.parts == 1) {
@@ -167,11 +178,11 @@ func (g *generator) asPayload(p place) place {
 
 // send emits a message for each part of the channels.
 func (g *generator) send(r gen.Request, dst, address, data place) {
-	harmless := !r.Write && !r.A64 && r.Surface != gen.Stateless
+	harmless := !r.Write && !r.A64 && r.Surface != gen.Stateless && r.Addressing != gen.SurfaceState
 	if !dst.exists() {
 		dst = everywhere(visa.Arch(gen.Null, gen.UD))
 	}
-	g.emit(visa.Inst{Op: gen.Send, Message: r.Message(g.t), Harmless: harmless}, dst, address, data)
+	g.emit(visa.Inst{Op: gen.Send, Message: g.descriptors(r), Harmless: harmless}, dst, address, data)
 }
 
 func (g *generator) load(v *ir.Value) {
@@ -228,7 +239,7 @@ func (g *generator) component(vector *ir.Value, i int) place {
 
 func (g *generator) atomic(v *ir.Value) {
 	r, t := g.request(v, v.Type), typeOf(v.Type)
-	r.Kind, r.Components, r.ElemBytes, r.Return = gen.MsgAtomic, 0, t.Size(), len(g.users.Of(v)) > 0
+	r.Kind, r.Components, r.Count, r.ElemBytes, r.Return = gen.MsgAtomic, 0, 0, t.Size(), len(g.users.Of(v)) > 0
 	operands := v.Args[2:]
 	if r.Atomic = gen.AtomicCompareExchange; v.IsIntrinsic(ir.SurfaceAtomic) {
 		r.Atomic, operands = atomicOps[v.Args[2].Imm], v.Args[3:]
@@ -236,7 +247,9 @@ func (g *generator) atomic(v *ir.Value) {
 	if r.Atomic == gen.AtomicAdd && operands[0].IsInt(1) {
 		r.Atomic, operands = gen.AtomicInc, nil
 	}
-	if r.A64 {
+	if g.t.HasLSC {
+		r.Kind = gen.MsgLSCAtomic
+	} else if r.A64 {
 		r.Lanes = 8 // the only width that this message has
 	}
 	address, dst := g.asPayload(g.place(v.Args[1])), everywhere(visa.Arch(gen.Null, gen.UD))
@@ -246,7 +259,7 @@ func (g *generator) atomic(v *ir.Value) {
 	for first := 0; first < g.k.SIMD; first += r.Lanes {
 		in := visa.Inst{ExecSize: uint8(r.Lanes), Channel: uint8(first)}
 		data := g.atomicData(in, t, operands)
-		in.Op, in.Message = gen.Send, r.Message(g.t)
+		in.Op, in.Message = gen.Send, g.descriptors(r)
 		in.Dst, in.Src = g.lanes(dst, first), [3]visa.Operand{g.lanes(address, first), data}
 		g.append(in)
 	}

@@ -98,6 +98,7 @@ func (s *Shader) Generate(simd int) (*visa.Kernel, *program.Kernel) {
 		places: make([]place, s.f.NumValues()), incoming: make([]place, s.f.NumValues()), payloads: map[*ir.Value]place{},
 		width: min(simd, 2*s.t.NativeWidth()), pos: s.f.Pos,
 	}
+	g.k.Pos = s.f.Pos
 	g.parts, g.stage = simd/g.width, &compute{generator: g}
 
 	g.startBlock("")

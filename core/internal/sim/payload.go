@@ -49,7 +49,7 @@ func (d *dispatch) bindArguments(args []launch.Arg) error {
 	if localBytes > d.target.LocalBytes {
 		return fmt.Errorf("the launch's args need %d bytes of local memory, and %s has %d", localBytes, d.target.Name, d.target.LocalBytes)
 	}
-	if d.kernel.CrossThreadStart(d.target.GRFBytes)+len(d.crossThread) > d.kernel.GRFCount*d.target.GRFBytes {
+	if d.kernel.CrossThreadStart(d.target)+len(d.crossThread) > d.kernel.GRFCount*d.target.GRFBytes {
 		return fmt.Errorf("payload_arguments takes %d bytes, more than the registers hold", len(d.crossThread))
 	}
 	d.local = newArea("local memory", localBytes)
@@ -166,7 +166,7 @@ func (t *thread) loadPayload() {
 	}
 	header[11] = barrierID
 	t.localIDs(t.index, t.define(atGRF+grf, alignUp(t.kernel.LocalIDBytes, grf)))
-	copy(t.define(atGRF+t.kernel.CrossThreadStart(t.target.GRFBytes), len(t.crossThread)), t.crossThread)
+	copy(t.define(atGRF+t.kernel.CrossThreadStart(t.target), len(t.crossThread)), t.crossThread)
 }
 
 // scratchPointer is dword 5 of r0.

@@ -92,7 +92,7 @@ var Default = TGLLP
 var Known = []*Target{SKL, TGLLP, DG2, PVC}
 
 // All lists the GPUs that the compiler makes code for, oldest first.
-var All = []*Target{SKL, TGLLP}
+var All = Known
 
 // Lookup returns the member of All with this name, or nil.
 func Lookup(name string) *Target {

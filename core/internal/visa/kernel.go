@@ -4,6 +4,7 @@
 package visa
 
 import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
@@ -15,6 +16,7 @@ import (
 // iteration to the next must also be written before the loop.
 type Kernel struct {
 	Name   string
+	Pos    diag.Pos
 	Target *target.Target
 	SIMD   int
 	// Vars is indexed by VarID, so its first entry is unused.
@@ -22,6 +24,8 @@ type Kernel struct {
 	Blocks []*Block
 	// R0 is the thread's header, which the hardware puts in the first register.
 	R0 VarID
+	// The rest of the payload is the local IDs, from the second register on, and the cross-thread data.
+	LocalIDBytes, CrossThreadAddress, CrossThreadBytes int
 
 	slab []Inst
 }

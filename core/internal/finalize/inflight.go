@@ -1,0 +1,161 @@
+package finalize
+
+import (
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+)
+
+const (
+	maxDistance = 7
+	tokenCount  = 16
+)
+
+// windows says, for each pipe, how many of its instructions later a result is sure to be ready.
+var windows = [...]int{gen.PipeImplied: 11, gen.PipeFloat: 11, gen.PipeInt: 11, gen.PipeLong: 15, gen.PipeMath: 18}
+
+// registerSet has a bit for each general register.
+type registerSet [4]uint64
+
+func (s *registerSet) add(first, last int) {
+	for r := first; r <= last; r++ {
+		s[r/64] |= 1 << (r % 64)
+	}
+}
+
+func (s *registerSet) meets(o *registerSet) bool {
+	return s[0]&o[0]|s[1]&o[1]|s[2]&o[2]|s[3]&o[3] != 0
+}
+
+// access is what an instruction does to registers.
+type access struct {
+	reads, writes registerSet
+	// specialReads and specialWrites have a bit for the accumulators, for a0, and for each flag.
+	specialReads, specialWrites uint8
+}
+
+func (a *access) merge(o *access) (changed bool) {
+	before := *a
+	for i := range a.reads {
+		a.reads[i] |= o.reads[i]
+		a.writes[i] |= o.writes[i]
+	}
+	a.specialReads, a.specialWrites = a.specialReads|o.specialReads, a.specialWrites|o.specialWrites
+	return *a != before
+}
+
+// issued is an instruction as the scoreboard sees it.
+type issued struct {
+	access
+	pipe gen.Pipe
+	// inOrder says that it counts in a pipe. token is its bit, if it takes one instead.
+	inOrder bool
+	token   uint32
+	// unmasked is (W). writesBytes marks writes that can clash even within a pipe.
+	unmasked, writesBytes   bool
+	loadsLocal, storesLocal bool
+}
+
+// inFlight is the accesses that may not have finished.
+type inFlight struct {
+	// recent has, for each pipe that has been used, its instructions from the latest back.
+	recent [len(windows)][]access
+	tokens [tokenCount]access
+	// busy has a bit for each token with accesses, unmasked for each that a (W) instruction may own,
+	// and localLoads for each that a load from local memory may.
+	busy, unmasked, localLoads uint32
+}
+
+func (f *inFlight) history(pipe gen.Pipe) []access {
+	if f.recent[pipe] == nil {
+		f.recent[pipe] = make([]access, windows[pipe])
+	}
+	return f.recent[pipe]
+}
+
+func (f *inFlight) merge(o *inFlight) bool {
+	changed := o.unmasked&^f.unmasked|o.localLoads&^f.localLoads != 0
+	f.busy, f.unmasked, f.localLoads = f.busy|o.busy, f.unmasked|o.unmasked, f.localLoads|o.localLoads
+	for pipe, recent := range o.recent {
+		for i := range recent {
+			changed = f.history(gen.Pipe(pipe))[i].merge(&recent[i]) || changed
+		}
+	}
+	for i := range f.tokens {
+		changed = f.tokens[i].merge(&o.tokens[i]) || changed
+	}
+	return changed
+}
+
+// waitSet is what an instruction must wait for.
+type waitSet struct {
+	distance uint8
+	pipe     gen.Pipe
+	// results and sources have a bit for each token. unmasked marks those that a (W) instruction may own.
+	results, sources, unmasked uint32
+}
+
+// waitFor adds a distance. There is room for one, so two pipes become all of them at the nearer distance.
+func (w *waitSet) waitFor(pipe gen.Pipe, distance int) {
+	if w.distance != 0 {
+		if distance = min(distance, int(w.distance)); pipe != w.pipe {
+			pipe = gen.PipeAll
+		}
+	}
+	w.pipe, w.distance = pipe, uint8(min(distance, maxDistance))
+}
+
+// issue returns what in must wait for, and then puts in in flight.
+func (f *inFlight) issue(in *issued) (w waitSet) {
+	f.waitForPipes(in, &w)
+	f.waitForTokens(in, &w)
+	switch {
+	case in.token != 0:
+		f.tokens[bits.TrailingZeros32(in.token)] = in.access
+		f.busy |= in.token
+		if in.unmasked {
+			f.unmasked |= in.token
+		}
+		if in.loadsLocal {
+			f.localLoads |= in.token
+		}
+	case in.inOrder:
+		recent := f.history(in.pipe)
+		copy(recent[1:], recent)
+		recent[0] = in.access
+	}
+	return w
+}
+
+func (f *inFlight) waitForPipes(in *issued, w *waitSet) {
+	for pipe, recent := range f.recent {
+		// Within a pipe, writes and reads keep their order.
+		overtakes := !in.inOrder || gen.Pipe(pipe) != in.pipe
+		for age := range recent {
+			earlier := &recent[age]
+			if earlier.writes.meets(&in.reads) ||
+				(overtakes || in.writesBytes) && earlier.writes.meets(&in.writes) ||
+				overtakes && (earlier.reads.meets(&in.writes) || (earlier.specialReads|earlier.specialWrites)&in.specialWrites != 0) {
+				w.waitFor(gen.Pipe(pipe), age+1)
+				break
+			}
+		}
+	}
+}
+
+func (f *inFlight) waitForTokens(in *issued, w *waitSet) {
+	for busy := f.busy &^ in.token; busy != 0; busy &= busy - 1 {
+		token := bits.TrailingZeros32(busy)
+		switch earlier, bit := &f.tokens[token], uint32(1)<<token; {
+		case earlier.writes.meets(&in.reads) || earlier.writes.meets(&in.writes) || in.storesLocal && f.localLoads&bit != 0:
+			w.results |= bit
+			*earlier = access{}
+		case earlier.reads.meets(&in.writes):
+			w.sources |= bit
+			earlier.reads = registerSet{}
+		}
+	}
+	w.unmasked = f.unmasked & (w.results | w.sources)
+	finished := w.results | in.token
+	f.busy, f.unmasked, f.localLoads = f.busy&^finished, f.unmasked&^finished, f.localLoads&^finished
+}

@@ -1,0 +1,83 @@
+package finalize
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// From Xe-HP on the hardware delivers only r0, and a thread fetches the rest of its payload. Memory
+// at r0.0 holds the cross-thread data, and then the local IDs of each thread of the group.
+//
+// The prologue names registers outright. It runs before any variable exists, and works in the last
+// register, which the allocator leaves alone.
+type prologue struct {
+	rewriter
+	origin *visa.Inst
+	// address is where the loads take their address from.
+	header, address visa.Operand
+}
+
+// payloadPrologue returns the code that loads the local IDs, and the code that loads the cross-thread
+// data. A driver may have the hardware make the IDs, and then starts the thread at the second.
+func payloadPrologue(k *visa.Kernel) (localIDs, crossThread []*visa.Inst) {
+	if !k.Target.HasLSC {
+		return nil, nil
+	}
+	grf := k.Target.GRFBytes
+	p := &prologue{rewriter: rewriter{Kernel: k}, origin: &visa.Inst{Pos: k.Pos}, header: visa.Packed(0, gen.UD, (k.Target.GRFCount-1)*grf)}
+	p.address = p.header.WithStride(0)
+	if !p.loadsByLSC() {
+		p.address.Offset += 8 // the third dword of a block message's header
+	}
+	if k.LocalIDBytes > 0 {
+		const threadIndexWord = 4
+		offset := p.header.From(1).WithStride(0)
+		p.start()
+		p.op(gen.And, offset, visa.Scalar(0, gen.UW, 2*threadIndexWord), visa.Imm(gen.UW, 0xFF))
+		p.op(gen.Mul, offset, offset, visa.Imm(gen.UW, uint64(k.LocalIDBytes)))
+		p.op(gen.Add, p.address, p.address, offset)
+		p.op(gen.Add, p.address, p.address, visa.Imm(gen.UW, uint64(k.CrossThreadBytes)))
+		p.load(grf, k.LocalIDBytes)
+		localIDs, p.out = p.out, nil
+	}
+	if k.CrossThreadBytes > 0 {
+		p.start()
+		p.load(k.CrossThreadAddress, k.CrossThreadBytes)
+	}
+	return localIDs, p.out
+}
+
+// loadsByLSC is false where registers are narrow: there Intel's compiler uses the data port's block reads.
+func (p *prologue) loadsByLSC() bool { return p.Target.GRFBytes > scratchBlock }
+
+func (p *prologue) op(op gen.Op, dst visa.Operand, srcs ...visa.Operand) {
+	p.keep(p.unmasked(p.origin, 1, op, dst, srcs...))
+}
+
+func (p *prologue) start() {
+	const addressMask = 0xFFFFFFC0
+	if !p.loadsByLSC() {
+		p.keep(p.unmasked(p.origin, p.Target.NativeWidth(), gen.Mov, p.header, visa.Imm(gen.UD, 0)))
+	}
+	p.op(gen.And, p.address, visa.Scalar(0, gen.UD, 0), visa.Imm(gen.UD, addressMask))
+}
+
+// load fetches a multiple of 32 bytes into the registers from byte to on.
+func (p *prologue) load(to, bytes int) {
+	for bytes > 0 {
+		size := 128
+		for size > bytes {
+			size /= 2
+		}
+		lanes, request := 8, gen.Request{Kind: gen.MsgBlock, Surface: gen.StatelessNonCoherent, Count: size / 16, ByteAddress: true}
+		if p.loadsByLSC() {
+			lanes, request = 1, gen.Request{
+				Kind: gen.MsgLSC, Addressing: gen.BindingTable, Surface: gen.Stateless, Lanes: 1, ElemBytes: 4, Count: size / 4, Transposed: true,
+			}
+		}
+		p.keep(p.request(p.origin, lanes, request, visa.Packed(0, gen.UD, to), p.header))
+		if to, bytes = to+size, bytes-size; bytes > 0 {
+			p.op(gen.Add, p.address, p.address, visa.Imm(gen.UW, uint64(size)))
+		}
+	}
+}

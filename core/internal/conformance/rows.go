@@ -37,7 +37,7 @@ var frontEnds = map[int]compiler{
 }
 
 func rows() (all []row) {
-	for _, t := range target.Known {
+	for _, t := range target.All {
 		all = append(all, row{piglitSuite, t, ocloc})
 	}
 	for _, s := range []*suite{piglitSuite, ufoSuite} {

@@ -17,7 +17,7 @@ func TestConformanceWithIntelsCode(t *testing.T) {
 	oracle.Need(t, "ocloc", "iga64")
 	for _, set := range []corpus.Set{corpus.UFO, corpus.Darktable, corpus.Piglit} {
 		files := set.Need(t)
-		for _, gpu := range target.Known {
+		for _, gpu := range target.All {
 			t.Run(set.Package+"/"+gpu.Name, func(t *testing.T) {
 				var binaries, instructions int
 				for _, path := range files {

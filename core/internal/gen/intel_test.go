@@ -21,7 +21,7 @@ func TestIntelsCodeDecodesValidatesAndEncodesAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	source.Options = []string{"-cl-std=CL2.0"}
-	for _, gpu := range target.Known {
+	for _, gpu := range target.All {
 		t.Run(gpu.Name, func(t *testing.T) {
 			binary, err := source.Ocloc(gpu)
 			if err != nil {

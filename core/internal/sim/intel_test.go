@@ -64,7 +64,7 @@ func TestMacrosRoundCorrectly(t *testing.T) {
 }
 
 func TestPrivateArraysAndSpillsOutliveABarrier(t *testing.T) {
-	for _, gpu := range target.Known {
+	for _, gpu := range target.All {
 		in, out := runIntel(t, gpu, launch.UInt, `__attribute__((intel_reqd_sub_group_size(16)))
 		kernel void k(global uint *p) {
 			local uint shared[512];
@@ -91,7 +91,7 @@ func TestPrivateArraysAndSpillsOutliveABarrier(t *testing.T) {
 }
 
 func TestRecursionUsesTheStack(t *testing.T) {
-	for _, gpu := range target.Known {
+	for _, gpu := range target.All {
 		in, out := runIntel(t, gpu, launch.UInt, `uint fibonacci(uint n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
 		kernel void k(global uint *p) { p[get_global_id(0)] = fibonacci(p[get_global_id(0)] % 7); }`)
 		for id := range workItems {
@@ -103,7 +103,7 @@ func TestRecursionUsesTheStack(t *testing.T) {
 }
 
 func TestShufflesReadOtherChannels(t *testing.T) {
-	for _, gpu := range target.Known {
+	for _, gpu := range target.All {
 		in, out := runIntel(t, gpu, launch.UInt, `__attribute__((intel_reqd_sub_group_size(16)))
 		kernel void k(global uint *p) {
 			uint x = intel_sub_group_block_read(p + get_global_id(0) / 16 * 16);

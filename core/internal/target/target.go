@@ -88,13 +88,10 @@ var (
 // Default is the target when none is named.
 var Default = TGLLP
 
-// Known lists the GPUs whose binaries can be read and run, oldest first.
-var Known = []*Target{SKL, TGLLP, DG2, PVC}
+// All lists the GPUs, oldest first.
+var All = []*Target{SKL, TGLLP, DG2, PVC}
 
-// All lists the GPUs that the compiler makes code for, oldest first.
-var All = Known
-
-// Lookup returns the member of All with this name, or nil.
+// Lookup returns the GPU with this name, or nil.
 func Lookup(name string) *Target {
 	for _, t := range All {
 		if t.Name == name {

@@ -112,7 +112,7 @@ func (r *reader) target() error {
 
 func (r *reader) product(family uint32) error {
 	var known []string
-	for _, t := range target.Known {
+	for _, t := range target.All {
 		if t.ProductFamily == family {
 			r.program.Target = t
 			return nil

@@ -82,7 +82,7 @@ func checkRoundTrip(t *testing.T, p *program.Program) {
 var awkwardNames = []string{"blur", "null", "1e3", "a: b # c", "it's", `"quoted"`, "two\nlines", `back\`, " größe\u2028", "[x], {y}"}
 
 func TestWhatIsWrittenIsReadBack(t *testing.T) {
-	for _, gpu := range target.Known {
+	for _, gpu := range target.All {
 		checkRoundTrip(t, sample(gpu, "blur"))
 		checkRoundTrip(t, &program.Program{Target: gpu})
 	}
@@ -118,7 +118,7 @@ func checkWithOcloc(t *testing.T, p *program.Program) {
 }
 
 func TestOclocAcceptsWhatIsWritten(t *testing.T) {
-	for _, gpu := range target.Known {
+	for _, gpu := range target.All {
 		checkWithOcloc(t, sample(gpu, "blur"))
 	}
 	checkWithOcloc(t, sample(target.TGLLP, "a: b # c"))
@@ -131,7 +131,7 @@ func TestIntelsBinariesAreRead(t *testing.T) {
 		global int *global third = &cells[2];
 		__attribute__((reqd_work_group_size(16, 2, 1)))
 		kernel void k(global float *out, int2 n) { out[get_local_id(0)] = *third + n.y; }`)}
-	for _, gpu := range target.Known {
+	for _, gpu := range target.All {
 		binary, err := source.Ocloc(gpu)
 		if err != nil {
 			t.Fatal(err)

@@ -5,7 +5,6 @@
 package core
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
@@ -82,11 +81,9 @@ func Optimize(source string, passes []string, options Options) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	list := make([]*pipeline.Pass, len(passes))
-	for i, name := range passes {
-		if list[i] = pipeline.Lookup(name); list[i] == nil {
-			return nil, fmt.Errorf("there is no pass named %q: the passes are %v", name, pipeline.Names())
-		}
+	list, err := pipeline.LookupAll(passes)
+	if err != nil {
+		return nil, err
 	}
 	unit, fault := pipeline.Optimize(source, list, resolved)
 	result := &Result{Diagnostics: []Diagnostic{}, unit: unit}

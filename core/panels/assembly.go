@@ -22,13 +22,17 @@ func assemblyPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 		return assemblyData{Origins: []int32{}}
 	}
 	assembly := k.Assembly()
+	return assemblyData{
+		Text: strings.TrimSuffix(assembly.Text, "\n"), Origins: assemblyOrigins(k, assembly),
+		SIMD: k.SIMD, Instructions: len(k.Finished.Insts),
+		GRFUsed: k.Finished.Registers, GRFBytes: u.Target.GRFBytes, SpillBytes: k.SpillBytes,
+	}
+}
+
+func assemblyOrigins(k *pipeline.Kernel, assembly pipeline.Assembly) []int32 {
 	origins := make([]int32, strings.Count(assembly.Text, "\n"))
 	for i, line := range assembly.Lines {
 		origins[line] = k.Finished.Origins[i].Line
 	}
-	return assemblyData{
-		Text: strings.TrimSuffix(assembly.Text, "\n"), Origins: origins,
-		SIMD: k.SIMD, Instructions: len(k.Finished.Insts),
-		GRFUsed: k.Finished.Registers, GRFBytes: u.Target.GRFBytes, SpillBytes: k.SpillBytes,
-	}
+	return origins
 }

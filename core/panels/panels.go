@@ -1,6 +1,6 @@
 // Package panels answers the page: a request in JSON goes in, and JSON comes out.
 //
-// It is public only so that the wasm module can reach it. The page and this package are released
+// It is public only so that the wasm module and the docs builder can reach it. They are all released
 // together, and the JSON between them (web/src/compiler/protocol.ts) may change at any time.
 package panels
 
@@ -27,6 +27,8 @@ type request struct {
 	core.Options
 	// Panels names those that are in view. No other is computed.
 	Panels []string
+	// View is set by a demo, which gets one listing in place of panels.
+	View *View
 }
 
 type response struct {
@@ -67,6 +69,10 @@ func call(method string, requestJSON []byte) ([]byte, error) {
 	}
 	switch method {
 	case "panels":
+		if r.View != nil {
+			listing, diagnostics := List(r.Source, r.Options, *r.View)
+			return json.Marshal(listingResponse{diagnostics, listing})
+		}
 		return json.Marshal(respond(r))
 	case "report":
 		result, err := core.Compile(r.Source, r.Options)

@@ -39,7 +39,7 @@ type reply struct {
 
 func ask(t *testing.T, source string, options core.Options, panels ...string) (r reply) {
 	t.Helper()
-	requestJSON, err := json.Marshal(request{source, options, panels})
+	requestJSON, err := json.Marshal(request{Source: source, Options: options, Panels: panels})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -54,6 +54,17 @@ func Lookup(name string) *Pass {
 	return nil
 }
 
+// LookupAll returns the passes with these names, in the same order.
+func LookupAll(names []string) ([]*Pass, error) {
+	passes := make([]*Pass, len(names))
+	for i, name := range names {
+		if passes[i] = Lookup(name); passes[i] == nil {
+			return nil, fmt.Errorf("there is no pass named %q: the passes are %v", name, Names())
+		}
+	}
+	return passes, nil
+}
+
 // InternalError starts the message of a fault that is the compiler's own.
 const InternalError = "internal compiler error"
 

@@ -11,12 +11,21 @@ export interface Options {
 export interface Request extends Options {
   source: string;
   panels: (keyof PanelData)[];
+  /** Set by a demo, which gets a listing in place of panels. */
+  view?: { show: string; passes: string };
 }
 
 export interface Response {
   diagnostics: Diagnostic[];
   /** Absent if there is nothing to show. */
   output?: Output;
+  listing?: ListingData;
+}
+
+export interface ListingData {
+  text: string;
+  /** The source line of each line of text, or 0. Empty if none is known. */
+  origins: number[];
 }
 
 export interface Diagnostic {

@@ -1,74 +1,20 @@
-// Share links. Every form that was ever released must keep working; docs/playground.md lists them.
+// Share links: a session in a fragment.
 
 import { release } from "../release.ts";
+import { packFields, unpackFields } from "./fragment.ts";
 import { restoreSession } from "./restore.ts";
 import type { Session } from "./session.ts";
 
-/** DEFLATE can inflate a thousandfold, so a short link could otherwise fill the memory. */
-export const maxSourceBytes = 16 << 20;
-
-/** A fault that the message explains to the user. */
-class LinkError extends Error {}
+export { maxSourceBytes } from "./fragment.ts";
 
 /** The fragment, without its "#", that restores a session. */
-export async function encodeLink(session: Session): Promise<string> {
+export function encodeLink(session: Session): Promise<string> {
   const { simd, kernel, ...rest } = session;
-  const json = JSON.stringify({ ...rest, simd: simd || undefined, kernel: kernel || undefined });
-  const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate-raw"));
-  const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return `1:${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  return packFields({ ...rest, simd: simd || undefined, kernel: kernel || undefined });
 }
 
 /** The session that a fragment holds. Rejects with a message for the user. */
 export async function decodeLink(fragment: string): Promise<Session> {
-  // Some chat programs percent-encode the colon.
-  const [, version, data = ""] = /^(\d+)(?::|%3A)(.*)$/is.exec(fragment) ?? [];
-  if (version === undefined) return decodeFields(fragment);
-  if (version !== "1") throw new LinkError("This link was made by a newer release of genplay.");
-  try {
-    const fields = JSON.parse(await inflate(data));
-    if (typeof fields.source !== "string") throw new LinkError("This link holds no source text.");
-    return restoreSession(fields.source, fields);
-  } catch (cause) {
-    if (cause instanceof LinkError) throw cause;
-    throw new LinkError("This link is damaged or was cut short. Ask for all of it again.", { cause });
-  }
-}
-
-async function inflate(base64url: string): Promise<string> {
-  const binary = atob(base64url.replaceAll("-", "+").replaceAll("_", "/"));
-  const reader = new Blob([Uint8Array.from(binary, (char) => char.charCodeAt(0))])
-    .stream()
-    .pipeThrough(new DecompressionStream("deflate-raw"))
-    .pipeThrough(new TextDecoderStream())
-    .getReader();
-  let text = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    text += chunk.value;
-    if (text.length > maxSourceBytes) {
-      await reader.cancel();
-      throw new LinkError(`This link holds more than ${maxSourceBytes >> 20} MiB, which is the limit.`);
-    }
-  }
-  return text;
-}
-
-function decodeFields(fragment: string): Session {
-  const fields = Object.fromEntries(fragment.split("&").map(decodeField));
-  if (fields.src !== undefined) return restoreSession(fields.src, fields);
-  if (fields.example === undefined) throw new LinkError("This link is damaged: it names no source.");
-  const example = release.examples.find(({ name }) => name === fields.example);
-  if (!example) throw new LinkError(`There is no example named "${fields.example}".`);
-  return restoreSession(example.source, fields);
-}
-
-/** URLSearchParams would not do: it turns the plus sign of 1.0e+00 into a space. */
-function decodeField(field: string): [string, string] {
-  const [name = "", ...value] = field.split("=");
-  try {
-    return [name, decodeURIComponent(value.join("="))];
-  } catch (cause) {
-    throw new LinkError("This link is damaged or was cut short. A % in it must be written %25.", { cause });
-  }
+  const fields = await unpackFields(fragment, release.examples);
+  return restoreSession(fields.source, fields);
 }

@@ -1,0 +1,126 @@
+package panels
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core"
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+)
+
+// View says which one text a demo shows beside its source.
+type View struct {
+	// Show is "asm", "visa", "ir", "metadata" or "buffers", or the name of a pass: the IR after its
+	// first run in a full compile. Empty means "asm", or "ir" if there are Passes.
+	Show string
+	// Passes, if not empty, names the only passes to run, with commas between them.
+	Passes string
+}
+
+// Listing is the text that a View asks for.
+type Listing struct {
+	Text string `json:"text"`
+	// Origins has the source line of each line of Text, or 0. It is empty if none is known.
+	Origins []int32 `json:"origins"`
+}
+
+// List makes a demo's listing, or gives nil and at least one diagnostic. The docs builder and the
+// page both call it, so a demo shows the same text before and after it becomes live.
+func List(source string, options core.Options, view View) (*Listing, []core.Diagnostic) {
+	listing, err := list(source, options, view)
+	if err == nil {
+		listing.Text = strings.Trim(listing.Text, "\n")
+		return listing, []core.Diagnostic{}
+	}
+	fault, located := errors.AsType[*diag.Error](err)
+	if !located {
+		fault = &diag.Error{Message: err.Error()}
+	}
+	return nil, []core.Diagnostic{diagnostic(core.Error, fault)}
+}
+
+func list(source string, request core.Options, view View) (*Listing, error) {
+	options, err := pipeline.Request(request).Options()
+	if err != nil {
+		return nil, err
+	}
+	if view.Passes != "" {
+		return listPasses(source, options, view)
+	}
+	switch format := core.Format(cmp.Or(view.Show, string(core.Assembly))); format {
+	case core.Assembly, core.VISA:
+		return listKernel(source, options, format)
+	case core.Metadata, core.Buffers:
+		return listReport(source, request, format)
+	case core.IR:
+		return listIR(source, options, pipeline.Passes)
+	}
+	for i, pass := range pipeline.Passes {
+		if pass.Name == view.Show {
+			return listIR(source, options, pipeline.Passes[:i+1])
+		}
+	}
+	return nil, diag.Errorf(diag.Pos{}, "there is nothing named %q to show", view.Show).
+		WithNote("show takes asm, visa, ir, metadata, buffers, or a pass: %s", strings.Join(pipeline.Names(), ", "))
+}
+
+func listPasses(source string, options pipeline.Options, view View) (*Listing, error) {
+	if view.Show != "" && view.Show != string(core.IR) {
+		return nil, fmt.Errorf("a demo that names its passes shows IR, and not %q", view.Show)
+	}
+	passes, err := pipeline.LookupAll(strings.Split(view.Passes, ","))
+	if err != nil {
+		return nil, err
+	}
+	return listIR(source, options, passes)
+}
+
+// listIR leaves out the !IGCMetadata that the compiler would add, which is longer than any demo.
+func listIR(source string, options pipeline.Options, passes []*pipeline.Pass) (*Listing, error) {
+	unit, fault := pipeline.Optimize(source, passes, options)
+	if fault != nil {
+		return nil, fault
+	}
+	return &Listing{ir.Print(unit.Module), []int32{}}, nil
+}
+
+func listKernel(source string, options pipeline.Options, format core.Format) (*Listing, error) {
+	options.OneKernel = options.Kernel == ""
+	unit, fault := pipeline.Compile(source, options)
+	if fault = cmp.Or(fault, unit.Warning()); fault != nil {
+		return nil, fault
+	}
+	if len(unit.Kernels) == 0 {
+		return nil, errors.New("the module has no kernel, so there is no code")
+	}
+	kernel := unit.Kernels[0]
+	if format == core.VISA {
+		return &Listing{kernel.VISA(), []int32{}}, nil
+	}
+	assembly := kernel.Assembly()
+	return &Listing{assembly.Text, assemblyOrigins(kernel, assembly)}, nil
+}
+
+func listReport(source string, options core.Options, format core.Format) (*Listing, error) {
+	result, err := core.Compile(source, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range result.Diagnostics {
+		if d.Severity == core.Error {
+			return nil, &diag.Error{Pos: diag.Pos{Line: int32(d.Line), Column: int32(d.Column)}, Message: d.Message, Note: d.Note}
+		}
+	}
+	text, err := result.Emit(format)
+	return &Listing{string(text), []int32{}}, err
+}
+
+// listingResponse answers a request that has a View.
+type listingResponse struct {
+	Diagnostics []core.Diagnostic `json:"diagnostics"`
+	Listing     *Listing          `json:"listing,omitempty"`
+}

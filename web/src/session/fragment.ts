@@ -1,0 +1,75 @@
+// The forms of a link's fragment, which the playground and the iframe page share. Every form that was
+// ever released must keep working; docs/playground.md lists them.
+
+/** What a fragment holds. Any release may have written it, so only the source is sure. */
+export type Fields = { source: string } & Record<string, unknown>;
+
+type Examples = readonly { name: string; source: string }[];
+
+/** DEFLATE can inflate a thousandfold, so a short link could otherwise fill the memory. */
+export const maxSourceBytes = 16 << 20;
+
+/** A fault that the message explains to the user. */
+class LinkError extends Error {}
+
+/** The fragment, without its "#", that holds some fields. */
+export async function packFields(fields: Fields): Promise<string> {
+  const json = JSON.stringify(fields);
+  const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate-raw"));
+  const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return `1:${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+/** Rejects with a message for the user. */
+export async function unpackFields(fragment: string, examples: Examples): Promise<Fields> {
+  // Some chat programs percent-encode the colon.
+  const [, version, data = ""] = /^(\d+)(?::|%3A)(.*)$/is.exec(fragment) ?? [];
+  if (version === undefined) return decodeFields(fragment, examples);
+  if (version !== "1") throw new LinkError("This link was made by a newer release of genplay.");
+  try {
+    const fields = JSON.parse(await inflate(data));
+    if (typeof fields?.source !== "string") throw new LinkError("This link holds no source text.");
+    return fields;
+  } catch (cause) {
+    if (cause instanceof LinkError) throw cause;
+    throw new LinkError("This link is damaged or was cut short. Ask for all of it again.", { cause });
+  }
+}
+
+async function inflate(base64url: string): Promise<string> {
+  const binary = atob(base64url.replaceAll("-", "+").replaceAll("_", "/"));
+  const reader = new Blob([Uint8Array.from(binary, (char) => char.charCodeAt(0))])
+    .stream()
+    .pipeThrough(new DecompressionStream("deflate-raw"))
+    .pipeThrough(new TextDecoderStream())
+    .getReader();
+  let text = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    text += chunk.value;
+    if (text.length > maxSourceBytes) {
+      await reader.cancel();
+      throw new LinkError(`This link holds more than ${maxSourceBytes >> 20} MiB, which is the limit.`);
+    }
+  }
+  return text;
+}
+
+function decodeFields(fragment: string, examples: Examples): Fields {
+  const fields = Object.fromEntries(fragment.split("&").map(decodeField));
+  if (fields.src !== undefined) return { ...fields, source: fields.src };
+  if (fields.example === undefined) throw new LinkError("This link is damaged: it names no source.");
+  const example = examples.find(({ name }) => name === fields.example);
+  if (!example) throw new LinkError(`There is no example named "${fields.example}".`);
+  return { ...fields, source: example.source };
+}
+
+/** URLSearchParams would not do: it turns the plus sign of 1.0e+00 into a space. */
+function decodeField(field: string): [string, string] {
+  const [name = "", ...value] = field.split("=");
+  try {
+    return [name, decodeURIComponent(value.join("="))];
+  } catch (cause) {
+    throw new LinkError("This link is damaged or was cut short. A % in it must be written %25.", { cause });
+  }
+}

@@ -42,6 +42,7 @@ test-page: cli
 
 conformance: test-tools
 	go test -tags conformance -timeout 0 -run Conformance -v ./...
+	go test -timeout 0 -run "RealKernels|RandomProgramsAgree" ./core/internal/pipeline -whole-corpus -programs 20000
 	go run ./core/internal/conformance
 
 bench: cli

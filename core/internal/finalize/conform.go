@@ -214,12 +214,16 @@ func (c *conformer) piece(in *visa.Inst, first, lanes int) *visa.Inst {
 	for i := range visa.NumOperands {
 		*p.Operand(i) = p.Operand(i).From(first)
 	}
+	if lanes == 1 {
+		p.Dst = p.Dst.WithStride(0)
+	}
 	return p
 }
 
 func (c *conformer) widestPiece(in *visa.Inst) int {
 	lanes := int(in.ExecSize)
-	if lanes == 1 {
+	const widestStride = 4
+	if lanes == 1 || in.Dst.Region.V > widestStride {
 		return 1
 	}
 	mixesHalf := in.Op == gen.Mov && (in.Dst.Type == gen.HF) != (in.Src[0].Type == gen.HF)

@@ -71,6 +71,7 @@ func (c *conformer) accumulate(in *visa.Inst, options gen.Options) {
 	for first := 0; first < int(in.ExecSize); first += lanes {
 		mach := c.piece(in, first, lanes)
 		acc := visa.Arch(gen.Accumulator, mach.Src[0].Type).WithStride(1)
+		acc.Offset = mach.Dst.Offset % int32(c.t.GRFBytes) // where mach will look for it
 		c.keep(c.beside(mach, gen.Mul, acc, mach.Src[0], mach.Src[1].Piece(gen.UW, 0)))
 		mach.Op = op
 		c.keep(mach)

@@ -114,7 +114,8 @@ func (c *compute) addField(name string, align int, field program.Argument) visa.
 	field.Offset = ir.AlignUp(c.size, min(align, c.t.GRFBytes))
 	c.size = field.Offset + field.Size
 	c.info.Payload = append(c.info.Payload, field)
-	return visa.Scalar(c.k.NewFixed(name, gen.UD, c.crossThread+field.Offset, field.Size), gen.UD, 0)
+	element := gen.IntType(ir.AlignAt(4, field.Size), false)
+	return visa.Scalar(c.k.NewFixed(name, element, c.crossThread+field.Offset, field.Size), gen.UD, 0)
 }
 
 var pointerSpaces = [...]program.Space{

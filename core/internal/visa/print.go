@@ -202,7 +202,7 @@ func execution(in *Inst) string {
 func (p *printer) operands(in *Inst) (list []string) {
 	order := []int{0, 1, 2, 3}
 	switch {
-	case in.Op.IsBranch():
+	case in.Op == gen.Goto || in.Op == gen.Jmpi:
 		return []string{p.label(int(in.Target))}
 	case in.Op == gen.Send:
 		return []string{

@@ -1,0 +1,81 @@
+package finalize
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// sketch builds a kernel from lines such as "a = 1", "use a", "goto 2" and "maybe 0"; "|" starts a block.
+func sketch(text string) (*visa.Kernel, map[string]visa.VarID) {
+	k := visa.NewKernel("k", target.TGLLP, 8)
+	vars := map[string]visa.VarID{}
+	lanes := func(name string) visa.Operand {
+		if vars[name] == 0 {
+			vars[name] = k.NewLanes(name, gen.D, 8).Var
+		}
+		return visa.Packed(vars[name], gen.D, 0)
+	}
+	for blockText := range strings.SplitSeq(text, "|") {
+		b := &visa.Block{}
+		add := func(in visa.Inst) {
+			in.ExecSize = 8
+			b.Insts = append(b.Insts, k.NewInst(in))
+		}
+		for line := range strings.SplitSeq(blockText, ";") {
+			switch words := strings.Fields(line); words[0] {
+			case "use":
+				add(visa.Inst{Op: gen.Mov, Dst: null(), Src: [3]visa.Operand{lanes(words[1])}})
+			case "goto":
+				add(visa.Inst{Op: gen.Goto, Target: int32(words[1][0] - '0')})
+			case "maybe":
+				flag, zero := k.NewFlag(8), visa.Imm(gen.D, 0)
+				add(visa.Inst{Op: gen.Cmp, Cond: gen.CondEQ, Flag: flag, Dst: null(), Src: [3]visa.Operand{zero, zero}})
+				add(visa.Inst{Op: gen.Goto, Target: int32(words[1][0] - '0'), Flag: flag, Pred: gen.Predicate{Mode: gen.PredEach}})
+			default:
+				add(visa.Inst{Op: gen.Mov, Dst: lanes(words[0]), Src: [3]visa.Operand{visa.Imm(gen.D, 1)}})
+			}
+		}
+		k.Blocks = append(k.Blocks, b)
+	}
+	return k, vars
+}
+
+func TestCheckFindsWhenTwoVariablesCannotShareARegister(t *testing.T) {
+	for _, c := range []struct {
+		name, code string
+		clash      bool
+	}{
+		{"one after the other", "a = 1; use a; b = 1; use b", false},
+		{"overlapping", "a = 1; b = 1; use a; use b", true},
+		{"each in its own arm", "maybe 2 | a = 1; use a; goto 3 | b = 1; use b | c = 1", false},
+		{"needed by the channels parked at the other arm", "a = 1; maybe 2 | b = 1; use b; goto 3 | use a | c = 1", true},
+		{"needed by the next iteration", "a = 1 | use a; b = 1; use b; maybe 1 | c = 1", true},
+		{"needed by the channels that have left the loop", "c = 1 | b = 1; use b; a = 1; maybe 1 | use a", true},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			k, vars := sketch(c.code)
+			a, _ := Allocate(k, false)
+			if err := Check(k, a); err != nil {
+				t.Fatalf("the allocator's own answer: %v", err)
+			}
+			const unused = 100 * 32
+			a.Address[vars["a"]], a.Address[vars["b"]] = unused, unused
+			if err := Check(k, a); (err != nil) != c.clash {
+				t.Errorf("with one register for both: %v", err)
+			}
+		})
+	}
+}
+
+func TestCheckFindsAMisalignedVariable(t *testing.T) {
+	k, vars := sketch("a = 1; use a")
+	a, _ := Allocate(k, false)
+	a.Address[vars["a"]] += 4
+	if Check(k, a) == nil {
+		t.Error("a register-sized variable may straddle two")
+	}
+}

@@ -1,0 +1,119 @@
+package pipeline_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/genplay-dev/genplay/core/internal/irtest"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/oracle"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/randprog"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// Each file gives the assembly for its options. One with a launch must also run right on every target at every width.
+func TestCodeGeneration(t *testing.T) {
+	irtest.Golden(t, "testdata/*.txtar", func(t *testing.T, files map[string]string) (string, string) {
+		t.Helper()
+		var request pipeline.Request
+		if err := json.Unmarshal([]byte(files["options.json"]), &request); err != nil {
+			t.Fatal(err)
+		}
+		options, err := request.Options()
+		if err != nil {
+			t.Fatal(err)
+		}
+		options.Check = true
+		u, fault := pipeline.Compile(files["input.ll"], options)
+		if fault != nil {
+			return "error", fault.Error() + "\n"
+		}
+		if text, ok := files["launch.json"]; ok {
+			runEverywhere(t, files["input.ll"], text, options)
+		}
+		return "output.asm", u.Assembly()
+	})
+}
+
+func runEverywhere(t *testing.T, source, launchText string, options pipeline.Options) {
+	t.Helper()
+	l, err := launch.Parse([]byte(launchText))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, options.Target = range target.All {
+		for _, options.SIMD = range options.Target.Widths {
+			if err := agree(source, l, options); err != nil {
+				t.Errorf("%s, SIMD%d: %v", options.Target.Name, options.SIMD, err)
+			}
+		}
+	}
+}
+
+func TestTheWidestWidthThatFitsIsChosen(t *testing.T) {
+	for _, c := range []struct {
+		live, simd int
+		spills     bool
+	}{{4, 32, false}, {40, 16, false}, {90, 8, false}, {200, 8, true}} {
+		u, fault := pipeline.Compile(keepsLive(c.live), pipeline.Options{Target: target.TGLLP, Check: true})
+		if fault != nil {
+			t.Fatal(fault)
+		}
+		if k := u.Kernels[0]; k.SIMD != c.simd || k.SpillBytes > 0 != c.spills {
+			t.Errorf("%d live values: SIMD%d with %d bytes of spills; %v", c.live, k.SIMD, k.SpillBytes, k.Variants)
+		}
+	}
+}
+
+// keepsLive is a kernel that has n varying dwords live at once.
+func keepsLive(n int) string {
+	var loads, stores strings.Builder
+	for i := range n {
+		name := "%v" + strings.Repeat("x", i)
+		loads.WriteString("  " + name + " = load volatile i32, ptr addrspace(1) %at\n")
+		stores.WriteString("  store volatile i32 " + name + ", ptr addrspace(1) %at\n")
+	}
+	return `define spir_kernel void @k(ptr addrspace(1) %p) {
+  %id = call i32 @gen.local.id(i32 0)
+  %at = getelementptr i32, ptr addrspace(1) %p, i32 %id
+` + loads.String() + stores.String() + "  ret void\n}"
+}
+
+func TestRandomProgramsSatisfyTheOutsideTools(t *testing.T) {
+	oracle.Need(t, "llvm-as-19", "iga64", "ocloc")
+	for seed := range 24 {
+		options := optionsFor(seed)
+		checkWithTools(t, randprog.Generate(uint64(seed), randprog.Options{Double: options.Target.HasDouble}).Source, options)
+	}
+}
+
+func TestIntelsFinalizerReadsOurVISA(t *testing.T) {
+	oracle.Need(t, "GenX_IR")
+	examples, err := filepath.Glob("../../../web/examples/*.ll")
+	if err != nil || len(examples) == 0 {
+		t.Fatal("no examples", err)
+	}
+	for _, path := range examples {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		u, fault := pipeline.Compile(string(source), pipeline.Options{Target: target.SKL})
+		if fault != nil {
+			t.Fatal(path, fault)
+		}
+		cmd := exec.CommandContext(t.Context(), "GenX_IR", "k.visaasm", "-platform", "SKL", "-binary")
+		cmd.Dir = t.TempDir()
+		if err := os.WriteFile(filepath.Join(cmd.Dir, "k.visaasm"), []byte(u.Kernels[0].VISA()), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Errorf("%s: %v\n%s", path, err, out)
+		}
+	}
+}

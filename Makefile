@@ -14,6 +14,7 @@ BIN := node_modules/.bin
 serve: cli
 	dist/genplay serve $(if $(ADDR),--addr $(ADDR))
 
+# CLANG=no leaves out the 23 MB that OpenCL C needs in the page.
 site: $(NPM)
 	$(BIN)/tsx scripts/site/build.ts dist/site
 

@@ -19,6 +19,8 @@ func ClangFlags(options Options, version string) ([]string, error) {
 	flags := []string{
 		"-x", "cl", "-cl-std=CL" + cmp.Or(version, DefaultOpenCL), "--target=spir64", "-S", "-emit-llvm",
 		"-gline-tables-only", "-fdebug-compilation-dir=.", "-cl-kernel-arg-info", "-fno-discard-value-names",
+		// Since clang 21 a < b < c is an error, though drivers take it.
+		"-Wno-error=parentheses",
 		// One line for each diagnostic.
 		"-fno-caret-diagnostics", "-fno-color-diagnostics",
 	}

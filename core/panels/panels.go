@@ -20,6 +20,7 @@ var panels = map[string]func(*pipeline.Unit, *pipeline.Kernel) any{
 	"assembly": assemblyPanel,
 	"metadata": metadataPanel,
 	"buffers":  buffersPanel,
+	"clang":    clangPanel,
 }
 
 type request struct {
@@ -47,8 +48,9 @@ type output struct {
 }
 
 type catalog struct {
-	Targets       []core.Target `json:"targets"`
-	DefaultTarget string        `json:"defaultTarget"`
+	Targets       []core.Target       `json:"targets"`
+	DefaultTarget string              `json:"defaultTarget"`
+	ClangFlags    map[string][]string `json:"clangFlags"`
 }
 
 // Call answers one request. The method "panels" gives what the page shows, "report" the document of
@@ -81,7 +83,7 @@ func call(method string, requestJSON []byte) ([]byte, error) {
 		}
 		return result.Emit(core.JSON)
 	case "catalog":
-		return json.Marshal(catalog{core.Targets(), core.DefaultTarget})
+		return json.Marshal(catalog{core.Targets(), core.DefaultTarget, clangFlags()})
 	}
 	return nil, fmt.Errorf("there is no method named %q", method)
 }

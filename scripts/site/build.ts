@@ -9,7 +9,9 @@ import { basename, join, parse } from "node:path";
 import * as esbuild from "esbuild";
 import gallery from "../../web/examples/gallery.json";
 import type { Example, Release } from "../../web/src/release.ts";
+import { extensions, type Language } from "../../web/src/session/language.ts";
 import { defaultPanels } from "../../web/src/session/session.ts";
+import { buildClang } from "./clang.ts";
 import { buildWasm, goRuntimePath, loadWasm } from "./wasm.ts";
 
 const site = process.argv[2];
@@ -46,10 +48,14 @@ async function bundle(entry: string, options: esbuild.BuildOptions): Promise<(ex
 }
 
 async function readExamples(): Promise<Release["examples"]> {
-  const read = async (entry: Omit<Example, "source">) => ({
-    ...entry,
-    source: await readFile(`web/examples/${entry.name}.ll`, "utf8"),
-  });
+  const read = async (entry: (typeof gallery)[number]): Promise<Example> => {
+    const language = (entry.language ?? "llvm") as Language;
+    return {
+      ...entry,
+      language,
+      source: await readFile(`web/examples/${entry.name}${extensions[language]}`, "utf8"),
+    };
+  };
   const [first, ...rest] = await Promise.all(gallery.map(read));
   if (!first) throw new Error("the gallery is empty");
   return [first, ...rest];
@@ -85,7 +91,7 @@ async function buildPage(release: Release): Promise<string> {
 
 await rm(assets, { recursive: true, force: true });
 await mkdir(assets, { recursive: true });
-const page = await buildPage(await buildRelease());
+const page = await buildPage({ ...(await buildRelease()), clang: await buildClang(site) });
 await writeFile(join(site, "index.html"), page);
 
 const offline = { version: hash(page), files: (await readdir(assets)).map((name) => `assets/${name}`) };

@@ -5,7 +5,7 @@ import { keepCompiled } from "./app/compiling.ts";
 import { keepDocuments, openingFromAddress } from "./app/documents.ts";
 import { keepForOffline } from "./app/offline.ts";
 import type { State } from "./app/state.ts";
-import { Compiler } from "./compiler/client.ts";
+import { CompilerWithClang } from "./clang/compiler.ts";
 import { release } from "./release.ts";
 import { loadPreferences, savePreferences } from "./session/preferences.ts";
 import { Store } from "./store.ts";
@@ -33,5 +33,11 @@ store.subscribe(({ preferences }) => {
 });
 keepDocuments(store);
 keepForOffline(store);
-keepCompiled(store, new Compiler(release.files, (progress) => store.update({ progress })));
+keepCompiled(
+  store,
+  new CompilerWithClang(
+    (progress) => store.update({ progress }),
+    (clangProgress) => store.update({ clangProgress }),
+  ),
+);
 render(<App store={store} />, document.body);

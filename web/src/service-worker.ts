@@ -42,6 +42,16 @@ async function cached(url: string): Promise<Response | undefined> {
   return caches.match(url, { cacheName, ignoreVary: true });
 }
 
+/** Clang is large and few need it, so it is kept only once it has been used. */
+async function keepOnUse(event: WorkerEvent): Promise<Response> {
+  const kept = await cached(event.request.url);
+  if (kept) return kept;
+  const response = await fetch(event.request);
+  const copy = response.ok && response.clone();
+  if (copy) event.waitUntil(caches.open(cacheName).then((cache) => cache.put(event.request, copy)));
+  return response;
+}
+
 async function respond(request: Request): Promise<Response> {
   const path = new URL(request.url).pathname;
   if (![scope, `${scope}index.html`].some((url) => new URL(url).pathname === path)) {
@@ -52,6 +62,10 @@ async function respond(request: Request): Promise<Response> {
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
-self.addEventListener("fetch", (event) => event.respondWith(respond(event.request)));
+self.addEventListener("fetch", (event) =>
+  event.respondWith(
+    event.request.url.startsWith(`${scope}clang/`) ? keepOnUse(event) : respond(event.request),
+  ),
+);
 
 export {};

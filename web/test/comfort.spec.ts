@@ -55,7 +55,7 @@ test("panels are switched, closed and opened again, and a closed one is not comp
       post.call(this, job);
     };
   });
-  const titles = page.locator(".switcher h2");
+  const titles = page.locator('.switcher:has([aria-label="Switch panel"]) h2');
   await app.panel("Assembly").getByRole("combobox").selectOption("Buffers");
   await expect(titles).toHaveText(["Buffers", "Metadata", "Assembly"]);
   await app.button("Close Metadata").click();

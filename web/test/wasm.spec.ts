@@ -11,7 +11,7 @@ const loadCompiler = () =>
 
 test("wasm and native give the same report, byte for byte", async () => {
   const compiler = await loadCompiler();
-  for (const { name } of gallery) {
+  for (const { name } of gallery.filter(({ language }) => !language)) {
     const source = readFileSync(`${root}/web/examples/${name}.ll`, "utf8");
     for (const { name: target, widths } of compiler.catalog().targets) {
       for (const simd of [0, ...widths]) {

@@ -1,6 +1,7 @@
 import { SourceEditor } from "../editor/SourceEditor.tsx";
 import type { Ties } from "../editor/ties.ts";
 import { release } from "../release.ts";
+import { ClangProgress, LanguageOffer, LanguagePicker, ShowIR } from "./Language.tsx";
 import { type AppStore, changeSession } from "./state.ts";
 
 /** The editor, with the compiler's complaints under it. */
@@ -11,19 +12,23 @@ export function EditorPane({ store, ties }: { store: AppStore; ties: Ties }) {
   return (
     <section class="pane" aria-label="Editor">
       <header>
-        <h2>LLVM IR</h2>
+        <LanguagePicker store={store} />
         <div class="summary">{example?.title ?? (saved && "Draft, saved in this browser")}</div>
+        <ShowIR store={store} />
       </header>
       <div class="pane-body">
         <SourceEditor
           key={opened}
           initialText={session.source}
+          language={session.language}
           diagnostics={diagnostics}
           ties={ties}
           onEdit={(source) => changeSession(store, { source })}
         />
       </div>
+      <ClangProgress store={store} />
       <div class="problems" aria-live="polite">
+        <LanguageOffer store={store} />
         {failure && (
           <button type="button" class="problem error" onClick={() => store.update({ attempt: attempt + 1 })}>
             <span>

@@ -59,6 +59,8 @@ export function FileMenu({ store, close }: { store: AppStore; close(): void }) {
 
 /** A draft goes by the name of its first kernel, or else by its first words. */
 function titleOf({ session: { source } }: Draft): string {
-  const kernel = /^define[^@\n]*spir_kernel[^@\n]*@([^(\n]+)/m.exec(source)?.[1];
+  const kernel =
+    /^define[^@\n]*spir_kernel[^@\n]*@([^(\n]+)/m.exec(source)?.[1] ??
+    /kernel\s+void\s+(\w+)/.exec(source)?.[1];
   return (kernel ?? /\S.*/.exec(source)?.[0] ?? "Empty").slice(0, 40);
 }

@@ -34,18 +34,18 @@ function dropDown(text: string): ComponentChildren {
 function Gallery({ store, close }: { store: AppStore; close(): void }) {
   return (
     <>
-      {release.examples.map(({ name, title, summary, source }) => (
+      {release.examples.map((example) => (
         <button
-          key={name}
+          key={example.name}
           type="button"
           class="item"
-          aria-current={source === store.state.session.source}
+          aria-current={example.source === store.state.session.source}
           onClick={() => {
-            openExample(store, name, source);
+            openExample(store, example);
             close();
           }}
         >
-          {title} <small>{summary}</small>
+          {example.title} <small>{example.summary}</small>
         </button>
       ))}
     </>

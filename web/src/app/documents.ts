@@ -1,8 +1,9 @@
 // Which text is open: it comes from the address, a draft or a file, and edits go to a draft.
 
 import { messageOf } from "../format.ts";
-import { release } from "../release.ts";
+import { type Example, release } from "../release.ts";
 import { type Draft, draftToResume, listDrafts, saveDraft, wasOverwritten } from "../session/drafts.ts";
+import { type Language, languageOfFile } from "../session/language.ts";
 import { decodeLink, maxSourceBytes } from "../session/link.ts";
 import { restoreSession } from "../session/restore.ts";
 import type { Session } from "../session/session.ts";
@@ -39,13 +40,13 @@ function open(store: AppStore, fragment: string, opening: Opening): boolean {
 }
 
 /** A session for another text, with the current target and panels. */
-function sessionFor(store: AppStore, source: string): Session {
+function sessionFor(store: AppStore, source: string, language: Language): Session {
   const { target, panels } = store.state.session;
-  return restoreSession(source, { target, panels });
+  return restoreSession(source, { target, panels, language });
 }
 
-export function openExample(store: AppStore, name: string, source: string): void {
-  const session = sessionFor(store, source);
+export function openExample(store: AppStore, { name, source, language }: Example): void {
+  const session = sessionFor(store, source, language);
   const target =
     session.target === release.defaultTarget ? "" : `&target=${encodeURIComponent(session.target)}`;
   open(store, `#example=${name}${target}`, { session });
@@ -57,8 +58,8 @@ export function openDraft(store: AppStore, draft: Draft): void {
 }
 
 /** Opens a text as a new draft, or as the draft that holds the same text already. */
-export function openText(store: AppStore, source: string): void {
-  const session = sessionFor(store, source);
+export function openText(store: AppStore, source: string, language = store.state.session.language): void {
+  const session = sessionFor(store, source, language);
   const draft = listDrafts().find((draft) => draft.session.source === session.source);
   if (open(store, "", { session, draft })) save(store, Date.now());
 }
@@ -66,7 +67,8 @@ export function openText(store: AppStore, source: string): void {
 export async function openFile(store: AppStore, file: File): Promise<void> {
   try {
     if (file.size > maxSourceBytes) throw new Error(`the limit is ${maxSourceBytes >> 20} MiB`);
-    openText(store, await readText(file));
+    const text = await readText(file);
+    openText(store, text, languageOfFile(file.name, text));
   } catch (error) {
     store.update({ notice: `${file.name} could not be opened: ${messageOf(error)}` });
   }
@@ -108,7 +110,8 @@ export function keepDocuments(store: AppStore): void {
   store.subscribe((previous) => {
     const { session, opened, draft } = store.state;
     if (opened !== previous.opened) return;
-    const typed = session.source !== previous.session.source;
+    const typed =
+      session.source !== previous.session.source || session.language !== previous.session.language;
     if (!typed && (!draft || sameOptions(session, previous.session))) return;
     // The address no longer describes the text, and a reload must find the draft.
     setFragment("", "replaceState");

@@ -23,6 +23,8 @@ export interface State {
   milliseconds?: number;
   /** The share of the compiler that has been downloaded. */
   progress: number;
+  /** The same for clang, while it is being downloaded. */
+  clangProgress?: number;
   /** Why the compiler itself gave no answer. */
   failure?: string;
   /** Raised to compile the same session again after a failure. */

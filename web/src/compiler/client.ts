@@ -7,6 +7,7 @@
 // Several views may share one Compiler. Each has at most one job waiting, its newest, so no time goes
 // to a keystroke that is already out of date.
 
+import { exchange } from "./exchange.ts";
 import type { Request, Response } from "./protocol.ts";
 import type { Job, Reply } from "./worker.ts";
 
@@ -28,9 +29,7 @@ interface Task {
   reject(error: Error): void;
 }
 
-/** How long a job may run once its view has asked for a newer one. */
-const patienceMs = 1000;
-const timeLimitMs = 30_000;
+const limits = { patienceMs: 1000, timeLimitMs: 30_000 };
 const memoryLimitBytes = 512 << 20;
 
 export class Compiler {
@@ -98,7 +97,7 @@ export class Compiler {
   async #run(module: WebAssembly.Module, view: object, request: Request): Promise<Result | undefined> {
     const job: Job = this.#worker ? { request } : { module, request };
     this.#worker ??= new Worker(this.files.worker);
-    const reply = await exchange(this.#worker, job, () => this.#waiting.has(view));
+    const reply = await exchange<Reply>(this.#worker, job, () => this.#waiting.has(view), limits);
     if (!reply || "failure" in reply || reply.memoryBytes > memoryLimitBytes) {
       this.#worker.terminate();
       this.#worker = undefined;
@@ -107,18 +106,4 @@ export class Compiler {
     if ("failure" in reply) throw new Error(`The compiler stopped: ${reply.failure}.`);
     return reply;
   }
-}
-
-/** Waits for the worker's reply to a job, and gives up on a slow job that is outdated. */
-function exchange(worker: Worker, job: Job, outdated: () => boolean): Promise<Reply | undefined> {
-  const { promise, resolve } = Promise.withResolvers<Reply | undefined>();
-  const watch = setInterval(() => outdated() && resolve(undefined), patienceMs);
-  const limit = setTimeout(resolve, timeLimitMs, { failure: `it took over ${timeLimitMs / 1000} seconds` });
-  worker.onmessage = (event: MessageEvent<Reply>) => resolve(event.data);
-  worker.onerror = (event) => resolve({ failure: event.message || "its worker could not be started" });
-  worker.postMessage(job);
-  return promise.finally(() => {
-    clearInterval(watch);
-    clearTimeout(limit);
-  });
 }

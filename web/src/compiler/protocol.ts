@@ -1,5 +1,7 @@
 // The JSON that core/panels reads and writes. The Go types there carry the documentation.
 
+import type { Language } from "../session/language.ts";
+
 export interface Options {
   target: string;
   /** 0 lets the compiler choose. */
@@ -10,6 +12,9 @@ export interface Options {
 
 export interface Request extends Options {
   source: string;
+  /** The wasm takes only IR: clang/compiler.ts turns OpenCL C into that, and sets `original`. */
+  language?: Language;
+  original?: string;
   panels: (keyof PanelData)[];
   /** Set by a demo, which gets a listing in place of panels. */
   view?: { show: string; passes: string };
@@ -51,6 +56,7 @@ export interface PanelData {
   assembly: AssemblyData;
   metadata: MetadataData;
   buffers: BufferData[];
+  clang: ClangData;
 }
 
 export interface AssemblyData {
@@ -63,6 +69,8 @@ export interface AssemblyData {
   grfBytes: number;
   spillBytes: number;
 }
+
+export type ClangData = Pick<AssemblyData, "text" | "origins">;
 
 export interface MetadataData {
   facts: MetadataNode[];
@@ -118,6 +126,7 @@ export interface FieldData {
 export interface Catalog {
   targets: { name: string; title: string; widths: number[] }[];
   defaultTarget: string;
+  clangFlags: Record<string, string[]>;
 }
 
 export const isError = (diagnostic: Diagnostic): boolean => diagnostic.severity === "error";

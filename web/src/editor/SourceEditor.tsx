@@ -2,7 +2,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches } from "@codemirror/search";
-import type { EditorState } from "@codemirror/state";
+import { Compartment, type EditorState } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLineGutter,
@@ -13,33 +13,41 @@ import {
 } from "@codemirror/view";
 import { useLayoutEffect } from "preact/hooks";
 import type { Diagnostic } from "../compiler/protocol.ts";
+import type { Language } from "../session/language.ts";
 import type { Lines } from "../session/session.ts";
 import { baseExtensions, useEditorView, useLatest } from "./base.ts";
 import { marksFor } from "./diagnostics.ts";
 import { llvm } from "./languages.ts";
+import { opencl } from "./opencl.ts";
 import { type Ties, tiesExtension, useTies } from "./ties.ts";
 
 interface Props {
   /** Read once: the editor owns the text from then on. Give it a new `key` to load another. */
   initialText: string;
+  language?: Language;
   diagnostics: readonly Diagnostic[];
   ties: Ties;
   onEdit(text: string): void;
 }
 
+const languageSlot = new Compartment();
+const languageSupport = {
+  llvm: [llvm, placeholder("Paste LLVM IR for spir64, or drop a file here.")],
+  opencl: [opencl, placeholder("Type a kernel in OpenCL C, or drop a file here.")],
+};
+
 export function SourceEditor(props: Props) {
-  const { initialText, diagnostics, ties } = props;
+  const { initialText, language = "llvm", diagnostics, ties } = props;
   const latest = useLatest(props);
   const { parent, view } = useEditorView(initialText, () => [
     baseExtensions("Source"),
-    llvm,
+    languageSlot.of(languageSupport[language]),
     lineNumbers(),
     highlightActiveLineGutter(),
     highlightSpecialChars(),
     highlightSelectionMatches({ minSelectionLength: 2 }),
     bracketMatching(),
     history(),
-    placeholder("Paste LLVM IR for spir64, or drop a file here."),
     keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
     tiesExtension((line) => latest.current.ties.onHover(line)),
     // A dropped file is for the host to open, not text to insert.
@@ -51,6 +59,9 @@ export function SourceEditor(props: Props) {
   ]);
 
   useTies(view, ties);
+  useLayoutEffect(() => {
+    view.dispatch({ effects: languageSlot.reconfigure(languageSupport[language]) });
+  }, [view, language]);
   useLayoutEffect(() => {
     view.dispatch(setDiagnostics(view.state, marksFor(view.state.doc, diagnostics)));
   }, [view, diagnostics]);

@@ -1,23 +1,26 @@
 // Highlighting. Each language is a list of patterns, of which the first that matches wins.
 
-import { StreamLanguage } from "@codemirror/language";
+import { StreamLanguage, type StringStream } from "@codemirror/language";
 
-type Rule = [pattern: RegExp, tag: string | null];
+export type Rule = [pattern: RegExp, tag: string | null];
+
+/** Passes one token, and gives its tag. */
+export function firstMatch(stream: StringStream, rules: Rule[]): string | null {
+  if (stream.eatSpace()) return null;
+  for (const [pattern, tag] of rules) if (stream.match(pattern)) return tag;
+  stream.next();
+  return null;
+}
 
 function language(name: string, comment: string, rules: Rule[]) {
   return StreamLanguage.define({
     name,
     languageData: { commentTokens: { line: comment } },
-    token(stream) {
-      if (stream.eatSpace()) return null;
-      for (const [pattern, tag] of rules) if (stream.match(pattern)) return tag;
-      stream.next();
-      return null;
-    },
+    token: (stream) => firstMatch(stream, rules),
   });
 }
 
-const words = (list: string) => new RegExp(`^(?:${list.trim().split(/\s+/).join("|")})\\b`);
+export const words = (list: string) => new RegExp(`^(?:${list.trim().split(/\s+/).join("|")})\\b`);
 
 export const llvm = language("llvm", ";", [
   [/^;.*/, "comment"],

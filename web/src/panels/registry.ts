@@ -2,6 +2,7 @@ import type { PanelData } from "../compiler/protocol.ts";
 import type { PanelId } from "../session/session.ts";
 import { assembly } from "./assembly.tsx";
 import { buffers } from "./buffers.tsx";
+import { clang } from "./clang.tsx";
 import { metadata } from "./metadata.tsx";
 import type { Panel } from "./panel.ts";
 
@@ -10,6 +11,7 @@ export const panels: { [Id in PanelId]: Panel<PanelData[Id]> } = {
   assembly,
   metadata,
   buffers,
+  clang,
 };
 
 export const panelIds = Object.keys(panels) as PanelId[];

@@ -4,7 +4,7 @@
 /** What a fragment holds. Any release may have written it, so only the source is sure. */
 export type Fields = { source: string } & Record<string, unknown>;
 
-type Examples = readonly { name: string; source: string }[];
+type Examples = readonly { name: string; source: string; language?: string }[];
 
 /** DEFLATE can inflate a thousandfold, so a short link could otherwise fill the memory. */
 export const maxSourceBytes = 16 << 20;
@@ -61,7 +61,7 @@ function decodeFields(fragment: string, examples: Examples): Fields {
   if (fields.example === undefined) throw new LinkError("This link is damaged: it names no source.");
   const example = examples.find(({ name }) => name === fields.example);
   if (!example) throw new LinkError(`There is no example named "${fields.example}".`);
-  return { ...fields, source: example.source };
+  return { ...fields, source: example.source, language: example.language };
 }
 
 /** URLSearchParams would not do: it turns the plus sign of 1.0e+00 into a space. */

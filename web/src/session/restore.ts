@@ -11,6 +11,7 @@ export function restoreSession(source: string, fields: Record<string, unknown> =
   return {
     // The editor counts lines as the compiler does only if both see the same line breaks.
     source: source.replace(/\r\n?/g, "\n"),
+    language: fields.language === "opencl" ? "opencl" : "llvm",
     target: typeof target === "string" && target ? target : release.defaultTarget,
     simd: isPositive(Number(simd)) ? Number(simd) : 0,
     kernel: typeof kernel === "string" ? kernel : "",

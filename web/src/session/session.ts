@@ -1,4 +1,5 @@
 import type { Options, PanelData } from "../compiler/protocol.ts";
+import type { Language } from "./language.ts";
 
 export type PanelId = keyof PanelData;
 
@@ -8,6 +9,7 @@ export type Lines = readonly [number, number];
 /** All that a link or a draft restores. */
 export interface Session extends Options {
   source: string;
+  language: Language;
   panels: PanelId[];
   /** The lines that hold the editor's cursor or selection. */
   lines: Lines;

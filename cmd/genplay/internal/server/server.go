@@ -31,8 +31,8 @@ func isFile(site fs.FS, name string) bool {
 }
 
 func cachePolicy(name string) string {
-	// An asset's name holds a hash of its content.
-	if strings.HasPrefix(name, "assets/") {
+	// An asset's name holds a hash of its content, and clang's directory its version.
+	if strings.HasPrefix(name, "assets/") || strings.HasPrefix(name, "clang/") {
 		return "max-age=31536000, immutable"
 	}
 	return "no-cache"

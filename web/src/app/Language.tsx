@@ -1,0 +1,77 @@
+// What the editor's pane shows about its language.
+
+import { isError } from "../compiler/protocol.ts";
+import { release } from "../release.ts";
+import { guessLanguage, type Language, languageTitles } from "../session/language.ts";
+import { openExample } from "./documents.ts";
+import { Icon } from "./Icon.tsx";
+import { type AppStore, changeSession } from "./state.ts";
+
+/** The user's own text stays. An example gives way to one in the other language. */
+function pickLanguage(store: AppStore, language: Language): void {
+  const isExample = release.examples.some(({ source }) => source === store.state.session.source);
+  const example = isExample && release.examples.find((example) => example.language === language);
+  if (example) openExample(store, example);
+  else changeSession(store, { language });
+}
+
+export function LanguagePicker({ store }: { store: AppStore }) {
+  const { language } = store.state.session;
+  return (
+    <div class="switcher">
+      <h2>{languageTitles[language]}</h2>
+      <Icon name="chevron" />
+      <select
+        aria-label="Language"
+        value={language}
+        onChange={(event) => pickLanguage(store, event.currentTarget.value as Language)}
+      >
+        {Object.entries(languageTitles).map(([key, title]) => (
+          <option key={key} value={key}>
+            {title}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+/** Puts clang's IR in the place of the first panel, which moves down, or closes it again. */
+export function ShowIR({ store }: { store: AppStore }) {
+  const { language, panels } = store.state.session;
+  if (language !== "opencl" || !release.clang) return null;
+  const shown = panels.includes("clang");
+  const toggle = () =>
+    changeSession(store, { panels: shown ? panels.filter((id) => id !== "clang") : ["clang", ...panels] });
+  return (
+    <button type="button" class="show-ir" onClick={toggle}>
+      {shown ? "Hide IR" : "Show IR"}
+    </button>
+  );
+}
+
+/** Offers the other language for a text that does not compile, and looks like it. */
+export function LanguageOffer({ store }: { store: AppStore }) {
+  const { session, diagnostics } = store.state;
+  const language = diagnostics.some(isError) && guessLanguage(session.source);
+  if (!language || language === session.language) return null;
+  return (
+    <button type="button" class="problem offer" onClick={() => changeSession(store, { language })}>
+      <span>
+        This looks like {languageTitles[language]}. <u>Switch to {languageTitles[language]}</u>
+      </span>
+    </button>
+  );
+}
+
+export function ClangProgress({ store }: { store: AppStore }) {
+  const { clangProgress, session } = store.state;
+  if (clangProgress === undefined || session.language !== "opencl" || !release.clang) return null;
+  const megabytes = (share: number) => Math.round((share * (release.clang?.bytes ?? 0)) / 1e6);
+  return (
+    <div class="clang-progress">
+      <progress aria-label="Loading clang" value={clangProgress} />
+      Loading clang, which runs in this page: {megabytes(clangProgress)} of {megabytes(1)} MB
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+// A compiler that takes OpenCL C too. It sends on clang's IR with the C text as `original`, and
+// all that comes back counts lines in the C. So nothing else in the page knows of a second language.
+
+import { Compiler, type Result } from "../compiler/client.ts";
+import type { Request } from "../compiler/protocol.ts";
+import { release } from "../release.ts";
+import { Clang, type Translation } from "./client.ts";
+
+const noClang: Translation = {
+  diagnostics: [
+    {
+      severity: "error",
+      line: 0,
+      column: 0,
+      message: "this copy of genplay was built without clang, so it takes only LLVM IR",
+      note: "make IR with: clang -target spir64 -O2 -S -emit-llvm kernel.cl",
+    },
+  ],
+  milliseconds: 0,
+};
+
+export class CompilerWithClang extends Compiler {
+  #clang?: Clang;
+  #newest = new WeakMap<object, object>();
+  #started = false;
+
+  constructor(
+    onProgress: (fraction: number) => void,
+    onClangProgress: (fraction: number | undefined) => void,
+  ) {
+    super(release.files, onProgress);
+    this.#clang = release.clang && new Clang(release.clang, onClangProgress);
+  }
+
+  override async compile(view: object, request: Request): Promise<Result | undefined> {
+    const turn = {};
+    this.#newest.set(view, turn);
+    this.#clang?.cancel(view);
+    const outdated = () => this.#newest.get(view) !== turn;
+    try {
+      const result = await (request.language === "opencl"
+        ? this.#compileC(view, request, outdated)
+        : super.compile(view, request));
+      return outdated() ? undefined : result;
+    } catch (error) {
+      if (outdated()) return undefined;
+      throw error;
+    }
+  }
+
+  async #compileC(view: object, request: Request, outdated: () => boolean): Promise<Result | undefined> {
+    if (!this.#started) {
+      // This loads the compiler while clang loads. If it can't be had, the real job will say so.
+      this.#started = true;
+      super.compile(this, { ...request, source: "", panels: [] }).catch(() => {});
+    }
+    const translation = await this.#translate(view, request);
+    if (!translation || outdated()) return undefined;
+    const { ir, diagnostics, milliseconds } = translation;
+    if (ir === undefined) return { response: { diagnostics }, milliseconds };
+    const result = await super.compile(view, { ...request, source: ir, original: request.source });
+    return (
+      result && {
+        response: { ...result.response, diagnostics: [...diagnostics, ...result.response.diagnostics] },
+        milliseconds: milliseconds + result.milliseconds,
+      }
+    );
+  }
+
+  async #translate(view: object, { source, target }: Request): Promise<Translation | undefined> {
+    // A target that does not exist is for the compiler to report.
+    const flags = release.clangFlags[target] ?? release.clangFlags[release.defaultTarget] ?? [];
+    return this.#clang ? this.#clang.translate(view, { source, flags }) : noClang;
+  }
+}

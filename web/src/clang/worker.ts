@@ -1,0 +1,62 @@
+// Fetches clang, says when it has arrived, and then runs it once for each job.
+
+import { messageOf } from "../format.ts";
+import { packedName } from "./packing.ts";
+
+export interface Job {
+  source: string;
+  flags: string[];
+}
+
+/** `ir` is absent if clang found an error. */
+export type Answer = { ir?: string; log: string; milliseconds: number } | { failure: string };
+export type Reply = { received: number } | { loaded: boolean } | Answer;
+
+const reply = (message: Reply) => postMessage(message);
+
+// The package fetches its files by their published names, and takes no other way to get them.
+const fetchFromSite = fetch;
+let received = 0;
+globalThis.fetch = async (url) => {
+  const { ok, status, body } = await fetchFromSite(packedName(String(url)));
+  if (!ok || !body) throw new Error(`HTTP status ${status}`);
+  const meter = new TransformStream({
+    transform(chunk, controller) {
+      received += chunk.length;
+      reply({ received });
+      controller.enqueue(chunk);
+    },
+  });
+  const headers = { "Content-Type": "application/wasm" };
+  return new Response(body.pipeThrough(meter).pipeThrough(new DecompressionStream("gzip")), { headers });
+};
+
+const loading = import("@yowasp/clang").then(async (clang) => {
+  await clang.runLLVM(undefined, {}, { fetchProgress() {} });
+  return clang;
+});
+loading.then(
+  () => reply({ loaded: true }),
+  () => reply({ loaded: false }),
+);
+
+async function work({ source, flags }: Job): Promise<Answer> {
+  const { commands, Exit } = await loading;
+  const start = performance.now();
+  const decoder = new TextDecoder();
+  let log = "";
+  const stderr = (bytes: Uint8Array | null) => {
+    if (bytes) log += decoder.decode(bytes, { stream: true });
+  };
+  let ir: string | undefined;
+  try {
+    const args = [...flags, "source.cl", "-o", "source.ll"];
+    const files = await commands.clang(args, { "source.cl": source }, { stderr, decodeASCII: false });
+    ir = new TextDecoder().decode(files?.["source.ll"] as Uint8Array);
+  } catch (error) {
+    if (!(error instanceof Exit)) return { failure: messageOf(error) };
+  }
+  return { ir, log, milliseconds: performance.now() - start };
+}
+
+addEventListener("message", async (event: MessageEvent<Job>) => reply(await work(event.data)));

@@ -1,0 +1,15 @@
+import type { ClangData } from "../compiler/protocol.ts";
+import { Listing } from "../editor/Listing.tsx";
+import { llvm } from "../editor/languages.ts";
+import type { Panel, PanelProps } from "./panel.ts";
+
+export const clang: Panel<ClangData> = {
+  title: "Clang's IR",
+  description: "The LLVM IR that clang made of OpenCL C",
+  Body,
+};
+
+function Body({ data, ties }: PanelProps<ClangData>) {
+  if (!data.text) return <p class="empty">The source is LLVM IR already. This panel is for OpenCL C.</p>;
+  return <Listing label="LLVM IR" text={data.text} origins={data.origins} ties={ties} extensions={llvm} />;
+}

@@ -1,0 +1,21 @@
+/** The languages that a text may be in. The keys appear in links, so they never change. */
+export const languageTitles = { llvm: "LLVM IR", opencl: "OpenCL C" };
+
+export type Language = keyof typeof languageTitles;
+
+export const extensions: Record<Language, string> = { llvm: ".ll", opencl: ".cl" };
+
+/** The language that a text is plainly in, if any. */
+export function guessLanguage(source: string): Language | undefined {
+  if (/^[ \t]*(?:(?:define|declare) [^\n;{]*@|target (?:triple|datalayout) =)/m.test(source)) return "llvm";
+  if (/^[^;\n]*?\b(?:__)?kernel\s+(?:void|__attribute__)\b/m.test(source)) return "opencl";
+  return undefined;
+}
+
+/** A file's name decides its language, or else its text does. */
+export function languageOfFile(name: string, source: string): Language {
+  const named = (Object.keys(extensions) as Language[]).find((key) =>
+    name.toLowerCase().endsWith(extensions[key]),
+  );
+  return named ?? guessLanguage(source) ?? "llvm";
+}

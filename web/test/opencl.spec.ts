@@ -1,0 +1,137 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, type Page, type Route } from "@playwright/test";
+import { genplay, kernels, needBrowser, test } from "./playground.ts";
+import { root } from "./site.ts";
+
+needBrowser();
+test.slow();
+
+const scale = `kernel void scale(global float *samples, global int *flags, int key) {
+  size_t i = get_global_id(0);
+  samples[i] *= 0.1;
+  flags[i] ^= key;
+}
+`;
+
+function clangRequests(page: Page): string[] {
+  const urls: string[] = [];
+  page.context().on("request", (request) => request.url().includes("/clang/") && urls.push(request.url()));
+  return urls;
+}
+
+test("pasted C is offered a switch, and then everything speaks of its lines", async ({ app, page }) => {
+  const requests = clangRequests(page);
+  await app.open();
+  await app.paste(scale);
+  expect(requests).toEqual([]);
+  await app.button("Switch to OpenCL C").click();
+  await expect(page.getByRole("progressbar", { name: "Loading clang" })).toBeVisible();
+  await expect(app.panel("Metadata")).toContainText("samples", { timeout: 120_000 });
+  await expect(page.locator(".problem")).toHaveText(/3:17: warning: double precision constant/);
+  await expect(app.line("Editor", "kernel").locator(".code-keyword").first()).toHaveText("kernel");
+
+  await app.line("Assembly", /\bxor\b/).hover();
+  await expect(app.line("Editor", "^= key")).toHaveClass(/tie-lit/);
+  await app.button("Show IR").click();
+  await app.line("Clang's IR", "fmul float").hover();
+  await expect(app.line("Editor", "0.1")).toHaveClass(/tie-lit/);
+  await app.button("Hide IR").click();
+
+  await app.picker("Target").selectOption("skl");
+  await expect(app.panel("Assembly")).toContainText(":df");
+  await expect(page.locator(".problem")).toHaveCount(0);
+
+  await app.paste("kernel void k(global int *out) {\n  /* é */ *out = m;\n}");
+  await expect(page.locator(".problem")).toHaveText(/2:18: error: use of undeclared identifier 'm'/);
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("m");
+  await app.paste("int absent(void);\nkernel void k(global int *out) {\n  /* é */ *out = absent();\n}");
+  await expect(page.locator(".problem")).toHaveText(/3:18: error: the function @absent is not defined/);
+
+  await app.paste(kernels);
+  await app.button("Switch to LLVM IR").click();
+  await expect(app.panel("Assembly")).toContainText("scramble");
+  expect(requests.filter((url) => url.includes("llvm.core.wasm"))).toHaveLength(1);
+});
+
+test("keystrokes that are out of date never reach clang", async ({ app, page }) => {
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (job) {
+      if (job.flags) console.info("clang job");
+      post.call(this, job);
+    };
+  });
+  let jobs = 0;
+  page.on("console", (line) => line.text() === "clang job" && jobs++);
+  const held: Route[] = [];
+  await page.context().route("**/clang/*/worker-*", (route) => held.push(route));
+  await page.goto(`${app.url}#src=&language=opencl`);
+  await app.editor.pressSequentially("kernel void typed(global int *p) { *p = 1; }");
+  await held[0]?.continue();
+  await expect(app.panel("Assembly")).toContainText("typed", { timeout: 120_000 });
+  await app.picker("SIMD").selectOption("8");
+  await expect(app.panel("Assembly")).toContainText("SIMD8");
+  expect(jobs).toBe(1);
+});
+
+test("the language travels in files, drafts and links, even while clang is away", async ({ app, page }) => {
+  await page.context().route("**/clang/**", (route) => route.abort());
+  const language = app.picker("Language");
+  await app.open();
+  await app.button("File").click();
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "a.cl", mimeType: "", buffer: Buffer.from("// c") });
+  await expect(language).toHaveValue("opencl");
+  await expect(page.locator(".problem")).toContainText("Clang could not be loaded");
+  await page.reload();
+  await expect(language).toHaveValue("opencl");
+
+  const fromCommand = genplay(scale, "link", "-", "-x", "opencl", "--base", app.url).trim();
+  for (const link of [await app.share(), fromCommand]) {
+    await app.open("#example=saxpy");
+    await expect(language).toHaveValue("llvm");
+    await page.goto(link);
+    await expect(language).toHaveValue("opencl");
+  }
+
+  await expect(page.locator(".problem")).toContainText("Clang could not be loaded");
+  await page.context().unrouteAll();
+  await app.button("Try again").click();
+  await expect(app.panel("Metadata")).toContainText("samples", { timeout: 120_000 });
+});
+
+test("a site that was built without clang says so", async ({ app, page, host }, { outputDir }) => {
+  const env = { ...process.env, CLANG: "no" };
+  execFileSync(`${root}/node_modules/.bin/tsx`, ["scripts/site/build.ts", outputDir], { cwd: root, env });
+  expect(readdirSync(outputDir)).not.toContain("clang");
+  for (const name of ["index.html", ...readdirSync(`${outputDir}/assets`).map((name) => `assets/${name}`)]) {
+    if (/\.(html|js)$/.test(name)) host.overrides.set(name, readFileSync(`${outputDir}/${name}`, "utf8"));
+  }
+  await app.open("#example=blur");
+  await expect(page.locator(".problem")).toContainText("built without clang");
+  await app.picker("Language").selectOption("llvm");
+  await expect(app.panel("Assembly")).toContainText(/\d+ instructions/);
+});
+
+test.describe(() => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("clang is kept for use offline once it has been used, and not before", async ({ app, page, host }) => {
+    const isKept = () =>
+      page.evaluate(async () => {
+        const kept = await (await caches.open((await caches.keys())[0] ?? "")).keys();
+        return kept.some(({ url }) => url.includes("llvm.core.wasm"));
+      });
+    await app.open();
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    expect(await isKept()).toBe(false);
+    await app.picker("Language").selectOption("opencl");
+    await expect(app.panel("Assembly")).toContainText("blur", { timeout: 120_000 });
+    await expect.poll(isKept).toBe(true);
+    host.close();
+    await page.reload();
+    await expect(app.panel("Assembly")).toContainText("blur", { timeout: 120_000 });
+  });
+});

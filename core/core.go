@@ -22,6 +22,9 @@ type Options struct {
 	Kernel string
 	// BinaryFormat is "zebin", the default, or "patchtokens".
 	BinaryFormat string
+	// Calls is how functions are called: "auto", the default, which inlines all that it can, "inline",
+	// "subroutine" or "stack". Recursive and indirect calls always use the stack, and "inline" refuses them.
+	Calls string
 	// FlushDenormals treats subnormal floats and doubles as zero.
 	FlushDenormals bool
 	// Rounding is "nearest", the default, "up", "down" or "zero".

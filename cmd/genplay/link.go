@@ -20,7 +20,7 @@ func (c *linkCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	session := link.Session{Source: input.text, Target: c.Target, SIMD: c.SIMD, Kernel: c.Kernel}
+	session := link.Session{Source: input.text, Target: c.Target, SIMD: c.SIMD, Kernel: c.Kernel, Calls: c.Calls}
 	switch {
 	case !c.isOpenCL(input):
 	case c.standsAlone(input):

@@ -11,6 +11,7 @@ import (
 type targetFlags struct {
 	Target string `enum:"${targets}" default:"${default_target}" help:"The GPU: ${enum}."`
 	SIMD   int    `name:"simd" enum:"0,8,16,32" default:"0" placeholder:"8|16|32" help:"Force a SIMD width."`
+	Calls  string `enum:",auto,inline,subroutine,stack" default:"" placeholder:"auto|inline|subroutine|stack" help:"How functions are called."`
 	Kernel string `placeholder:"NAME" help:"Make code for this kernel alone."`
 }
 
@@ -39,7 +40,7 @@ func (f *compileFlags) Validate() error {
 
 func (f *compileFlags) options() core.Options {
 	options := core.Options{
-		Target: f.Target, SIMD: f.SIMD, Kernel: f.Kernel, BinaryFormat: f.BinaryFormat, Rounding: f.Rounding,
+		Target: f.Target, SIMD: f.SIMD, Kernel: f.Kernel, Calls: f.Calls, BinaryFormat: f.BinaryFormat, Rounding: f.Rounding,
 		FlushDenormals: f.FlushDenormals, FastMath: f.FastMath, Mad: f.Mad, NoOptimize: f.NoOptimize,
 		LargeBuffers: f.LargeBuffers, TakeGlobalAddress: f.TakeGlobalAddress, SubGroupSize: f.SubGroupSize,
 	}

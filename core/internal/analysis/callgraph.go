@@ -82,3 +82,44 @@ func (g *CallGraph) closeComponent(members []*callNode) {
 
 // Recursive reports whether direct calls lead from f back to f.
 func (g *CallGraph) Recursive(f *ir.Func) bool { return g.nodes[f] != nil && g.nodes[f].recursive }
+
+// Reachable lists the defined functions among roots and all that they call, in the order of BottomUp.
+func (g *CallGraph) Reachable(roots ...*ir.Func) []*ir.Func {
+	reached := map[*ir.Func]bool{}
+	for work := slices.Clone(roots); len(work) > 0; work = work[1:] {
+		if node := g.nodes[work[0]]; node != nil && !reached[node.f] {
+			reached[node.f] = true
+			for _, callee := range node.callees {
+				work = append(work, callee.f)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(g.BottomUp), func(f *ir.Func) bool { return !reached[f] })
+}
+
+// AddressTaken lists the functions that code or data names other than to call them.
+func AddressTaken(m *ir.Module) []*ir.Func {
+	var work []*ir.Value
+	for _, g := range m.Globals {
+		if g.Init != nil && g.Section != "llvm.metadata" {
+			work = append(work, g.Init)
+		}
+	}
+	for _, f := range m.Funcs {
+		for v := range f.Instructions {
+			for i, arg := range v.Args {
+				if arg.IsConstant() && arg.Op != ir.OpConst && (i > 0 || v.Callee() == nil) {
+					work = append(work, arg)
+				}
+			}
+		}
+	}
+	taken := map[*ir.Func]bool{}
+	for ; len(work) > 0; work = work[1:] {
+		if work[0].Op == ir.OpFunc {
+			taken[work[0].Func()] = true
+		}
+		work = append(work, work[0].Args...)
+	}
+	return slices.DeleteFunc(slices.Clone(m.Funcs), func(f *ir.Func) bool { return !taken[f] })
+}

@@ -22,6 +22,7 @@ import (
 type compiler struct {
 	clang, level string
 	simd         int
+	calls        pipeline.Calls
 	// kernel, if not empty, is the only one that genplay makes code for.
 	kernel string
 }
@@ -32,7 +33,11 @@ func (c compiler) String() string {
 	if c == ocloc {
 		return "ocloc"
 	}
-	return fmt.Sprintf("SIMD%d, %s %s", c.simd, c.clang, c.level)
+	name := fmt.Sprintf("SIMD%d, %s %s", c.simd, c.clang, c.level)
+	if c.calls != pipeline.AutoCalls {
+		name += ", " + pipeline.CallNames[c.calls]
+	}
+	return name
 }
 
 // build compiles a program to a zebin, reads that back and validates its code.
@@ -65,7 +70,7 @@ func (c compiler) compile(source corpus.Source, t *target.Target) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	options := pipeline.Options{Target: t, SIMD: c.simd, Kernel: c.kernel, Check: true}
+	options := pipeline.Options{Target: t, SIMD: c.simd, Calls: c.calls, Kernel: c.kernel, Check: true}
 	options.Flags.FlushFloat = slices.Contains(source.Options, "-cl-denorms-are-zero")
 	unit, fault := pipeline.Compile(string(text), options)
 	if fault != nil {

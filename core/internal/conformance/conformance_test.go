@@ -10,7 +10,7 @@ import (
 )
 
 // sample has loops, calls, barriers, atomics, private and constant arrays, division and a math table.
-var sample = regexp.MustCompile(`/(for-loop|switch-case|local-memory|program-scope-arrays|i32-stack-array|` +
+var sample = regexp.MustCompile(`/(tail-calls|for-loop|switch-case|local-memory|program-scope-arrays|i32-stack-array|` +
 	`atomic_cmpxchg-local|scalar-arithmetic-ulong|binarize|cumsum|median|denoise|transpose)\.cl$`)
 
 func TestSamplePasses(t *testing.T) {

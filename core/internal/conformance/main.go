@@ -66,7 +66,7 @@ func plan(wantRow, wantFile func(string) bool) (jobs []*job, err error) {
 			return nil, err
 		}
 		for _, path := range paths {
-			if wantFile(path) {
+			if wantFile(path) && (r.suite.only == nil || r.suite.only.MatchString(path)) {
 				jobs = append(jobs, &job{row: r, path: path})
 			}
 		}

@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/genplay-dev/genplay/core/internal/corpus"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -12,11 +14,14 @@ type suite struct {
 	name string
 	set  corpus.Set
 	run  func(r row, path string) []verdict
+	// only, if not nil, picks the files.
+	only *regexp.Regexp
 }
 
 var (
-	piglitSuite = &suite{"piglit", corpus.Piglit, runPiglit}
-	ufoSuite    = &suite{"ufo", corpus.UFO, runUFO}
+	piglitSuite = &suite{"piglit", corpus.Piglit, runPiglit, nil}
+	ufoSuite    = &suite{"ufo", corpus.UFO, runUFO, nil}
+	callSuite   = &suite{"calls", corpus.Piglit, runPiglit, regexp.MustCompile(`/(tail-)?calls[^/]*$`)}
 )
 
 // row is a suite as one compiler builds it for one target.
@@ -46,6 +51,13 @@ func rows() (all []row) {
 				c := frontEnds[width]
 				c.simd = width
 				all = append(all, row{s, t, c})
+			}
+		}
+	}
+	for _, r := range all {
+		if r.suite == piglitSuite && r.compiler != ocloc {
+			for r.compiler.calls = pipeline.InlineCalls; r.compiler.calls <= pipeline.StackCalls; r.compiler.calls++ {
+				all = append(all, row{callSuite, r.target, r.compiler})
 			}
 		}
 	}

@@ -7,21 +7,19 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-// Check verifies an allocation: each read must find the bytes that its variable last wrote.
+// check verifies one function's allocation: each read must find the bytes that its variable last wrote.
 //
 // It uses nothing that the allocator does, neither intervals nor loops nor waits. It follows one
 // channel along every logical path, tracking which variable owns each byte. Where the channel
 // parks, it searches the thread's own graph for all that may run before the channel wakes, and
 // takes from the channel every byte that another variable is written to there.
-func Check(k *visa.Kernel, a *Allocation) error {
-	c := &checker{Kernel: k, address: a.Address, entry: make([]owners, len(k.Blocks)), written: make([][]bool, len(k.Vars))}
-	c.entry[0] = make(owners, (k.Target.GRFCount+1)*k.Target.GRFBytes)
-	if err := c.findWrites(); err != nil {
+func (c *checker) check() error {
+	if err := c.holdShared(); err != nil {
 		return err
 	}
 	for changed := true; changed; {
 		changed = false
-		for block := range k.Blocks {
+		for block := range c.Blocks {
 			if c.entry[block] == nil {
 				continue
 			}
@@ -49,6 +47,14 @@ type checker struct {
 	written [][]bool
 	// parked caches what other channels write while one waits on the way out of a block.
 	parked map[int]owners
+	// destroyed marks the bytes that a call of each function may overwrite.
+	destroyed map[*visa.Kernel][]bool
+}
+
+func newChecker(k *visa.Kernel, a *Allocation) *checker {
+	c := &checker{Kernel: k, address: a.Address, entry: make([]owners, len(k.Blocks)), written: make([][]bool, len(k.Vars))}
+	c.entry[0] = make(owners, (k.Target.GRFCount+1)*k.Target.GRFBytes)
+	return c
 }
 
 // base is the index in owners of a variable's first byte.
@@ -147,6 +153,7 @@ func (c *checker) run(block int) (state owners, err error) {
 			}
 		}
 		c.writesOf(in, func(id visa.VarID, offset int) { state[c.base(id)+offset] = id })
+		c.applyCall(in, state)
 	}
 	return state, err
 }
@@ -220,6 +227,7 @@ func (c *checker) writesBefore(from, wake int) owners {
 			}
 			seen[next], work = true, append(work, next)
 			for _, in := range c.Blocks[next].Insts {
+				c.applyCall(in, writes)
 				c.writesOf(in, func(id visa.VarID, offset int) {
 					if owner := &writes[c.base(id)+offset]; *owner == 0 {
 						*owner = id

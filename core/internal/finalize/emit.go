@@ -37,7 +37,7 @@ func emit(k *visa.Kernel, a *Allocation) *Code {
 	}
 	e.code = &Code{
 		Insts: make([]gen.Inst, 0, count), Origins: make([]diag.Pos, 0, count), Pressure: make([]uint16, 0, count),
-		SpillBytes: (a.SpillBytes + spillAlign - 1) &^ (spillAlign - 1), Registers: e.countRegisters(), SecondEntry: len(localIDs),
+		SpillBytes: (a.SpillBytes + spillAlign - 1) &^ (spillAlign - 1), SecondEntry: len(localIDs),
 	}
 	for _, in := range append(localIDs, crossThread...) {
 		e.append(e.machine(0, in), in.Pos, 0)
@@ -68,8 +68,16 @@ func (e *emitter) nextOrigin(block int) diag.Pos {
 	return e.Blocks[block].Insts[0].Pos
 }
 
-func (e *emitter) countRegisters() (count int) {
-	touched := make([]bool, e.Target.GRFCount)
+func countRegisters(k *visa.Kernel, a *Allocation) (count int) {
+	touched := make([]bool, k.Target.GRFCount)
+	for i, part := range k.WithFunctions() {
+		count += (&emitter{Kernel: part, Allocation: a.part(i)}).touchRegisters(touched)
+	}
+	return count
+}
+
+// touchRegisters marks the registers that the code touches, and counts those that were not marked.
+func (e *emitter) touchRegisters(touched []bool) (count int) {
 	for _, b := range e.Blocks {
 		for _, in := range b.Insts {
 			for i := range visa.NumOperands {
@@ -106,6 +114,10 @@ func (e *emitter) machine(block int, in *visa.Inst) gen.Inst {
 	if in.Flag != 0 {
 		out.Flag = gen.Flag(e.Address[in.Flag] / 2)
 	}
+	if in.Op == gen.Call || in.Op == gen.Ret {
+		e.machineCall(&out, in)
+		return out
+	}
 	if in.Op.IsBranch() {
 		e.setLabels(&out, block, int(in.Target))
 		return out
@@ -132,7 +144,7 @@ func (e *emitter) machine(block int, in *visa.Inst) gen.Inst {
 
 func (e *emitter) fixUp(fixup *visa.Fixup, imm *gen.Operand) {
 	if fixup.Symbol == "" {
-		imm.Imm = uint64(e.code.SpillBytes)
+		imm.Imm += uint64(e.code.SpillBytes)
 		return
 	}
 	e.code.Fixups = append(e.code.Fixups, Fixup{len(e.code.Insts), *fixup})

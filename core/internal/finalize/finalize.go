@@ -21,6 +21,9 @@ type Code struct {
 	// Registers counts the general registers that the code touches.
 	Registers  int
 	SpillBytes int
+	// Functions lists those that follow the kernel, and StackBytes is the scratch for their frames.
+	Functions  []Function
+	StackBytes int
 }
 
 // Fixup asks the loader to complete the immediate of an instruction.
@@ -37,7 +40,7 @@ type Step struct {
 	Run func(k *visa.Kernel)
 }
 
-// Steps lists what must be done to a kernel before Allocate, in order.
+// Steps lists what must be done to a kernel, and to each of its functions, before Allocate, in order.
 var Steps = []Step{
 	{"coalesce", "Gives a phi and its operands one variable where their values never clash, and drops the copies.", coalesce},
 	{"tidy-branches", "Merges branches that only jump over one another.", tidyBranches},
@@ -48,6 +51,10 @@ var Steps = []Step{
 // Emit writes out the machine instructions of an allocated kernel.
 func Emit(k *visa.Kernel, a *Allocation) *Code {
 	code := emit(k, a)
+	code.Registers = countRegisters(k, a)
+	if k.Linkage != nil {
+		appendFunctions(code, k, a)
+	}
 	if k.Target.HasScoreboard {
 		scoreboard(k.Target, code)
 	}

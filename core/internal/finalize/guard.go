@@ -10,12 +10,13 @@ import (
 // Two fused threads share an instruction pointer, so a thread whose channels are all parked may be
 // dragged through a block, and its unmasked instructions still run. Most only write temporaries.
 // Those that matter send a message, or write a variable that the parked channels may yet read.
+// A thread may be dragged through the whole of a function, with its channels parked in the caller.
 func guard(k *visa.Kernel) {
 	if !k.Target.HasFusedEUs {
 		return
 	}
 	f := newFlow(k)
-	if len(f.waits) == 0 {
+	if len(f.waits) == 0 && !k.IsFunction {
 		return
 	}
 	intervals := liveIntervals(k, f)
@@ -24,11 +25,14 @@ func guard(k *visa.Kernel) {
 	enabledIn := -1
 	r.rewrite(func(in *visa.Inst) {
 		wake := f.nextWake[r.block]
-		if wake == 0 || in.Masked() {
+		if in.Op == gen.Call {
+			enabledIn = -1
+		}
+		if wake == 0 && !k.IsFunction || in.Masked() {
 			r.keep(in)
 			return
 		}
-		outlives := in.Dst.File == gen.GRF && intervals[in.Dst.Var].end >= f.start[wake]
+		outlives := wake != 0 && in.Dst.File == gen.GRF && intervals[in.Dst.Var].end >= f.start[wake]
 		if !outlives && (in.Op != gen.Send || in.Harmless) {
 			r.keep(in)
 			return

@@ -20,15 +20,33 @@ type Allocation struct {
 	SpillBytes int
 	// Demand is the most registers that were wanted at once, before any spill.
 	Demand int
+	// Spilled says that registers ran out. A variable that is only saved across a call does not count.
+	Spilled bool
 
 	// liveBytes has the bytes in use at each instruction.
 	liveBytes []int32
+	functions []*Allocation
+}
+
+// part is the allocation of entry i of the kernel's WithFunctions.
+func (a *Allocation) part(i int) *Allocation {
+	if i == 0 {
+		return a
+	}
+	return a.functions[i-1]
 }
 
 // Allocate gives every variable a place. If they do not all fit and maySpill is false, it reports
 // that, and only the result's Demand is set.
 func Allocate(k *visa.Kernel, maySpill bool) (*Allocation, bool) {
-	a := &Allocation{}
+	if k.Linkage != nil {
+		return allocateWithFunctions(k, maySpill)
+	}
+	return allocate(k, &Allocation{}, maySpill)
+}
+
+// allocate completes a for one function, with spills after the bytes that it has already.
+func allocate(k *visa.Kernel, a *Allocation, maySpill bool) (*Allocation, bool) {
 	for {
 		f := newFlow(k)
 		intervals := liveIntervals(k, f)
@@ -50,7 +68,7 @@ func Allocate(k *visa.Kernel, maySpill bool) (*Allocation, bool) {
 		if !maySpill {
 			return a, false
 		}
-		a.SpillBytes = spill(k, f, intervals, s.evicted, a.SpillBytes)
+		a.SpillBytes, a.Spilled = spill(k, f, intervals, s.evicted, a.SpillBytes), true
 	}
 }
 
@@ -78,6 +96,7 @@ type scan struct {
 	*visa.Kernel
 	intervals []interval
 	address   []int32
+	lowest    []int
 	general   *registerFile
 	flags     *registerFile
 	// placed holds the variables that have been given a general register, ended ones perhaps too.
@@ -90,6 +109,7 @@ func newScan(k *visa.Kernel, intervals []interval) *scan {
 	// The last register is kept for the end of the thread. Gen9 also forbids some sends to write it.
 	return &scan{
 		Kernel: k, intervals: intervals, address: make([]int32, len(k.Vars)), holding: make([]bool, len(k.Vars)),
+		lowest:  lowestRegisters(k, intervals),
 		general: newRegisterFile(k.Target.GRFCount, k.Target.GRFCount-1, k.Target.GRFBytes),
 		flags:   newRegisterFile(k.Target.FlagRegisters, k.Target.FlagRegisters, 4),
 	}
@@ -132,7 +152,7 @@ func (s *scan) place(id visa.VarID) {
 	v := &s.Vars[id]
 	address, found := v.Address, true
 	if v.Kind != visa.Fixed {
-		address, found = s.fileOf(id).find(v.Size, v.Align)
+		address, found = s.fileOf(id).findFrom(s.lowest[id], v.Size, v.Align)
 	}
 	if !found {
 		if v.Kind == visa.Flag {
@@ -178,7 +198,7 @@ func (s *scan) makeRoom(id visa.VarID) (address int32, found bool) {
 	}
 	v, best := &s.Vars[id], s.spillCost(id, now)
 	count := registersFor(s.Kernel, v.Size)
-	for first := 0; first+count <= len(costs); first += registersFor(s.Kernel, v.Align) {
+	for first := s.lowest[id]; first+count <= len(costs); first += registersFor(s.Kernel, v.Align) {
 		var cost float32
 		for _, c := range costs[first : first+count] {
 			cost += c

@@ -24,6 +24,13 @@ func (f *registerFile) toggle(address, size int32) {
 	}
 }
 
+// findFrom is find among the registers from first on, which is even.
+func (f *registerFile) findFrom(first int, size, align int32) (address int32, found bool) {
+	upper := registerFile{f.taken[first:], max(f.usable-first, 0), f.registerBytes}
+	address, found = upper.find(size, align)
+	return address + int32(first)*f.registerBytes, found
+}
+
 // find returns a free place. It fills registers, and then pairs, that are partly taken before it
 // breaks into empty ones, because most variables need a whole aligned pair.
 func (f *registerFile) find(size, align int32) (address int32, found bool) {

@@ -46,6 +46,11 @@ func (s *scoreboarder) describe(in *gen.Inst, out *issued) {
 	for n := range in.Sources() {
 		s.include(&out.reads, &out.specialReads, &in.Src[n], in.SrcSpan(s.t, n))
 	}
+	if in.Op == gen.Call || in.Op == gen.Ret {
+		// The other side of a call assumes that nothing is in flight.
+		out.reads.add(0, s.t.GRFCount-1)
+		out.writes = out.reads
+	}
 	if in.Pred.Mode != gen.PredNone {
 		out.specialReads |= specialBit(gen.FlagFile, uint8(in.Flag/2))
 	}
@@ -95,7 +100,7 @@ func (s *scoreboarder) sweep(waits []waitSet) (again bool) {
 		}
 		in := &s.code.Insts[i]
 		waits[i] = state.issue(&s.insts[i])
-		if !in.Op.IsBranch() {
+		if in.NumLabels() == 0 {
 			continue
 		}
 		to := in.JIP
@@ -139,6 +144,9 @@ func (s *scoreboarder) annotate(waits []waitSet) {
 		if in := &code.Insts[i]; in.Op.IsBranch() {
 			in.JIP, in.UIP = start[in.JIP], start[in.UIP]
 		}
+	}
+	for i := range code.Functions {
+		code.Functions[i].Inst = int(start[code.Functions[i].Inst])
 	}
 	for i := range code.Fixups {
 		code.Fixups[i].Inst = int(start[code.Fixups[i].Inst+1] - 1)

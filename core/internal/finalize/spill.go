@@ -37,6 +37,8 @@ type spiller struct {
 	homes     []*home
 	// now is the point at which the current instruction reads.
 	now point
+	// lastCall is the point of the latest call, which no temporary outlives.
+	lastCall point
 }
 
 // home is a variable's place in scratch, and the temporary that last held some of it.
@@ -88,6 +90,9 @@ func (s *spiller) visit(in *visa.Inst) {
 	} else {
 		s.keep(in)
 	}
+	if in.Op == gen.Call {
+		s.lastCall = s.now
+	}
 	s.now += 2
 }
 
@@ -109,7 +114,7 @@ func (s *spiller) substitute(in *visa.Inst, i int, h *home, fetch bool) gen.Span
 	o, grf := in.Operand(i), s.Target.GRFBytes
 	first, last := s.Extent(in, i).Registers(s.Target)
 	span := gen.Span{Start: first * grf, End: (last + 1) * grf}
-	fresh := h.temp != 0 && h.usedAt >= max(s.flow.start[s.block], s.now-2*reuseWithin)
+	fresh := h.temp != 0 && h.usedAt >= max(s.flow.start[s.block], s.now-2*reuseWithin, s.lastCall)
 	if !fresh || span.Start < h.holds.Start || span.End > h.holds.End {
 		h.temp, h.holds = s.NewVar(s.Vars[o.Var].Name, o.Type, span.End-span.Start), span
 		s.Vars[h.temp].Kind = visa.Resident
@@ -135,10 +140,14 @@ func (s *spiller) transfer(origin *visa.Inst, h *home, span gen.Span, write bool
 		}
 		request := gen.Request{Kind: gen.MsgScratch, Write: write, Count: blocks, Offset: h.slot + span.Start, PerDword: true}
 		lanes, temp := min(8*blocks, 16), visa.Packed(h.temp, gen.UD, span.Start-h.holds.Start)
+		header := s.header()
+		if s.OnStack {
+			request, header = s.inFrame(origin, request)
+		}
 		if write {
-			s.keep(s.request(origin, lanes, request, null(), s.header(), temp))
+			s.keep(s.request(origin, lanes, request, null(), header, temp))
 		} else {
-			s.keep(s.request(origin, lanes, request, temp, s.header()))
+			s.keep(s.request(origin, lanes, request, temp, header))
 		}
 		span.Start += blocks * scratchBlock
 	}

@@ -11,6 +11,8 @@ type PrintOptions struct {
 	// LabelPrefix keeps apart the labels of kernels that share a text. The default is "L". A label is
 	// the prefix, which must be an identifier, and the index of the instruction that it marks.
 	LabelPrefix string
+	// LabelSuffixes has what to add to the labels of some instructions, such as a function's name.
+	LabelSuffixes map[int32]string
 	// Comment appends what to say about instruction i, if anything. A send always says what it asks for.
 	Comment func(b []byte, i int) []byte
 }
@@ -24,7 +26,7 @@ type Listing struct {
 
 // Print lists instructions in the form that iga64 disassembles them to.
 func Print(t *target.Target, insts []Inst, options PrintOptions) Listing {
-	p := printer{t: t, b: make([]byte, 0, 96*len(insts)), labelPrefix: options.LabelPrefix}
+	p := printer{t: t, b: make([]byte, 0, 96*len(insts)), labelPrefix: options.LabelPrefix, labelSuffixes: options.LabelSuffixes}
 	labelled := branchTargets(insts)
 	lines := make([]int32, len(insts))
 	var line int32
@@ -82,10 +84,11 @@ const (
 )
 
 type printer struct {
-	t           *target.Target
-	b           []byte
-	lineStart   int
-	labelPrefix string
+	t             *target.Target
+	b             []byte
+	lineStart     int
+	labelPrefix   string
+	labelSuffixes map[int32]string
 }
 
 func (p *printer) text(parts ...string) { p.b = appendAll(p.b, parts...) }
@@ -101,6 +104,7 @@ func (p *printer) tab(column int) {
 
 func (p *printer) label(index int32) {
 	p.number(choose(p.labelPrefix == "", "L", p.labelPrefix), int(index))
+	p.text(p.labelSuffixes[index])
 }
 
 func (p *printer) flag(f Flag) {

@@ -39,6 +39,8 @@ type frame struct {
 	base, stackSize int
 	block           *ir.Block
 	index           int
+	// private is the address of the variables that lowering has given fixed offsets.
+	private uint64
 }
 
 const maxCallDepth = 1000
@@ -64,9 +66,8 @@ func (it *item) operands(fr *frame, v *ir.Value) (out []uint64, args [][]uint64)
 }
 
 func (it *item) start() {
-	frameBytes, _ := attribute(it.kernel.Attrs, "gen-private-bytes")
 	it.frames, it.words, it.stack, it.state = it.frames[:0], it.words[:0], it.stack[:0], running
-	it.push(frameStart+frameBytes, 1, it.kernel.Pos)
+	it.push(frameStart, 1, it.kernel.Pos)
 	fr := it.enter(it.kernel)
 	for i, param := range it.kernel.Params {
 		out, arg := it.slot(fr, fr.results[param.ID]), it.launch.Args[i]
@@ -88,6 +89,9 @@ func (it *item) enter(f *ir.Func) *frame {
 	fn := it.function(f)
 	it.frames = append(it.frames, frame{function: fn, base: len(it.words), stackSize: len(it.stack), block: f.Entry()})
 	it.words = append(it.words, fn.template...)
+	if frameBytes, _ := attribute(f.Attrs, "gen-private-bytes"); frameBytes > 0 {
+		it.top().private = it.push(frameBytes, frameStart, f.Pos) &^ privateTag
+	}
 	return it.top()
 }
 

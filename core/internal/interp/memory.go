@@ -250,7 +250,7 @@ func (it *item) memoryIntrinsic(v *ir.Value, out []uint64, args [][]uint64) bool
 	case ir.SurfaceCmpXchg:
 		exchangeIfEqual(v.Type, it.surface(v, args[1][0], v.Type, true), args[2], args[3], out)
 	case ir.PrivateAddress:
-		out[0] = frameStart + args[0][0]
+		out[0] = it.top().private + args[0][0]
 	case ir.ArgumentWord:
 		decode(v.Type, it.bytes(args[0][0]+args[1][0], v.Type.StoreSize(), false, v.Pos), out)
 	case ir.BufferOffset:

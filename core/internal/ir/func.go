@@ -74,6 +74,15 @@ func NewFunc(name string, t *Type) *Func {
 // Defined reports whether f has a body.
 func (f *Func) Defined() bool { return len(f.Blocks) > 0 }
 
+// StackCallAttr marks a function whose frame is on the stack. Intel's compiler has the same name for it.
+const StackCallAttr = "visaStackCall"
+
+// UsesStack reports whether f has StackCallAttr.
+func (f *Func) UsesStack() bool {
+	_, marked := f.Attrs.Get(StackCallAttr)
+	return marked
+}
+
 // Entry is the block where f starts.
 func (f *Func) Entry() *Block { return f.Blocks[0] }
 

@@ -103,3 +103,31 @@ func (f *Func) Users() Users {
 
 // Of lists v's users in program order. v is no constant, and no newer than the table.
 func (u Users) Of(v *Value) []*Value { return u.users[u.start[v.ID]:u.start[v.ID+1]] }
+
+// ExpandWithBranches replaces each instruction that matches by what expand builds, which may be
+// several blocks. expand leaves the builder in the last of them, and returns the result, if any.
+// It reports whether anything matched.
+func (f *Func) ExpandWithBranches(match func(*Value) bool, expand func(*Builder, *Value) *Value) bool {
+	changed := false
+	for _, block := range f.Blocks {
+		// Going backwards, each instruction moves to a new block at most once.
+		for i := len(block.Instrs) - 1; i >= 0; i-- {
+			v := block.Instrs[i]
+			if !match(v) {
+				continue
+			}
+			rest := block.Split(i+1, "next")
+			block.Instrs = block.Instrs[:i]
+			b := NewBuilder(block, v.Pos)
+			if result := expand(b, v); result != nil {
+				v.ReplaceWith(result)
+			}
+			b.Br(rest)
+			changed = true
+		}
+	}
+	if changed {
+		f.Resolve()
+	}
+	return changed
+}

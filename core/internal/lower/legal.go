@@ -149,17 +149,17 @@ func (c legality) isLegal(v *ir.Value) bool {
 	case ir.OpPtrToInt:
 		return (t == ir.I64 || t == ir.I32) && (isSymbol(v) || givesPayload(v.Args[0]))
 	case ir.OpExtractElement:
-		return givesPayload(v) || v.Args[0].IsIntrinsic(ir.SurfaceLoad) && v.Args[1].Op == ir.OpConst
+		return givesPayload(v) || (v.Args[0].IsIntrinsic(ir.SurfaceLoad) || v.Args[0].Op == ir.OpCall) && v.Args[1].Op == ir.OpConst
 	case ir.OpExtractValue:
 		return givesPayload(v)
 	case ir.OpInsertElement:
-		return isMessageData(t) && v.Args[2].Op == ir.OpConst && (v.Args[0].IsConstant() || v.Args[0].Op == v.Op)
+		return (isMessageData(t) || t == v.Block.Func.Type.Elem && isWords(t)) && v.Args[2].Op == ir.OpConst && (v.Args[0].IsConstant() || v.Args[0].Op == v.Op)
 	case ir.OpIntrinsic:
 		return hasConstantControls(v) && c.isLegalIntrinsic(v)
 	case ir.OpRet:
-		return len(v.Args) == 0
+		return len(v.Args) == 0 || !v.Block.Func.Kernel && isWords(from)
 	}
-	return v.Op == ir.OpBr || v.Op == ir.OpCondBr || v.Op == ir.OpUnreachable
+	return v.Op == ir.OpCall || v.Op == ir.OpBr || v.Op == ir.OpCondBr || v.Op == ir.OpUnreachable
 }
 
 func isMessageData(t *ir.Type) bool {

@@ -8,7 +8,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
-// checkCall says why a call is still there after inlining.
+// checkCall says why the back end cannot make a call.
 func checkCall(v *ir.Value) *diag.Error {
 	if v.Op != ir.OpCall {
 		return nil
@@ -17,22 +17,23 @@ func checkCall(v *ir.Value) *diag.Error {
 	case v.Args[0].Op == ir.OpInlineAsm:
 		return illegal("inline assembly is not supported")
 	case callee == nil:
-		return illegal("indirect calls are not supported").WithNote("call the function by name, so that it can be inlined")
+		return illegal("an indirect call needs the pass choose-calls")
 	case strings.HasPrefix(callee.Name, "llvm."):
 		return illegal("the intrinsic %s is not supported", callee.Name)
 	case !callee.Defined():
 		return illegal("the function %s is not defined", functionName(callee)).
 			WithNote("it is no built-in that genplay has, so the module has to give its body")
-	case isRecursive(callee):
-		return illegal("recursion is not supported: %s calls itself", functionName(callee)).
-			WithNote("every call is inlined, so write it as a loop")
+	case callee.Kernel:
+		return illegal("the kernel %s cannot be called recursively or through a pointer", functionName(callee)).
+			WithNote("move its body into a function that is no kernel")
 	case callee.Type != v.Aux.(*ir.CallInfo).Type:
 		return illegal("this call does not have the type of %s, which is %s", functionName(callee), callee.Type)
 	case callee.Type.Variadic:
 		return illegal("variadic functions such as %s are not supported", functionName(callee))
-	default:
-		return illegal("the call of %s could not be inlined", functionName(callee))
+	case !isFlat(callee.Type):
+		return illegal("the call of %s needs the pass inline or flatten-signatures", functionName(callee))
 	}
+	return nil
 }
 
 // functionName spells f as its source did.
@@ -41,18 +42,4 @@ func functionName(f *ir.Func) string {
 		return signature.String()
 	}
 	return "@" + f.Name
-}
-
-// isRecursive reports whether f can reach itself by direct calls.
-func isRecursive(f *ir.Func) bool {
-	reached := map[*ir.Func]bool{}
-	for work := []*ir.Func{f}; len(work) > 0; work = work[1:] {
-		for v := range work[0].Instructions {
-			if callee := v.Callee(); callee != nil && !reached[callee] {
-				reached[callee] = true
-				work = append(work, callee)
-			}
-		}
-	}
-	return reached[f]
 }

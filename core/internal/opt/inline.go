@@ -167,12 +167,17 @@ func (in *inliner) passArguments(b *ir.Builder, call *ir.Value) {
 func (in *inliner) copyByValue(b *ir.Builder, pointer *ir.Value, t *ir.Type, align int) *ir.Value {
 	private := newAlloca(in.into, t, max(t.Align(), align), b.Pos)
 	in.allocas = append(in.allocas, private)
-	transfer := b.Intrinsic(ir.MemCopy, ir.Void, private, pointer, ir.ConstInt(ir.I64, int64(t.Size())), ir.ConstBool(false))
+	CopyInto(b, private, pointer, align)
+	return private
+}
+
+// CopyInto fills the alloca private from pointer, whose alignment is align, or 0 if unknown.
+func CopyInto(b *ir.Builder, private, pointer *ir.Value, align int) {
+	transfer := b.Intrinsic(ir.MemCopy, ir.Void, private, pointer, ir.ConstInt(ir.I64, int64(private.ElemType().Size())), ir.ConstBool(false))
 	transfer.Aux = &ir.CallInfo{
 		Type: ir.FuncType(ir.Void, []*ir.Type{private.Type, pointer.Type, ir.I64, ir.I1}, false),
 		Args: []ir.ParamAttrs{{Align: private.Align()}, {Align: align}, {}, {}},
 	}
-	return private
 }
 
 // spliceInstructions queues a copy of a callee that has one block, and returns its result.

@@ -18,6 +18,7 @@ import (
 func (u *Unit) generate(f *ir.Func) *Kernel {
 	u.step, u.at = "uniformity", f.Pos
 	k := &Kernel{Shader: shader.Prepare(f, u.Target, u.shaderOptions())}
+	k.Shader.Link(u.functionsOf(f))
 	widths, reason := u.widthsFor(f)
 	demand := 0
 	for i, simd := range slices.Backward(widths) {
@@ -33,7 +34,7 @@ func (u *Unit) generate(f *ir.Func) *Kernel {
 		}
 		if reason == "" {
 			reason = "the widest that fits in registers"
-			if k.SpillBytes > 0 {
+			if k.spilled {
 				reason = "the narrowest, as every width spills"
 			}
 		}
@@ -96,7 +97,9 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 	done(u.step, "Selects instructions over virtual registers: scalars for uniform values, and messages for memory.", printVISA)
 	for _, step := range finalize.Steps {
 		u.step = step.Name
-		step.Run(code)
+		for _, part := range code.WithFunctions() {
+			step.Run(part)
+		}
 		done(step.Name, step.Doc, printVISA)
 	}
 
@@ -109,7 +112,8 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 
 	u.step = "emit"
 	k.Kernel, k.Finished, k.target = info, finalize.Emit(code, allocation), u.Target
-	k.SpillBytes = k.Finished.SpillBytes
+	k.SpillBytes, k.spilled = k.Finished.SpillBytes, allocation.Spilled
+	k.PrivateBytes += k.Finished.StackBytes
 	if scratch := k.SpillBytes + k.PrivateBytes; scratch > u.Target.ScratchBytes {
 		diag.Errorf(u.at, "SIMD%d needs %d KiB of scratch for each thread, and %s has %d", simd, scratch>>10, u.Target.Name, u.Target.ScratchBytes>>10).
 			WithNote("a narrower SIMD width needs less").Raise()

@@ -148,6 +148,7 @@ func (u *Unit) Program() (*program.Program, *diag.Error) {
 		for _, g := range u.Layout.Externals {
 			p.Undefined = append(p.Undefined, g.Name)
 		}
+		p.Functions = u.functionAddresses()
 		for _, k := range u.Kernels {
 			k.encode()
 			p.Kernels = append(p.Kernels, k.Kernel)

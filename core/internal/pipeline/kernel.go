@@ -23,7 +23,8 @@ type Kernel struct {
 	// Offsets has the place of each instruction in Code.
 	Offsets []int
 
-	target *target.Target
+	target  *target.Target
+	spilled bool
 }
 
 // Variant is a SIMD width, and what became of it.
@@ -45,7 +46,7 @@ func (k *Kernel) Assembly() Assembly { return k.assembly("") }
 func (k *Kernel) assembly(labelPrefix string) Assembly {
 	fixups := k.Finished.Fixups
 	listing := gen.Print(k.target, k.Finished.Insts, gen.PrintOptions{
-		LabelPrefix: labelPrefix,
+		LabelPrefix: labelPrefix, LabelSuffixes: k.functionLabels(),
 		Comment: func(b []byte, i int) []byte {
 			if len(fixups) > 0 && fixups[0].Inst == i {
 				half := "low half of "

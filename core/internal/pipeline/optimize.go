@@ -8,8 +8,8 @@ import (
 // The rows of Passes that come from package opt. Most appear there several times.
 var (
 	inline = &Pass{
-		Name: "inline", Doc: "Replaces each call by the callee's body, and drops the functions left unused.",
-		Module: func(u *Unit) { opt.Inline(u.Module, opt.EveryCall) },
+		Name: "inline", Doc: "Replaces calls by the callee's body, and drops the functions left unused.",
+		Module: func(u *Unit) { opt.Inline(u.Module, u.inlines) },
 	}
 	expandGEP = &Pass{
 		Name: "expand-gep", Doc: "Spells out addresses as byte offsets, and constant expressions as instructions.",

@@ -43,7 +43,7 @@ var Passes = []*Pass{
 		Name: "library-calls", Doc: "Calls the built-in library for arithmetic that no instruction does.",
 		Module: func(u *Unit) { builtins.LibraryCalls(u.Module, u.Target) },
 	},
-	inline, expandGEP, sroa,
+	inline, chooseCalls, flattenSignatures, expandGEP, sroa,
 	{
 		Name: "expand-memory-intrinsics", Doc: "Turns memcpy, memmove and memset into loads and stores.",
 		Func: func(_ *Unit, f *ir.Func) { memory.ExpandIntrinsics(f) },
@@ -87,11 +87,7 @@ var Passes = []*Pass{
 	simplify, dce, simplifyCFG, regroupSums, licm, cse, simplify, dce,
 	{
 		Name: "check-legal", Doc: "Reports whatever in a kernel the back end cannot take.",
-		Func: func(u *Unit, f *ir.Func) {
-			if f.Kernel && (u.Kernel == "" || u.Kernel == f.Name) {
-				lower.CheckLegal(f, u.Target)
-			}
-		},
+		Func: checkLegal,
 	},
 	layoutBlocks,
 }

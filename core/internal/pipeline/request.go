@@ -17,6 +17,7 @@ type Request struct {
 	SIMD              int
 	Kernel            string
 	BinaryFormat      string
+	Calls             string
 	FlushDenormals    bool
 	Rounding          string
 	FastMath          bool
@@ -60,6 +61,10 @@ func (r Request) Options() (Options, error) {
 	if err != nil {
 		return Options{}, err
 	}
+	calls, err := choose("way of making calls", r.Calls, CallNames)
+	if err != nil {
+		return Options{}, err
+	}
 	rounding, err := choose("rounding mode", r.Rounding, roundings)
 	flags := metadata.Options{
 		FlushFloat: r.FlushDenormals, FlushDouble: r.FlushDenormals, Rounding: metadata.Rounding(rounding),
@@ -72,5 +77,5 @@ func (r Request) Options() (Options, error) {
 	if r.FastMath {
 		flags.FloatFlags = ir.FastMath
 	}
-	return Options{Target: t, SIMD: r.SIMD, Kernel: r.Kernel, PatchTokens: format == 1, Flags: flags, Original: r.Original}, err
+	return Options{Target: t, SIMD: r.SIMD, Kernel: r.Kernel, PatchTokens: format == 1, Calls: Calls(calls), Flags: flags, Original: r.Original}, err
 }

@@ -18,6 +18,8 @@ type Options struct {
 	Kernel string
 	// PatchTokens reaches program-scope variables from the bases of their buffers, not by relocations.
 	PatchTokens bool
+	// Calls says how functions are called.
+	Calls Calls
 	// Flags adds to the options that the module states. Unit.Settings gives the result.
 	Flags metadata.Options
 	// Original, if not empty, is the text that the source was made from. Positions count in it.

@@ -39,7 +39,7 @@ func outsideStackCalls(m *ir.Module) []*ir.Func {
 		}
 	}
 	for _, f := range m.Funcs {
-		for _, attr := range []string{"visaStackCall", "referenced-indirectly"} {
+		for _, attr := range []string{ir.StackCallAttr, "referenced-indirectly"} {
 			if _, ok := f.Attrs.Get(attr); ok {
 				callers[f]++
 			}

@@ -68,6 +68,9 @@ func (s *Shader) firstWhileParked(b *ir.Block, wake int32) int32 {
 }
 
 func (g *generator) terminator(v *ir.Value) {
+	if v.Op == ir.OpRet && len(v.Args) > 0 {
+		g.passResult(v.Args[0])
+	}
 	b := v.Block
 	to, n := g.destinations(b)
 	branch := visa.Inst{Op: gen.Jmpi, ExecSize: 1, Options: gen.NoMask}

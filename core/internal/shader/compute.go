@@ -49,6 +49,7 @@ var launchFields = [...]struct {
 
 func (c *compute) begin() {
 	c.findUses()
+	c.inheritUses()
 	c.placeLocalIDs()
 	c.params, c.offsets = make([]visa.Operand, len(c.f.Params)), make([]visa.Operand, len(c.f.Params))
 	for _, field := range launchFields {
@@ -62,6 +63,12 @@ func (c *compute) begin() {
 	c.k.LocalIDBytes, c.k.CrossThreadAddress, c.k.CrossThreadBytes = c.info.LocalIDBytes, c.crossThread, ir.AlignUp(c.size, 32)
 	c.info.LocalBytes = attribute(c.f, "gen-local-bytes")
 	c.info.PrivateBytes = PrivateBytes(c.f) * c.k.SIMD
+	c.generateFunctions()
+	c.loadLaneValues()
+}
+
+// loadLaneValues computes, if they are needed, the channels' numbers and the start of private memory.
+func (c *compute) loadLaneValues() {
 	if c.uses[ir.LaneID] || c.uses[ir.PrivateAddress] || c.uses[ir.ShuffleDown] {
 		c.loadLaneIDs()
 	}

@@ -229,9 +229,9 @@ func (g *generator) elementPlace(vector *ir.Value, i int) place {
 	return g.component(vector, i)
 }
 
-// component finds element i of a loaded vector or of a parameter.
+// component finds element i of a loaded vector, of a call's result or of a parameter.
 func (g *generator) component(vector *ir.Value, i int) place {
-	if vector.IsIntrinsic(ir.SurfaceLoad) {
+	if vector.IsIntrinsic(ir.SurfaceLoad) || vector.Op == ir.OpCall {
 		return g.place(vector).shifted(i * g.componentBytes(g.Uniform(vector)))
 	}
 	return g.place(vector).shifted(vector.Type.Offset(i))

@@ -46,6 +46,9 @@ type Shader struct {
 	folded []bool
 	// parks marks the blocks that end in a goto.
 	parks []bool
+	// functions has what a kernel can reach, and callees the index of each there.
+	functions []*Shader
+	callees   map[*ir.Func]int32
 }
 
 // Prepare analyses a function that Layout has ordered.
@@ -81,6 +84,8 @@ type generator struct {
 	payloads map[*ir.Value]place
 	laneIDs  visa.Operand
 	lastFlag testedFlag
+	// words has the registers that carry arguments and results.
+	words []place
 
 	block *visa.Block
 	// firstBlock has the index of the vISA block that starts each IR block, and then that of the exit.
@@ -92,22 +97,29 @@ type generator struct {
 
 // Generate returns the code for a width, and what a driver must know to launch it.
 func (s *Shader) Generate(simd int) (*visa.Kernel, *program.Kernel) {
-	g := &generator{
-		Shader: s, k: visa.NewKernel(s.f.Name, s.t, simd),
-		info:   &program.Kernel{Name: s.f.Name, SIMD: simd, GRFCount: s.t.GRFCount},
-		places: make([]place, s.f.NumValues()), incoming: make([]place, s.f.NumValues()), payloads: map[*ir.Value]place{},
-		width: min(simd, 2*s.t.NativeWidth()), pos: s.f.Pos,
-	}
-	g.k.Pos = s.f.Pos
-	g.parts, g.stage = simd/g.width, &compute{generator: g}
-
+	g := s.newGenerator(visa.NewKernel(s.f.Name, s.t, simd), &program.Kernel{Name: s.f.Name, SIMD: simd, GRFCount: s.t.GRFCount})
+	g.stage = &compute{generator: g}
 	g.startBlock("")
 	g.setFloatModes()
+	g.generate()
+	return g.k, g.info
+}
+
+func (s *Shader) newGenerator(k *visa.Kernel, info *program.Kernel) *generator {
+	k.Pos = s.f.Pos
+	width := min(k.SIMD, 2*s.t.NativeWidth())
+	return &generator{
+		Shader: s, k: k, info: info, width: width, parts: k.SIMD / width, pos: s.f.Pos,
+		places: make([]place, s.f.NumValues()), incoming: make([]place, s.f.NumValues()), payloads: map[*ir.Value]place{},
+	}
+}
+
+func (g *generator) generate() {
 	g.stage.begin()
-	for _, b := range s.f.Blocks {
+	for _, b := range g.f.Blocks {
 		g.firstBlock = append(g.firstBlock, g.startBlock(b.Name))
 		for _, v := range b.Instrs {
-			g.pos, g.scalar = v.Pos, s.Uniform(v)
+			g.pos, g.scalar = v.Pos, g.Uniform(v)
 			g.instruction(v)
 		}
 	}
@@ -118,7 +130,6 @@ func (s *Shader) Generate(simd int) (*visa.Kernel, *program.Kernel) {
 			branch.Target = g.firstBlock[branch.Target]
 		}
 	}
-	return g.k, g.info
 }
 
 func (g *generator) startBlock(name string) int32 {
@@ -129,7 +140,7 @@ func (g *generator) startBlock(name string) int32 {
 
 func (g *generator) setFloatModes() {
 	bits := g.controlBits()
-	for v := range g.f.Instructions {
+	for v := range g.Reach {
 		if bits != 0 && (v.Type.IsFloat() || len(v.Args) > 0 && v.Args[0].Type.IsFloat()) {
 			cr0 := visa.Arch(gen.Control, gen.UD)
 			g.unmasked(1, gen.Or, cr0, cr0, visa.Imm(gen.UW, bits))
@@ -142,6 +153,8 @@ func (g *generator) instruction(v *ir.Value) {
 	switch {
 	case v.Op.IsTerminator():
 		g.terminator(v)
+	case v.Op == ir.OpCall:
+		g.call(v)
 	case v.Op == ir.OpPhi:
 		g.op(gen.Mov, g.define(v), g.incomingOf(v))
 	case v.Op == ir.OpIntrinsic:

@@ -209,6 +209,7 @@ func (m team) call(o *op) int {
 		le.PutUint32(link, uint32(t.offsets[t.pc]+o.Size()))
 		le.PutUint32(link[4:], t.called)
 		t.called = entering
+		t.depth++
 	}
 	return callee
 }
@@ -232,6 +233,7 @@ func (m team) ret(o *op) int {
 	}
 	for _, t := range m {
 		t.called = link(t, 4)
+		t.depth--
 	}
 	return back
 }

@@ -86,6 +86,9 @@ func (t *thread) access(r *gen.Request, address uint64, size int, write bool) pa
 	if err != nil && !write && offset >= 0 && offset < int64(len(a.Data)) {
 		return t.readPastEnd(a, int(offset), size, err)
 	}
+	if err != nil && a.Block == t.scratch.Block && t.depth > 0 && offset > 0 {
+		t.fail(BadAccess, "stack overflow, or an index out of bounds, at call depth %d: %v", t.depth, err)
+	}
 	if err != nil {
 		t.fail(BadAccess, "%v", err)
 	}

@@ -54,6 +54,8 @@ type thread struct {
 	// active is the execution mask, and called the channels that are in the current function.
 	active, called uint32
 	parked         []parking
+	// depth counts the calls that have not returned.
+	depth int
 	// signals counts the thread's arrivals at the barrier, and waits its departures.
 	signals, waits int
 
@@ -79,7 +81,7 @@ func (d *dispatch) startThread(index int) *thread {
 	if d.kernel.SIMD == 1 {
 		t.active = lowBits(maxChannels) // explicit SIMD: one work-item owns every channel
 	}
-	t.called = t.active
+	t.called, t.depth = t.active, 0
 	t.board.reset()
 	t.overrun = nil
 

@@ -40,7 +40,7 @@ type Inst struct {
 }
 
 // Fixup is an immediate that is not known when code is generated: half of a symbol's address, or,
-// with no symbol, the bytes of scratch that spills take.
+// with no symbol, the bytes of scratch that spills take, to be added to what is there.
 type Fixup struct {
 	Symbol string
 	Kind   program.RelocationKind

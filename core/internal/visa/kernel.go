@@ -9,7 +9,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
-// Kernel is the code of one hardware thread.
+// Kernel is the code of one hardware thread, or of a function that it calls.
 //
 // Blocks are in the order of the final code. Loops are contiguous and properly nested, and each has
 // one backward branch, at its very end. Within a loop, a variable that carries a value from one
@@ -26,6 +26,15 @@ type Kernel struct {
 	R0 VarID
 	// The rest of the payload is the local IDs, from the second register on, and the cross-thread data.
 	LocalIDBytes, CrossThreadAddress, CrossThreadBytes int
+
+	// Linkage is nil for a kernel that makes no calls.
+	Linkage *Linkage
+	// IsFunction marks what is called rather than launched. It is a subroutine unless its frame is OnStack.
+	IsFunction, OnStack bool
+	// PrivateBytes is the private memory in a function's frame, for the whole thread.
+	PrivateBytes int
+	// Clobbers bounds the registers that an allocated subroutine and its callees write.
+	Clobbers int
 
 	slab []Inst
 }

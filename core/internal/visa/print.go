@@ -12,6 +12,14 @@ import (
 // Print writes a kernel in the syntax of Intel's vISA assembly. That syntax gives each variable one
 // type, so bytes that are read as another get an alias. Messages are written as raw sends.
 func Print(k *Kernel) string {
+	var out strings.Builder
+	for _, part := range k.WithFunctions() {
+		printPart(&out, part)
+	}
+	return out.String()
+}
+
+func printPart(out *strings.Builder, k *Kernel) {
 	p := &printer{Kernel: k, used: make([]bool, len(k.Vars)), aliases: map[alias]bool{}}
 	for i, b := range k.Blocks {
 		if i > 0 {
@@ -21,11 +29,13 @@ func Print(k *Kernel) string {
 			p.instruction(in)
 		}
 	}
-	var out strings.Builder
-	fmt.Fprintf(&out, ".version 4.1\n.kernel \"%s\"\n\n", identifier(k.Name))
-	p.declarations(&out)
-	fmt.Fprintf(&out, ".kernel_attr Target=\"3d\"\n.kernel_attr SimdSize=%d\n.function \"main\"\n\nmain:\n%s", k.SIMD, &p.code)
-	return out.String()
+	opening := ".version 4.1\n.kernel"
+	if k.IsFunction {
+		opening = "\n.global_function"
+	}
+	fmt.Fprintf(out, "%s \"%s\"\n\n", opening, Identifier(k.Name))
+	p.declarations(out)
+	fmt.Fprintf(out, ".kernel_attr Target=\"3d\"\n.kernel_attr SimdSize=%d\n.function \"main\"\n\nmain:\n%s", k.SIMD, &p.code)
 }
 
 type printer struct {
@@ -41,8 +51,8 @@ type alias struct {
 	as gen.Type
 }
 
-// identifier keeps of a name what vISA allows in one.
-func identifier(name string) string {
+// Identifier keeps of a name what vISA allows in one.
+func Identifier(name string) string {
 	return strings.Map(func(r rune) rune {
 		if 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' {
 			return r
@@ -52,7 +62,7 @@ func identifier(name string) string {
 }
 
 func (p *printer) label(block int) string {
-	return strings.TrimSuffix("L"+strconv.Itoa(block)+"_"+identifier(p.Blocks[block].Name), "_")
+	return strings.TrimSuffix("L"+strconv.Itoa(block)+"_"+Identifier(p.Blocks[block].Name), "_")
 }
 
 func (p *printer) name(id VarID) string {
@@ -63,7 +73,7 @@ func (p *printer) name(id VarID) string {
 	case v.Kind == Flag:
 		return "P" + strconv.Itoa(int(id))
 	default:
-		return strings.TrimSuffix("V"+strconv.Itoa(firstVariable+int(id))+"_"+identifier(v.Name), "_")
+		return strings.TrimSuffix("V"+strconv.Itoa(firstVariable+int(id))+"_"+Identifier(v.Name), "_")
 	}
 }
 
@@ -202,6 +212,10 @@ func execution(in *Inst) string {
 func (p *printer) operands(in *Inst) (list []string) {
 	order := []int{0, 1, 2, 3}
 	switch {
+	case in.Op == gen.Call:
+		return []string{Identifier(p.Callee(in).Name)}
+	case in.Op == gen.Ret:
+		return nil
 	case in.Op == gen.Goto || in.Op == gen.Jmpi:
 		return []string{p.label(int(in.Target))}
 	case in.Op == gen.Send:

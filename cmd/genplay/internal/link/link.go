@@ -18,6 +18,7 @@ type Session struct {
 	Target   string `json:"target"`
 	SIMD     int    `json:"simd,omitempty"`
 	Kernel   string `json:"kernel,omitempty"`
+	Calls    string `json:"calls,omitempty"`
 }
 
 // To returns the link that opens a session in the page at base. A fragment in base is replaced.

@@ -22,7 +22,7 @@ func expandAtomics(f *ir.Func, o origins) bool {
 		}
 		return surface == ir.PrivateSurface || !isNativeAtomic(v)
 	}
-	return expandWithBranches(f, needsExpansion, func(b *ir.Builder, v *ir.Value) *ir.Value {
+	return f.ExpandWithBranches(needsExpansion, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		switch {
 		case o.surface(v) == ir.PrivateSurface:
 			return expandUnshared(b, v)

@@ -2,34 +2,6 @@ package memory
 
 import "github.com/genplay-dev/genplay/core/internal/ir"
 
-// expandWithBranches replaces each instruction that matches by what expand builds, which may be
-// several blocks. expand leaves the builder in the last of them, and returns the result, if any.
-// It reports whether anything matched.
-func expandWithBranches(f *ir.Func, match func(*ir.Value) bool, expand func(*ir.Builder, *ir.Value) *ir.Value) bool {
-	changed := false
-	for _, block := range f.Blocks {
-		// Going backwards, each instruction moves to a new block at most once.
-		for i := len(block.Instrs) - 1; i >= 0; i-- {
-			v := block.Instrs[i]
-			if !match(v) {
-				continue
-			}
-			rest := block.Split(i+1, "next")
-			block.Instrs = block.Instrs[:i]
-			b := ir.NewBuilder(block, v.Pos)
-			if result := expand(b, v); result != nil {
-				v.ReplaceWith(result)
-			}
-			b.Br(rest)
-			changed = true
-		}
-	}
-	if changed {
-		f.Resolve()
-	}
-	return changed
-}
-
 // member is element or field i of x, taken straight from the insertion that put it there if there is one.
 func member(b *ir.Builder, x *ir.Value, i int) *ir.Value {
 	for {

@@ -6,7 +6,7 @@ import "github.com/genplay-dev/genplay/core/internal/ir"
 // pointer's tag, with a copy of the access for each memory. It reports whether there was any.
 func (l *lowering) dispatchGeneric(f *ir.Func, o origins) bool {
 	isMixed := func(v *ir.Value) bool { return pointerOf(v) != nil && o.of(pointerOf(v)) == mixedOrigin }
-	return expandWithBranches(f, isMixed, l.dispatch)
+	return f.ExpandWithBranches(isMixed, l.dispatch)
 }
 
 func (l *lowering) dispatch(b *ir.Builder, v *ir.Value) *ir.Value {

@@ -26,7 +26,7 @@ func ExpandIntrinsics(f *ir.Func) {
 		newTransfer(b, v).move(ir.Zero(ir.I64), int(v.Args[2].Imm), messageBytes)
 		return nil
 	})
-	expandWithBranches(f, isMemoryIntrinsic, func(b *ir.Builder, v *ir.Value) *ir.Value {
+	f.ExpandWithBranches(isMemoryIntrinsic, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		newTransfer(b, v).expandToLoops()
 		return nil
 	})

@@ -1,0 +1,241 @@
+package finalize
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// Each function is allocated on its own, callees first, from the lowest register that is not shared.
+// A call may overwrite the flags, and all registers below its callee's Clobbers. So a variable that
+// is live across a call, if only for a parked channel, must lie above them.
+//
+// A subroutine clobbers just what it and its callees use, and its callers keep their values in the
+// registers that are left. Its spills and private memory have fixed places, since it never runs twice
+// at once. A stack function clobbers everything, so its callers save what is live, as spills. Its
+// frame, spills and then private memory, is on a stack that grows towards the end of scratch:
+//
+//	fixed spills | fixed private memory | frame | frame | ...
+//	                                            ↑ fp    ↑ sp
+
+// RecursionBytes is the stack that each work-item gets for recursion, if scratch has room.
+const RecursionBytes = 16 << 10
+
+// Function is where a function starts in its kernel's code.
+type Function struct {
+	Name    string
+	Inst    int
+	OnStack bool
+}
+
+// allocateWithFunctions is Allocate for a kernel that makes calls.
+func allocateWithFunctions(k *visa.Kernel, maySpill bool) (*Allocation, bool) {
+	parts, demand, spilled := map[*visa.Kernel]*Allocation{}, 0, false
+	for _, part := range append(slices.Clip(k.Linkage.Functions), k) {
+		a, callees := &Allocation{}, calleesOf(part)
+		for _, callee := range callees {
+			if !callee.OnStack {
+				a.SpillBytes = max(a.SpillBytes, parts[callee].SpillBytes)
+			}
+		}
+		addFrameCode(part, len(callees) > 0)
+		a.SpillBytes = saveAcrossCalls(part, a.SpillBytes)
+		_, fits := allocate(part, a, maySpill)
+		if demand, spilled = max(demand, a.Demand), spilled || a.Spilled; !fits {
+			return &Allocation{Demand: demand}, false
+		}
+		parts[part], part.Clobbers = a, registersBelow(part, a, callees)
+	}
+	whole := parts[k]
+	whole.Demand, whole.Spilled = demand, spilled
+	for _, f := range k.Linkage.Functions {
+		if whole.functions = append(whole.functions, parts[f]); !f.OnStack {
+			parts[f].SpillBytes = whole.SpillBytes
+		}
+	}
+	return whole, true
+}
+
+// calleesOf has an entry for each call in k.
+func calleesOf(k *visa.Kernel) (callees []*visa.Kernel) {
+	for _, b := range k.Blocks {
+		for _, in := range b.Insts {
+			if in.Op == gen.Call {
+				callees = append(callees, k.Callee(in))
+			}
+		}
+	}
+	return callees
+}
+
+func clobbers(callee *visa.Kernel) int {
+	if callee.OnStack {
+		return callee.Target.GRFCount
+	}
+	return callee.Clobbers
+}
+
+// registersBelow is an even bound on the registers that k and its callees use.
+func registersBelow(k *visa.Kernel, a *Allocation, callees []*visa.Kernel) (count int) {
+	for id, address := range a.Address {
+		if v := &k.Vars[id]; v.Kind != visa.Flag {
+			count = max(count, registersFor(k, address+v.Size))
+		}
+	}
+	for _, callee := range callees {
+		count = max(count, clobbers(callee))
+	}
+	return count + count%2
+}
+
+// lowestRegisters gives for each variable the first register that it may have.
+func lowestRegisters(k *visa.Kernel, intervals []interval) []int {
+	lowest := make([]int, len(k.Vars))
+	if k.Linkage == nil {
+		return lowest
+	}
+	var at point
+	var points []point
+	var clobbered []int
+	for _, b := range k.Blocks {
+		for _, in := range b.Insts {
+			if in.Op == gen.Call {
+				points, clobbered = append(points, at), append(clobbered, clobbers(k.Callee(in)))
+			}
+			at += 2
+		}
+	}
+	for id, iv := range intervals {
+		if kind := k.Vars[id].Kind; kind == visa.Flag || kind == visa.Fixed {
+			continue
+		}
+		lowest[id] = k.Linkage.SharedRegisters
+		for i, _ := slices.BinarySearch(points, iv.start); i < len(points) && points[i] < iv.end; i++ {
+			lowest[id] = max(lowest[id], clobbered[i])
+		}
+	}
+	return lowest
+}
+
+// saveAcrossCalls spills the variables for which a call leaves no register, and returns the new total of bytes.
+func saveAcrossCalls(k *visa.Kernel, used int) int {
+	f := newFlow(k)
+	intervals := liveIntervals(k, f)
+	var saved []visa.VarID
+	for id, lowest := range lowestRegisters(k, intervals) {
+		if lowest == k.Target.GRFCount {
+			saved = append(saved, visa.VarID(id))
+		}
+	}
+	return spill(k, f, intervals, saved, used)
+}
+
+// addFrameCode adds a function's prologue and epilogue, or the kernel's setting up of the stack.
+// It needs no guard: a fused thread that is dragged into a function must keep its stack in step.
+func addFrameCode(k *visa.Kernel, makesCalls bool) {
+	r, l := &rewriter{Kernel: k}, k.Linkage
+	entry, exit := k.Blocks[0], k.Blocks[len(k.Blocks)-1]
+	last := exit.Insts[len(exit.Insts)-1]
+	first := &visa.Inst{Pos: k.Pos}
+	afterSpills := func(in *visa.Inst) *visa.Inst {
+		in.Fixup = &visa.Fixup{}
+		return in
+	}
+	var prologue, epilogue []*visa.Inst
+	if !k.IsFunction && slices.ContainsFunc(l.Functions, func(f *visa.Kernel) bool { return f.OnStack }) {
+		entry.Insts = append(entry.Insts,
+			r.unmasked(first, k.Target.NativeWidth(), gen.Mov, l.FrameHeader, r.header()),
+			afterSpills(r.unmasked(first, 1, gen.Mov, l.StackPointer, visa.Imm(gen.UD, uint64(l.FixedPrivateBytes)))))
+	}
+	if k.OnStack {
+		callersFrame := visa.Scalar(l.Link.Var, gen.UD, 8)
+		prologue = append(prologue,
+			r.unmasked(first, 1, gen.Mov, callersFrame, l.FramePointer),
+			r.unmasked(first, 1, gen.Mov, l.FramePointer, l.StackPointer),
+			afterSpills(r.unmasked(first, 1, gen.Add, l.StackPointer, l.StackPointer, visa.Imm(gen.UD, uint64(k.PrivateBytes)))))
+		epilogue = append(epilogue,
+			r.unmasked(last, 1, gen.Mov, l.StackPointer, l.FramePointer),
+			r.unmasked(last, 1, gen.Mov, l.FramePointer, callersFrame))
+	}
+	if k.IsFunction && makesCalls {
+		link, saved := l.Link.WithStride(1), visa.Packed(k.NewVar("saved_link", gen.UD, 16), gen.UD, 0)
+		prologue = append(prologue, r.unmasked(first, 4, gen.Mov, saved, link))
+		epilogue = slices.Insert(epilogue, 0, r.unmasked(last, 4, gen.Mov, link, saved))
+	}
+	entry.Insts = append(prologue, entry.Insts...)
+	exit.Insts = slices.Insert(exit.Insts, len(exit.Insts)-1, epilogue...)
+}
+
+// inFrame turns a transfer of scratch blocks into one relative to the frame pointer, and returns its header.
+// A scratch message has its offset in the instruction, so this is a block message, which counts owords.
+func (r *rewriter) inFrame(origin *visa.Inst, scratch gen.Request) (gen.Request, visa.Operand) {
+	const owordShift, addressDword = 4, 2
+	l := r.Linkage
+	address := visa.Scalar(l.FrameHeader.Var, gen.UD, 4*addressDword)
+	r.keep(r.unmasked(origin, 1, gen.Shr, address, l.FramePointer, visa.Imm(gen.UW, owordShift)))
+	if scratch.Offset > 0 {
+		r.keep(r.unmasked(origin, 1, gen.Add, address, address, visa.Imm(gen.UW, uint64(scratch.Offset>>owordShift))))
+	}
+	return gen.Request{Kind: gen.MsgBlock, Write: scratch.Write, Surface: gen.Stateless, Count: scratch.Count * scratchBlock >> owordShift}, l.FrameHeader
+}
+
+// machineCall completes a call or a return. Until appendFunctions, a call's label is the index of its callee.
+func (e *emitter) machineCall(out *gen.Inst, in *visa.Inst) {
+	if in.Op == gen.Ret {
+		out.Src[0] = e.operand(in.Src[0])
+		out.Src[0].Region = gen.Scalar
+		return
+	}
+	out.Dst, out.JIP = e.operand(in.Dst), in.Target
+	out.Dst.Region = gen.Region{H: 1}
+}
+
+// appendFunctions puts the code of k's functions after its own, and aims the calls at them.
+func appendFunctions(code *Code, k *visa.Kernel, a *Allocation) {
+	frames := map[*visa.Kernel]int{}
+	for i, f := range k.Linkage.Functions {
+		part, start := emit(f, a.functions[i]), len(code.Insts)
+		code.Functions = append(code.Functions, Function{f.Name, start, f.OnStack})
+		for _, in := range part.Insts {
+			if in.Op != gen.Call && in.NumLabels() > 0 {
+				in.JIP += int32(start)
+			}
+			if in.NumLabels() > 1 {
+				in.UIP += int32(start)
+			}
+			code.Insts = append(code.Insts, in)
+		}
+		for _, fixup := range part.Fixups {
+			code.Fixups = append(code.Fixups, Fixup{start + fixup.Inst, fixup.Fixup})
+		}
+		code.Origins, code.Pressure = append(code.Origins, part.Origins...), append(code.Pressure, part.Pressure...)
+		if f.OnStack {
+			frames[f] = part.SpillBytes + f.PrivateBytes
+		}
+	}
+	for i := range code.Insts {
+		if in := &code.Insts[i]; in.Op == gen.Call {
+			in.JIP = int32(code.Functions[in.JIP].Inst)
+		}
+	}
+	code.StackBytes = stackBytes(k, frames, k.Target.ScratchBytes-code.SpillBytes-k.Linkage.FixedPrivateBytes)
+}
+
+// stackBytes is what the deepest chain of calls needs, and more, of what is free, if a chain can be endless.
+func stackBytes(k *visa.Kernel, frames map[*visa.Kernel]int, free int) (need int) {
+	chains, recursive := map[*visa.Kernel]int{}, false
+	for _, f := range k.Linkage.Functions {
+		var below int
+		for _, callee := range calleesOf(f) {
+			chain, known := chains[callee]
+			below, recursive = max(below, chain), recursive || !known
+		}
+		chains[f] = frames[f] + below
+		need = max(need, chains[f])
+	}
+	if recursive {
+		need = max(need, min(need+RecursionBytes*k.SIMD, free))
+	}
+	return need
+}

@@ -17,10 +17,25 @@ import (
 // panels makes each panel's data, by the name that a request gives it. The kernel is nil if the
 // module has none.
 var panels = map[string]func(*pipeline.Unit, *pipeline.Kernel) any{
-	"assembly": assemblyPanel,
-	"metadata": metadataPanel,
-	"buffers":  buffersPanel,
-	"clang":    clangPanel,
+	"assembly":   assemblyPanel,
+	"metadata":   metadataPanel,
+	"buffers":    buffersPanel,
+	"clang":      clangPanel,
+	"visa":       visaPanel,
+	"pressure":   pressurePanel,
+	"statistics": statisticsPanel,
+}
+
+// watcher is a panel that needs more than the finished kernel: the request, or the stages on the way.
+type watcher interface {
+	observe(pipeline.Stage)
+	data(*pipeline.Unit, *pipeline.Kernel) any
+}
+
+var watchers = map[string]func(request) watcher{
+	"pipeline": func(r request) watcher { return &recorder{choice: r.Stage} },
+	"flow":     func(request) watcher { return &flowWatcher{} },
+	"compare":  func(r request) watcher { return comparer(r) },
 }
 
 type request struct {
@@ -30,6 +45,9 @@ type request struct {
 	Panels []string
 	// View is set by a demo, which gets one listing in place of panels.
 	View *View
+	// Stage and Compare are the settings of the panels "pipeline" and "compare".
+	Stage   stageChoice
+	Compare baseline
 }
 
 type response struct {
@@ -94,6 +112,7 @@ func respond(r request) response {
 		return failure(&diag.Error{Message: err.Error()})
 	}
 	options.OneKernel = true
+	watching := watch(r, &options)
 	unit, fault := pipeline.Compile(r.Source, options)
 	if fault != nil {
 		return failure(fault)
@@ -108,6 +127,8 @@ func respond(r request) response {
 	for _, name := range r.Panels {
 		if panel := panels[name]; panel != nil {
 			out.Panels[name] = panel(unit, kernel)
+		} else if w := watching[name]; w != nil {
+			out.Panels[name] = w.data(unit, kernel)
 		}
 	}
 	diagnostics := []core.Diagnostic{}
@@ -115,6 +136,24 @@ func respond(r request) response {
 		diagnostics = append(diagnostics, diagnostic(core.Warning, warning))
 	}
 	return response{diagnostics, out}
+}
+
+// watch starts the watchers that a request names, and has the compilation report to them.
+func watch(r request, options *pipeline.Options) map[string]watcher {
+	watching := map[string]watcher{}
+	for _, name := range r.Panels {
+		if start := watchers[name]; start != nil {
+			watching[name] = start(r)
+		}
+	}
+	if len(watching) > 0 {
+		options.Observe = func(stage pipeline.Stage) {
+			for _, w := range watching {
+				w.observe(stage)
+			}
+		}
+	}
+	return watching
 }
 
 func failure(fault *diag.Error) response {

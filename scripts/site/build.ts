@@ -43,7 +43,9 @@ async function bundle(entry: string, options: esbuild.BuildOptions): Promise<(ex
     ...options,
     metafile: true,
   });
-  const outputs = Object.keys(metafile.outputs);
+  // Modules that are loaded later have outputs of their own.
+  const prefix = parse(entry).name;
+  const outputs = Object.keys(metafile.outputs).filter((path) => basename(path).startsWith(prefix));
   return (extension) => `assets/${basename(outputs.find((path) => path.endsWith(extension)) ?? "")}`;
 }
 
@@ -80,6 +82,7 @@ async function buildRelease(): Promise<Release> {
 async function buildPage(release: Release): Promise<string> {
   const main = await bundle("web/src/main.tsx", {
     format: "esm",
+    splitting: true,
     define: { RELEASE: JSON.stringify(release) },
   });
   await writeFile(join(assets, "icon.svg"), await readFile("web/icon.svg"));

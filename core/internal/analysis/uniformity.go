@@ -14,16 +14,21 @@ import "github.com/genplay-dev/genplay/core/internal/ir"
 // order in which the thread runs them: loops contiguous, and each with a single back edge at its end.
 type Uniformity struct {
 	varying []bool
+	// ragged marks the headers of the loops that channels leave apart.
+	ragged []bool
 }
 
 // Uniform reports whether v is the same in all channels. A branch is uniform if they all go one way.
 func (u *Uniformity) Uniform(v *ir.Value) bool { return v.IsConstant() || !u.varying[v.ID] }
 
+// Ragged reports whether channels may leave a loop in different iterations.
+func (u *Uniformity) Ragged(l *Loop) bool { return u.ragged[l.Header.ID] }
+
 // FindUniform analyses a function whose blocks are laid out as described and numbered in that order.
 func FindUniform(f *ir.Func, loops *LoopNest, users ir.Users) *Uniformity {
 	d := &divergence{
-		Uniformity: &Uniformity{make([]bool, f.NumValues())}, f: f, loops: loops, users: users,
-		ways: make([]int, len(f.Blocks)), joins: make([]bool, len(f.Blocks)), ragged: make([]bool, len(f.Blocks)),
+		Uniformity: &Uniformity{make([]bool, f.NumValues()), make([]bool, len(f.Blocks))}, f: f, loops: loops, users: users,
+		ways: make([]int, len(f.Blocks)), joins: make([]bool, len(f.Blocks)),
 	}
 	if !f.Kernel {
 		for _, param := range f.Params {
@@ -75,8 +80,8 @@ type divergence struct {
 	loops *LoopNest
 	users ir.Users
 	work  []*ir.Value
-	// joins marks the blocks where parted channels meet, and ragged the headers of loops that they leave apart.
-	joins, ragged []bool
+	// joins marks the blocks where parted channels meet.
+	joins []bool
 
 	// ways labels the blocks that parted channels are heading for. open counts them.
 	ways          []int

@@ -7,8 +7,10 @@ import (
 )
 
 // Print writes m as LLVM 19 reads it. Parsing the text and printing it again gives the same text.
-func Print(m *Module) string {
-	p := &printer{symbols: m.symbols()}
+func Print(m *Module) string { return printModule(m, nil) }
+
+func printModule(m *Module, kept *Names) string {
+	p := &printer{symbols: m.symbols(), kept: kept}
 	for _, g := range m.Globals {
 		p.global(g)
 	}
@@ -56,6 +58,7 @@ func (m *Module) symbols() map[*Value]bool {
 type printer struct {
 	strings.Builder
 	symbols map[*Value]bool
+	kept    *Names
 
 	// What has been mentioned, and so needs a definition, in order of first mention.
 	structs        []*Type
@@ -197,6 +200,13 @@ func (p *printer) function(f *Func) {
 func (p *printer) nameLocals(f *Func) {
 	p.valueNames, p.blockNames = make([]string, f.numValues), make([]string, f.numBlocks)
 	p.blockPlaces = make([]int, f.numBlocks)
+	for i, b := range f.Blocks {
+		p.blockPlaces[b.ID] = i
+	}
+	if p.kept != nil {
+		p.kept.assign(f, p.valueNames, p.blockNames)
+		return
+	}
 	taken, unnamed := nameSet{}, -1
 	name := func(hint string) string {
 		if hint != "" {
@@ -208,8 +218,8 @@ func (p *printer) nameLocals(f *Func) {
 	for _, param := range f.Params {
 		p.valueNames[param.ID] = name(param.Name)
 	}
-	for i, b := range f.Blocks {
-		p.blockNames[b.ID], p.blockPlaces[b.ID] = name(b.Name), i
+	for _, b := range f.Blocks {
+		p.blockNames[b.ID] = name(b.Name)
 		for _, v := range b.Instrs {
 			if v.Type != Void {
 				p.valueNames[v.ID] = name(v.Name)

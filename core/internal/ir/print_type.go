@@ -226,12 +226,14 @@ func escape(text string, plain func(byte) bool) string {
 type nameSet map[string]int
 
 // claim returns a spelling of hint that is not in use yet.
-func (taken nameSet) claim(hint string) string {
+func (taken nameSet) claim(hint string) string { return QuoteName(taken.claimUnquoted(hint)) }
+
+func (taken nameSet) claimUnquoted(hint string) string {
 	name := hint
 	for _, used := taken[name]; used; _, used = taken[name] {
 		taken[hint]++
 		name = hint + "." + strconv.Itoa(taken[hint])
 	}
 	taken[name] = 0
-	return QuoteName(name)
+	return name
 }

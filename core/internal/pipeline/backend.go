@@ -17,7 +17,7 @@ import (
 // next width too if it can. Only the last resort spills.
 func (u *Unit) generate(f *ir.Func) *Kernel {
 	u.step, u.at = "uniformity", f.Pos
-	k := &Kernel{Shader: shader.Prepare(f, u.Target, u.shaderOptions())}
+	k := &Kernel{Func: f, Shader: shader.Prepare(f, u.Target, u.shaderOptions())}
 	k.Shader.Link(u.functionsOf(f))
 	widths, reason := u.widthsFor(f)
 	demand := 0
@@ -45,6 +45,20 @@ func (u *Unit) generate(f *ir.Func) *Kernel {
 	k.Params, k.RequiredGroupSize = md.Params(f), md.Entry(f).GroupSize
 	md.RecordKernel(f, k.Kernel, u.Target)
 	return k
+}
+
+// AtWidth compiles a kernel again at another width, spilling if it must. It gives nil for a kernel
+// that requires a sub-group size, as that would be wrong at any other.
+func (u *Unit) AtWidth(k *Kernel, simd int) (*Kernel, *diag.Error) {
+	if u.Metadata().Entry(k.Func).SubGroupSize != 0 {
+		return nil, nil
+	}
+	unobserved, other := *u, &Kernel{Func: k.Func, Shader: k.Shader}
+	unobserved.Observe = nil
+	if err := unobserved.protect(func() { unobserved.attempt(other, simd, true) }); err != nil {
+		return nil, err
+	}
+	return other, nil
 }
 
 func spillReason(demand, available int) string {
@@ -91,7 +105,7 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 	u.step = "generate-visa"
 	code, info := k.Shader.Generate(simd)
 	done := func(name, doc string, text func() string) {
-		u.observe(Stage{Name: name, Doc: doc, Kernel: info.Name, SIMD: simd, Text: text})
+		u.observe(Stage{Name: name, Doc: doc, Kernel: info.Name, SIMD: simd, Text: text, Code: code})
 	}
 	printVISA := func() string { return visa.Print(code) }
 	done(u.step, "Selects instructions over virtual registers: scalars for uniform values, and messages for memory.", printVISA)
@@ -106,6 +120,7 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 	u.step = "allocate-registers"
 	allocation, fits := finalize.Allocate(code, maySpill)
 	if !fits {
+		done(u.step, "Finds that the variables do not fit in registers, and gives this width up.", printVISA)
 		return allocation.Demand, false
 	}
 	done(u.step, "Gives each variable its registers, and moves to scratch those that do not fit.", printVISA)
@@ -118,7 +133,10 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 		diag.Errorf(u.at, "SIMD%d needs %d KiB of scratch for each thread, and %s has %d", simd, scratch>>10, u.Target.Name, u.Target.ScratchBytes>>10).
 			WithNote("a narrower SIMD width needs less").Raise()
 	}
-	done(u.step, "Writes machine instructions, with joins and scoreboard waits.", func() string { return k.Assembly().Text })
+	u.observe(Stage{
+		Name: u.step, Doc: "Writes machine instructions, with joins and scoreboard waits.",
+		Kernel: info.Name, SIMD: simd, Text: func() string { return k.Assembly().Text },
+	})
 	if u.Check {
 		if err := finalize.Check(code, allocation); err != nil {
 			panic(err)

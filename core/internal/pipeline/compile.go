@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/shader"
+	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
 // Stage is a step of the compiler that has just ended.
@@ -19,6 +21,11 @@ type Stage struct {
 	SIMD   int
 	// Text prints the code as it stands. It must be called before the observer returns.
 	Text func() string
+	// Unit is what is being compiled, and Code the kernel while it is vISA. Later stages change both.
+	Unit *Unit
+	Code *visa.Kernel
+	// Elapsed leaves out the observer's own time.
+	Elapsed time.Duration
 }
 
 // Compile takes a source text all the way to machine code. With an error, the unit holds what was
@@ -80,7 +87,7 @@ func (u *Unit) protect(f func()) (err *diag.Error) {
 }
 
 func (u *Unit) read(source string) {
-	u.step = "parse"
+	u.step, u.resumed = "parse", time.Now()
 	module, err := u.parse(source)
 	if err == nil {
 		err = ir.Verify(module)
@@ -130,7 +137,9 @@ func (u *Unit) runAll(passes []*Pass) {
 
 func (u *Unit) observe(stage Stage) {
 	if u.Observe != nil {
+		stage.Unit, stage.Elapsed = u, time.Since(u.resumed)
 		u.Observe(stage)
+		u.resumed = time.Now()
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/finalize"
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/shader"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -16,6 +17,8 @@ import (
 type Kernel struct {
 	// Kernel has no Code or Relocations until Unit.Program.
 	*program.Kernel
+	// Func is the IR as the last pass left it.
+	Func     *ir.Func
 	Shader   *shader.Shader
 	Finished *finalize.Code
 	// Variants has each width that was considered, widest first. The last is the one chosen.

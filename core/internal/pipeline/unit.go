@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"time"
+
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
@@ -53,6 +55,8 @@ type Unit struct {
 	// step and at say what the compiler is working on, for an internal error.
 	step string
 	at   diag.Pos
+	// resumed is when the current stage began.
+	resumed time.Time
 
 	metadata *metadata.Metadata
 	settings metadata.Options

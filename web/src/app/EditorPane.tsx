@@ -23,6 +23,7 @@ export function EditorPane({ store, ties }: { store: AppStore; ties: Ties }) {
           language={session.language}
           diagnostics={diagnostics}
           ties={ties}
+          marks={store.state.output?.panels.flow?.marks}
           onEdit={(source) => changeSession(store, { source })}
         />
       </div>

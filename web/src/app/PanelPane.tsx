@@ -22,7 +22,7 @@ export function PanelPane<Id extends PanelId>({ id, store, ties, onChange, Title
   const { output, stale, compiling, session } = store.state;
   const { title, Body, Summary } = panels[id];
   const data = output?.panels[id];
-  const props = output && data && { data, output, ties, onChange };
+  const props = output && data && { data, output, session, ties, onChange };
   const close = () => onChange({ panels: session.panels.filter((other) => other !== id) });
   return (
     <section class={props && stale ? "pane stale" : "pane"} aria-label={title}>

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
 import { release } from "../release.ts";
 import { openExample } from "./documents.ts";
 import { FileMenu } from "./FileMenu.tsx";
 import { Icon } from "./Icon.tsx";
 import { Menu } from "./Menu.tsx";
+import { Picker } from "./Picker.tsx";
 import { Share } from "./Share.tsx";
 import { type AppStore, changeSession } from "./state.ts";
 import { ViewMenu } from "./ViewMenu.tsx";
@@ -78,31 +78,6 @@ function Pickers({ store }: { store: AppStore }) {
         choices={kernels.map((name) => [name, name])}
         onPick={(kernel) => changeSession(store, { kernel })}
       />
-    </div>
-  );
-}
-
-interface PickerProps {
-  label: string;
-  value: string;
-  choices: [value: string, text: string, heading?: string][];
-  onPick(value: string): void;
-}
-
-function Picker({ label, value, choices, onPick }: PickerProps) {
-  const id = useId();
-  return (
-    <div class="picker">
-      <label for={id}>{label}</label>
-      <select id={id} value={value} onChange={(event) => onPick(event.currentTarget.value)}>
-        {/* A link may name a choice that this release lacks. The compiler says so; the picker shows it. */}
-        {!choices.some(([known]) => known === value) && <option value={value}>{value || "none"}</option>}
-        {choices.map(([value, text, heading]) => {
-          const option = <option value={value}>{text}</option>;
-          return heading ? <optgroup label={heading}>{option}</optgroup> : option;
-        })}
-      </select>
-      <Icon name="chevron" />
     </div>
   );
 }

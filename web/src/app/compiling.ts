@@ -8,7 +8,18 @@ const staleAfterMs = 700;
 /** What the output depends on. */
 function inputs({ session, opened, attempt }: State): unknown[] {
   const { source, target, simd, kernel, panels } = session;
-  return [source, session.language, target, simd, kernel, panels, opened, attempt];
+  return [
+    source,
+    session.language,
+    target,
+    simd,
+    kernel,
+    panels,
+    opened,
+    attempt,
+    session.stage,
+    session.compare,
+  ];
 }
 
 /** Compiles the session now, and again whenever it changes. */

@@ -1,6 +1,7 @@
 // The JSON that core/panels reads and writes. The Go types there carry the documentation.
 
 import type { Language } from "../session/language.ts";
+import type { InsightData, InsightSettings } from "./insight.ts";
 
 export interface Options {
   target: string;
@@ -10,7 +11,7 @@ export interface Options {
   kernel: string;
 }
 
-export interface Request extends Options {
+export interface Request extends Options, InsightSettings {
   source: string;
   /** The wasm takes only IR: clang/compiler.ts turns OpenCL C into that, and sets `original`. */
   language?: Language;
@@ -52,7 +53,7 @@ export interface Output {
 }
 
 /** What a request can ask for by name. */
-export interface PanelData {
+export interface PanelData extends InsightData {
   assembly: AssemblyData;
   metadata: MetadataData;
   buffers: BufferData[];

@@ -12,10 +12,12 @@ interface Props {
   ties: Ties;
   /** The language and anything else. Read once. */
   extensions: Extension;
+  /** Called after each change of the text or of this function, to decorate or scroll the view. */
+  onView?(view: EditorView): void;
 }
 
 /** Read-only compiler output, tied to the source. Only the lines in view are drawn. */
-export function Listing({ label, text, origins, ties, extensions }: Props) {
+export function Listing({ label, text, origins, ties, extensions, onView }: Props) {
   const latest = useLatest(ties);
   const { parent, view } = useEditorView("", () => [
     baseExtensions(label),
@@ -31,6 +33,7 @@ export function Listing({ label, text, origins, ties, extensions }: Props) {
   ]);
 
   useLayoutEffect(() => replaceText(view, text), [view, text]);
+  useLayoutEffect(() => onView?.(view), [view, text, onView]);
   useTies(view, ties, origins);
   const [first, last] = ties.selected;
   useLayoutEffect(() => {

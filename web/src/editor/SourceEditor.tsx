@@ -12,6 +12,7 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { useLayoutEffect } from "preact/hooks";
+import type { LineMark } from "../compiler/insight.ts";
 import type { Diagnostic } from "../compiler/protocol.ts";
 import type { Language } from "../session/language.ts";
 import type { Lines } from "../session/session.ts";
@@ -20,6 +21,7 @@ import { marksFor } from "./diagnostics.ts";
 import { llvm } from "./languages.ts";
 import { opencl } from "./opencl.ts";
 import { type Ties, tiesExtension, useTies } from "./ties.ts";
+import { useUniformity } from "./uniformity.ts";
 
 interface Props {
   /** Read once: the editor owns the text from then on. Give it a new `key` to load another. */
@@ -27,6 +29,8 @@ interface Props {
   language?: Language;
   diagnostics: readonly Diagnostic[];
   ties: Ties;
+  /** Which lines are uniform, while a panel that knows is open. */
+  marks?: readonly LineMark[];
   onEdit(text: string): void;
 }
 
@@ -59,6 +63,7 @@ export function SourceEditor(props: Props) {
   ]);
 
   useTies(view, ties);
+  useUniformity(view, props.marks);
   useLayoutEffect(() => {
     view.dispatch({ effects: languageSlot.reconfigure(languageSupport[language]) });
   }, [view, language]);

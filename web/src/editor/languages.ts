@@ -60,3 +60,18 @@ export const gen = language("gen", "//", [
   [/^[a-z][a-z\d]*\b(?:\.\w+)*/, "keyword"],
   [/^[\w$.]+/, "labelName"],
 ]);
+
+export const visa = language("visa", "///", [
+  [/^\/\/.*/, "comment"],
+  [/^\w+:(?=\s*$)/, "labelName"],
+  [/^\.\w+/, "controlKeyword"],
+  [/^\(!?P\d+[.\w]*\)/, "controlKeyword"],
+  [/^(?:\(M\w+, \d+\)|\(\d+,\d+\)|<[\d;,]+>|\w+=)/, "modifier"],
+  [/^:\w+/, "typeName"],
+  [/^"[^"]*"/, "string"],
+  [/^-?(?:0x[\da-f]+|\d+)/, "number"],
+  [/^L\d\w*/, "labelName"],
+  [/^[%A-Z]\w*(?:\.\d+)?/, null],
+  [/^(?:goto|jmp|ret)\b/, "controlKeyword"],
+  [/^[a-z][\w.]*/, "keyword"],
+]);

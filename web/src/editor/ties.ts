@@ -96,3 +96,10 @@ export function useTies(view: EditorView, ties: Ties, origins?: readonly number[
     view.dispatch({ effects: setLit.of(Decoration.set(positions.map((at) => lit.range(at)))) });
   }, [view, coloured, origins, first, last]);
 }
+
+/** The classes that colour and light something outside a listing as its source line is. */
+export function tieClass({ coloured, hovered, selected }: Ties, line: number): string {
+  const rank = coloured.indexOf(line);
+  const [first, last] = hovered ? [hovered, hovered] : selected;
+  return rank < 0 ? "" : `tie tie-${rank % colours}${first <= line && line <= last ? " tie-lit" : ""}`;
+}

@@ -8,6 +8,7 @@ export interface PanelProps<Data> {
   /** What core/panels made for this panel. */
   data: Data;
   output: Output;
+  session: Session;
   ties: Ties;
   onChange(change: Partial<Session>): void;
 }

@@ -3,6 +3,7 @@ import type { PanelId } from "../session/session.ts";
 import { assembly } from "./assembly.tsx";
 import { buffers } from "./buffers.tsx";
 import { clang } from "./clang.tsx";
+import { lazyPanel } from "./lazy.tsx";
 import { metadata } from "./metadata.tsx";
 import type { Panel } from "./panel.ts";
 
@@ -12,6 +13,20 @@ export const panels: { [Id in PanelId]: Panel<PanelData[Id]> } = {
   metadata,
   buffers,
   clang,
+  pipeline: lazyPanel("Pipeline", "Every pass, its time and what it changed", () => import("./pipeline.tsx")),
+  visa: lazyPanel("vISA", "The code before it has registers", () => import("./visa.tsx")),
+  flow: lazyPanel("Control flow", "Branches, loops and what varies by channel", () => import("./flow.tsx")),
+  pressure: lazyPanel(
+    "Pressure",
+    "Registers in use, the peak and the spills",
+    () => import("./pressure.tsx"),
+  ),
+  statistics: lazyPanel("Statistics", "Costs, and why this SIMD width won", () => import("./statistics.tsx")),
+  compare: lazyPanel(
+    "Compare",
+    "Two targets, widths or versions side by side",
+    () => import("./compare.tsx"),
+  ),
 };
 
 export const panelIds = Object.keys(panels) as PanelId[];

@@ -1,5 +1,6 @@
 import { isPanelId } from "../panels/registry.ts";
 import { release } from "../release.ts";
+import { restoreInsight } from "./insight.ts";
 import { defaultPanels, type Lines, type Session } from "./session.ts";
 
 /**
@@ -17,6 +18,7 @@ export function restoreSession(source: string, fields: Record<string, unknown> =
     kernel: typeof kernel === "string" ? kernel : "",
     panels: Array.isArray(panels) ? [...new Set(panels.filter(isPanelId))] : defaultPanels,
     lines: isLines(lines) ? lines : [1, 1],
+    ...restoreInsight(fields),
   };
 }
 

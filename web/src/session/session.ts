@@ -1,3 +1,4 @@
+import type { InsightSettings } from "../compiler/insight.ts";
 import type { Options, PanelData } from "../compiler/protocol.ts";
 import type { Language } from "./language.ts";
 
@@ -7,7 +8,7 @@ export type PanelId = keyof PanelData;
 export type Lines = readonly [number, number];
 
 /** All that a link or a draft restores. */
-export interface Session extends Options {
+export interface Session extends Options, InsightSettings {
   source: string;
   language: Language;
   panels: PanelId[];

@@ -1,0 +1,87 @@
+package panels
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+)
+
+// flowData is the graph that the back end is given, so optimization has had its way with it.
+type flowData struct {
+	// Blocks is in the order in which a thread runs them.
+	Blocks []flowBlock `json:"blocks"`
+	// Loops has each loop before those inside it.
+	Loops []flowLoop `json:"loops"`
+	Marks []lineMark `json:"marks"`
+}
+
+type flowBlock struct {
+	Name string `json:"name"`
+	// Lines lists the source lines of its instructions, in rising order.
+	Lines []int32 `json:"lines"`
+	// Successors has the block for a true condition first.
+	Successors []int32 `json:"successors"`
+	Divergent  bool    `json:"divergent"`
+	BranchLine int32   `json:"branchLine"`
+	// Loop is the index of the innermost loop around it, or -1.
+	Loop int `json:"loop"`
+}
+
+type flowLoop struct {
+	Header int32 `json:"header"`
+	Parent int   `json:"parent"`
+	// Divergent says that channels may leave it in different iterations.
+	Divergent   bool `json:"divergent"`
+	Irreducible bool `json:"irreducible"`
+}
+
+// flowWatcher remembers the values as they were written, to find out later what became of them.
+type flowWatcher struct {
+	written []writtenFunc
+}
+
+func (w *flowWatcher) observe(stage pipeline.Stage) {
+	if w.written == nil {
+		w.written = writtenFuncs(stage.Unit.Module)
+	}
+}
+
+func (w *flowWatcher) data(_ *pipeline.Unit, k *pipeline.Kernel) any {
+	data := flowData{Blocks: []flowBlock{}, Loops: []flowLoop{}, Marks: []lineMark{}}
+	if k == nil {
+		return data
+	}
+	nest := analysis.Loops(k.Func)
+	index := map[*analysis.Loop]int{nil: -1}
+	for i, l := range nest.Loops {
+		index[l] = i
+		data.Loops = append(data.Loops, flowLoop{l.Header.ID, index[l.Parent], k.Shader.Ragged(l), l.Irreducible})
+	}
+	for _, b := range k.Func.Blocks {
+		branch := b.Terminator()
+		block := flowBlock{
+			Name: b.Name, Lines: sourceLines(b), Successors: []int32{}, BranchLine: branch.Pos.Line, Loop: index[nest.Innermost(b)],
+		}
+		for _, succ := range b.Succs {
+			block.Successors = append(block.Successors, succ.ID)
+		}
+		block.Successors = slices.Compact(block.Successors)
+		block.Divergent = len(block.Successors) > 1 && !k.Shader.Uniform(branch)
+		data.Blocks = append(data.Blocks, block)
+	}
+	data.Marks = markLines(w.written, k)
+	return data
+}
+
+func sourceLines(b *ir.Block) []int32 {
+	lines := []int32{}
+	for _, v := range b.Instrs {
+		if v.Pos.Known() {
+			lines = append(lines, v.Pos.Line)
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}

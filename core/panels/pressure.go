@@ -1,0 +1,71 @@
+package panels
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+type pressureData struct {
+	Code     tiedText `json:"code"`
+	GRFBytes int      `json:"grfBytes"`
+	// Limit is the number of registers that a thread has.
+	Limit int `json:"limit"`
+	// Live has the registers in use at each line of Code, or 0 if it has no instruction.
+	Live []uint16 `json:"live"`
+	// Peak is the first line of Code with the most, counted from 0.
+	Peak int32 `json:"peak"`
+	// Stores and Fills list the lines of Code that move spilled values to and from scratch.
+	Stores []int32 `json:"stores"`
+	Fills  []int32 `json:"fills"`
+	// Spills has the source lines that those come from, the worst first.
+	Spills []spillSite `json:"spills"`
+}
+
+type spillSite struct {
+	Line   int32 `json:"line"`
+	Stores int   `json:"stores"`
+	Fills  int   `json:"fills"`
+}
+
+func pressurePanel(u *pipeline.Unit, k *pipeline.Kernel) any {
+	data := pressureData{GRFBytes: u.Target.GRFBytes, Limit: u.Target.GRFCount, Stores: []int32{}, Fills: []int32{}, Spills: []spillSite{}}
+	if k == nil {
+		return data
+	}
+	code, lines := tiedAssembly(k)
+	data.Code, data.Live = code, make([]uint16, len(code.Origins))
+	sites := map[int32]int{}
+	for i, line := range lines {
+		if data.Live[line] = k.Finished.Pressure[i]; data.Live[line] > data.Live[data.Peak] {
+			data.Peak = line
+		}
+		isSpill, write := spillTraffic(u.Target, k, &k.Finished.Insts[i])
+		if !isSpill {
+			continue
+		}
+		origin := code.Origins[line]
+		if _, seen := sites[origin]; !seen {
+			sites[origin], data.Spills = len(data.Spills), append(data.Spills, spillSite{Line: origin})
+		}
+		if site := &data.Spills[sites[origin]]; write {
+			data.Stores, site.Stores = append(data.Stores, line), site.Stores+1
+		} else {
+			data.Fills, site.Fills = append(data.Fills, line), site.Fills+1
+		}
+	}
+	slices.SortStableFunc(data.Spills, func(a, b spillSite) int { return cmp.Compare(b.Stores+b.Fills, a.Stores+a.Fills) })
+	return data
+}
+
+// spillTraffic reports whether an instruction moves a spilled value, and whether it stores it.
+func spillTraffic(t *target.Target, k *pipeline.Kernel, in *gen.Inst) (isSpill, write bool) {
+	if !in.Op.IsSend() {
+		return false, false
+	}
+	r, err := in.Request(t)
+	return err == nil && r.Kind == gen.MsgScratch && r.Offset < k.SpillBytes, r.Write
+}

@@ -1,0 +1,46 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Panel, PanelProps } from "./panel.ts";
+
+type Parts<Data> = Pick<Panel<Data>, "Body" | "Summary">;
+
+/** A panel about a kernel, whose module is fetched when it is first shown. */
+export function lazyPanel<Data>(
+  title: string,
+  description: string,
+  load: () => Promise<Parts<Data>>,
+): Panel<Data> {
+  let loaded: Parts<Data> | undefined;
+
+  function useParts(): Parts<Data> | "failed" | undefined {
+    const [parts, setParts] = useState<Parts<Data> | "failed" | undefined>(loaded);
+    useLayoutEffect(() => {
+      if (parts) return;
+      load().then(
+        (module) => {
+          loaded = module;
+          setParts(module);
+        },
+        () => setParts("failed"),
+      );
+    }, []);
+    return parts;
+  }
+
+  function Body(props: PanelProps<Data>) {
+    const parts = useParts();
+    if (parts === "failed") {
+      return <p class="empty">This panel could not be loaded. Check the connection, and reload the page.</p>;
+    }
+    if (!props.output.kernel) return <p class="empty">There is no kernel.</p>;
+    return parts ? <parts.Body {...props} /> : null;
+  }
+
+  function Summary(props: PanelProps<Data>) {
+    const parts = useParts();
+    return typeof parts === "object" && parts.Summary && props.output.kernel ? (
+      <parts.Summary {...props} />
+    ) : null;
+  }
+
+  return { title, description, Body, Summary };
+}

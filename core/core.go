@@ -56,13 +56,15 @@ type Target struct {
 	Title string `json:"title"`
 	// Widths lists its SIMD widths.
 	Widths []int `json:"widths"`
+	// GRFBytes is the size of one register.
+	GRFBytes int `json:"grfBytes"`
 }
 
 // Targets lists the GPUs, oldest first.
 func Targets() []Target {
 	var list []Target
 	for _, t := range target.All {
-		list = append(list, Target{t.Name, t.Title, slices.Clone(t.Widths)})
+		list = append(list, Target{t.Name, t.Title, slices.Clone(t.Widths), t.GRFBytes})
 	}
 	return list
 }

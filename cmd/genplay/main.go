@@ -17,6 +17,7 @@ type commands struct {
 	Opt     optCommand     `cmd:"" help:"Run some passes on LLVM IR, and print the result."`
 	Execute runCommand     `cmd:"" name:"run" help:"Run a kernel without a GPU, and print its buffers."`
 	Link    linkCommand    `cmd:"" help:"Print a link that opens a file in the playground."`
+	Docs    docsCommand    `cmd:"" help:"Turn Markdown into pages with live demos."`
 	Serve   serveCommand   `cmd:"" help:"Serve the playground."`
 }
 

@@ -1,7 +1,8 @@
 // Builds the static site. Run from the repository's root: build.ts OUTPUT_DIRECTORY
 //
-// index.html and service-worker.js keep their names. All else goes in assets/ under a name that holds
-// a hash of its content, so it can be cached for ever. Every URL is relative, so any sub-path works.
+// index.html, service-worker.js and the files that embed.ts lists keep their names. All else goes in assets/
+// under a name that holds a hash of its content, so it can be cached for ever.
+// Every URL is relative, so any sub-path works.
 
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
@@ -12,6 +13,7 @@ import type { Example, Release } from "../../web/src/release.ts";
 import { extensions, type Language } from "../../web/src/session/language.ts";
 import { defaultPanels } from "../../web/src/session/session.ts";
 import { buildClang } from "./clang.ts";
+import { buildEmbedding } from "./embed.ts";
 import { buildWasm, goRuntimePath, loadWasm } from "./wasm.ts";
 
 const site = process.argv[2];
@@ -94,7 +96,8 @@ async function buildPage(release: Release): Promise<string> {
 
 await rm(assets, { recursive: true, force: true });
 await mkdir(assets, { recursive: true });
-const page = await buildPage({ ...(await buildRelease()), clang: await buildClang(site) });
+const release = { ...(await buildRelease()), clang: await buildClang(site) };
+const page = await buildPage(release);
 await writeFile(join(site, "index.html"), page);
 
 const offline = { version: hash(page), files: (await readdir(assets)).map((name) => `assets/${name}`) };
@@ -103,4 +106,6 @@ await bundle("web/src/service-worker.ts", {
   entryNames: "[name]",
   define: { OFFLINE: JSON.stringify(offline) },
 });
+// This comes after the list of offline files, since the playground itself needs none of it.
+await buildEmbedding(site, release, { bundle, fingerprint });
 console.log(`Built ${site}`);

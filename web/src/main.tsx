@@ -6,6 +6,7 @@ import { keepDocuments, openingFromAddress } from "./app/documents.ts";
 import { keepForOffline } from "./app/offline.ts";
 import type { State } from "./app/state.ts";
 import { CompilerWithClang } from "./clang/compiler.ts";
+import { CompilerContext } from "./compiler/context.ts";
 import { release } from "./release.ts";
 import { loadPreferences, savePreferences } from "./session/preferences.ts";
 import { Store } from "./store.ts";
@@ -33,11 +34,14 @@ store.subscribe(({ preferences }) => {
 });
 keepDocuments(store);
 keepForOffline(store);
-keepCompiled(
-  store,
-  new CompilerWithClang(
-    (progress) => store.update({ progress }),
-    (clangProgress) => store.update({ clangProgress }),
-  ),
+const compiler = new CompilerWithClang(
+  (progress) => store.update({ progress }),
+  (clangProgress) => store.update({ clangProgress }),
 );
-render(<App store={store} />, document.body);
+keepCompiled(store, compiler);
+render(
+  <CompilerContext.Provider value={compiler}>
+    <App store={store} />
+  </CompilerContext.Provider>,
+  document.body,
+);

@@ -1,3 +1,4 @@
+import { Problems } from "../editor/Problems.tsx";
 import { SourceEditor } from "../editor/SourceEditor.tsx";
 import type { Ties } from "../editor/ties.ts";
 import { release } from "../release.ts";
@@ -28,31 +29,14 @@ export function EditorPane({ store, ties }: { store: AppStore; ties: Ties }) {
         />
       </div>
       <ClangProgress store={store} />
-      <div class="problems" aria-live="polite">
+      <Problems
+        diagnostics={diagnostics}
+        failure={failure}
+        onRetry={() => store.update({ attempt: attempt + 1 })}
+        onSelect={ties.onSelect}
+      >
         <LanguageOffer store={store} />
-        {failure && (
-          <button type="button" class="problem error" onClick={() => store.update({ attempt: attempt + 1 })}>
-            <span>
-              {failure} Your text is untouched. <u>Try again</u>
-            </span>
-          </button>
-        )}
-        {diagnostics.map(({ severity, line, column, message, note }) => (
-          <button
-            type="button"
-            class={`problem ${severity}`}
-            onClick={() => line > 0 && ties.onSelect([line, line])}
-          >
-            <code>
-              {line > 0 && `${line}:${column}: `}
-              {severity}:{" "}
-            </code>
-            <span>
-              {message} {note && <small>{note}</small>}
-            </span>
-          </button>
-        ))}
-      </div>
+      </Problems>
     </section>
   );
 }

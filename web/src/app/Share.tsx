@@ -1,26 +1,28 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { encodeLink } from "../session/link.ts";
 import type { Session } from "../session/session.ts";
+import { Embed } from "./Embed.tsx";
+
+/** Gives what to tell the user. */
+async function copy(what: string, text: string): Promise<string> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return `${what} copied.`;
+  } catch {
+    return `The browser did not allow copying. Select the ${what.toLowerCase()} and copy it.`;
+  }
+}
 
 /** Copies a link to the session as soon as it is shown. */
 export function Share({ session }: { session: Session }) {
   const [link, setLink] = useState("");
   const [outcome, setOutcome] = useState("");
 
-  async function copy(text: string): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(text);
-      setOutcome("Link copied.");
-    } catch {
-      setOutcome("The browser did not allow copying. Select the link and copy it.");
-    }
-  }
-
   useLayoutEffect(() => {
     void encodeLink(session).then((fragment) => {
       history.replaceState(null, "", `#${fragment}`);
       setLink(location.href);
-      return copy(location.href);
+      return copy("Link", location.href).then(setOutcome);
     });
   }, [session]);
 
@@ -28,7 +30,7 @@ export function Share({ session }: { session: Session }) {
     <div class="share">
       <div class="item-row">
         <input readOnly aria-label="Link" value={link} onFocus={(event) => event.currentTarget.select()} />
-        <button type="button" class="button outlined" onClick={() => copy(link)}>
+        <button type="button" class="button outlined" onClick={() => copy("Link", link).then(setOutcome)}>
           Copy
         </button>
       </div>
@@ -36,6 +38,7 @@ export function Share({ session }: { session: Session }) {
         <strong role="status">{outcome}</strong> It holds the text, options, panels and selected lines.
         Nothing is uploaded.
       </p>
+      <Embed session={session} copy={(snippet) => copy("Snippet", snippet)} />
     </div>
   );
 }

@@ -19,6 +19,9 @@ export function Toolbar({ store }: { store: AppStore }) {
       <Menu label={dropDown("Examples")}>{(close) => <Gallery store={store} close={close} />}</Menu>
       <Menu label={dropDown("File")}>{(close) => <FileMenu store={store} close={close} />}</Menu>
       <Menu label={dropDown("View")}>{() => <ViewMenu store={store} />}</Menu>
+      <a class="button" href="docs/index.html">
+        Docs
+      </a>
       <Pickers store={store} />
       <Menu class="primary" align="right" label={[<Icon name="link" />, "Share"]}>
         {() => <Share session={store.state.session} />}

@@ -125,7 +125,7 @@ export interface FieldData {
 }
 
 export interface Catalog {
-  targets: { name: string; title: string; widths: number[] }[];
+  targets: { name: string; title: string; widths: number[]; grfBytes: number }[];
   defaultTarget: string;
   clangFlags: Record<string, string[]>;
 }

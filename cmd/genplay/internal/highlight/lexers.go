@@ -1,4 +1,4 @@
-// Package highlight colours IR, vISA and Gen assembly.
+// Package highlight colours IR, vISA, Gen assembly, OpenCL C and JSON.
 //
 // It imports neither chroma's lexers nor its styles, which would slow down every start of the command.
 package highlight
@@ -26,7 +26,12 @@ var LLVM = Language{
 	{number + `|(true|false|null|undef|poison|zeroinitializer)\b`, chroma.Number},
 	{`(i\d+|void|half|bfloat|float|double|ptr|label|metadata)\b|addrspace\(\d+\)`, chroma.KeywordType},
 	{`(ret|br|switch|unreachable|phi)\b`, chroma.KeywordReserved},
-	{`[\w.]+`, chroma.Keyword},
+	{`(define|declare|global|constant|type|target|attributes|source_filename|spir_kernel|` +
+		`f?add|f?sub|f?mul|[usf]div|[usf]rem|fneg|shl|[la]shr|and|or|xor|[if]cmp|select|freeze|call|` +
+		`alloca|load|store|fence|cmpxchg|atomicrmw|getelementptr|(extract|insert)(element|value)|shufflevector|` +
+		`trunc|[zs]ext|fptrunc|fpext|fpto[us]i|[us]itofp|ptrtoint|inttoptr|bitcast|addrspacecast|` +
+		`eq|ne|[us][gl][te]|[ou](eq|ne|[gl][te])|ord|uno)\b`, chroma.Keyword},
+	{`[\w.]+`, chroma.NameAttribute},
 }
 
 // Gen is Gen assembly. It serves for vISA too, which has the same shape with other operands.
@@ -42,6 +47,24 @@ var Gen = Language{
 	{`(goto|join|jmpi?|if|else|endif|while|break|cont|halt|calla?|ret)\b[.\w]*`, chroma.KeywordReserved},
 	{`\.?[a-z][a-z\d]*\b(\.\w+)*`, chroma.Keyword},
 	{`[\w$.]+`, chroma.NameLabel},
+}
+
+// C is OpenCL C.
+var C = Language{
+	{`//.*|/\*[\s\S]*?\*/`, chroma.Comment},
+	{`"(\\.|[^"\n])*"`, chroma.String},
+	{`#\w+|(__)?(kernel|global|local|constant|private|const|restrict|volatile|struct|typedef)\b`, chroma.Keyword},
+	{`(if|else|for|while|do|switch|case|default|break|continue|return)\b`, chroma.KeywordReserved},
+	{`(void|bool|size_t|unsigned|(u?(char|short|int|long)|half|float|double)\d*)\b`, chroma.KeywordType},
+	{`\d[\w.]*`, chroma.Number},
+	{`\w+`, chroma.Text},
+}
+
+// JSON tells keys from values.
+var JSON = Language{
+	{`"(\\.|[^"\n])*"(?=\s*:)`, chroma.Keyword},
+	{`"(\\.|[^"\n])*"`, chroma.String},
+	{number + `|true|false|null`, chroma.Number},
 }
 
 // Lexer makes the language's lexer.

@@ -1,0 +1,133 @@
+package docs
+
+import (
+	"bytes"
+	"cmp"
+	"html"
+	"iter"
+	"path"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// page is one parsed Markdown file.
+type page struct {
+	// file is its path in the source directory, and output that in the built site.
+	file, output string
+	text         []byte
+	tree         ast.Node
+
+	Title string
+	// titled says that the text has its own top heading.
+	titled bool
+	// Sections are its second-level headings.
+	Sections []section
+	anchors  map[string]bool
+	// linked has the page that each link leads to, if it leads to one.
+	linked map[ast.Node]*page
+}
+
+type section struct{ Title, Anchor string }
+
+// newMarkdown gives GitHub's dialect. Cells are aligned by attribute, since the pages allow no inline style.
+func newMarkdown(options ...goldmark.Option) goldmark.Markdown {
+	return goldmark.New(append(options, goldmark.WithExtensions(
+		extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+		extension.Strikethrough, extension.Linkify, extension.TaskList,
+	))...)
+}
+
+func parsePage(file, output string, data []byte) (*page, error) {
+	data, _, err := transform.Bytes(encoding.BOMOverride(encoding.UTF8.NewDecoder()), data)
+	if err != nil {
+		return nil, err
+	}
+	data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
+	p := &page{file: file, output: output, text: data, anchors: map[string]bool{}, linked: map[ast.Node]*page{}}
+	p.tree = newMarkdown().Parser().Parse(text.NewReader(data))
+	for node := range descendants(p.tree) {
+		if heading, ok := node.(*ast.Heading); ok {
+			p.addHeading(heading)
+		}
+	}
+	p.Title = cmp.Or(p.Title, strings.TrimSuffix(path.Base(file), path.Ext(file)))
+	return p, nil
+}
+
+func (p *page) addHeading(heading *ast.Heading) {
+	title := p.plainText(heading)
+	anchor := slug(title)
+	for n := 1; p.anchors[anchor]; n++ {
+		anchor = slug(title) + "-" + strconv.Itoa(n)
+	}
+	p.anchors[anchor] = true
+	heading.SetAttributeString("id", []byte(anchor))
+	switch {
+	case heading.Level == 1 && !p.titled:
+		p.Title, p.titled = title, true
+	case heading.Level == 2:
+		p.Sections = append(p.Sections, section{title, anchor})
+	}
+}
+
+// slug names a heading as GitHub does, so that a link to it works in both places.
+func slug(title string) string {
+	return cmp.Or(strings.Map(func(char rune) rune {
+		switch {
+		case char == ' ':
+			return '-'
+		case char == '-' || char == '_' || unicode.In(char, unicode.L, unicode.N, unicode.M):
+			return unicode.ToLower(char)
+		}
+		return -1
+	}, title), "section")
+}
+
+// plainText is what a reader sees of a node, without its markup.
+func (p *page) plainText(node ast.Node) string {
+	var plain bytes.Buffer
+	for node := range descendants(node) {
+		switch node := node.(type) {
+		case *ast.Text:
+			if node.IsRaw() {
+				plain.Write(node.Value(p.text))
+			} else {
+				plain.WriteString(unescape(node.Value(p.text)))
+			}
+			if node.SoftLineBreak() {
+				plain.WriteByte(' ')
+			}
+		case *ast.AutoLink:
+			plain.Write(node.Label(p.text))
+		case *ast.RawHTML:
+			plain.Write(withoutComments(node.Segments.Value(p.text)))
+		}
+	}
+	return strings.TrimSpace(plain.String())
+}
+
+func unescape(markdown []byte) string {
+	return html.UnescapeString(string(util.UnescapePunctuations(markdown)))
+}
+
+// descendants gives a node and all under it, in the order of the text.
+func descendants(root ast.Node) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		// The only errors would be the walker's own.
+		_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+			if entering && !yield(node) {
+				return ast.WalkStop, nil
+			}
+			return ast.WalkContinue, nil
+		})
+	}
+}

@@ -1,0 +1,90 @@
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import type { Compiler } from "../compiler/client.ts";
+import { CompilerContext } from "../compiler/context.ts";
+import { demoFromFields, outputs, requestFor, titleOf } from "../embed/demo.ts";
+import { snippets } from "../embed/snippets.ts";
+import { messageOf } from "../format.ts";
+import type { Session } from "../session/session.ts";
+import { Icon } from "./Icon.tsx";
+
+type Form = keyof typeof snippets;
+
+interface Props {
+  session: Session;
+  /** Gives what to tell the user. */
+  copy(text: string): Promise<string>;
+}
+
+/** Gives undefined if a newer snippet was asked for first. */
+async function makeSnippet(compiler: Compiler, session: Session, form: Form, show: string) {
+  const demo = demoFromFields({ ...session, show: show === "asm" ? "" : show });
+  const result = await compiler.compile(snippets, requestFor(demo));
+  if (!result) return undefined;
+  const { listing, diagnostics } = result.response;
+  if (!listing) throw new Error(`Only text that compiles can be embedded: ${diagnostics[0]?.message}.`);
+  return snippets[form].make({ ...demo, listing }, new URL(".", location.href));
+}
+
+/** The part of the Share dialog that makes a snippet for another page. */
+export function Embed({ session, copy }: Props) {
+  const compiler = useContext(CompilerContext);
+  const [form, setForm] = useState<Form>("Element");
+  const [show, setShow] = useState("asm");
+  const [{ snippet, outcome }, setResult] = useState({ snippet: "", outcome: "" });
+  const latest = useRef<object>(null);
+
+  useEffect(() => {
+    if (!compiler) return;
+    const job = makeSnippet(compiler, session, form, show);
+    latest.current = job;
+    const finish = (snippet = "", outcome = "") => latest.current === job && setResult({ snippet, outcome });
+    finish();
+    job.then(finish, (error) => finish("", messageOf(error)));
+  }, [compiler, session, form, show]);
+
+  return (
+    <div class="embed">
+      <fieldset class="segments">
+        <legend>Embed a live demo</legend>
+        {(Object.keys(snippets) as Form[]).map((name) => (
+          <label key={name}>
+            <input type="radio" name="embed-form" checked={name === form} onChange={() => setForm(name)} />
+            {name}
+          </label>
+        ))}
+      </fieldset>
+      <textarea
+        readOnly
+        aria-label="Snippet"
+        wrap="off"
+        value={snippet}
+        onFocus={(event) => event.currentTarget.select()}
+      />
+      <div class="item-row">
+        <div class="picker">
+          <label for="embed-show">Shows</label>
+          <select id="embed-show" value={show} onChange={(event) => setShow(event.currentTarget.value)}>
+            {outputs.map((show) => (
+              <option key={show} value={show}>
+                {titleOf({ show, passes: "" })}
+              </option>
+            ))}
+          </select>
+          <Icon name="chevron" />
+        </div>
+        <button
+          type="button"
+          class="button outlined"
+          disabled={!snippet}
+          onClick={async () => setResult({ snippet, outcome: await copy(snippet) })}
+        >
+          Copy snippet
+        </button>
+      </div>
+      <p>
+        <strong aria-live="polite">{outcome}</strong> {snippets[form].advice}{" "}
+        <a href="docs/embedding.html">More</a>
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,179 @@
+// A live demo. cmd/genplay/internal/docs/page.html draws the same frame, so that nothing moves when this
+// takes over from it.
+
+import type { Extension } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { useLatest } from "../editor/base.ts";
+import { Listing } from "../editor/Listing.tsx";
+import { gen, llvm } from "../editor/languages.ts";
+import { Problems } from "../editor/Problems.tsx";
+import { SourceEditor } from "../editor/SourceEditor.tsx";
+import type { Ties } from "../editor/ties.ts";
+import { assemblyHelp } from "../help/tooltip.tsx";
+import { packFields } from "../session/fragment.ts";
+import { useStore } from "../store.ts";
+import { type Demo, outputs, requestFor, titleOf } from "./demo.ts";
+import { embed, site } from "./site.ts";
+import type { DemoStore } from "./state.ts";
+
+const none: number[] = [];
+
+export function DemoView({ store }: { store: DemoStore }) {
+  const { demo, shown, diagnostics, failure, compiling, resets, hovered, selected } = useStore(store);
+  const { original } = store;
+  const broken = Boolean(failure) || diagnostics.length > 0;
+  const origins = shown.listing?.origins ?? none;
+  const coloured = useMemo(() => [...new Set(origins)].filter(Boolean).sort((a, b) => a - b), [origins]);
+  const ties: Ties = {
+    coloured: broken ? none : coloured,
+    hovered,
+    selected,
+    onHover: (line) => line !== store.state.hovered && store.update({ hovered: line }),
+    onSelect: (lines) => store.update({ selected: lines }),
+  };
+  return (
+    <div class="demo" data-palette={document.documentElement.dataset.palette} aria-busy={compiling}>
+      <div class="demo-pane" style={widthOf(original.source, "var(--gutter)")}>
+        <div class="demo-bar">
+          <b>LLVM IR</b>
+          {demo !== original && (
+            <button type="button" onClick={() => store.reset()}>
+              Reset
+            </button>
+          )}
+          <PlaygroundLink demo={demo} />
+        </div>
+        <SourceEditor
+          key={resets}
+          initialText={demo.source}
+          diagnostics={diagnostics}
+          ties={ties}
+          onEdit={(source) => store.change({ source })}
+        />
+        <Problems
+          diagnostics={diagnostics}
+          failure={failure}
+          onRetry={() => store.change({})}
+          onSelect={ties.onSelect}
+        />
+      </div>
+      <div class="demo-pane" style={widthOf(original.listing?.text ?? original.source, "0px")}>
+        <OutputBar store={store} stale={broken && Boolean(shown.listing)} />
+        {shown.listing ? (
+          <Output key={shown.show} demo={shown} text={shown.listing.text} origins={origins} ties={ties} />
+        ) : (
+          <button type="button" class="demo-compile" onClick={() => store.change({})}>
+            Compile
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The panes stand side by side if the first texts fit that way, and edits do not make them jump. */
+function widthOf(text: string, gutter: string) {
+  const longest = text.split("\n").reduce((most, line) => Math.max(most, line.length), 0);
+  return { flexBasis: `calc(${longest}ch + ${gutter} + var(--margins))` };
+}
+
+function PlaygroundLink({ demo }: { demo: Demo }) {
+  const [fragment, setFragment] = useState("");
+  useEffect(() => {
+    const { source, target, simd, kernel } = requestFor(demo);
+    let wanted = true;
+    void packFields({ source, target, simd, kernel }).then((packed) => wanted && setFragment(packed));
+    return () => {
+      wanted = false;
+    };
+  }, [demo]);
+  const title =
+    "genplay is an independent compiler: its output is not Intel's, and has never run on hardware.";
+  return (
+    <a href={`${site}#${fragment}`} target="_blank" rel="noopener" title={title}>
+      Open in genplay
+    </a>
+  );
+}
+
+function targetOf(demo: Demo) {
+  return embed.targets.find(({ name }) => name === (demo.target || embed.defaultTarget));
+}
+
+function OutputBar({ store, stale }: { store: DemoStore; stale: boolean }) {
+  const { demo, compiling } = store.state;
+  const views = [store.original, ...outputs.map((show) => ({ show, passes: "" }))];
+  const byTitle = new Map(views.map(({ show, passes }) => [titleOf({ show, passes }), { show, passes }]));
+  const widths = (of: Demo) => targetOf(of)?.widths.map(String) ?? [];
+  const pickTarget = (target: string) =>
+    store.change({ target, simd: widths({ ...demo, target }).includes(demo.simd) ? demo.simd : "" });
+  return (
+    <div class="demo-bar">
+      <Choice
+        label="Output"
+        value={titleOf(demo)}
+        choices={[...byTitle.keys()]}
+        onPick={(title) => store.change({ ...byTitle.get(title) })}
+      />
+      {compiling && <span class="demo-waiting">Compiling…</span>}
+      {stale && !compiling && <span class="chip warning">stale</span>}
+      <Choice
+        label="Target"
+        value={demo.target || embed.defaultTarget}
+        choices={embed.targets.map(({ name }) => name)}
+        onPick={pickTarget}
+      />
+      <Choice
+        label="SIMD"
+        value={demo.simd}
+        choices={["", ...widths(demo)]}
+        spell={(width) => `SIMD${width || " auto"}`}
+        onPick={(simd) => store.change({ simd })}
+      />
+    </div>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  value: string;
+  choices: string[];
+  spell?(value: string): string;
+  onPick(value: string): void;
+}
+
+function Choice({ label, value, choices, spell = String, onPick }: ChoiceProps) {
+  return (
+    <select aria-label={label} value={value} onChange={(event) => onPick(event.currentTarget.value)}>
+      {[...new Set([...choices, value])].map((choice) => (
+        <option key={choice} value={choice}>
+          {spell(choice)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** A listing that follows the source's cursor scrolls by itself. CodeMirror would move the whole page. */
+const scrollAlone = EditorView.scrollHandler.of((view, range, { y }) => {
+  if (y !== "center") return false;
+  view.scrollDOM.scrollTop = view.lineBlockAt(range.head).top - view.scrollDOM.clientHeight / 2;
+  return true;
+});
+
+function languageOf({ show, passes }: Demo, grfBytes: () => number): Extension {
+  if (!passes && (show || "asm") === "asm") return [gen, assemblyHelp(grfBytes)];
+  if (show === "visa") return gen;
+  return show === "metadata" || show === "buffers" ? [] : llvm;
+}
+
+function Output({ demo, text, origins, ties }: { demo: Demo; text: string; origins: number[]; ties: Ties }) {
+  const latest = useLatest(demo);
+  const extensions = [scrollAlone, languageOf(demo, () => targetOf(latest.current)?.grfBytes ?? 0)];
+  // Selecting output must not move the source's cursor, which may be far up the page.
+  const following = { ...ties, onSelect() {} };
+  return (
+    <Listing label={titleOf(demo)} text={text} origins={origins} ties={following} extensions={extensions} />
+  );
+}

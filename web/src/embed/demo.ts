@@ -1,0 +1,66 @@
+// What a demo is, and the two places that it is read from: an element's markup, and a link's fields.
+
+import type { ListingData } from "../compiler/protocol.ts";
+import type { Fields } from "../session/fragment.ts";
+
+/** The element's attributes, which are also the keys of its link and the options after a Markdown fence. */
+export const optionNames = ["target", "simd", "kernel", "show", "passes"] as const;
+
+/** An empty option has its default. */
+export type DemoOptions = Record<(typeof optionNames)[number], string>;
+
+export interface Demo extends DemoOptions {
+  source: string;
+  /** What the source compiled to when the demo was made. */
+  listing?: ListingData;
+}
+
+const titles = new Map([
+  ["asm", "Assembly"],
+  ["visa", "vISA"],
+  ["ir", "Final IR"],
+  ["metadata", "Metadata"],
+  ["buffers", "Buffers"],
+]);
+
+/** The values of `show` that are not the name of a pass. */
+export const outputs = [...titles.keys()];
+
+export function titleOf({ show, passes }: Pick<DemoOptions, "show" | "passes">): string {
+  if (passes) return `IR after ${passes.replaceAll(",", ", ")}`;
+  return titles.get(show || "asm") ?? `IR after ${show}`;
+}
+
+/** The options that are not empty. */
+export function optionsOf(demo: DemoOptions): [name: string, value: string][] {
+  return optionNames.filter((name) => demo[name]).map((name) => [name, demo[name]]);
+}
+
+export function demoFromFields(fields: Fields): Demo {
+  const option = (name: string) =>
+    typeof fields[name] === "string" || typeof fields[name] === "number" ? String(fields[name] || "") : "";
+  const { source, output, origins } = fields;
+  return {
+    ...(Object.fromEntries(optionNames.map((name) => [name, option(name)])) as DemoOptions),
+    source: source.replace(/\r\n?/g, "\n").replace(/\n$/, ""),
+    listing:
+      typeof output === "string"
+        ? { text: output.replace(/\n$/, ""), origins: Array.isArray(origins) ? origins.map(Number) : [] }
+        : undefined,
+  };
+}
+
+/** The first <pre> holds the source, and a second one the output. */
+export function demoFromElement(element: Element): Demo {
+  const [source = element, output] = element.querySelectorAll("pre");
+  return demoFromFields({
+    ...Object.fromEntries(optionNames.map((name) => [name, element.getAttribute(name)])),
+    source: source.textContent,
+    output: output?.textContent,
+    origins: output?.dataset.origins?.split(" "),
+  });
+}
+
+export function requestFor({ source, target, simd, kernel, show, passes }: Demo) {
+  return { source, target, simd: Number(simd) || 0, kernel, panels: [], view: { show, passes } };
+}

@@ -1,0 +1,66 @@
+// A demo's way to the compiler.
+//
+// A page may not start a worker from another origin, nor fetch wasm from one unless its host sends CORS
+// headers. So the compiler lives in a hidden frame on the playground's own origin (frame.ts), and any
+// static host will do. The frame is made for the first job.
+
+import type { Result } from "../compiler/client.ts";
+import type { Request } from "../compiler/protocol.ts";
+import { embed, site } from "./site.ts";
+
+/** A message to the frame, with a port for the answer. A greeting has no request. */
+export interface Question {
+  demo?: number;
+  request?: Request;
+}
+
+export interface Answer {
+  result?: Result;
+  failure?: string;
+}
+
+/** How long a frame that has loaded may take to answer a greeting. An error page never does. */
+const greetingMs = 5000;
+
+let current: { frame: HTMLIFrameElement; ready: Promise<void> } | undefined;
+
+function ask(frame: HTMLIFrameElement, question: Question): Promise<Answer> {
+  const { port1, port2 } = new MessageChannel();
+  frame.contentWindow?.postMessage(question, site.origin, [port2]);
+  return new Promise((resolve) => {
+    port1.onmessage = (event: MessageEvent<Answer>) => {
+      port1.close();
+      resolve(event.data);
+    };
+  });
+}
+
+function openFrame() {
+  const frame = document.createElement("iframe");
+  frame.title = "genplay's compiler";
+  frame.style.display = "none";
+  frame.src = new URL(embed.compilerFrame, site).href;
+  const ready = new Promise<void>((resolve, reject) => {
+    frame.onload = async () => {
+      const giveUp = setTimeout(() => {
+        frame.remove();
+        reject(new Error(`The compiler could not be loaded from ${site.host}.`));
+      }, greetingMs);
+      await ask(frame, {});
+      clearTimeout(giveUp);
+      resolve();
+    };
+  });
+  document.body.append(frame);
+  return { frame, ready };
+}
+
+/** Gives undefined if the same demo asks again first. Rejects if the compiler itself fails. */
+export async function compile(demo: number, request: Request): Promise<Result | undefined> {
+  if (!current?.frame.isConnected) current = openFrame();
+  const { frame, ready } = current;
+  await ready;
+  const { result, failure } = await ask(frame, { demo, request });
+  if (failure) throw new Error(failure);
+  return result;
+}

@@ -1,0 +1,56 @@
+import type { Diagnostic } from "../compiler/protocol.ts";
+import { messageOf } from "../format.ts";
+import type { Lines } from "../session/session.ts";
+import { Store } from "../store.ts";
+import { type Demo, requestFor } from "./demo.ts";
+import { compile } from "./remote.ts";
+
+interface State {
+  demo: Demo;
+  /** The demo as it last compiled, with that listing. */
+  shown: Demo;
+  diagnostics: Diagnostic[];
+  /** Why the compiler itself gave no answer. */
+  failure?: string;
+  compiling: boolean;
+  /** The editor starts afresh when this changes. */
+  resets: number;
+  hovered: number;
+  selected: Lines;
+}
+
+function initial(demo: Demo, resets: number): State {
+  const quiet = { diagnostics: [], failure: undefined, compiling: false, hovered: 0 };
+  return { ...quiet, demo, shown: demo, resets, selected: [1, 1] };
+}
+
+let demos = 0;
+
+/** The state of one demo. It asks for the compiler only when something is changed. */
+export class DemoStore extends Store<State> {
+  #id = demos++;
+
+  constructor(readonly original: Demo) {
+    super(initial(original, 0));
+  }
+
+  reset(): void {
+    this.update(initial(this.original, this.state.resets + 1));
+  }
+
+  async change(change: Partial<Demo>): Promise<void> {
+    const demo = { ...this.state.demo, ...change };
+    this.update({ demo, compiling: true });
+    const outcome = await this.#compile(demo);
+    if (demo === this.state.demo) this.update({ failure: undefined, ...outcome, compiling: false });
+  }
+
+  async #compile(demo: Demo): Promise<Partial<State>> {
+    try {
+      const { diagnostics = [], listing } = (await compile(this.#id, requestFor(demo)))?.response ?? {};
+      return listing ? { diagnostics, shown: { ...demo, listing } } : { diagnostics };
+    } catch (error) {
+      return { diagnostics: [], failure: messageOf(error) };
+    }
+  }
+}

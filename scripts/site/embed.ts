@@ -2,7 +2,7 @@
 // and icon.svg, so these five keep their names for ever.
 
 import { copyFile, readFile, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import * as esbuild from "esbuild";
 import type { Release } from "../../web/src/release.ts";
 
@@ -12,11 +12,12 @@ interface Assets {
   fingerprint(name: string): Promise<{ url: string }>;
 }
 
-async function buildCompilerFrame(site: string, { files }: Release, { bundle, fingerprint }: Assets) {
-  const beside = { ...files, wasm: basename(files.wasm), worker: basename(files.worker) };
-  const script = await bundle("web/src/embed/frame.ts", { define: { FILES: JSON.stringify(beside) } });
+async function buildCompilerFrame(site: string, release: Release, { bundle, fingerprint }: Assets) {
+  const { files, clang, clangFlags, defaultTarget } = release;
+  const needed = JSON.stringify({ files, clang, clangFlags, defaultTarget });
+  const script = await bundle("web/src/embed/frame.ts", { define: { RELEASE: needed } });
   const page = await readFile("web/compiler-frame.html", "utf8");
-  await writeFile(join(site, "assets/frame.html"), page.replace("{script}", basename(script(".js"))));
+  await writeFile(join(site, "assets/frame.html"), page.replace("{script}", script(".js")));
   return (await fingerprint("frame.html")).url;
 }
 

@@ -1,6 +1,7 @@
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import type { Compiler } from "../compiler/client.ts";
 import { CompilerContext } from "../compiler/context.ts";
+import { isError } from "../compiler/protocol.ts";
 import { demoFromFields, outputs, requestFor, titleOf } from "../embed/demo.ts";
 import { snippets } from "../embed/snippets.ts";
 import { messageOf } from "../format.ts";
@@ -17,11 +18,13 @@ interface Props {
 
 /** Gives undefined if a newer snippet was asked for first. */
 async function makeSnippet(compiler: Compiler, session: Session, form: Form, show: string) {
-  const demo = demoFromFields({ ...session, show: show === "asm" ? "" : show });
+  const language = session.language === "llvm" ? "" : session.language;
+  const demo = demoFromFields({ ...session, language, show: show === "asm" ? "" : show });
   const result = await compiler.compile(snippets, requestFor(demo));
   if (!result) return undefined;
   const { listing, diagnostics } = result.response;
-  if (!listing) throw new Error(`Only text that compiles can be embedded: ${diagnostics[0]?.message}.`);
+  if (!listing)
+    throw new Error(`Only text that compiles can be embedded: ${diagnostics.find(isError)?.message}.`);
   return snippets[form].make({ ...demo, listing }, new URL(".", location.href));
 }
 

@@ -4,6 +4,7 @@
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { isError } from "../compiler/protocol.ts";
 import { useLatest } from "../editor/base.ts";
 import { Listing } from "../editor/Listing.tsx";
 import { gen, llvm } from "../editor/languages.ts";
@@ -12,8 +13,9 @@ import { SourceEditor } from "../editor/SourceEditor.tsx";
 import type { Ties } from "../editor/ties.ts";
 import { assemblyHelp } from "../help/tooltip.tsx";
 import { packFields } from "../session/fragment.ts";
+import { languageTitles } from "../session/language.ts";
 import { useStore } from "../store.ts";
-import { type Demo, outputs, requestFor, titleOf } from "./demo.ts";
+import { type Demo, languageOf, outputs, requestFor, titleOf } from "./demo.ts";
 import { embed, site } from "./site.ts";
 import type { DemoStore } from "./state.ts";
 
@@ -22,7 +24,7 @@ const none: number[] = [];
 export function DemoView({ store }: { store: DemoStore }) {
   const { demo, shown, diagnostics, failure, compiling, resets, hovered, selected } = useStore(store);
   const { original } = store;
-  const broken = Boolean(failure) || diagnostics.length > 0;
+  const broken = Boolean(failure) || diagnostics.some(isError);
   const origins = shown.listing?.origins ?? none;
   const coloured = useMemo(() => [...new Set(origins)].filter(Boolean).sort((a, b) => a - b), [origins]);
   const ties: Ties = {
@@ -36,7 +38,7 @@ export function DemoView({ store }: { store: DemoStore }) {
     <div class="demo" data-palette={document.documentElement.dataset.palette} aria-busy={compiling}>
       <div class="demo-pane" style={widthOf(original.source, "var(--gutter)")}>
         <div class="demo-bar">
-          <b>LLVM IR</b>
+          <b>{languageTitles[languageOf(demo)]}</b>
           {demo !== original && (
             <button type="button" onClick={() => store.reset()}>
               Reset
@@ -47,6 +49,7 @@ export function DemoView({ store }: { store: DemoStore }) {
         <SourceEditor
           key={resets}
           initialText={demo.source}
+          language={languageOf(demo)}
           diagnostics={diagnostics}
           ties={ties}
           onEdit={(source) => store.change({ source })}
@@ -81,9 +84,11 @@ function widthOf(text: string, gutter: string) {
 function PlaygroundLink({ demo }: { demo: Demo }) {
   const [fragment, setFragment] = useState("");
   useEffect(() => {
-    const { source, target, simd, kernel } = requestFor(demo);
+    const { source, language, target, simd, kernel } = requestFor(demo);
     let wanted = true;
-    void packFields({ source, target, simd, kernel }).then((packed) => wanted && setFragment(packed));
+    void packFields({ source, language, target, simd, kernel }).then(
+      (packed) => wanted && setFragment(packed),
+    );
     return () => {
       wanted = false;
     };
@@ -162,7 +167,7 @@ const scrollAlone = EditorView.scrollHandler.of((view, range, { y }) => {
   return true;
 });
 
-function languageOf({ show, passes }: Demo, grfBytes: () => number): Extension {
+function highlightingOf({ show, passes }: Demo, grfBytes: () => number): Extension {
   if (!passes && (show || "asm") === "asm") return [gen, assemblyHelp(grfBytes)];
   if (show === "visa") return gen;
   return show === "metadata" || show === "buffers" ? [] : llvm;
@@ -170,7 +175,7 @@ function languageOf({ show, passes }: Demo, grfBytes: () => number): Extension {
 
 function Output({ demo, text, origins, ties }: { demo: Demo; text: string; origins: number[]; ties: Ties }) {
   const latest = useLatest(demo);
-  const extensions = [scrollAlone, languageOf(demo, () => targetOf(latest.current)?.grfBytes ?? 0)];
+  const extensions = [scrollAlone, highlightingOf(demo, () => targetOf(latest.current)?.grfBytes ?? 0)];
   // Selecting output must not move the source's cursor, which may be far up the page.
   const following = { ...ties, onSelect() {} };
   return (

@@ -1,10 +1,11 @@
 // What a demo is, and the two places that it is read from: an element's markup, and a link's fields.
 
-import type { ListingData } from "../compiler/protocol.ts";
+import type { ListingData, Request } from "../compiler/protocol.ts";
 import type { Fields } from "../session/fragment.ts";
+import type { Language } from "../session/language.ts";
 
 /** The element's attributes, which are also the keys of its link and the options after a Markdown fence. */
-export const optionNames = ["target", "simd", "kernel", "show", "passes"] as const;
+export const optionNames = ["language", "target", "simd", "kernel", "show", "passes"] as const;
 
 /** An empty option has its default. */
 export type DemoOptions = Record<(typeof optionNames)[number], string>;
@@ -61,6 +62,19 @@ export function demoFromElement(element: Element): Demo {
   });
 }
 
-export function requestFor({ source, target, simd, kernel, show, passes }: Demo) {
-  return { source, target, simd: Number(simd) || 0, kernel, panels: [], view: { show, passes } };
+export function languageOf(demo: DemoOptions): Language {
+  return demo.language === "opencl" ? "opencl" : "llvm";
+}
+
+export function requestFor(demo: Demo): Request {
+  const { source, target, simd, kernel, show, passes } = demo;
+  return {
+    source,
+    language: languageOf(demo),
+    target,
+    simd: Number(simd) || 0,
+    kernel,
+    panels: [],
+    view: { show, passes },
+  };
 }

@@ -1,11 +1,9 @@
 // The hidden page that compiles for the demos of the page around it. See remote.ts.
 
-import { Compiler, type CompilerFiles } from "../compiler/client.ts";
+import { CompilerWithClang } from "../clang/compiler.ts";
+import type { Compiler } from "../compiler/client.ts";
 import { messageOf } from "../format.ts";
 import type { Answer, Question } from "./remote.ts";
-
-/** Written by the site build, with paths from this page. */
-declare const FILES: CompilerFiles;
 
 type Owner = Window & { genplayCompiler?: Compiler };
 
@@ -23,11 +21,13 @@ function findCompiler(owner: Owner): Compiler | undefined {
   return undefined;
 }
 
+function ignoreProgress(): void {}
+
 function sharedCompiler(): Compiler {
   const own: Owner = window;
   const found = findCompiler(top ?? own);
   if (found) return found;
-  own.genplayCompiler ??= new Compiler(FILES, () => {});
+  own.genplayCompiler ??= new CompilerWithClang(ignoreProgress, ignoreProgress);
   return own.genplayCompiler;
 }
 

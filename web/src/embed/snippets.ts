@@ -1,7 +1,7 @@
 // The texts that the Share dialog offers for putting a demo in another page.
 
 import { packFields } from "../session/fragment.ts";
-import { type Demo, optionsOf } from "./demo.ts";
+import { type Demo, languageOf, optionsOf } from "./demo.ts";
 
 /** `site` is the playground's address. */
 type Snippet = (demo: Required<Demo>, site: URL) => string | Promise<string>;
@@ -55,8 +55,8 @@ const iframe: Snippet = async (demo, site) => {
 const markdown: Snippet = (demo) => {
   const longestRun = (demo.source.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longestRun + 1);
-  const options = optionsOf(demo).map(([name, value]) => ` ${name}=${value}`);
-  return `${fence}llvm demo${options.join("")}\n${demo.source}\n${fence}`;
+  const options = optionsOf({ ...demo, language: "" }).map(([name, value]) => ` ${name}=${value}`);
+  return `${fence}${languageOf(demo)} demo${options.join("")}\n${demo.source}\n${fence}`;
 };
 
 export const snippets = {

@@ -7,10 +7,11 @@ import (
 
 	"github.com/genplay-dev/genplay/cmd/genplay/internal/highlight"
 	"github.com/genplay-dev/genplay/core"
+	"github.com/genplay-dev/genplay/core/run"
 )
 
 type compileCommand struct {
-	File string      `arg:"" help:"LLVM IR or OpenCL C, or - for standard input."`
+	File string      `arg:"" help:"LLVM IR, OpenCL C, a zebin to disassemble, or - for standard input."`
 	Emit core.Format `enum:"asm,visa,ir,metadata,buffers,zebin,json" default:"asm" help:"What to print: ${enum}."`
 	outputFlag
 	compileFlags
@@ -25,7 +26,14 @@ func (c *compileCommand) Run() error {
 	if c.Emit == core.Zebin && c.Output == "-" && isTerminal(os.Stdout) {
 		return usageError{errors.New("a zebin is not text: name a file for it with -o")}
 	}
-	input, err := readSource(c.File)
+	data, err := readFile(c.File)
+	if err != nil {
+		return err
+	}
+	if run.IsBinary(data) {
+		return c.disassemble(data)
+	}
+	input, err := decodeSource(c.File, data)
 	if err != nil {
 		return err
 	}
@@ -52,6 +60,17 @@ func (c *compileCommand) compile(input source) (*core.Result, error) {
 	err = input.report(result.Diagnostics)
 	result.Diagnostics = slices.Insert(result.Diagnostics, 0, t.diagnostics...)
 	return result, err
+}
+
+func (c *compileCommand) disassemble(zebin []byte) error {
+	if c.Emit != core.Assembly {
+		return usageError{errors.New("a zebin is compiled already, and gives only --emit asm")}
+	}
+	text, err := run.Disassemble(zebin, c.Kernel)
+	if err != nil {
+		return err
+	}
+	return c.write(text, highlight.Gen)
 }
 
 func (o outputFlag) emit(result *core.Result, format core.Format) error {

@@ -17,13 +17,16 @@ type assemblyData struct {
 	SpillBytes   int     `json:"spillBytes"`
 }
 
+// listingText drops the last line break, which an editor would show as an empty line.
+func listingText(text string) string { return strings.TrimSuffix(text, "\n") }
+
 func assemblyPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 	if k == nil {
 		return assemblyData{Origins: []int32{}}
 	}
 	assembly := k.Assembly()
 	return assemblyData{
-		Text: strings.TrimSuffix(assembly.Text, "\n"), Origins: assemblyOrigins(k, assembly),
+		Text: listingText(assembly.Text), Origins: assemblyOrigins(k, assembly),
 		SIMD: k.SIMD, Instructions: len(k.Finished.Insts),
 		GRFUsed: k.Finished.Registers, GRFBytes: u.Target.GRFBytes, SpillBytes: k.SpillBytes,
 	}

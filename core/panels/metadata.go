@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
@@ -29,12 +30,12 @@ type table struct {
 func metadataPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 	data := metadataData{Facts: []*metadata.Item{}, Tables: []table{}, Tree: u.Metadata().Tree()}
 	if k != nil {
-		data.Facts, data.Tables = kernelFacts(k), kernelTables(u.Target, k.Kernel)
+		data.Facts, data.Tables = kernelFacts(k.Kernel, "; "+k.Variants[len(k.Variants)-1].Outcome), kernelTables(u.Target, k.Kernel)
 	}
 	return data
 }
 
-func kernelFacts(k *pipeline.Kernel) []*metadata.Item {
+func kernelFacts(k *program.Kernel, whyThisWidth string) []*metadata.Item {
 	size := func(name string, bytes int, help string) *metadata.Item {
 		return &metadata.Item{Name: name, Value: strconv.Itoa(bytes) + " B", Default: bytes == 0, Help: help}
 	}
@@ -43,7 +44,7 @@ func kernelFacts(k *pipeline.Kernel) []*metadata.Item {
 		group.Value, group.Default = fmt.Sprintf("%d×%d×%d", g[0], g[1], g[2]), false
 	}
 	return []*metadata.Item{
-		{Name: "SIMD width", Value: strconv.Itoa(k.SIMD), Help: "The work-items that one hardware thread runs; " + k.Variants[len(k.Variants)-1].Outcome + "."},
+		{Name: "SIMD width", Value: strconv.Itoa(k.SIMD), Help: "The work-items that one hardware thread runs" + whyThisWidth + "."},
 		group,
 		{Name: "Barriers", Value: strconv.Itoa(k.Barriers), Default: k.Barriers == 0, Help: "The hardware barriers that a work-group needs."},
 		size("Local memory", k.LocalBytes, "Shared by a work-group. Local arguments come on top."),
@@ -60,11 +61,7 @@ func kernelTables(t *target.Target, k *program.Kernel) []table {
 func argumentTable(k *program.Kernel) table {
 	arguments := table{Title: "Arguments", Help: "The kernel's signature.", Columns: []string{"Index", "Name", "Type"}}
 	for i, param := range k.Params {
-		typeName := param.TypeName
-		if param.Space != program.ByValue {
-			typeName = string(param.Space) + " " + typeName
-		}
-		arguments.Rows = append(arguments.Rows, []string{strconv.Itoa(i), paramName(k, i), typeName})
+		arguments.Rows = append(arguments.Rows, []string{strconv.Itoa(i), paramName(k, i), paramType(param)})
 	}
 	return arguments
 }
@@ -115,6 +112,10 @@ func bindingTable(k *program.Kernel) table {
 		bindings.Rows = append(bindings.Rows, []string{strconv.Itoa(binding.Index), paramName(k, binding.Param)})
 	}
 	return bindings
+}
+
+func paramType(param program.Param) string {
+	return strings.TrimSpace(string(param.Space) + " " + param.TypeName)
 }
 
 func paramName(k *program.Kernel, index int) string {

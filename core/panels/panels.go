@@ -21,6 +21,7 @@ var panels = map[string]func(*pipeline.Unit, *pipeline.Kernel) any{
 	"metadata":   metadataPanel,
 	"buffers":    buffersPanel,
 	"clang":      clangPanel,
+	"run":        runPanel,
 	"visa":       visaPanel,
 	"pressure":   pressurePanel,
 	"statistics": statisticsPanel,
@@ -48,12 +49,16 @@ type request struct {
 	// Stage and Compare are the settings of the panels "pipeline" and "compare".
 	Stage   stageChoice
 	Compare baseline
+	// Download asks for the zebin of the whole module too.
+	Download bool
 }
 
 type response struct {
 	Diagnostics []core.Diagnostic `json:"diagnostics"`
 	// Output is nil after an error.
 	Output *output `json:"output,omitempty"`
+	// Download is nil unless it was asked for and the module compiles.
+	Download *download `json:"download,omitempty"`
 }
 
 type output struct {
@@ -135,7 +140,7 @@ func respond(r request) response {
 	if warning := unit.Warning(); warning != nil {
 		diagnostics = append(diagnostics, diagnostic(core.Warning, warning))
 	}
-	return response{diagnostics, out}
+	return response{Diagnostics: diagnostics, Output: out, Download: downloadFor(r)}
 }
 
 // watch starts the watchers that a request names, and has the compilation report to them.

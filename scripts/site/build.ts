@@ -65,6 +65,12 @@ async function readExamples(): Promise<Release["examples"]> {
   return [first, ...rest];
 }
 
+async function buildRunner(): Promise<Release["runner"]> {
+  buildWasm("./wasm/runner", join(assets, "runner.wasm"));
+  const worker = await bundle("web/src/runner/worker.ts", { alias: { "go:wasm_exec": goRuntimePath() } });
+  return { wasm: (await fingerprint("runner.wasm")).url, worker: worker(".js") };
+}
+
 async function buildRelease(): Promise<Release> {
   const wasmPath = join(assets, "compiler.wasm");
   buildWasm("./wasm/compiler", wasmPath);
@@ -78,7 +84,7 @@ async function buildRelease(): Promise<Release> {
   const wasm = await fingerprint("compiler.wasm");
   const worker = await bundle("web/src/compiler/worker.ts", { alias: { "go:wasm_exec": goRuntimePath() } });
   const files = { wasm: wasm.url, wasmBytes: wasm.bytes, worker: worker(".js") };
-  return { ...catalog, files, examples, firstOutput: output };
+  return { ...catalog, files, runner: await buildRunner(), examples, firstOutput: output };
 }
 
 async function buildPage(release: Release): Promise<string> {

@@ -12,8 +12,9 @@ import { loadPreferences, savePreferences } from "./session/preferences.ts";
 import { Store } from "./store.ts";
 
 const opening = await openingFromAddress();
-const { source, target, simd } = opening.session;
-const compiledAhead = source === release.examples[0].source && target === release.defaultTarget && !simd;
+const { source, target, simd, options } = opening.session;
+const compiledAhead =
+  source === release.examples[0].source && target === release.defaultTarget && !simd && !options;
 
 const store = new Store<State>({
   ...opening,

@@ -9,6 +9,8 @@ export interface Example {
   summary: string;
   source: string;
   language: Language;
+  /** A launch, as a link holds one, for a kernel that the proposed launch would not show at its best. */
+  launch?: unknown;
 }
 
 /** What the site build knows, and writes into the page's script as the constant RELEASE. */
@@ -16,6 +18,7 @@ export interface Release extends Catalog {
   files: CompilerFiles;
   /** Absent from a site that was built without it. */
   clang?: ClangFiles;
+  runner: { worker: string; wasm: string };
   examples: [Example, ...Example[]];
   /** The first example, compiled ahead so that it shows before the compiler has arrived. */
   firstOutput: Output;

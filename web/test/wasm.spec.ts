@@ -7,7 +7,7 @@ import { root } from "./site.ts";
 
 const assets = `${root}/dist/site/assets`;
 const loadCompiler = () =>
-  loadWasm(`${assets}/${readdirSync(assets).find((name) => name.endsWith(".wasm"))}`);
+  loadWasm(`${assets}/${readdirSync(assets).find((name) => /^compiler.*\.wasm$/.test(name))}`);
 
 test("wasm and native give the same report, byte for byte", async () => {
   const compiler = await loadCompiler();

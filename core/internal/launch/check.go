@@ -63,10 +63,7 @@ func (l *Launch) Choose(names []string) (int, error) {
 // Check makes sure that the launch fits a kernel, and returns its range. It needs only the
 // kernel's Name, Params and RequiredGroupSize. Without Params it goes by the Payload.
 func (l *Launch) Check(k *program.Kernel) (Range, error) {
-	params, complete := k.Params, true
-	if params == nil && k.Payload != nil {
-		params, complete = usedParams(k.Payload), false
-	}
+	params, complete := Signature(k), k.Params != nil || k.Payload == nil
 	if len(l.Args) < len(params) || complete && len(l.Args) > len(params) {
 		return Range{}, fieldError("args", "has %d, but kernel %s takes %d", len(l.Args), k.Name, len(params))
 	}
@@ -80,6 +77,14 @@ func (l *Launch) Check(k *program.Kernel) (Range, error) {
 		}
 	}
 	return l.indexSpace(k.RequiredGroupSize)
+}
+
+// Signature gives a kernel's parameters, or as much as its payload shows if a binary does not record them.
+func Signature(k *program.Kernel) []program.Param {
+	if k.Params == nil {
+		return usedParams(k.Payload)
+	}
+	return k.Params
 }
 
 func fieldError(path, format string, args ...any) error {

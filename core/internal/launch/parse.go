@@ -149,7 +149,7 @@ func (f field) scalarType() Type {
 func unquoted(raw json.RawMessage) string { return strings.Trim(string(raw), `"`) }
 
 func (f field) number(t Type) uint64 {
-	bits, err := t.parse(unquoted(f.raw))
+	bits, err := t.Parse(unquoted(f.raw))
 	if err != nil {
 		f.fail("%v", err)
 	}
@@ -163,7 +163,7 @@ func (f field) numbers(t Type) []byte {
 	}
 	data := make([]byte, 0, len(elements)*t.Size()+8)
 	for i, raw := range elements {
-		bits, err := t.parse(unquoted(raw))
+		bits, err := t.Parse(unquoted(raw))
 		if err != nil {
 			f.element(i, raw).fail("%v", err)
 		}
@@ -173,7 +173,7 @@ func (f field) numbers(t Type) []byte {
 }
 
 func (f field) integer(least, most int) int {
-	bits, err := Long.parse(unquoted(f.raw))
+	bits, err := Long.Parse(unquoted(f.raw))
 	if n := int(bits); err != nil || n < least || n > most {
 		f.fail("must be a whole number from %d to %d, not %.40s", least, most, f.raw)
 	}

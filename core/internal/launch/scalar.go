@@ -98,8 +98,8 @@ func (t Type) FloatBits(x float64) uint64 {
 	}
 }
 
-// parse returns the bits of a number written in decimal, or as nan, inf or -inf.
-func (t Type) parse(text string) (uint64, error) {
+// Parse returns the bits of a number written in decimal, or as nan, inf or -inf.
+func (t Type) Parse(text string) (uint64, error) {
 	// Parsing straight to a float's precision avoids rounding twice.
 	precision := 64
 	if t == Float {

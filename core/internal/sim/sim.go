@@ -13,6 +13,7 @@ package sim
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/launch"
@@ -47,6 +48,8 @@ type Outcome struct {
 	// Warnings lists, once for each instruction, the stores of which only a part was defined.
 	// Correct code does that with padding.
 	Warnings []*Fault
+	// GlobalsBefore and Globals are the buffer of program-scope variables, as loaded and as the run leaves it.
+	GlobalsBefore, Globals []byte
 }
 
 // Count says how much one instruction ran, over all threads.
@@ -94,9 +97,15 @@ func Run(p *program.Program, l *launch.Launch, options Options) (*Outcome, error
 		return nil, err
 	}
 	d.Options = Options{cmp.Or(options.GroupSteps, DefaultGroupSteps), options.Fused && p.Target.HasFusedEUs, options.Backward}
+	var globals []byte
+	if block := d.buffers[program.Globals]; block != nil {
+		globals = block.Data
+	}
+	loaded := slices.Clone(globals)
 	fault := d.run()
 	outcome := &Outcome{Result: launch.NewResult(l, d.arguments), Kernel: d.kernel, Code: d.code, Counts: d.counts, Warnings: d.warnings}
 	outcome.InstructionsExecuted = d.steps
+	outcome.GlobalsBefore, outcome.Globals = loaded, globals
 	if fault != nil {
 		return outcome, fault
 	}

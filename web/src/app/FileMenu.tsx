@@ -31,9 +31,14 @@ export function FileMenu({ store, close }: { store: AppStore; close(): void }) {
         New <small>An empty editor</small>
       </button>
       <button type="button" class="item" onClick={() => chooser.current?.click()}>
-        Open… <small>Or drop a file anywhere on the page</small>
+        Open… <small>Text or a zebin. Or drop it anywhere on the page</small>
       </button>
       <input type="file" hidden ref={chooser} onChange={andClose(openChosen)} />
+      {!store.state.session.binary && (
+        <button type="button" class="item" onClick={andClose(() => store.update({ downloading: true }))}>
+          Download zebin <small>Every kernel, as a driver would load it</small>
+        </button>
+      )}
       <h2>Drafts</h2>
       {drafts.length === 0 && <p>Whatever you type is kept here, in this browser.</p>}
       {drafts.map((draft) => (

@@ -43,7 +43,11 @@ export function PanelPane<Id extends PanelId>({ id, store, ties, onChange, Title
           <Body {...props} />
         ) : (
           <p class="empty">
-            {compiling ? "Waiting for the compiler…" : "Nothing to show until the text compiles."}
+            {session.binary && output
+              ? "This needs the source, which a zebin does not hold."
+              : compiling
+                ? "Waiting for the compiler…"
+                : "Nothing to show until the text compiles."}
           </p>
         )}
       </div>

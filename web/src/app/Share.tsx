@@ -35,8 +35,8 @@ export function Share({ session }: { session: Session }) {
         </button>
       </div>
       <p>
-        <strong role="status">{outcome}</strong> It holds the text, options, panels and selected lines.
-        Nothing is uploaded.
+        <strong role="status">{outcome}</strong> It holds the text, options, launch, panels and selected
+        lines. Nothing is uploaded.
       </p>
       <Embed session={session} copy={(snippet) => copy("Snippet", snippet)} />
     </div>

@@ -14,11 +14,18 @@ export function StatusBar({ store }: { store: AppStore }) {
   );
 }
 
-function statusOf({ failure, progress, diagnostics, milliseconds }: State): [kind: string, text: string] {
+function statusOf({
+  failure,
+  progress,
+  diagnostics,
+  milliseconds,
+  session,
+}: State): [kind: string, text: string] {
   if (failure) return ["bad", "The compiler failed"];
   if (progress < 1) return ["waiting", `Loading the compiler, ${Math.round(progress * 100)}%`];
   if (milliseconds === undefined) return ["waiting", "Compiling"];
   const errors = diagnostics.filter(isError).length;
   if (errors > 0) return ["bad", count(errors, "error")];
+  if (session.binary) return ["good", "Disassembled"];
   return ["good", `Compiled in ${Math.max(1, Math.round(milliseconds))} ms`];
 }

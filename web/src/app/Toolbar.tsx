@@ -1,10 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { release } from "../release.ts";
+import { pressRun } from "../runner/runs.ts";
+import { defaultPanels } from "../session/session.ts";
 import { openExample } from "./documents.ts";
 import { FileMenu } from "./FileMenu.tsx";
 import { Icon } from "./Icon.tsx";
 import { Menu } from "./Menu.tsx";
 import { Picker } from "./Picker.tsx";
+import { OptionsMenu } from "./OptionsMenu.tsx";
 import { Share } from "./Share.tsx";
 import { type AppStore, changeSession } from "./state.ts";
 import { ViewMenu } from "./ViewMenu.tsx";
@@ -22,6 +25,7 @@ export function Toolbar({ store }: { store: AppStore }) {
       <a class="button" href="docs/index.html">
         Docs
       </a>
+      <OpenRun store={store} />
       <Pickers store={store} />
       <Menu class="primary" align="right" label={[<Icon name="link" />, "Share"]}>
         {() => <Share session={store.state.session} />}
@@ -32,6 +36,23 @@ export function Toolbar({ store }: { store: AppStore }) {
 
 function dropDown(text: string): ComponentChildren {
   return [text, <Icon name="chevron" />];
+}
+
+/** Opens the Run panel and runs. In the layout that nobody has chosen, it gets a column to itself. */
+function OpenRun({ store }: { store: AppStore }) {
+  const { panels } = store.state.session;
+  if (panels.includes("run")) return null;
+  const open = () => {
+    changeSession(store, {
+      panels: [...(`${panels}` === `${defaultPanels}` ? panels.slice(0, 1) : panels), "run"],
+    });
+    pressRun();
+  };
+  return (
+    <button type="button" class="button open-run" onClick={open}>
+      <Icon name="play" /> Run
+    </button>
+  );
 }
 
 function Gallery({ store, close }: { store: AppStore; close(): void }) {
@@ -61,26 +82,37 @@ function Pickers({ store }: { store: AppStore }) {
   const kernels = output?.kernels ?? [];
   return (
     <div class="pickers">
-      <Picker
-        label="Target"
-        value={session.target}
-        choices={release.targets.map(({ name, title }) => [name, name, title])}
-        onPick={(target) =>
-          changeSession(store, { target, simd: widthsOf(target).includes(session.simd) ? session.simd : 0 })
-        }
-      />
-      <Picker
-        label="SIMD"
-        value={String(session.simd)}
-        choices={[0, ...widthsOf(session.target)].map((width) => [String(width), String(width || "auto")])}
-        onPick={(width) => changeSession(store, { simd: Number(width) })}
-      />
+      {!session.binary && (
+        <>
+          <Picker
+            label="Target"
+            value={session.target}
+            choices={release.targets.map(({ name, title }) => [name, name, title])}
+            onPick={(target) =>
+              changeSession(store, {
+                target,
+                simd: widthsOf(target).includes(session.simd) ? session.simd : 0,
+              })
+            }
+          />
+          <Picker
+            label="SIMD"
+            value={String(session.simd)}
+            choices={[0, ...widthsOf(session.target)].map((width) => [
+              String(width),
+              String(width || "auto"),
+            ])}
+            onPick={(width) => changeSession(store, { simd: Number(width) })}
+          />
+        </>
+      )}
       <Picker
         label="Kernel"
         value={kernels.includes(session.kernel) ? session.kernel : (output?.kernel ?? "")}
         choices={kernels.map((name) => [name, name])}
         onPick={(kernel) => changeSession(store, { kernel })}
       />
+      {!session.binary && <OptionsMenu store={store} />}
     </div>
   );
 }

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Ties } from "../editor/ties.ts";
 import type { Lines, PanelId, Session } from "../session/session.ts";
+import { BinaryPane } from "./BinaryPane.tsx";
 import { EditorPane } from "./EditorPane.tsx";
 import { PanelPane, PanelTabs, PanelTitle } from "./PanelPane.tsx";
 import { Split } from "./Split.tsx";
@@ -25,7 +26,11 @@ export function Workspace({ store }: { store: AppStore }) {
     onSelect: actions.onSelect,
   };
 
-  const editor = <EditorPane key="editor" store={store} ties={ties} />;
+  const editor = session.binary ? (
+    <BinaryPane key="editor" store={store} binary={session.binary} ties={ties} />
+  ) : (
+    <EditorPane key="editor" store={store} ties={ties} />
+  );
   const Title = narrow ? PanelTabs : PanelTitle;
   const pane = (id: PanelId, key: string = id) => (
     <PanelPane key={key} id={id} store={store} ties={ties} onChange={actions.onChange} Title={Title} />

@@ -1,12 +1,13 @@
 import type { Compiler } from "../compiler/client.ts";
 import { messageOf } from "../format.ts";
+import { disassemble, saveDownload } from "./binaries.ts";
 import type { AppStore, State } from "./state.ts";
 
 /** Output that is this late in following a change is marked as stale. */
 const staleAfterMs = 700;
 
 /** What the output depends on. */
-function inputs({ session, opened, attempt }: State): unknown[] {
+function inputs({ session, opened, attempt, downloading = false }: State): unknown[] {
   const { source, target, simd, kernel, panels } = session;
   return [
     source,
@@ -17,6 +18,8 @@ function inputs({ session, opened, attempt }: State): unknown[] {
     panels,
     opened,
     attempt,
+    downloading,
+    session.options,
     session.stage,
     session.compare,
   ];
@@ -40,11 +43,16 @@ export function keepCompiled(store: AppStore, compiler: Compiler): void {
   }
 
   async function compile(): Promise<void> {
-    const { session, opened } = store.state;
+    const { session, opened, downloading } = store.state;
     store.update({ compiling: true });
     try {
-      const result = await compiler.compile(store, session);
-      if (result) finish(opened, { ...result.response, milliseconds: result.milliseconds });
+      const result = await (session.binary
+        ? disassemble(store, session.binary)
+        : compiler.compile(store, { ...session, download: downloading }));
+      if (!result || opened !== store.state.opened) return;
+      const { download, ...outcome } = result.response;
+      finish(opened, { ...outcome, milliseconds: result.milliseconds });
+      if (downloading) saveDownload(store, download);
     } catch (error) {
       finish(opened, { diagnostics: [], failure: messageOf(error) });
     }

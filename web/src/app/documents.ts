@@ -2,11 +2,13 @@
 
 import { messageOf } from "../format.ts";
 import { type Example, release } from "../release.ts";
+import { stopRuns } from "../runner/runs.ts";
 import { type Draft, draftToResume, listDrafts, saveDraft, wasOverwritten } from "../session/drafts.ts";
 import { type Language, languageOfFile } from "../session/language.ts";
 import { decodeLink, maxSourceBytes } from "../session/link.ts";
 import { restoreSession } from "../session/restore.ts";
 import type { Session } from "../session/session.ts";
+import { isBinary, readBinary } from "./binaries.ts";
 import type { AppStore, State } from "./state.ts";
 
 type Opening = Pick<State, "session" | "draft" | "notice">;
@@ -21,8 +23,12 @@ export async function openingFromAddress(): Promise<Opening> {
   } catch (error) {
     notice = messageOf(error);
   }
+  return { ...resumedOpening(), notice };
+}
+
+function resumedOpening(): Opening {
   const draft = draftToResume();
-  return { session: draft?.session ?? restoreSession(release.examples[0].source), draft, notice };
+  return { session: draft?.session ?? restoreSession(release.examples[0].source), draft };
 }
 
 function setFragment(fragment: string, how: "pushState" | "replaceState"): void {
@@ -35,7 +41,8 @@ function open(store: AppStore, fragment: string, opening: Opening): boolean {
   if (unsaved && !confirm("Your text could not be saved. Replace it anyway?")) return false;
   setFragment(fragment, "pushState");
   const fresh = { notice: undefined, draft: undefined, unsaved: false, hovered: 0, diagnostics: [] };
-  store.update({ ...fresh, ...opening, opened: opened + 1 });
+  stopRuns({ cancelled: false });
+  store.update({ ...fresh, ...opening, inspected: undefined, downloading: false, opened: opened + 1 });
   return true;
 }
 
@@ -61,17 +68,35 @@ export function openDraft(store: AppStore, draft: Draft): void {
 export function openText(store: AppStore, source: string, language = store.state.session.language): void {
   const session = sessionFor(store, source, language);
   const draft = listDrafts().find((draft) => draft.session.source === session.source);
-  if (open(store, "", { session, draft })) save(store, Date.now());
+  const { options, launch } = draft?.session ?? session;
+  if (open(store, "", { session: { ...session, options, launch }, draft })) save(store, Date.now());
 }
 
 export async function openFile(store: AppStore, file: File): Promise<void> {
   try {
+    if (await isBinary(file)) return await openBinary(store, file);
     if (file.size > maxSourceBytes) throw new Error(`the limit is ${maxSourceBytes >> 20} MiB`);
     const text = await readText(file);
     openText(store, text, languageOfFile(file.name, text));
   } catch (error) {
     store.update({ notice: `${file.name} could not be opened: ${messageOf(error)}` });
   }
+}
+
+/** What was open before a binary, to go back to. */
+let beforeBinary: [fragment: string, opening: Opening] | undefined;
+
+/** A binary is never saved as a draft, and a damaged one leaves everything as it was. */
+async function openBinary(store: AppStore, file: File): Promise<void> {
+  const binary = await readBinary(file);
+  if (!binary) return;
+  const { session, draft } = store.state;
+  if (!session.binary) beforeBinary = [location.hash, { session, draft }];
+  open(store, "", { session: { ...sessionFor(store, "", session.language), binary } });
+}
+
+export function closeBinary(store: AppStore): void {
+  open(store, ...(beforeBinary ?? ["", resumedOpening()]));
 }
 
 /** Unlike File.text, a FileReader follows a byte-order mark, so UTF-16 works too. */
@@ -91,7 +116,8 @@ function save(store: AppStore, savedAt: number): void {
 }
 
 function sameOptions(a: Session, b: Session): boolean {
-  return a.target === b.target && a.simd === b.simd && a.kernel === b.kernel && a.panels === b.panels;
+  const names = ["target", "simd", "kernel", "options", "panels", "launch"] as const;
+  return names.every((name) => a[name] === b[name]);
 }
 
 /** Follows the address, and saves every edit. */

@@ -1,4 +1,5 @@
 import type { Diagnostic, Output } from "../compiler/protocol.ts";
+import type { Opened } from "../runner/protocol.ts";
 import type { Draft } from "../session/drafts.ts";
 import type { Preferences } from "../session/preferences.ts";
 import type { Session } from "../session/session.ts";
@@ -29,6 +30,10 @@ export interface State {
   failure?: string;
   /** Raised to compile the same session again after a failure. */
   attempt: number;
+  /** Whether the user is waiting for the zebin of the text. */
+  downloading?: boolean;
+  /** What the session's binary holds. */
+  inspected?: Opened;
 
   /** The source line under the pointer, in the editor or through a tie; or 0. */
   hovered: number;

@@ -7,7 +7,7 @@ declare class Go {
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
-/** Set by wasm/compiler as it starts. */
+/** Set by wasm/compiler or wasm/runner as it starts. */
 declare const genplayCall: (method: string, request: string) => string;
 
 export interface Instance {
@@ -18,7 +18,8 @@ export interface Instance {
   memoryBytes(): number;
 }
 
-export async function instantiate(module: WebAssembly.Module): Promise<Instance> {
+/** Starts the compiler or the runner, which are called alike. */
+export async function start(module: WebAssembly.Module) {
   const go = new Go();
   const instance = await WebAssembly.instantiate(module, go.importObject);
   void go.run(instance);
@@ -29,10 +30,15 @@ export async function instantiate(module: WebAssembly.Module): Promise<Instance>
     if (reply === undefined) throw new Error("it ran out of memory or crashed");
     return reply;
   };
+  return { call, memoryBytes: () => (instance.exports.mem as WebAssembly.Memory).buffer.byteLength };
+}
+
+export async function instantiate(module: WebAssembly.Module): Promise<Instance> {
+  const { call, memoryBytes } = await start(module);
   return {
-    panels: (request) => JSON.parse(call("panels", request)),
+    panels: ({ options, ...request }) => JSON.parse(call("panels", { ...options, ...request })),
     report: (request) => call("report", request),
     catalog: () => JSON.parse(call("catalog", {})),
-    memoryBytes: () => (instance.exports.mem as WebAssembly.Memory).buffer.byteLength,
+    memoryBytes,
   };
 }

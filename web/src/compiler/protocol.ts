@@ -2,6 +2,8 @@
 
 import type { Language } from "../session/language.ts";
 import type { InsightData, InsightSettings } from "./insight.ts";
+import type { RunData } from "../runner/protocol.ts";
+import type { CodeOptions } from "../session/options.ts";
 
 export interface Options {
   target: string;
@@ -9,6 +11,7 @@ export interface Options {
   simd: number;
   /** Any name that the module lacks means its first kernel. */
   kernel: string;
+  options?: CodeOptions;
 }
 
 export interface Request extends Options, InsightSettings {
@@ -19,6 +22,8 @@ export interface Request extends Options, InsightSettings {
   panels: (keyof PanelData)[];
   /** Set by a demo, which gets a listing in place of panels. */
   view?: { show: string; passes: string };
+  /** Asks for the whole module's zebin too. */
+  download?: boolean;
 }
 
 export interface Response {
@@ -26,6 +31,13 @@ export interface Response {
   /** Absent if there is nothing to show. */
   output?: Output;
   listing?: ListingData;
+  download?: Download;
+}
+
+export interface Download {
+  /** In base64. */
+  zebin?: string;
+  problem?: string;
 }
 
 export interface ListingData {
@@ -58,6 +70,7 @@ export interface PanelData extends InsightData {
   metadata: MetadataData;
   buffers: BufferData[];
   clang: ClangData;
+  run: RunData;
 }
 
 export interface AssemblyData {

@@ -5,6 +5,7 @@ import { Listing } from "../editor/Listing.tsx";
 import { gen } from "../editor/languages.ts";
 import { count } from "../format.ts";
 import { assemblyHelp } from "../help/tooltip.tsx";
+import { runCounts } from "../runner/counts.ts";
 import type { Panel, PanelProps } from "./panel.ts";
 
 export const assembly: Panel<AssemblyData> = {
@@ -16,7 +17,7 @@ export const assembly: Panel<AssemblyData> = {
 
 function Body({ data, output, ties }: PanelProps<AssemblyData>) {
   const grfBytes = useLatest(data.grfBytes);
-  const extensions = useMemo(() => [gen, assemblyHelp(() => grfBytes.current)], []);
+  const extensions = useMemo(() => [gen, runCounts, assemblyHelp(() => grfBytes.current)], []);
   if (!output.kernel) {
     return (
       <p class="empty">
@@ -35,7 +36,7 @@ function Summary({ data, output }: PanelProps<AssemblyData>) {
     <>
       <span class="chip">SIMD{data.simd}</span>
       <span>{count(data.instructions, "instruction")}</span>
-      <span>{count(data.grfUsed, "register")}</span>
+      {data.grfUsed > 0 && <span>{count(data.grfUsed, "register")}</span>}
       {data.spillBytes > 0 && <span class="chip warning">{count(data.spillBytes, "byte")} spilled</span>}
     </>
   );

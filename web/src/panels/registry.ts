@@ -6,12 +6,14 @@ import { clang } from "./clang.tsx";
 import { lazyPanel } from "./lazy.tsx";
 import { metadata } from "./metadata.tsx";
 import type { Panel } from "./panel.ts";
+import { run } from "./run.tsx";
 
 /** Every panel, in the order of the menu. The keys appear in links, so they never change. */
 export const panels: { [Id in PanelId]: Panel<PanelData[Id]> } = {
   assembly,
   metadata,
   buffers,
+  run,
   clang,
   pipeline: lazyPanel("Pipeline", "Every pass, its time and what it changed", () => import("./pipeline.tsx")),
   visa: lazyPanel("vISA", "The code before it has registers", () => import("./visa.tsx")),

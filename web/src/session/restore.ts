@@ -1,14 +1,17 @@
 import { isPanelId } from "../panels/registry.ts";
 import { release } from "../release.ts";
 import { restoreInsight } from "./insight.ts";
-import { defaultPanels, type Lines, type Session } from "./session.ts";
+import { restoreLaunch } from "../runner/launch.ts";
+import { restoreOptions } from "./options.ts";
+import { type Binary, defaultPanels, type Lines, type Session } from "./session.ts";
 
 /**
  * Makes a session from the fields of a link or a draft, which any release may have written.
  * A field that is missing or makes no sense gets its default, and unknown ones are ignored.
  */
 export function restoreSession(source: string, fields: Record<string, unknown> = {}): Session {
-  const { target, simd, kernel, panels, lines } = fields;
+  const { target, simd, kernel, panels, lines, options, launch, binary } = fields;
+  const example = release.examples.find((example) => example.source === source);
   return {
     // The editor counts lines as the compiler does only if both see the same line breaks.
     source: source.replace(/\r\n?/g, "\n"),
@@ -19,7 +22,14 @@ export function restoreSession(source: string, fields: Record<string, unknown> =
     panels: Array.isArray(panels) ? [...new Set(panels.filter(isPanelId))] : defaultPanels,
     lines: isLines(lines) ? lines : [1, 1],
     ...restoreInsight(fields),
+    options: restoreOptions(options),
+    launch: restoreLaunch(launch ?? example?.launch),
+    binary: restoreBinary(Object(binary)),
   };
+}
+
+function restoreBinary({ name, zebin }: Record<string, unknown>): Binary | undefined {
+  return typeof name === "string" && typeof zebin === "string" ? { name, zebin } : undefined;
 }
 
 function isPositive(value: unknown): boolean {

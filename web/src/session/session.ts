@@ -1,6 +1,7 @@
 import type { InsightSettings } from "../compiler/insight.ts";
 import type { Options, PanelData } from "../compiler/protocol.ts";
 import type { Language } from "./language.ts";
+import type { Launch } from "../runner/protocol.ts";
 
 export type PanelId = keyof PanelData;
 
@@ -14,6 +15,15 @@ export interface Session extends Options, InsightSettings {
   panels: PanelId[];
   /** The lines that hold the editor's cursor or selection. */
   lines: Lines;
+  launch?: Launch;
+  /** A zebin that is shown in place of the source, which is then empty. */
+  binary?: Binary;
+}
+
+export interface Binary {
+  name: string;
+  /** In base64. */
+  zebin: string;
 }
 
 export const defaultPanels: PanelId[] = ["assembly", "metadata", "buffers"];

@@ -46,6 +46,15 @@ func Read(data []byte) (*program.Program, error) {
 	return r.program, nil
 }
 
+// Info returns the text of .ze_info in a zebin that [Read] accepts, or nil if it has none.
+func Info(data []byte) []byte {
+	file, err := elf.NewFile(bytes.NewReader(data))
+	if err != nil || file.Section(zebin.InfoSection) == nil {
+		return nil
+	}
+	return (&reader{data: data}).bytes(file.Section(zebin.InfoSection))
+}
+
 type reader struct {
 	data     []byte
 	file     *elf.File

@@ -1,0 +1,138 @@
+// Package form is a launch as people type it in the page: short texts that stand for whole buffers.
+package form
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/genplay-dev/genplay/core/internal/launch"
+)
+
+// Form holds the text of each field.
+type Form struct {
+	// Global, Local and Offset each list up to three sizes.
+	Global string     `json:"global"`
+	Local  string     `json:"local"`
+	Offset string     `json:"offset"`
+	Args   []Argument `json:"args"`
+}
+
+// Argument is the part of a form for one parameter.
+type Argument struct {
+	Kind Kind   `json:"kind"`
+	Type string `json:"type"`
+	// Count is the elements of a buffer, or the bytes of local memory.
+	Count  string `json:"count"`
+	Values string `json:"values"`
+}
+
+// Kind says which fields an argument has.
+type Kind string
+
+// The kinds of argument.
+const (
+	Buffer Kind = "buffer"
+	Value  Kind = "value"
+	Local  Kind = "local"
+)
+
+// Error is a fault in one field.
+type Error struct {
+	// Field is "global", "args[2].count" or the like.
+	Field   string `json:"field"`
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string { return e.Field + ": " + e.Message }
+
+func errorf(field, format string, args ...any) *Error {
+	return &Error{field, fmt.Sprintf(format, args...)}
+}
+
+// Launch reads the form. Whether the launch fits a kernel is for [launch.Launch.Check] to say.
+func (f *Form) Launch() (l *launch.Launch, err *Error) {
+	l = &launch.Launch{Args: make([]launch.Arg, len(f.Args))}
+	if l.Global, err = sizes("global", f.Global, 1); err != nil {
+		return nil, err
+	}
+	if l.Local, err = sizes("local", f.Local, 1); err != nil {
+		return nil, err
+	}
+	if l.Offset, err = sizes("offset", f.Offset, 0); err != nil {
+		return nil, err
+	}
+	room := launch.MaxBytes
+	for i, arg := range f.Args {
+		if l.Args[i], err = arg.read(room); err != nil {
+			err.Field = fmt.Sprintf("args[%d].%s", i, err.Field)
+			return nil, err
+		}
+		room -= len(l.Args[i].Data)
+	}
+	return l, nil
+}
+
+// words splits a list as it is typed, or pasted from a program or a spreadsheet.
+func words(text, moreSeparators string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune(",;[]{}()"+moreSeparators, r)
+	})
+}
+
+func sizes(field, text string, least uint64) (list []int, err *Error) {
+	for _, word := range words(text, "xX×") {
+		n, err := strconv.ParseUint(word, 10, 32)
+		switch {
+		case err != nil || n < least:
+			return nil, errorf(field, "%.40q is not a whole number from %d to 4294967295", word, least)
+		case len(word) > 1 && word[0] == '0':
+			return nil, errorf(field, "a comma starts another size, so write numbers without one")
+		}
+		list = append(list, int(n))
+	}
+	return list, nil
+}
+
+// count reads the Count field, which gives 0 if it is empty.
+func (a Argument) count() (int, *Error) {
+	list, err := sizes("count", a.Count, 1)
+	switch {
+	case err != nil || len(list) == 0:
+		return 0, err
+	case len(list) > 1:
+		return 0, errorf("count", "%.40q is not one number", a.Count)
+	}
+	return list[0], nil
+}
+
+// read makes an argument of at most room bytes.
+func (a Argument) read(room int) (launch.Arg, *Error) {
+	count, err := a.count()
+	if err != nil {
+		return launch.Arg{}, err
+	}
+	if a.Kind == Local {
+		if count == 0 {
+			err = errorf("count", "give the bytes of local memory")
+		}
+		return launch.Arg{Kind: launch.Local, LocalBytes: count}, err
+	}
+	typ, ok := launch.LookupType(a.Type)
+	if !ok {
+		return launch.Arg{}, errorf("type", "there is no type named %.40q", a.Type)
+	}
+	if a.Kind == Value {
+		data, err := elements(typ, words(a.Values, ""))
+		if err == nil && len(data) == 0 {
+			err = errorf("values", "give a value")
+		}
+		return launch.Arg{Kind: launch.Value, Type: typ, Data: data}, err
+	}
+	if count > room/typ.Size() {
+		return launch.Arg{}, errorf("count", "a launch's buffers may hold %d MiB in all", launch.MaxBytes>>20)
+	}
+	data, err := fill(typ, count, a.Values)
+	return launch.Arg{Kind: launch.Buffer, Type: typ, Data: data}, err
+}

@@ -1,0 +1,39 @@
+import { Listing } from "../editor/Listing.tsx";
+import type { Ties } from "../editor/ties.ts";
+import type { Binary } from "../session/session.ts";
+import { closeBinary } from "./documents.ts";
+import type { AppStore } from "./state.ts";
+
+const noOrigins: number[] = [];
+
+/** Takes the editor's place while a zebin is open, and shows the only text that one has. */
+export function BinaryPane({ store, binary, ties }: { store: AppStore; binary: Binary; ties: Ties }) {
+  const { inspected, diagnostics } = store.state;
+  return (
+    <section class="pane binary" aria-label="Binary">
+      <header>
+        <h2>{binary.name}</h2>
+        <div class="summary">
+          {inspected && [<span class="chip">{inspected.target}</span>, <code>.ze_info</code>]}
+        </div>
+        <button type="button" class="button outlined" onClick={() => closeBinary(store)}>
+          Back to the text
+        </button>
+      </header>
+      <div class="pane-body">
+        <Listing
+          label=".ze_info"
+          text={inspected?.info ?? ""}
+          origins={noOrigins}
+          ties={ties}
+          extensions={[]}
+        />
+      </div>
+      <div class="problems" aria-live="polite">
+        {diagnostics.map(({ message }) => (
+          <p class="problem error">{message}</p>
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,68 @@
+// The page's side of the runner. Its wasm is fetched by the first call, and works in a worker apart from
+// the compiler's, so that a long run never holds up typing and can be ended at any moment.
+
+import { release } from "../release.ts";
+import type { Methods, Response } from "./protocol.ts";
+import type { Job, Reply } from "./worker.ts";
+
+const memoryLimitBytes = 256 << 20;
+
+let loading: Promise<WebAssembly.Module> | undefined;
+
+async function download(): Promise<WebAssembly.Module> {
+  try {
+    const response = await fetch(release.runner.wasm);
+    return await WebAssembly.compile(await response.arrayBuffer());
+  } catch (cause) {
+    loading = undefined;
+    throw new Error("The runner could not be loaded. Check the connection.", { cause });
+  }
+}
+
+/** Does one job at a time: a call cancels the one before. */
+export class Runner {
+  #worker?: Worker;
+  #pending?: PromiseWithResolvers<Reply | undefined>;
+
+  /** Gives undefined if it is cancelled. A failure of the runner itself comes back as a refusal. */
+  async call<Method extends keyof Methods>(
+    method: Method,
+    request: Methods[Method]["request"],
+  ): Promise<Response<Methods[Method]["answer"]> | undefined> {
+    this.cancel();
+    const pending = Promise.withResolvers<Reply | undefined>();
+    this.#pending = pending;
+    loading ??= download();
+    loading.then(
+      (module) => this.#pending === pending && this.#post(module, { method, request }, pending.resolve),
+      (error: Error) => pending.resolve({ failure: error.message }),
+    );
+    const reply = await pending.promise;
+    if (!reply || this.#pending !== pending) return undefined;
+    this.#pending = undefined;
+    if ("failure" in reply || reply.memoryBytes > memoryLimitBytes) this.#endWorker();
+    return "failure" in reply ? { refusal: { field: "", message: reply.failure } } : JSON.parse(reply.json);
+  }
+
+  cancel(): void {
+    if (!this.#pending) return;
+    this.#pending.resolve(undefined);
+    this.#pending = undefined;
+    this.#endWorker();
+  }
+
+  #post(module: WebAssembly.Module, job: Job, settle: (reply: Reply) => void): void {
+    const first = !this.#worker;
+    const stop = (why: string) => settle({ failure: `The runner stopped: ${why}.` });
+    this.#worker ??= new Worker(release.runner.worker);
+    this.#worker.onmessage = ({ data }: MessageEvent<Reply>) =>
+      "failure" in data ? stop(data.failure) : settle(data);
+    this.#worker.onerror = (event) => stop(event.message || "its worker could not be started");
+    this.#worker.postMessage(first ? { ...job, module } : job);
+  }
+
+  #endWorker(): void {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+  }
+}

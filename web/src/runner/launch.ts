@@ -1,0 +1,49 @@
+import type { Argument, Launch, RunData } from "./protocol.ts";
+
+type Fields = Record<string, unknown>;
+
+const isRecord = (value: unknown): value is Fields => typeof value === "object" && value !== null;
+const isScalar = (value: unknown) => typeof value === "string" || typeof value === "number";
+const text = (value: unknown, separator = ", ") => [value].flat().filter(isScalar).join(separator);
+
+/** Reads a link's launch: the form's own fields, or those that `genplay run` takes. */
+export function restoreLaunch(fields: unknown): Launch | undefined {
+  if (!isRecord(fields)) return undefined;
+  const args = Array.isArray(fields.args) ? fields.args : [];
+  if (!args.every(isRecord)) return undefined;
+  return {
+    global: text(fields.global, " × "),
+    local: text(fields.local, " × "),
+    offset: text(fields.offset),
+    args: args.map(restoreArgument),
+  };
+}
+
+function restoreArgument({ kind, type, count, values, data, value, local }: Fields): Argument {
+  if (kind === "local" || local !== undefined) {
+    return { kind: "local", type: "", count: text(local ?? count), values: "" };
+  }
+  return {
+    kind: kind === "value" || value !== undefined ? "value" : "buffer",
+    type: text(type),
+    count: text(count),
+    values: text(values ?? data ?? value),
+  };
+}
+
+/** The launch that was typed, for as long as the kernel's signature takes it; or else the proposal. */
+export function launchFor({ params, proposal }: RunData, typed: Launch | undefined): Launch {
+  const fits = (argument: Argument, i: number) =>
+    argument.kind === proposal.args[i]?.kind &&
+    (!params[i]?.exact || signless(argument.type) === signless(proposal.args[i].type));
+  return typed?.args.length === params.length && typed.args.every(fits) ? typed : proposal;
+}
+
+const signless = (type: string) => type.replace(/^u/, "");
+
+const scalarTypes = "char uchar short ushort int uint long ulong half float double".split(" ");
+
+/** The types that an argument may be given in. IR does not say whether an integer has a sign. */
+export function typesFor(argument: Argument, exact: boolean): string[] {
+  return exact ? scalarTypes.filter((type) => signless(type) === signless(argument.type)) : scalarTypes;
+}

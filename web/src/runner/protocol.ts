@@ -1,0 +1,89 @@
+// The JSON that core/panels/runner reads and writes. The Go types there carry the documentation.
+
+import type { Output } from "../compiler/protocol.ts";
+
+/** A launch as it is typed: every field is text. */
+export interface Launch {
+  global: string;
+  local: string;
+  offset: string;
+  args: Argument[];
+}
+
+export interface Argument {
+  kind: "buffer" | "value" | "local";
+  type: string;
+  /** The elements of a buffer, or the bytes of local memory. */
+  count: string;
+  values: string;
+}
+
+/** What the compiler makes for the Run panel. With a problem there is nothing else. */
+export interface RunData {
+  problem?: string;
+  program: string;
+  params: { name: string; type: string; exact: boolean }[];
+  proposal: Launch;
+  /** The Assembly panel's text; then each instruction's line there, counted from 0, and its source line. */
+  assembly: string;
+  lines: number[];
+  origins: number[];
+}
+
+export interface Methods {
+  run: { request: { program: string; launch: Launch }; answer: RunResult };
+  /** `zebin` is in base64. */
+  open: { request: { zebin: string; kernel: string }; answer: Opened };
+}
+
+export interface Response<Answer> {
+  answer?: Answer;
+  refusal?: Refusal;
+}
+
+export interface Refusal {
+  /** "global", "args[2].count" and so on; empty if no one field is at fault. */
+  field: string;
+  message: string;
+}
+
+export interface Opened {
+  target: string;
+  /** The text of .ze_info. */
+  info: string;
+  output: Output;
+}
+
+export interface RunResult {
+  buffers: ResultBuffer[];
+  stdout: string;
+  executed: number;
+  faults: Fault[];
+  counts: Count[];
+}
+
+export interface ResultBuffer {
+  /** -1 for a program-scope variable. */
+  param: number;
+  variable?: string;
+  type: string;
+  count: number;
+  changed: number;
+  /** Stretches of up to 16 elements. `before` is empty where nothing changed. */
+  spans: { start: number; values: string[]; before: string[] }[];
+}
+
+export interface Fault {
+  fatal: boolean;
+  message: string;
+  /** The number of the instruction. */
+  index: number;
+  thread: string;
+}
+
+export interface Count {
+  executions: number;
+  channels: number;
+  width: number;
+  masked: boolean;
+}

@@ -1,0 +1,41 @@
+// The page's one run, which the Run panel starts and the Assembly panel draws too.
+
+import { Store } from "../store.ts";
+import { Runner } from "./client.ts";
+import type { Launch, Refusal, RunData, RunResult } from "./protocol.ts";
+
+/** A result, with the code that it is about. */
+export interface Run {
+  data: RunData;
+  result: RunResult;
+}
+
+interface RunState {
+  /** Counts the presses of Run since the last cancel. While it is not 0, each change runs again. */
+  presses: number;
+  running: boolean;
+  cancelled: boolean;
+  last?: Run;
+  refusal?: Refusal;
+}
+
+export const runs = new Store<RunState>({ presses: 0, running: false, cancelled: false });
+const runner = new Runner();
+
+export function pressRun(): void {
+  runs.update({ presses: runs.state.presses + 1, cancelled: false });
+}
+
+export async function startRun(data: RunData, launch: Launch): Promise<void> {
+  runs.update({ running: true });
+  const response = await runner.call("run", { program: data.program, launch });
+  if (!response) return;
+  const { answer, refusal } = response;
+  runs.update({ running: false, refusal, last: answer && { data, result: answer } });
+}
+
+/** Ends any run and forgets the last, which would no longer follow the text. */
+export function stopRuns({ cancelled }: { cancelled: boolean }): void {
+  runner.cancel();
+  runs.update({ presses: 0, running: false, cancelled, last: undefined, refusal: undefined });
+}

@@ -50,11 +50,9 @@ func run(programJSON string, f *form.Form) (*result, error) {
 		return nil, err
 	}
 	p := &runnable.Program
-	known := slices.IndexFunc(target.Known, func(t *target.Target) bool { return t.Name == runnable.Target })
-	if known < 0 {
+	if p.Target = target.Lookup(runnable.Target); p.Target == nil {
 		return nil, fmt.Errorf("there is no target named %q", runnable.Target)
 	}
-	p.Target = target.Known[known]
 	l, wrong := f.Launch()
 	if wrong != nil {
 		return nil, wrong

@@ -1,0 +1,115 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { genplay, kernels, needBrowser, type Playground, test } from "./playground.ts";
+
+needBrowser();
+
+function zebinOf(source: string, ...flags: string[]): Buffer {
+  const path = test.info().outputPath("native.zebin");
+  genplay(source, "compile", "-", "--emit", "zebin", "-o", path, ...flags);
+  return readFileSync(path);
+}
+
+async function drop(app: Playground, name: string, bytes: Buffer) {
+  await app.page.evaluate(
+    ([name, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    },
+    [name, [...bytes]] as const,
+  );
+}
+
+test("a download is what the command writes, with every option", async ({ app, page }) => {
+  await app.open();
+  await app.paste(kernels);
+  await app.picker("Target").selectOption("skl");
+  await app.picker("Kernel").selectOption("second");
+  await app.button("Options").click();
+  for (const box of await page.locator(":popover-open").getByRole("checkbox").all()) await box.check();
+  await page.getByRole("radio", { name: "down" }).check();
+  await page.getByRole("radio", { name: "16" }).check();
+  await page.getByLabel("Work-group size x").fill("32");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Escape");
+
+  // The options travel in a link.
+  const url = await app.share();
+  await page.goto("about:blank");
+  await page.goto(url);
+  await expect(app.button("Options")).toContainText("9");
+  const saved = page.waitForEvent("download");
+  await app.choose("File", "Download zebin");
+  const flags = `--target skl --fast-math --mad --flush-denormals --no-optimize --large-buffers
+    --take-global-address --rounding down --sub-group-size 16 --work-group-size 32`.split(/\s+/);
+  expect(readFileSync(await (await saved).path())).toEqual(zebinOf(kernels, ...flags));
+  expect((await saved).suggestedFilename()).toBe("scramble-skl.zebin");
+
+  await app.button("Options").click();
+  await page.getByRole("radio", { name: "patchtokens" }).check();
+  await page.keyboard.press("Escape");
+  await app.choose("File", "Download zebin");
+  await expect(page.getByRole("alert")).toContainText("patch tokens");
+});
+
+test("a zebin fills the panels, travels in a link, and leaves the draft alone", async ({
+  app,
+  page,
+  context,
+}) => {
+  await app.open();
+  await app.paste(`; my own words\n${kernels}`);
+  await drop(app, "made.bin", zebinOf(kernels, "--target", "skl"));
+  await expect(app.line("Assembly", "scramble: skl")).toBeVisible();
+  await expect(app.panel("Metadata")).toContainText("key");
+  await expect(app.panel("Buffers")).toContainText("02 00 00 00 03 00 00 00");
+  await expect(app.panel("Binary")).toContainText("simd_size");
+  await app.picker("Kernel").selectOption("second");
+  await app.button("Run").click();
+  await expect(app.panel("Run").locator("mark")).toHaveText(["1"]);
+  await expect(app.panel("Assembly").locator(".executed").first()).toBeVisible();
+
+  const other = await context.newPage();
+  await other.goto(await app.share());
+  await expect(other.getByRole("region", { name: "Assembly" })).toContainText("second: skl");
+  await other.close();
+
+  await app.button("Back to the text").click();
+  await expect(app.editor).toContainText("my own words");
+  await expect(app.line("Assembly", "scramble: tgllp")).toBeVisible();
+  await page.reload();
+  await expect(app.editor).toContainText("my own words");
+});
+
+test("a damaged zebin names the field, and replaces nothing", async ({ app, page }) => {
+  await app.open();
+  await app.paste(kernels);
+  const zebin = zebinOf(kernels, "--simd", "16");
+  await drop(
+    app,
+    "bad.bin",
+    Buffer.from(zebin.toString("latin1").replace(/(simd_size: +)16/, "$117"), "latin1"),
+  );
+  await expect(page.getByRole("alert")).toContainText(/bad.bin could not be opened: .*simd_size is 17/);
+  await expect(app.editor).toContainText("@scramble");
+});
+
+test("Intel's zebin opens and runs", async ({ app }) => {
+  test.skip(Boolean(spawnSync("ocloc", ["--help"]).error) && !process.env.CI, "ocloc is missing");
+  const cwd = test.info().outputPath();
+  writeFileSync(
+    `${cwd}/k.cl`,
+    "kernel void triple(global int *out) { out[get_global_id(0)] = 3 * get_global_id(0); }",
+  );
+  execFileSync("ocloc", "compile -q -file k.cl -device tgllp --format zebin -output_no_suffix".split(" "), {
+    cwd,
+  });
+  await app.open();
+  await app.button("File").click();
+  await app.page.locator("input[type=file]").setInputFiles(`${cwd}/k`);
+  await expect(app.line("Assembly", "triple: tgllp")).toBeVisible();
+  await app.button("Run").click();
+  await expect(app.panel("Run").locator("mark").last()).toHaveText("189");
+});

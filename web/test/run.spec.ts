@@ -1,0 +1,148 @@
+import { deflateRawSync } from "node:zlib";
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+import gallery from "../examples/gallery.json" with { type: "json" };
+import { needBrowser, type Playground, test } from "./playground.ts";
+
+needBrowser();
+
+const link = (fields: object) => `#1:${deflateRawSync(JSON.stringify(fields)).toString("base64url")}`;
+const field = (app: Playground, name: string) => app.panel("Run").getByRole("textbox", { name });
+const changed = (app: Playground, name: string) => app.page.getByRole("table", { name }).locator("mark");
+const pressRun = (app: Playground) => app.page.getByRole("button", { name: "Run", exact: true }).click();
+
+/** Adds %n to each element, until it is no longer negative. */
+const climb = `define spir_kernel void @climb(ptr addrspace(1) %xs, i32 %n) {
+entry:
+  %i = call i64 @_Z13get_global_idj(i32 0)
+  %p = getelementptr i32, ptr addrspace(1) %xs, i64 %i
+  br label %loop
+loop:
+  %x = load volatile i32, ptr addrspace(1) %p
+  %y = add i32 %x, %n
+  store volatile i32 %y, ptr addrspace(1) %p
+  %more = icmp slt i32 %y, 0
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+declare i64 @_Z13get_global_idj(i32)
+`;
+const climbing = (data: number[], n: number) =>
+  link({
+    source: climb,
+    panels: ["assembly", "run"],
+    launch: {
+      global: [data.length],
+      args: [
+        { type: "int", data },
+        { type: "int", value: n },
+      ],
+    },
+  });
+
+test("the runner is fetched once, by the first run, and every example changes something", async ({
+  app,
+  page,
+}) => {
+  const fetched: string[] = [];
+  page.on("request", (request) => /runner.*wasm/.test(request.url()) && fetched.push(request.url()));
+  await app.open();
+  expect(fetched).toEqual([]);
+  for (const { title } of gallery) {
+    await app.choose("Examples", title);
+    await app.settled();
+    await pressRun(app);
+    await expect(app.panel("Run").locator("mark").first(), title).toBeVisible();
+    await expect(app.panel("Run").locator(".problem"), title).toHaveCount(0);
+  }
+  expect(fetched).toHaveLength(1);
+});
+
+test("counts show divergence, and leave with the code that they are about", async ({ app }) => {
+  await app.open(climbing([-3, 5, 5, 5, 5, 5, 5, 5], 1));
+  await app.picker("SIMD").selectOption("8");
+  await app.settled();
+  await pressRun(app);
+  await expect(changed(app, "xs")).toHaveText(["0", "6", "6", "6", "6", "6", "6", "6"]);
+  // Eight channels, then one, then one: 10 of 24.
+  await expect(app.panel("Assembly").locator(".executed", { hasText: "3×42%" }).first()).toBeVisible();
+  await app.button("Close Run").click();
+  await app.picker("SIMD").selectOption("16");
+  await expect(app.panel("Assembly").locator(".executed")).toHaveCount(0);
+});
+
+test("a launch survives edits that keep the signature, a reload and a link", async ({ app, page }) => {
+  await app.open(link({ source: climb, panels: ["run"] }));
+  await field(app, "Global size").fill("2");
+  await field(app, "Values of xs").fill("10, 20, ...");
+  await field(app, "Value of n").fill("3");
+  await field(app, "Value of n").press("Enter");
+  await expect(changed(app, "xs")).toHaveText(["13", "23"]);
+  await app.paste(climb.replace("add i32", "mul i32").replace("@climb", "@scale"));
+  await expect(changed(app, "xs")).toHaveText(["30", "60"]);
+
+  await app.paste(climb.replace("i32 %n)", "i32 %n, float %extra)"));
+  await expect(field(app, "Global size")).toHaveValue("64");
+  await app.paste(climb);
+  await page.reload();
+  await expect(field(app, "Value of n")).toHaveValue("3");
+
+  const url = await app.share();
+  await page.evaluate(() => localStorage.clear());
+  await page.goto("about:blank");
+  await page.goto(url);
+  await pressRun(app);
+  await expect(changed(app, "xs")).toHaveText(["13", "23"]);
+});
+
+test("a fault shows its instruction and leads to its line; a wrong field says why", async ({ app }) => {
+  await app.open(climbing([1, 2], 1));
+  await field(app, "Global size").fill("3");
+  await pressRun(app);
+  const fault = app.button(/line 7: fault: out of bounds.*send/s);
+  await fault.click();
+  await expect(app.panel("Editor").locator(".tie-lit")).toContainText("load volatile");
+  await expect(app.panel("Assembly").locator(".faulted")).toHaveCount(1);
+
+  await field(app, "Values of xs").fill("1.5");
+  await expect(field(app, "Values of xs")).toHaveAccessibleDescription(/1.5 is not a whole number/);
+  await expect(fault).toBeHidden();
+});
+
+test("an endless run can be cancelled, and the next one works", async ({ app }) => {
+  await app.open(climbing([-1], 1));
+  await pressRun(app);
+  await expect(changed(app, "xs")).toHaveText(["0"]);
+  await field(app, "Value of n").fill("0");
+  await app.paste(`${climb}\nnonsense`);
+  await expect(app.panel("Editor").locator(".problem")).toBeVisible();
+  await app.button("Cancel").click();
+  await expect(app.panel("Run").getByRole("status")).toHaveText("Cancelled.");
+  await field(app, "Value of n").fill("8");
+  await pressRun(app);
+  await expect(changed(app, "xs")).toHaveText(["7"]);
+});
+
+test("a runner that cannot be fetched says so, and is tried again", async ({ app, page }) => {
+  await page.route(/runner.*wasm/, (route) => route.abort(), { times: 1 });
+  await app.open(climbing([1], 1));
+  await pressRun(app);
+  await expect(app.panel("Run").getByRole("alert")).toContainText("could not be loaded");
+  await pressRun(app);
+  await expect(changed(app, "xs")).toHaveText(["2"]);
+});
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`axe finds nothing in a run or the options in the ${colorScheme} theme`, async ({ app, page }) => {
+    await page.emulateMedia({ colorScheme });
+    await app.open("#example=branch");
+    await pressRun(app);
+    await expect(changed(app, "debts").first()).toBeVisible();
+    await app.button("Options").click();
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    expect(violations.flatMap(({ nodes }) => nodes.map((node) => node.html + node.failureSummary))).toEqual(
+      [],
+    );
+  });
+}

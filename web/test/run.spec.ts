@@ -49,7 +49,8 @@ test("the runner is fetched once, by the first run, and every example changes so
   page.on("request", (request) => /runner.*wasm/.test(request.url()) && fetched.push(request.url()));
   await app.open();
   expect(fetched).toEqual([]);
-  for (const { title } of gallery) {
+  // Those in OpenCL C would wait for clang.
+  for (const { title } of gallery.filter(({ language }) => !language)) {
     await app.choose("Examples", title);
     await app.settled();
     await pressRun(app);

@@ -1,9 +1,9 @@
 // The JSON that core/panels reads and writes. The Go types there carry the documentation.
 
-import type { Language } from "../session/language.ts";
-import type { InsightData, InsightSettings } from "./insight.ts";
 import type { RunData } from "../runner/protocol.ts";
+import type { Language } from "../session/language.ts";
 import type { CodeOptions } from "../session/options.ts";
+import type { InsightData, InsightSettings } from "./insight.ts";
 
 export interface Options {
   target: string;

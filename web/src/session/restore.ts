@@ -1,7 +1,7 @@
 import { isPanelId } from "../panels/registry.ts";
 import { release } from "../release.ts";
-import { restoreInsight } from "./insight.ts";
 import { restoreLaunch } from "../runner/launch.ts";
+import { restoreInsight } from "./insight.ts";
 import { restoreOptions } from "./options.ts";
 import { type Binary, defaultPanels, type Lines, type Session } from "./session.ts";
 

@@ -1,7 +1,7 @@
 import type { InsightSettings } from "../compiler/insight.ts";
 import type { Options, PanelData } from "../compiler/protocol.ts";
-import type { Language } from "./language.ts";
 import type { Launch } from "../runner/protocol.ts";
+import type { Language } from "./language.ts";
 
 export type PanelId = keyof PanelData;
 

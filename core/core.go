@@ -37,6 +37,8 @@ type Options struct {
 	NoOptimize bool
 	// LargeBuffers allows buffers of 4 GiB or more, and so rules out 32-bit offsets into them.
 	LargeBuffers bool
+	// LargeGRF gives each thread 256 registers in place of 128, on the GPUs that can.
+	LargeGRF bool
 	// TakeGlobalAddress keeps unused program-scope variables, for the host to look up.
 	TakeGlobalAddress bool
 	// WorkGroupSize and SubGroupSize are required of kernels that state none.

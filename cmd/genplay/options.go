@@ -25,6 +25,7 @@ type compileFlags struct {
 	Mad               bool   `group:"Code" help:"Let any product and sum fuse."`
 	NoOptimize        bool   `group:"Code" help:"Skip the passes that correct code does not need."`
 	LargeBuffers      bool   `group:"Code" help:"Allow buffers of 4 GiB or more."`
+	LargeGRF          bool   `group:"Code" name:"large-grf" help:"Give each thread 256 registers, on the GPUs that can."`
 	TakeGlobalAddress bool   `group:"Code" help:"Keep unused program-scope variables."`
 	WorkGroupSize     []int  `group:"Code" placeholder:"X,Y,Z" help:"The work-group size of kernels that require none."`
 	SubGroupSize      int    `group:"Code" placeholder:"N" help:"The sub-group size of kernels that require none."`
@@ -42,7 +43,7 @@ func (f *compileFlags) options() core.Options {
 	options := core.Options{
 		Target: f.Target, SIMD: f.SIMD, Kernel: f.Kernel, Calls: f.Calls, BinaryFormat: f.BinaryFormat, Rounding: f.Rounding,
 		FlushDenormals: f.FlushDenormals, FastMath: f.FastMath, Mad: f.Mad, NoOptimize: f.NoOptimize,
-		LargeBuffers: f.LargeBuffers, TakeGlobalAddress: f.TakeGlobalAddress, SubGroupSize: f.SubGroupSize,
+		LargeBuffers: f.LargeBuffers, LargeGRF: f.LargeGRF, TakeGlobalAddress: f.TakeGlobalAddress, SubGroupSize: f.SubGroupSize,
 	}
 	if len(f.WorkGroupSize) > 0 {
 		options.WorkGroupSize = [3]int{1, 1, 1}

@@ -36,6 +36,7 @@ func pressurePanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 	if k == nil {
 		return data
 	}
+	data.Limit = k.GRFCount
 	code, lines := tiedAssembly(k)
 	data.Code, data.Live = code, make([]uint16, len(code.Origins))
 	sites := map[int32]int{}

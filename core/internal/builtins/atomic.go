@@ -66,7 +66,7 @@ func addAtomics(t table) {
 		t.add("atomic_"+name, params, onScalar(build))
 		t.add("atomic_"+name+"_explicit", params+"i*", onScalar(build))
 	}
-	// The IR's atomic loads and stores are ordered, but its other atomic operations are not.
+	// The IR's atomic loads and stores are ordered, but modify and compareExchange are monotonic.
 	c11 := func(name, params string, build builder) { access(name, params, ordered(len(params), build)) }
 	for _, ops := range atomicOps {
 		build := func(c *call) *ir.Value {

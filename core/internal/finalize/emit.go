@@ -108,7 +108,7 @@ func (e *emitter) join(block int) gen.Inst {
 
 func (e *emitter) machine(block int, in *visa.Inst) gen.Inst {
 	out := gen.Inst{
-		Op: in.Op, Math: in.Math, Sync: in.Sync, ExecSize: in.ExecSize, Channel: in.Channel,
+		Op: in.Op, Math: in.Math, Sync: in.Sync, Table: in.Table, ExecSize: in.ExecSize, Channel: in.Channel,
 		Options: in.Options, Pred: in.Pred, Cond: in.Cond, Message: in.Message,
 	}
 	if in.Flag != 0 {

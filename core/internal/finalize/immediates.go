@@ -21,6 +21,10 @@ func (c *conformer) placeImmediates(in *visa.Inst) {
 		case 8:
 			*src, _ = narrowed(*src, 4)
 		}
+		if word, fits := narrowed(*src, 2); fits && s == 2 && (in.Op == gen.Add3 || in.Op == gen.Bfn) {
+			*src = word
+			continue
+		}
 		last := s == 2 || in.Src[s+1].File == gen.Absent
 		if !last || s == 2 || in.Op == gen.Math || src.Type.Size() == 8 && in.Op != gen.Mov {
 			*src = c.constant(in, *src)

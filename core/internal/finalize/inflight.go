@@ -8,7 +8,7 @@ import (
 
 const (
 	maxDistance = 7
-	tokenCount  = 16
+	maxTokens   = 32
 )
 
 // windows says, for each pipe, how many of its instructions later a result is sure to be ready.
@@ -60,7 +60,7 @@ type issued struct {
 type inFlight struct {
 	// recent has, for each pipe that has been used, its instructions from the latest back.
 	recent [len(windows)][]access
-	tokens [tokenCount]access
+	tokens [maxTokens]access
 	// busy has a bit for each token with accesses, unmasked for each that a (W) instruction may own,
 	// and localLoads for each that a load from local memory may.
 	busy, unmasked, localLoads uint32
@@ -81,7 +81,8 @@ func (f *inFlight) merge(o *inFlight) bool {
 			changed = f.history(gen.Pipe(pipe))[i].merge(&recent[i]) || changed
 		}
 	}
-	for i := range f.tokens {
+	for busy := o.busy; busy != 0; busy &= busy - 1 {
+		i := bits.TrailingZeros32(busy)
 		changed = f.tokens[i].merge(&o.tokens[i]) || changed
 	}
 	return changed

@@ -59,7 +59,7 @@ func (s *scoreboarder) describe(in *gen.Inst, out *issued) {
 	}
 	if in.UsesToken(s.t) && !in.Options.Has(gen.EOT) {
 		in.SWSB.Token, in.SWSB.Use, out.token = s.nextToken, gen.TokenSet, 1<<s.nextToken
-		s.nextToken = (s.nextToken + 1) % tokenCount
+		s.nextToken = (s.nextToken + 1) % uint8(s.t.Tokens())
 	}
 	// The cache for local memory may let a store or a fence overtake a load.
 	if in.Op.IsSend() && in.Message.Unit == gen.UnitSLM {

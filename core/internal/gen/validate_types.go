@@ -275,6 +275,6 @@ func (s subject) accumulatorFits() bool {
 }
 
 func (s subject) tokenFits() bool {
-	tokens := choose(s.hpc() && s.t.GRFCount > 128, 32, 16)
+	tokens := s.t.Tokens()
 	return s.SWSB.Use == TokenNone || int(s.SWSB.Token) < tokens && (s.SWSB.Use != TokenSet || s.UsesToken(s.t))
 }

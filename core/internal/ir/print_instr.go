@@ -29,7 +29,7 @@ func (v *Value) AllowedFlags() Flags {
 	case OpLoad, OpStore:
 		return Atomic | Volatile
 	case OpAtomicRMW, OpCmpXchg:
-		return Volatile
+		return Volatile | Acquire | Release
 	case OpFCmp:
 		return FastMath
 	case OpFAdd, OpFSub, OpFMul, OpFDiv, OpFRem, OpFNeg, OpSelect, OpPhi, OpCall, OpIntrinsic:
@@ -123,9 +123,10 @@ func (p *printer) operands(v *Value) {
 	case OpLoad, OpStore:
 		p.putIf(v.Flags.Has(Atomic), " seq_cst").put(", align ").number(v.Align())
 	case OpAtomicRMW:
-		p.put(" seq_cst")
+		p.put(ordering(v.Flags))
 	case OpCmpXchg:
-		p.put(" seq_cst seq_cst")
+		// A failure stores nothing, and so cannot be a release alone.
+		p.put(ordering(v.Flags)).putIf(v.Flags.Has(Acquire), ordering(v.Flags)).putIf(!v.Flags.Has(Acquire), ordering(0))
 	case OpFence:
 		p.put("seq_cst")
 	default:
@@ -133,6 +134,18 @@ func (p *printer) operands(v *Value) {
 			p.put(" to ").typ(v.Type)
 		}
 	}
+}
+
+func ordering(flags Flags) string {
+	switch flags & (Acquire | Release) {
+	case 0:
+		return " monotonic"
+	case Acquire:
+		return " acquire"
+	case Release:
+		return " release"
+	}
+	return " seq_cst"
 }
 
 func shuffleMask(indexes []int) *Value {

@@ -34,7 +34,7 @@ const NoID = -1
 // Flags is a set of qualifiers on an instruction.
 type Flags uint16
 
-// The qualifiers that the compiler understands. Dropping any but Volatile and Atomic is always right.
+// The qualifiers that the compiler understands. Dropping any but Volatile, Atomic, Acquire and Release is always right.
 const (
 	NoUnsignedWrap Flags = 1 << iota
 	NoSignedWrap
@@ -42,6 +42,10 @@ const (
 	InBounds
 	Volatile
 	Atomic // a load or store, taken as sequentially consistent
+	// Acquire and Release order other accesses round an atomicrmw or a cmpxchg. Both together are taken
+	// as sequentially consistent, and neither is monotonic.
+	Acquire
+	Release
 	NoNaNs
 	NoInfs
 	NoSignedZeros

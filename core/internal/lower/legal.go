@@ -215,7 +215,7 @@ func (c legality) isLegalIntrinsic(v *ir.Value) bool {
 	case ir.Low, ir.High:
 		return v.Args[0].Type == ir.I64 || v.Args[0].Type == ir.Double
 	case ir.SurfaceLoad, ir.SurfaceStore, ir.SurfaceAtomic, ir.SurfaceCmpXchg:
-		return isLegalMessage(v)
+		return c.isLegalMessage(v)
 	case ir.ArgumentWord, ir.BufferOffset:
 		return v.Args[0].Op == ir.OpParam && !isComposite(t)
 	default:
@@ -226,7 +226,7 @@ func (c legality) isLegalIntrinsic(v *ir.Value) bool {
 	}
 }
 
-func isLegalMessage(v *ir.Value) bool {
+func (c legality) isLegalMessage(v *ir.Value) bool {
 	flat := v.Surface() == ir.FlatSurface
 	if address := v.Args[1].Type; flat && address != ir.I64 || !flat && address != ir.I32 {
 		return false
@@ -241,5 +241,6 @@ func isLegalMessage(v *ir.Value) bool {
 			return false
 		}
 	}
-	return v.Type == ir.I32 || v.Type == ir.I64 && flat
+	local := c.HasLocalCmpXchg64 && v.IsIntrinsic(ir.SurfaceCmpXchg) && v.Surface() == ir.LocalSurface
+	return v.Type == ir.I32 || v.Type == ir.I64 && (flat || local)
 }

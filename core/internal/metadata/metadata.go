@@ -31,6 +31,8 @@ type Metadata struct {
 	records map[*ir.Value]int
 	// pos is where the input states its options.
 	pos diag.Pos
+	// largeGRF says that the build options that the module lists ask for 256 registers.
+	largeGRF bool
 }
 
 // Read collects m's metadata: Intel's, if m has any, and what clang attaches to each kernel.
@@ -44,6 +46,7 @@ func Read(m *ir.Module) *Metadata {
 		md.readModule(root)
 	}
 	md.indexRecords()
+	md.largeGRF = asksForLargeGRF(m)
 	if root := ir.FindMetadata(m.Metadata, functionsRoot); root != nil {
 		md.readEntries(root)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
 // Rounding is an IEEE rounding mode, numbered as in metadata and in the control register.
@@ -30,6 +31,7 @@ type Options struct {
 	FloatFlags        ir.Flags
 	OptDisable        bool
 	LargeBuffers      bool
+	LargeGRF          bool
 	TakeGlobalAddress bool
 	// GroupSize and SubGroupSize apply to kernels that state none. Each kernel's are in its Entry.
 	GroupSize    [3]int
@@ -75,6 +77,9 @@ func (md *Metadata) Merge(flags Options) Options {
 	}
 	merged.OptDisable = turnOn(&c.OptDisable, flags.OptDisable)
 	merged.LargeBuffers = turnOn(&c.GreaterThan4GBBufferRequired, flags.LargeBuffers)
+	if merged.LargeGRF = flags.LargeGRF || md.largeGRF || md.ComputeShader.ForceTotalGRFNum == target.LargeGRFCount; merged.LargeGRF {
+		md.ComputeShader.ForceTotalGRFNum = target.LargeGRFCount
+	}
 	merged.TakeGlobalAddress = turnOn(&c.EnableTakeGlobalAddress, flags.TakeGlobalAddress)
 	for _, entry := range md.Entries {
 		if entry.Func.Kernel {

@@ -160,13 +160,26 @@ func (p *parser) access(v *ir.Value) {
 		v.SetArgs(p.typedValue(), next(), next())
 		v.Type = ir.StructType([]*ir.Type{v.Args[1].Type, ir.I1}, false)
 	}
-	// Every ordering and scope is taken as the strongest.
+	// Every scope is taken as the widest, and the ordering of a load, a store or a fence as the strongest.
 	for p.tok.kind == word && slices.Contains(orderings, p.tok.text) {
+		v.Flags |= orderingFlags(p.tok.text) & v.AllowedFlags()
 		p.skipAttr()
 	}
 }
 
 var orderings = []string{"syncscope", "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"}
+
+func orderingFlags(word string) ir.Flags {
+	switch word {
+	case "acquire":
+		return ir.Acquire
+	case "release":
+		return ir.Release
+	case "acq_rel", "seq_cst":
+		return ir.Acquire | ir.Release
+	}
+	return 0
+}
 
 func (p *parser) atomicOp() ir.AtomicOp {
 	for op := range ir.NumAtomicOps {

@@ -17,19 +17,20 @@ import (
 // next width too if it can. Only the last resort spills.
 func (u *Unit) generate(f *ir.Func) *Kernel {
 	u.step, u.at = "uniformity", f.Pos
-	k := &Kernel{Func: f, Shader: shader.Prepare(f, u.Target, u.shaderOptions())}
+	t := u.Metadata().TargetFor(f, u.Target, u.Settings())
+	k := &Kernel{Func: f, Shader: shader.Prepare(f, t, u.shaderOptions())}
 	k.Shader.Link(u.functionsOf(f))
 	widths, reason := u.widthsFor(f)
 	demand := 0
 	for i, simd := range slices.Backward(widths) {
 		lastResort := i == 0
-		if demand /= 2; demand > u.Target.GRFCount && !lastResort {
+		if demand /= 2; demand > t.GRFCount && !lastResort {
 			k.Variants = append(k.Variants, Variant{simd, fmt.Sprintf("not tried: it would need about %d registers", demand)})
 			continue
 		}
 		var fits bool
 		if demand, fits = u.attempt(k, simd, lastResort); !fits {
-			k.Variants = append(k.Variants, Variant{simd, spillReason(demand, u.Target.GRFCount)})
+			k.Variants = append(k.Variants, Variant{simd, spillReason(demand, t.GRFCount)})
 			continue
 		}
 		if reason == "" {
@@ -43,7 +44,7 @@ func (u *Unit) generate(f *ir.Func) *Kernel {
 	}
 	md := u.Metadata()
 	k.Params, k.RequiredGroupSize = md.Params(f), md.Entry(f).GroupSize
-	md.RecordKernel(f, k.Kernel, u.Target)
+	md.RecordKernel(f, k.Kernel, t)
 	return k
 }
 
@@ -126,7 +127,7 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 	done(u.step, "Gives each variable its registers, and moves to scratch those that do not fit.", printVISA)
 
 	u.step = "emit"
-	k.Kernel, k.Finished, k.target = info, finalize.Emit(code, allocation), u.Target
+	k.Kernel, k.Finished, k.target = info, finalize.Emit(code, allocation), code.Target
 	k.SpillBytes, k.spilled = k.Finished.SpillBytes, allocation.Spilled
 	k.PrivateBytes += k.Finished.StackBytes
 	if scratch := k.SpillBytes + k.PrivateBytes; scratch > u.Target.ScratchBytes {
@@ -141,7 +142,7 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 		if err := finalize.Check(code, allocation); err != nil {
 			panic(err)
 		}
-		if err := gen.Validate(u.Target, k.Finished.Insts); err != nil {
+		if err := gen.Validate(code.Target, k.Finished.Insts); err != nil {
 			panic(err)
 		}
 	}

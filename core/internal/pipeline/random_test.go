@@ -31,6 +31,7 @@ func optionsFor(seed int) pipeline.Options {
 	t := target.All[seed%len(target.All)]
 	options := pipeline.Options{Target: t, SIMD: t.Widths[seed/len(target.All)%len(t.Widths)], Check: true}
 	options.Flags.LargeBuffers = seed%7 == 0
+	options.Flags.LargeGRF = seed%5 == 0
 	options.Flags.OptDisable = seed%23 == 0
 	return options
 }

@@ -24,6 +24,7 @@ type Request struct {
 	Mad               bool
 	NoOptimize        bool
 	LargeBuffers      bool
+	LargeGRF          bool
 	TakeGlobalAddress bool
 	WorkGroupSize     [3]int
 	SubGroupSize      int
@@ -68,7 +69,7 @@ func (r Request) Options() (Options, error) {
 	rounding, err := choose("rounding mode", r.Rounding, roundings)
 	flags := metadata.Options{
 		FlushFloat: r.FlushDenormals, FlushDouble: r.FlushDenormals, Rounding: metadata.Rounding(rounding),
-		OptDisable: r.NoOptimize, LargeBuffers: r.LargeBuffers, TakeGlobalAddress: r.TakeGlobalAddress,
+		OptDisable: r.NoOptimize, LargeBuffers: r.LargeBuffers, LargeGRF: r.LargeGRF, TakeGlobalAddress: r.TakeGlobalAddress,
 		GroupSize: r.WorkGroupSize, SubGroupSize: r.SubGroupSize,
 	}
 	if r.Mad {

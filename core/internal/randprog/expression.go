@@ -71,7 +71,9 @@ func (g *generator) seed(uniform bool) value {
 }
 
 // storedType is the type of whole bytes that memory holds in place of t.
-func storedType(t *ir.Type) *ir.Type { return t.WithScalar(ir.IntType(8 * t.Scalar().Align() * max(t.Scalar().Size()/8, 1))) }
+func storedType(t *ir.Type) *ir.Type {
+	return t.WithScalar(ir.IntType(8 * t.Scalar().Align() * max(t.Scalar().Size()/8, 1)))
+}
 
 func (g *generator) fromInput(t *ir.Type, uniform bool) value {
 	stored := storedType(t)
@@ -131,9 +133,13 @@ func (g *generator) intrinsic(t *ir.Type, name string, args ...value) value {
 	return g.emit(t, "call %s @llvm.%s(%s)", t, name, strings.Join(texts, ", "))
 }
 
-func (g *generator) binary(op string, x, y value) value { return g.emit(x.t, "%s %s, %s", op, x, y.text) }
+func (g *generator) binary(op string, x, y value) value {
+	return g.emit(x.t, "%s %s, %s", op, x, y.text)
+}
 
-func (g *generator) cast(op string, x value, t *ir.Type) value { return g.emit(t, "%s %s to %s", op, x, t) }
+func (g *generator) cast(op string, x value, t *ir.Type) value {
+	return g.emit(t, "%s %s to %s", op, x, t)
+}
 
 // convert gives a value of type t, which has as many elements as x.
 func (g *generator) convert(x value, t *ir.Type) value {

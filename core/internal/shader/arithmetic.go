@@ -29,7 +29,7 @@ var binaryOps = [ir.NumOps]selected{
 
 // operation emits an instruction that is no cast, intrinsic, phi or terminator.
 func (g *generator) operation(v *ir.Value) {
-	if g.folded[v.ID] && v.Op != ir.OpFNeg {
+	if g.folded[v.ID] && v.Op != ir.OpFNeg || g.ternary(v) {
 		return
 	}
 	switch v.Op {

@@ -129,7 +129,7 @@ func (g *generator) sumOf(v *ir.Value) place {
 	x, y := v.Args[0], v.Args[1]
 	const nearby = 4
 	for i := int(v.ID - v.Block.Instrs[0].ID); i > 0 && v.ID-v.Block.Instrs[i].ID < nearby; i-- {
-		if sum := v.Block.Instrs[i-1]; sum.Op == ir.OpAdd && (ir.Same(sum.Args[0], x) && ir.Same(sum.Args[1], y) || ir.Same(sum.Args[0], y) && ir.Same(sum.Args[1], x)) {
+		if sum := v.Block.Instrs[i-1]; sum.Op == ir.OpAdd && !g.folded[sum.ID] && (ir.Same(sum.Args[0], x) && ir.Same(sum.Args[1], y) || ir.Same(sum.Args[0], y) && ir.Same(sum.Args[1], x)) {
 			if p := g.integer(sum, false); !g.scalar || p[0].IsScalar() {
 				return p
 			}

@@ -56,6 +56,9 @@ func Prepare(f *ir.Func, t *target.Target, options Options) *Shader {
 	s := &Shader{Options: options, f: f, t: t, loops: analysis.Loops(f), users: f.Users()}
 	s.Uniformity = analysis.FindUniform(f, s.loops, s.users)
 	s.findFolds()
+	if t.HasTernaryIntegers {
+		s.findTernaryFolds()
+	}
 	s.findParkingEdges()
 	return s
 }

@@ -39,6 +39,12 @@ type Target struct {
 	// HasFloatDivide says that math.fdiv and math.pow exist.
 	HasFloatDivide bool
 	HasRotate      bool
+	// HasTernaryIntegers says that add3 and bfn exist.
+	HasTernaryIntegers bool
+	// HasLargeGRF says that a kernel may have LargeGRFCount registers, at the price of half the threads.
+	HasLargeGRF bool
+	// HasLocalCmpXchg64 says that a message can compare and exchange 64 bits of shared local memory.
+	HasLocalCmpXchg64 bool
 	// HasScoreboard says that code must state its dependencies.
 	HasScoreboard bool
 	// HasFusedEUs says that two threads share an instruction pointer, so that one may pass through
@@ -54,6 +60,27 @@ type Target struct {
 
 // NativeWidth is the number of 32-bit channels in one register.
 func (t *Target) NativeWidth() int { return t.GRFBytes / 4 }
+
+// LargeGRFCount is the number of registers in the large mode.
+const LargeGRFCount = 256
+
+// WithLargeGRF is t with the large register file, if it has that mode.
+func (t *Target) WithLargeGRF() *Target {
+	if !t.HasLargeGRF {
+		return t
+	}
+	large := *t
+	large.GRFCount = LargeGRFCount
+	return &large
+}
+
+// Tokens is the number of scoreboard tokens that a thread has.
+func (t *Target) Tokens() int {
+	if t.Encoding == XeHPC && t.GRFCount == LargeGRFCount {
+		return 32
+	}
+	return 16
+}
 
 // The supported GPUs.
 var (
@@ -76,12 +103,14 @@ var (
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 256 << 10,
 		HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLSC: true,
+		HasTernaryIntegers: true, HasLargeGRF: true,
 	}
 	PVC = &Target{
 		Name: "pvc", Title: "Data Center Max (Xe-HPC)", Platform: "12p72", Device: "pvc", ProductFamily: 1271, Encoding: XeHPC,
 		GRFBytes: 64, GRFCount: 128, FlagRegisters: 4, Widths: []int{16, 32},
 		LocalBytes: 128 << 10, ScratchBytes: 256 << 10,
 		HasDouble: true, HasRotate: true, HasScoreboard: true, HasLSC: true,
+		HasTernaryIntegers: true, HasLargeGRF: true, HasLocalCmpXchg64: true,
 	}
 )
 

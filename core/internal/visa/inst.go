@@ -21,6 +21,7 @@ type Inst struct {
 	Op                gen.Op
 	Math              gen.MathFunc
 	Sync              gen.SyncFunc
+	Table, Repeat     uint8
 	ExecSize, Channel uint8
 	Pred              gen.Predicate
 	Cond              gen.Cond

@@ -189,6 +189,8 @@ func (p *printer) mnemonic(in *Inst) string {
 		name = "max"
 	case in.Op == gen.Add && in.Dst.File == gen.Address:
 		name = "addr_add"
+	case in.Op == gen.Bfn:
+		name = fmt.Sprintf("bfn.x%x", in.Table)
 	case in.Op == gen.Cmp:
 		name = "cmp." + in.Cond.String()
 	default:

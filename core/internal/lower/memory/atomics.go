@@ -9,23 +9,42 @@ func isAtomic(v *ir.Value) bool {
 	return v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg || v.Flags.Has(ir.Atomic)
 }
 
+// fenceOrderings makes each atomicrmw and cmpxchg monotonic, with fences for the order that it had.
+func fenceOrderings(f *ir.Func) {
+	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		order := v.Flags & (ir.Acquire | ir.Release)
+		if order == 0 {
+			return v
+		}
+		if order.Has(ir.Release) {
+			b.Emit(ir.OpFence, ir.Void)
+		}
+		monotonic := b.Like(v, v.Type, v.Args...)
+		monotonic.Flags &^= order
+		if order.Has(ir.Acquire) {
+			b.Emit(ir.OpFence, ir.Void)
+		}
+		return monotonic
+	})
+}
+
 // expandAtomics leaves only the atomic operations that are one message: those on a whole 32- or
 // 64-bit integer that every target's data port implements. It reports whether it changed anything.
-func expandAtomics(f *ir.Func, o origins) bool {
+func (l *lowering) expandAtomics(f *ir.Func, o origins) bool {
+	lacksMessage := func(v *ir.Value) bool {
+		return isWideAtomic(v) && o.surface(v) == ir.LocalSurface && (v.Op != ir.OpCmpXchg || !l.Target.HasLocalCmpXchg64)
+	}
 	needsExpansion := func(v *ir.Value) bool {
-		if !isAtomic(v) {
-			return false
-		}
-		surface, t := o.surface(v), dataType(v)
-		if surface == ir.LocalSurface && t.Bits == 64 {
-			diag.Fail(v.Pos, "64-bit atomic operations on local memory are not supported")
-		}
-		return surface == ir.PrivateSurface || !isNativeAtomic(v)
+		return isAtomic(v) && (o.surface(v) == ir.PrivateSurface || lacksMessage(v) || !isNativeAtomic(v))
 	}
 	return f.ExpandWithBranches(needsExpansion, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		switch {
 		case o.surface(v) == ir.PrivateSurface:
 			return expandUnshared(b, v)
+		case v.Op == ir.OpAtomicRMW && v.Type.IsVector():
+			diag.Fail(v.Pos, "atomicrmw on a vector is not supported")
+		case lacksMessage(v):
+			return l.expandWideLocal(b, v)
 		case v.Op == ir.OpLoad || v.Op == ir.OpStore:
 			return expandAtomicMove(b, v)
 		case v.Op == ir.OpCmpXchg:
@@ -33,6 +52,30 @@ func expandAtomics(f *ir.Func, o origins) bool {
 		}
 		return expandUpdate(b, v)
 	})
+}
+
+// expandWideLocal builds a 64-bit atomic on local memory from compare-and-exchange, or from a lock.
+func (l *lowering) expandWideLocal(b *ir.Builder, v *ir.Value) *ir.Value {
+	if v.Flags.Has(ir.Atomic) {
+		b.Emit(ir.OpFence, ir.Void)
+		defer b.Emit(ir.OpFence, ir.Void)
+	}
+	if !l.Target.HasLocalCmpXchg64 {
+		return l.expandLocked(b, v)
+	}
+	old := retryUpdate(b, pointerOf(v), dataType(v), func(old *ir.Value) *ir.Value {
+		switch v.Op {
+		case ir.OpLoad:
+			return old
+		case ir.OpStore:
+			return v.Args[0]
+		}
+		return applyAtomic(b, ir.AtomicOp(v.Imm), old, v.Args[1])
+	})
+	if v.Op == ir.OpStore {
+		return nil
+	}
+	return old
 }
 
 func isNativeAtomic(v *ir.Value) bool {
@@ -106,9 +149,6 @@ func expandCmpXchg(b *ir.Builder, v *ir.Value) *ir.Value {
 
 func expandUpdate(b *ir.Builder, v *ir.Value) *ir.Value {
 	pointer, operand, op := v.Args[0], v.Args[1], ir.AtomicOp(v.Imm)
-	if v.Type.IsVector() {
-		diag.Fail(v.Pos, "atomicrmw on a vector is not supported")
-	}
 	if op == ir.AtomicXchg && v.Type.Bits >= 32 {
 		return reinterpret(b, atomicRMW(b, op, pointer, asInteger(b, operand)), v.Type)
 	}

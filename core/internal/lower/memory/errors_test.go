@@ -20,7 +20,6 @@ func TestWhatHasNoPlaceIsALocatedError(t *testing.T) {
 		{kernel("br label %loop\nloop:\n%p = alloca i32\nbr label %loop\nend:"), 5, "inside a loop"},
 		{"@l = addrspace(3) global [65537 x i8] undef\n" + kernel(useLocal), 1, "65540 bytes of local memory, and tgllp has 65536"},
 		{"@l = addrspace(3) global i8 1\n" + kernel(useLocal), 1, "local memory starts undefined"},
-		{"@l = addrspace(3) global i64 undef\n" + kernel("%x = atomicrmw add ptr addrspace(3) @l, i64 1 seq_cst"), 4, "64-bit atomic"},
 		{kernel("%p = inttoptr i64 %i to ptr addrspace(9)"), 3, "address space 9"},
 		{"define spir_kernel void @k(ptr %p) {\nret void\n}", 1, "must point to global, constant or local memory"},
 	} {

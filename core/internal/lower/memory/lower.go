@@ -30,6 +30,9 @@ type Options struct {
 // lowering is the state of the pass over one module.
 type lowering struct {
 	Options
+	module *ir.Module
+	// lock guards 64-bit atomics on local memory. It is nil until one needs it.
+	lock *ir.Global
 	// hasPrivateGlobals says that a private pointer may lead to a program-scope buffer.
 	hasPrivateGlobals bool
 	// tags lists those that a pointer of unknown origin can carry.
@@ -45,7 +48,7 @@ type lowering struct {
 // Runs after expand-gep, expand-memory-intrinsics, scalarize and legalize-integers, and leaves
 // alone a function that still needs one of them. It returns the offsets of each kernel's local variables.
 func Lower(m *ir.Module, options Options) map[*ir.Func][]LocalVariable {
-	l := &lowering{Options: options, tagTested: map[*ir.Value]bool{}}
+	l := &lowering{Options: options, module: m, tagTested: map[*ir.Value]bool{}}
 	l.survey(m)
 	locals := map[*ir.Func][]LocalVariable{}
 	for _, f := range m.Funcs {
@@ -65,6 +68,9 @@ func (l *lowering) survey(m *ir.Module) {
 	for _, f := range m.Funcs {
 		if !f.Kernel {
 			l.sharedLocals.addVariables(f, l.Target)
+			if l.mayLock(f) {
+				l.sharedLocals.add(l.lockVariable(), f, l.Target)
+			}
 		}
 		for _, param := range f.Params {
 			hasPrivate = hasPrivate || param.ParamAttrs().ByVal != nil
@@ -87,11 +93,13 @@ func (l *lowering) lowerFunc(f *ir.Func) []LocalVariable {
 	if f.Kernel {
 		lowerArguments(f, l.Target)
 	}
+	fenceOrderings(f)
 	origins := l.findOrigins(f)
 	if l.dispatchGeneric(f, origins) {
 		origins = l.findOrigins(f)
 	}
-	if expandAtomics(f, origins) {
+	expanded := l.expandAtomics(f, origins)
+	if cleared := f.Kernel && l.clearLock(f); expanded || cleared {
 		origins = l.findOrigins(f)
 	}
 	places := l.place(f)

@@ -1,0 +1,123 @@
+package builtins_test
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/genplay-dev/genplay/core/internal/corpus"
+	"github.com/genplay-dev/genplay/core/internal/interp"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/oracle"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/sim"
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/zebin/reader"
+)
+
+// A trial is a kernel k(global uchar *out, global uchar *in) that runs on random bytes.
+type trial struct {
+	source string
+	// simd is the sub-group size that the source requires.
+	simd, items, bytes int
+}
+
+func (tr trial) launch() *launch.Launch {
+	in := buffer(launch.UChar, tr.bytes)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(in.Data)
+	return &launch.Launch{Kernel: "k", Global: []int{tr.items}, Local: []int{tr.items}, Args: []launch.Arg{buffer(launch.UChar, tr.bytes), in}}
+}
+
+// agreesWithIntel compares Intel's binary with ours and with the interpreter, and returns our assembly.
+func (tr trial) agreesWithIntel(t *testing.T, gpu *target.Target) string {
+	t.Helper()
+	oracle.Need(t, "ocloc")
+	binary, err := corpus.Source{Text: []byte(pragmas + tr.source), Options: []string{"-cl-std=CL2.0"}}.Ocloc(gpu)
+	if err != nil {
+		t.Fatal(err)
+	}
+	intel, err := reader.Read(binary)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := tr.simulate(t, intel, sim.Options{})
+	if bytes.Count(want, []byte{0}) == len(want) {
+		t.Fatal("the kernel wrote nothing")
+	}
+
+	u, fault := pipeline.Compile(clang(t, tr.source), pipeline.Options{Target: gpu, Check: true})
+	if fault != nil {
+		t.Fatal(fault)
+	}
+	ours, fault := u.Program()
+	if fault != nil {
+		t.Fatal(fault)
+	}
+	interpreted, err := interp.Run(parse(t, u.PrintIR()), tr.launch(), interp.Options{SIMD: tr.simd})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, got := range map[string][]byte{
+		"the interpreter":      interpreted.Args[0].Data,
+		"our binary":           tr.simulate(t, ours, sim.Options{}),
+		"our binary, reversed": tr.simulate(t, ours, sim.Options{Fused: gpu.HasFusedEUs, Backward: true}),
+	} {
+		for i := range want {
+			if got[i] != want[i] {
+				t.Fatalf("%s gives %#x for byte %d, and Intel's %#x", name, got[i], i, want[i])
+			}
+		}
+	}
+	return u.Assembly()
+}
+
+func (tr trial) simulate(t *testing.T, p *program.Program, options sim.Options) []byte {
+	t.Helper()
+	outcome, err := sim.Run(p, tr.launch(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(outcome.Warnings) > 0 {
+		t.Fatal(outcome.Warnings[0])
+	}
+	return outcome.Args[0].Data
+}
+
+func onEach(t *testing.T, gpus []*target.Target, test func(t *testing.T, gpu *target.Target)) {
+	t.Helper()
+	for _, gpu := range gpus {
+		t.Run(gpu.Name, func(t *testing.T) {
+			t.Parallel()
+			test(t, gpu)
+		})
+	}
+}
+
+func TestLocalAtomicsOf64BitsAgreeWithIntel(t *testing.T) {
+	// Nothing that is stored depends on the order of the work-items.
+	const source = `
+	#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+	#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+	__attribute__((intel_reqd_sub_group_size(%d))) kernel void k(global long *out, global long *in) {
+		local long cell[10];
+		int id = get_local_id(0);
+		long x = in[id];
+		if (id < 10) cell[id] = id;
+		barrier(CLK_LOCAL_MEM_FENCE);
+		atom_add(cell + (id & 1), x);
+		if (x & 1) atom_min(cell + 2, x); else atom_max((local ulong *)cell + 3, x);
+		for (int i = 0; i < (id & 3); i++) atom_xor(cell + 4, x >> i);
+		out[16 + atom_inc(cell + 5)] = 1;
+		atom_add(cell + 7, atom_xchg(cell + 6, x));
+		if (atom_cmpxchg(cell + 8, 8, 1L << 40) == 8) atom_dec(cell + 9);
+		barrier(CLK_LOCAL_MEM_FENCE);
+		if (id < 10) out[id] = id == 6 || id == 7 ? cell[6] + cell[7] : cell[id];
+	}`
+	onEach(t, target.All, func(t *testing.T, gpu *target.Target) {
+		for _, simd := range []int{gpu.Widths[0], 32} {
+			trial{fmt.Sprintf(source, simd), simd, 70, 1024}.agreesWithIntel(t, gpu)
+		}
+	})
+}

@@ -48,8 +48,9 @@ conformance: test-tools
 	go test -timeout 0 -run "RealKernels|RandomProgramsAgree" ./core/internal/pipeline -whole-corpus -programs 20000
 	go run ./core/internal/conformance
 
-bench: cli
+bench: test-tools cli
 	$(BIN)/tsx scripts/page/bench.ts
+	go run ./core/internal/bench -genplay dist/genplay
 
 screenshot: cli
 	$(BIN)/tsx scripts/page/screenshot.ts docs/screenshot.png

@@ -1,0 +1,99 @@
+// Bench measures genplay beside Intel's compiler, on the kernels of darktable and ufo.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"regexp"
+
+	"github.com/genplay-dev/genplay/core/internal/corpus"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+func main() {
+	command := flag.String("genplay", "", "the `path` of the command to time; without it, only code is compared")
+	files := flag.String("files", "", "take the files whose path the `pattern` matches")
+	targets := flag.String("targets", "", "compare code for the targets that the `pattern` matches")
+	worst := flag.Int("worst", 0, "list this many of the kernels that compare worst")
+	flag.Parse()
+	if err := run(*command, *files, *targets, *worst); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(command, filePattern, targetPattern string, worst int) error {
+	wantFile, err := regexp.Compile(filePattern)
+	if err != nil {
+		return err
+	}
+	wantTarget, err := regexp.Compile(targetPattern)
+	if err != nil {
+		return err
+	}
+	files, err := loadFiles(wantFile)
+	if err != nil {
+		return err
+	}
+	fmt.Println("| Target | Kernels | Instructions | Worst kernel | Estimated cycles | As wide, with no new spill |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|")
+	for _, t := range target.All {
+		if wantTarget.MatchString(t.Name) {
+			if err := compareCode(files, t, worst); err != nil {
+				return err
+			}
+		}
+	}
+	if command == "" {
+		return nil
+	}
+	return compareSpeed(files, command)
+}
+
+// file is a corpus file, with the IR that clang makes of it.
+type file struct {
+	path   string
+	source corpus.Source
+	ir     []byte
+}
+
+func loadFiles(want *regexp.Regexp) (files []file, err error) {
+	for _, set := range []corpus.Set{corpus.UFO, corpus.Darktable} {
+		paths, err := set.Files()
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range paths {
+			if !want.MatchString(path) {
+				continue
+			}
+			f := file{path: path}
+			if f.source, err = corpus.Read(path); err == nil {
+				// Intel's compiler reads no later IR.
+				f.ir, err = f.source.Clang("clang-14", "-O2")
+			}
+			if err == nil {
+				files = append(files, f)
+			} else if !isRefusal(err) {
+				return nil, err
+			}
+		}
+	}
+	return files, nil
+}
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*corpus.Refusal](err)
+	return refused
+}
+
+func geometricMean[T any](items []T, ratio func(T) float64) float64 {
+	var sum float64
+	for _, item := range items {
+		sum += math.Log(ratio(item))
+	}
+	return math.Exp(sum / float64(len(items)))
+}

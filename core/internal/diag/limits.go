@@ -2,7 +2,7 @@ package diag
 
 // Limits on input. Each lies well above real use, and keeps time and memory bounded in a page.
 const (
-	MaxSourceBytes = 16 << 20
+	MaxSourceBytes = 64 << 20
 	// MaxNesting bounds types, constants and metadata written inside one another. Code may
 	// recurse over those, and over nothing else that the input controls.
 	MaxNesting      = 100

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -72,16 +73,24 @@ func TestTheWidestWidthThatFitsIsChosen(t *testing.T) {
 
 // keepsLive is a kernel that has n varying dwords live at once.
 func keepsLive(n int) string {
-	var loads, stores strings.Builder
+	return kernel("k", repeat(n, "%v# = load volatile i32, ptr addrspace(1) %at\n")+repeat(n, "store volatile i32 %v#, ptr addrspace(1) %at\n"))
+}
+
+// kernel wraps a body that has its work-item's %id, and a pointer %at that varies with it.
+func kernel(name, body string) string {
+	return "define spir_kernel void @" + name + `(ptr addrspace(1) %p) {
+%id = call i32 @gen.local.id(i32 0)
+%at = getelementptr i32, ptr addrspace(1) %p, i32 %id
+` + body + "ret void\n}\n"
+}
+
+// repeat writes text n times, with the count so far for # and one more for ^.
+func repeat(n int, text string) string {
+	var out strings.Builder
 	for i := range n {
-		name := "%v" + strings.Repeat("x", i)
-		loads.WriteString("  " + name + " = load volatile i32, ptr addrspace(1) %at\n")
-		stores.WriteString("  store volatile i32 " + name + ", ptr addrspace(1) %at\n")
+		out.WriteString(strings.NewReplacer("#", strconv.Itoa(i), "^", strconv.Itoa(i+1)).Replace(text))
 	}
-	return `define spir_kernel void @k(ptr addrspace(1) %p) {
-  %id = call i32 @gen.local.id(i32 0)
-  %at = getelementptr i32, ptr addrspace(1) %p, i32 %id
-` + loads.String() + stores.String() + "  ret void\n}"
+	return out.String()
 }
 
 func TestRandomProgramsSatisfyTheOutsideTools(t *testing.T) {
@@ -94,18 +103,10 @@ func TestRandomProgramsSatisfyTheOutsideTools(t *testing.T) {
 
 func TestIntelsFinalizerReadsOurVISA(t *testing.T) {
 	oracle.Need(t, "GenX_IR")
-	examples, err := filepath.Glob("../../../web/examples/*.ll")
-	if err != nil || len(examples) == 0 {
-		t.Fatal("no examples", err)
-	}
-	for _, path := range examples {
-		source, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		u, fault := pipeline.Compile(string(source), pipeline.Options{Target: target.SKL})
+	for _, source := range exampleSources(t) {
+		u, fault := pipeline.Compile(source, pipeline.Options{Target: target.SKL})
 		if fault != nil {
-			t.Fatal(path, fault)
+			t.Fatal(fault)
 		}
 		cmd := exec.CommandContext(t.Context(), "GenX_IR", "k.visaasm", "-platform", "SKL", "-binary")
 		cmd.Dir = t.TempDir()
@@ -113,7 +114,7 @@ func TestIntelsFinalizerReadsOurVISA(t *testing.T) {
 			t.Fatal(err)
 		}
 		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Errorf("%s: %v\n%s", path, err, out)
+			t.Errorf("%s: %v\n%s", u.KernelNames[0], err, out)
 		}
 	}
 }

@@ -67,8 +67,13 @@ func trySeed(t *testing.T, seed int) {
 		}
 	}
 	t.Errorf("seed %d, %s, SIMD%d: %v%s", seed, options.Target.Name, options.SIMD, err, blame(p.Source, p.Launch, options))
+	keepFailure(t, seed, p.Source)
+}
+
+func keepFailure(t *testing.T, seed int, source string) {
+	t.Helper()
 	if *failures != "" {
-		if err := os.WriteFile(filepath.Join(*failures, fmt.Sprint(seed, ".ll")), []byte(p.Source), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(*failures, fmt.Sprint(seed, ".ll")), []byte(source), 0o600); err != nil {
 			t.Error(err)
 		}
 	}

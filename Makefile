@@ -24,7 +24,7 @@ site: $(NPM)
 cli: site
 	rm -rf cmd/genplay/embedded/site
 	cp -R dist/site cmd/genplay/embedded/site
-	go build -trimpath -o dist/genplay ./cmd/genplay
+	CGO_ENABLED=0 go build -trimpath -o dist/genplay ./cmd/genplay
 
 test: test-tools lint test-go test-page
 

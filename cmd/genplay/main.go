@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/alecthomas/kong"
 
@@ -12,13 +13,29 @@ import (
 )
 
 // Each command is a struct of its flags, with a Run method, in a file of its own.
-type commands struct {
-	Compile compileCommand `cmd:"" help:"Compile LLVM IR or OpenCL C to Gen code."`
-	Opt     optCommand     `cmd:"" help:"Run some passes on LLVM IR, and print the result."`
-	Execute runCommand     `cmd:"" name:"run" help:"Run a kernel without a GPU, and print its buffers."`
-	Link    linkCommand    `cmd:"" help:"Print a link that opens a file in the playground."`
-	Docs    docsCommand    `cmd:"" help:"Turn Markdown into pages with live demos."`
-	Serve   serveCommand   `cmd:"" help:"Serve the playground."`
+var commands = []struct {
+	name, help string
+	flags      any
+}{
+	{"compile", "Compile LLVM IR or OpenCL C to Gen code.", &compileCommand{}},
+	{"opt", "Run some passes on LLVM IR, and print the result.", &optCommand{}},
+	{"run", "Run a kernel without a GPU, and print its buffers.", &runCommand{}},
+	{"link", "Print a link that opens a file in the playground.", &linkCommand{}},
+	{"docs", "Turn Markdown into pages with live demos.", &docsCommand{}},
+	{"serve", "Serve the playground.", &serveCommand{}},
+}
+
+// commandsFor gives the parser only the command that args name, if they name one. Reading the tags
+// of all of them takes as long as compiling a small kernel.
+func commandsFor(args []string) (options []kong.Option) {
+	for _, c := range commands {
+		option := kong.DynamicCommand(c.name, c.help, "", c.flags)
+		if len(args) > 0 && args[0] == c.name {
+			return []kong.Option{option}
+		}
+		options = append(options, option)
+	}
+	return options
 }
 
 const description = "A compiler from LLVM IR to machine code for Intel GPUs.\n\n" +
@@ -37,7 +54,11 @@ var errReported = errors.New("the input has errors")
 type usageError struct{ error }
 
 func main() {
-	parser := kong.Must(&commands{},
+	// Most runs end before they have made enough garbage to be worth collecting.
+	ballast := make([]byte, 16<<20)
+	defer runtime.KeepAlive(ballast)
+
+	parser := kong.Must(&struct{}{}, append(commandsFor(os.Args[1:]),
 		kong.Name("genplay"),
 		kong.Description(description),
 		kong.Vars{
@@ -45,7 +66,7 @@ func main() {
 			"default_target": core.DefaultTarget,
 			"default_opencl": core.DefaultOpenCL,
 			"default_addr":   defaultAddr,
-		})
+		})...)
 	context, err := parser.Parse(os.Args[1:])
 	if err != nil {
 		err = usageError{err}

@@ -39,19 +39,24 @@ func (d *DomTree) findParents(f *ir.Func) {
 	for i, b := range f.Blocks {
 		order[b.ID] = i
 	}
-	meet := func(a, b *ir.Block) *ir.Block {
-		for a != b {
-			if order[a.ID] < order[b.ID] {
-				a, b = b, a
+	// below marks the blocks that are known to lie under the answer so far, for the block whose turn
+	// it is. Without it, a block with many predecessors would climb the tree afresh for each.
+	below, turn := make([]int, f.NumBlocks()), 0
+	meet := func(answer, b *ir.Block) *ir.Block {
+		for answer != b && below[b.ID] != turn {
+			if order[answer.ID] > order[b.ID] {
+				answer = d.parent[answer.ID]
+			} else {
+				below[b.ID], b = turn, d.parent[b.ID]
 			}
-			a = d.parent[a.ID]
 		}
-		return a
+		return answer
 	}
 	for changed := true; changed; {
 		changed = false
 		for _, b := range f.Blocks[1:] {
 			var parent *ir.Block
+			turn++
 			for _, pred := range b.Preds {
 				switch {
 				case pred != f.Entry() && d.parent[pred.ID] == nil:

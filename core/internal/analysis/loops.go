@@ -33,7 +33,7 @@ func Loops(f *ir.Func) *LoopNest {
 	nest := &LoopNest{innermost: make([]*Loop, f.NumBlocks())}
 	claimed := make([]int, f.NumBlocks())
 	nest.split(nil, f.Blocks, claimed)
-	for i := 0; i < len(nest.Loops); i++ {
+	for i := 0; i < len(nest.Loops); i++ { //nolint:intrange // split appends the loops inside
 		loop := nest.Loops[i]
 		nest.split(loop, loop.Blocks[1:], claimed)
 	}

@@ -2,7 +2,10 @@ package pipeline
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/finalize"
@@ -12,15 +15,52 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
+// generateAll makes the code of the kernels that are wanted, on all cores. Only the choice of a
+// width runs apart, which writes nothing shared, so the output and the first error are as in order.
+func (u *Unit) generateAll() {
+	var kernels []*Kernel
+	for _, f := range u.Module.Kernels() {
+		if u.Kernel == "" || u.Kernel == f.Name {
+			u.step, u.at = "uniformity", f.Pos
+			t := u.Metadata().TargetFor(f, u.Target, u.Settings())
+			k := &Kernel{Func: f, Shader: shader.Prepare(f, t, u.shaderOptions()), target: t}
+			k.Shader.Link(u.functionsOf(f))
+			kernels = append(kernels, k)
+		}
+	}
+	faults := make([]*diag.Error, len(kernels))
+	var next atomic.Int32
+	work := func(own *Unit) {
+		for i := next.Add(1) - 1; int(i) < len(kernels); i = next.Add(1) - 1 {
+			faults[i] = own.protect(func() { own.generate(kernels[i]) })
+		}
+	}
+	var others sync.WaitGroup
+	for n := min(runtime.GOMAXPROCS(0), len(kernels)); n > 1 && u.Observe == nil; n-- {
+		own := *u
+		others.Go(func() { work(&own) })
+	}
+	work(u)
+	others.Wait()
+
+	md := u.Metadata()
+	for i, k := range kernels {
+		if faults[i] != nil {
+			faults[i].Raise()
+		}
+		k.Params, k.RequiredGroupSize = md.Params(k.Func), md.Entry(k.Func).GroupSize
+		md.RecordKernel(k.Func, k.Kernel, k.target)
+		u.Kernels = append(u.Kernels, k)
+	}
+}
+
 // generate makes a kernel's code at the widest SIMD width that fits in registers. An attempt is
 // given up as soon as its demand for registers is known, and that demand, scaled, rules out the
 // next width too if it can. Only the last resort spills.
-func (u *Unit) generate(f *ir.Func) *Kernel {
-	u.step, u.at = "uniformity", f.Pos
-	t := u.Metadata().TargetFor(f, u.Target, u.Settings())
-	k := &Kernel{Func: f, Shader: shader.Prepare(f, t, u.shaderOptions())}
-	k.Shader.Link(u.functionsOf(f))
-	widths, reason := u.widthsFor(f)
+func (u *Unit) generate(k *Kernel) {
+	u.at = k.Func.Pos
+	t := k.target
+	widths, reason := u.widthsFor(k.Func)
 	demand := 0
 	for i, simd := range slices.Backward(widths) {
 		lastResort := i == 0
@@ -42,10 +82,6 @@ func (u *Unit) generate(f *ir.Func) *Kernel {
 		k.Variants = append(k.Variants, Variant{simd, "chosen: " + reason})
 		break
 	}
-	md := u.Metadata()
-	k.Params, k.RequiredGroupSize = md.Params(f), md.Entry(f).GroupSize
-	md.RecordKernel(f, k.Kernel, t)
-	return k
 }
 
 // AtWidth compiles a kernel again at another width, spilling if it must. It gives nil for a kernel

@@ -36,11 +36,7 @@ func Compile(source string, options Options) (*Unit, *diag.Error) {
 		u.read(source)
 		u.checkKernelName()
 		u.runAll(Passes)
-		for _, f := range u.Module.Kernels() {
-			if u.Kernel == "" || u.Kernel == f.Name {
-				u.Kernels = append(u.Kernels, u.generate(f))
-			}
-		}
+		u.generateAll()
 	})
 }
 

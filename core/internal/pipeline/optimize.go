@@ -49,7 +49,10 @@ var (
 	}
 	dce = &Pass{
 		Name: "dce", Doc: "Drops instructions that no effect depends on.",
-		Func: func(_ *Unit, f *ir.Func) { opt.DCE(f) },
+		Func: func(_ *Unit, f *ir.Func) {
+			opt.DCE(f)
+			f.Renumber() // so that the tables of later passes are no longer than the code
+		},
 	}
 	rotateLoops = &Pass{
 		Name: "rotate-loops", Doc: "Moves each loop's test from its top to its bottom.", Optional: true,

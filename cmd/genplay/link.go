@@ -10,7 +10,7 @@ import (
 
 type linkCommand struct {
 	File string `arg:"" help:"LLVM IR or OpenCL C, or - for standard input."`
-	targetFlags
+	compileFlags
 	languageFlags
 	Base string `placeholder:"URL" default:"http://${default_addr}/" help:"Where the playground is (default: ${default})."`
 }
@@ -21,6 +21,7 @@ func (c *linkCommand) Run() error {
 		return err
 	}
 	session := link.Session{Source: input.text, Target: c.Target, SIMD: c.SIMD, Kernel: c.Kernel, Calls: c.Calls}
+	session.Options = link.OptionsOf(c.options())
 	switch {
 	case !c.isOpenCL(input):
 	case c.standsAlone(input):

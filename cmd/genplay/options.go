@@ -7,7 +7,7 @@ import (
 	"github.com/genplay-dev/genplay/core"
 )
 
-// targetFlags are the options that the page has pickers for.
+// targetFlags are the options that the page has in its toolbar.
 type targetFlags struct {
 	Target string `enum:"${targets}" default:"${default_target}" help:"The GPU: ${enum}."`
 	SIMD   int    `name:"simd" enum:"0,8,16,32" default:"0" placeholder:"8|16|32" help:"Force a SIMD width."`

@@ -68,7 +68,7 @@ func binaryFields(buffer *program.Buffer, homes map[string]string) (fields []pro
 		fields = append(fields, programscope.Field{Offset: symbol.Offset, Size: symbol.Size, Path: symbol.Name, Type: "bytes"})
 	}
 	for _, r := range buffer.Relocations {
-		value := "@" + r.Symbol
+		value := "&" + r.Symbol
 		if r.Addend != 0 {
 			value += fmt.Sprintf("%+d", r.Addend)
 		}

@@ -47,6 +47,11 @@ test("a download is what the command writes, with every option", async ({ app, p
   expect(readFileSync(await (await saved).path())).toEqual(zebinOf(kernels, ...flags));
   expect((await saved).suggestedFilename()).toBe("scramble-skl.zebin");
 
+  // So do those of `genplay link`.
+  await page.goto("about:blank");
+  await page.goto(genplay(kernels, "link", "-", "--base", app.url, ...flags).trim());
+  await expect(app.button("Options")).toContainText("9");
+
   await app.button("Options").click();
   await page.getByRole("radio", { name: "patchtokens" }).check();
   await page.keyboard.press("Escape");

@@ -4,6 +4,7 @@ package disasm
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
@@ -19,7 +20,7 @@ func Kernel(p *program.Program, k *program.Kernel) (gen.Listing, error) {
 func Program(p *program.Program) ([]byte, error) {
 	parts := p.Kernels
 	if p.Functions != nil {
-		parts = append(parts[:len(parts):len(parts)], p.Functions)
+		parts = append(slices.Clip(parts), p.Functions)
 	}
 	listing, err := list(p, parts)
 	return listing.Text, err
@@ -27,17 +28,15 @@ func Program(p *program.Program) ([]byte, error) {
 
 func list(p *program.Program, parts []*program.Kernel) (all gen.Listing, err error) {
 	for i, k := range parts {
-		insts, _, err := gen.Decode(p.Target, k.Code)
+		insts, offsets, err := gen.Decode(p.Target, k.Code)
 		if err != nil {
 			return gen.Listing{}, fmt.Errorf("the code of kernel %q: %w", k.Name, err)
 		}
-		var options gen.PrintOptions
+		options := gen.PrintOptions{Comment: relocationComments(k, offsets)}
 		if i > 0 {
 			all.Text, options.LabelPrefix = append(all.Text, '\n'), "K"+strconv.Itoa(i)+"_L"
 		}
-		// Quoting keeps a name from ending the comment.
-		name := strconv.QuoteToGraphic(k.Name)
-		all.Text = fmt.Appendf(all.Text, "// %s: %s, SIMD%d\n", name[1:len(name)-1], p.Target.Name, k.SIMD)
+		all.Text = fmt.Appendf(all.Text, "// %s: %s, SIMD%d\n", escaped(k.Name), p.Target.Name, k.SIMD)
 		first := int32(bytes.Count(all.Text, []byte("\n")))
 		listing := gen.Print(p.Target, insts, options)
 		all.Text = append(all.Text, listing.Text...)
@@ -46,4 +45,22 @@ func list(p *program.Program, parts []*program.Kernel) (all gen.Listing, err err
 		}
 	}
 	return all, nil
+}
+
+var halves = map[program.RelocationKind]string{program.AddressLow: "low half of ", program.AddressHigh: "high half of "}
+
+// relocationComments names the symbol whose address the loader writes into an instruction.
+func relocationComments(k *program.Kernel, offsets []int) func([]byte, int) []byte {
+	comments := map[int]string{}
+	for _, r := range k.Relocations {
+		next, _ := slices.BinarySearch(offsets, r.Offset+1)
+		comments[next-1] = halves[r.Kind] + escaped(r.Symbol)
+	}
+	return func(b []byte, i int) []byte { return append(b, comments[i]...) }
+}
+
+// escaped keeps a name from ending the comment that it is in.
+func escaped(name string) string {
+	quoted := strconv.QuoteToGraphic(name)
+	return quoted[1 : len(quoted)-1]
 }

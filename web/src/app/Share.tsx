@@ -38,7 +38,8 @@ export function Share({ session }: { session: Session }) {
         <strong role="status">{outcome}</strong> It holds the text, options, launch, panels and selected
         lines. Nothing is uploaded.
       </p>
-      <Embed session={session} copy={(snippet) => copy("Snippet", snippet)} />
+      {!session.binary && <Embed session={session} copy={(snippet) => copy("Snippet", snippet)} />}
+      {session.options && <p>A demo does not take what is set in the Options menu.</p>}
     </div>
   );
 }

@@ -77,6 +77,7 @@ function Table({ title, help, columns, rows }: MetadataTable) {
 function ModuleTree({ nodes }: { nodes: MetadataNode[] }) {
   const [query, setQuery] = useState("");
   const [withDefaults, setWithDefaults] = useState(false);
+  const [explained, setExplained] = useState(false);
   const needle = query.trim().toLowerCase();
   const shown = needle ? matching(nodes, needle) : withDefaults ? nodes : withoutDefaults(nodes);
   return (
@@ -94,9 +95,13 @@ function ModuleTree({ nodes }: { nodes: MetadataNode[] }) {
           <input type="checkbox" checked={withDefaults} onChange={() => setWithDefaults(!withDefaults)} />
           Defaults
         </label>
+        <label>
+          <input type="checkbox" checked={explained} onChange={() => setExplained(!explained)} />
+          Explain
+        </label>
       </div>
       {shown.length > 0 ? (
-        <Tree nodes={shown} unfolded={needle ? Number.POSITIVE_INFINITY : 1} />
+        <Tree nodes={shown} unfolded={needle ? Number.POSITIVE_INFINITY : 1} explained={explained} />
       ) : (
         <p class="empty">{needle ? "No field matches." : "Every field has its default value."}</p>
       )}
@@ -110,23 +115,32 @@ function withoutDefaults(nodes: MetadataNode[]): MetadataNode[] {
     .map((node) => (node.children ? { ...node, children: withoutDefaults(node.children) } : node));
 }
 
-/** The nodes that hold the text, whole, and the paths that lead to them. */
+/** The nodes that hold the text in their name, value or help, whole, and the paths that lead to them. */
 function matching(nodes: MetadataNode[], needle: string): MetadataNode[] {
   return nodes.flatMap((node) => {
-    if (`${node.name} ${node.value ?? ""}`.toLowerCase().includes(needle)) return node;
+    if (`${node.name} ${node.value ?? ""} ${node.help ?? ""}`.toLowerCase().includes(needle)) return node;
     const children = matching(node.children ?? [], needle);
     return children.length > 0 ? { ...node, children } : [];
   });
 }
 
 /** `unfolded` is the number of levels whose children show at first. */
-function Tree({ nodes, unfolded }: { nodes: MetadataNode[]; unfolded: number }) {
+function Tree({
+  nodes,
+  unfolded,
+  explained,
+}: {
+  nodes: MetadataNode[];
+  unfolded: number;
+  explained: boolean;
+}) {
   return (
     <ul class="tree">
       {nodes.map((node, index) => {
         const label = (
           <span class={node.default ? "field default" : "field"} title={node.help}>
             <span class="name">{node.name}</span> <span class="value">{node.value}</span>
+            {explained && node.help && <small>{node.help}</small>}
           </span>
         );
         return (
@@ -134,7 +148,7 @@ function Tree({ nodes, unfolded }: { nodes: MetadataNode[]; unfolded: number }) 
             {node.children?.length ? (
               <details open={unfolded > 0}>
                 <summary>{label}</summary>
-                <Tree nodes={node.children} unfolded={unfolded - 1} />
+                <Tree nodes={node.children} unfolded={unfolded - 1} explained={explained} />
               </details>
             ) : (
               label

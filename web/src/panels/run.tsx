@@ -39,36 +39,40 @@ function Body({ data, session, ties, onChange }: PanelProps<RunData>) {
     [last, onSelect],
   );
   return (
-    <div class="sheet run" aria-busy={running}>
-      <LaunchForm
-        params={data.params}
-        launch={launch}
-        refusal={refusal}
-        onEdit={(launch) => onChange({ launch })}
-        onEnter={pressRun}
-      />
-      <div class="run-bar">
-        <button type="button" class="button primary" onClick={pressRun}>
-          Run
-        </button>
-        <span role="status">{running ? "Running…" : cancelled ? "Cancelled." : outcome()}</span>
-        {running && (
-          <button type="button" class="button outlined" onClick={() => stopRuns({ cancelled: true })}>
-            Cancel
+    <div class="sheet run">
+      <div class="run-controls">
+        <LaunchForm
+          params={data.params}
+          launch={launch}
+          refusal={refusal}
+          onEdit={(launch) => onChange({ launch })}
+          onEnter={pressRun}
+        />
+        <div class="run-bar">
+          <button type="button" class="button primary" onClick={pressRun}>
+            Run
           </button>
-        )}
-        {!running && launch !== data.proposal && (
-          <button
-            type="button"
-            class="button"
-            title="Use the launch that the kernel's signature suggests"
-            onClick={() => onChange({ launch: data.proposal })}
-          >
-            Reset
-          </button>
-        )}
+          <span role="status">{running ? "Running…" : cancelled ? "Cancelled." : outcome()}</span>
+          {running && (
+            <button type="button" class="button outlined" onClick={() => stopRuns({ cancelled: true })}>
+              Cancel
+            </button>
+          )}
+          {!running && launch !== data.proposal && (
+            <button
+              type="button"
+              class="button"
+              title="Use the launch that the kernel's signature suggests"
+              onClick={() => onChange({ launch: data.proposal })}
+            >
+              Reset
+            </button>
+          )}
+        </div>
       </div>
-      {results}
+      <div class="run-results" aria-busy={running}>
+        {results}
+      </div>
     </div>
   );
 }
@@ -80,5 +84,5 @@ function outcome(): string {
   const instructions = count(executed, "instruction");
   if (faults[0]?.fatal) return `Stopped after ${instructions}.`;
   const share = channelShare(counts);
-  return share === undefined ? instructions : `${instructions}, ${share}% of channels active`;
+  return share === undefined ? instructions : `${instructions}, ${share}% of channels on`;
 }

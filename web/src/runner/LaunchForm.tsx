@@ -100,7 +100,7 @@ export function LaunchForm({ params, launch, refusal, onEdit, onEnter }: Props) 
       </div>
       {launch.args.length > 0 && (
         <div class="arguments">
-          {["Argument", "Type", "Count", "Values"].map((heading) => (
+          {["Name", "Type", "Count", "Values"].map((heading) => (
             <span key={heading} class="column" aria-hidden="true">
               {heading}
             </span>

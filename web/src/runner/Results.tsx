@@ -72,9 +72,9 @@ function useColumns() {
 }
 
 function BufferView({ name, buffer, room }: { name: string; buffer: ResultBuffer; room: number }) {
-  const longest = Math.max(1, ...buffer.spans.flatMap(({ values }) => values.map(({ length }) => length)));
-  const indexWidth = String(buffer.count).length + 2;
-  const perRow = [16, 8, 4, 2].find((n) => indexWidth + n * (longest + 1.5) <= room) ?? 1;
+  const longest = Math.max(2, ...buffer.spans.flatMap(({ values }) => values.map(({ length }) => length)));
+  const indexWidth = String(buffer.count).length + 1;
+  const perRow = [16, 8, 4, 2].find((n) => indexWidth + n * (longest + 1.2) <= room) ?? 1;
 
   const rows = [];
   let end = 0;

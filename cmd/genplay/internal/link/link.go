@@ -8,17 +8,48 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+
+	"github.com/genplay-dev/genplay/core"
 )
 
 // Session is what a link restores.
 type Session struct {
 	Source string `json:"source"`
 	// Language is empty for LLVM IR.
-	Language string `json:"language,omitempty"`
-	Target   string `json:"target"`
-	SIMD     int    `json:"simd,omitempty"`
-	Kernel   string `json:"kernel,omitempty"`
-	Calls    string `json:"calls,omitempty"`
+	Language string  `json:"language,omitempty"`
+	Target   string  `json:"target"`
+	SIMD     int     `json:"simd,omitempty"`
+	Kernel   string  `json:"kernel,omitempty"`
+	Calls    string  `json:"calls,omitempty"`
+	Options  Options `json:"options,omitzero"`
+}
+
+// Options are those of the page's Options menu.
+type Options struct {
+	BinaryFormat      string `json:"binaryFormat,omitempty"`
+	Rounding          string `json:"rounding,omitempty"`
+	FlushDenormals    bool   `json:"flushDenormals,omitempty"`
+	FastMath          bool   `json:"fastMath,omitempty"`
+	Mad               bool   `json:"mad,omitempty"`
+	NoOptimize        bool   `json:"noOptimize,omitempty"`
+	LargeBuffers      bool   `json:"largeBuffers,omitempty"`
+	TakeGlobalAddress bool   `json:"takeGlobalAddress,omitempty"`
+	WorkGroupSize     [3]int `json:"workGroupSize,omitzero"`
+	SubGroupSize      int    `json:"subGroupSize,omitempty"`
+}
+
+// OptionsOf leaves out the defaults, which would only make a link longer.
+func OptionsOf(o core.Options) Options {
+	unless := func(value, usual string) string {
+		if value == usual {
+			return ""
+		}
+		return value
+	}
+	return Options{
+		unless(o.BinaryFormat, "zebin"), unless(o.Rounding, "nearest"), o.FlushDenormals, o.FastMath, o.Mad,
+		o.NoOptimize, o.LargeBuffers, o.TakeGlobalAddress, o.WorkGroupSize, o.SubGroupSize,
+	}
 }
 
 // To returns the link that opens a session in the page at base. A fragment in base is replaced.

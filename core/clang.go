@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 )
@@ -9,8 +10,8 @@ import (
 // DefaultOpenCL is the version of OpenCL C that ClangFlags asks for unless it is given another.
 const DefaultOpenCL = "3.0"
 
-// ClangFlags returns the flags with which clang 14 or later turns OpenCL C into IR for these
-// options. Compile that IR with the C text as Options.Original.
+// ClangFlags returns the flags with which clang 14 or later turns options.Original, which is
+// OpenCL C, into IR. Compile that IR with the same options.
 func ClangFlags(options Options, version string) ([]string, error) {
 	resolved, err := pipeline.Request(options).Options()
 	if err != nil {
@@ -29,6 +30,10 @@ func ClangFlags(options Options, version string) ([]string, error) {
 	} else {
 		// The work-items are the vector.
 		flags = append(flags, "-O2", "-fno-vectorize", "-fno-slp-vectorize")
+	}
+	if strings.Contains(options.Original, "intel_sub_group") {
+		// Only the whole header declares these, and it is slow to read.
+		flags = append(flags, "-include", "opencl-c.h")
 	}
 	if !resolved.Target.HasDouble {
 		// This makes 0.1 a float, and double an error at its first use.

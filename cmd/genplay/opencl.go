@@ -46,6 +46,7 @@ func (f *languageFlags) translate(input source, options core.Options) (translati
 	if !f.isOpenCL(input) {
 		return translation{ir: input.text, options: options}, nil
 	}
+	options.Original = input.text
 	flags, err := core.ClangFlags(options, f.version())
 	if err != nil {
 		return translation{}, usageError{err}
@@ -56,7 +57,6 @@ func (f *languageFlags) translate(input source, options core.Options) (translati
 	for _, dir := range f.Include {
 		flags = append(flags, "-I", dir)
 	}
-	options.Original = input.text
 	ir, diagnostics, err := clang.Compile(input.text, filepath.Dir(input.name), flags)
 	t := translation{ir: ir, options: options}
 	for _, d := range diagnostics {

@@ -1,4 +1,4 @@
-// A sum in two steps: each thread adds up its own channels in registers,
+// A sum in two steps: each thread adds up its own channels,
 // and then one of its work-items adds that to the total.
 
 kernel void sum(global const int *values, global int *total) {

@@ -48,6 +48,11 @@ test("pasted C is offered a switch, and then everything speaks of its lines", as
   await app.paste("int absent(void);\nkernel void k(global int *out) {\n  /* é */ *out = absent();\n}");
   await expect(page.locator(".problem")).toHaveText(/3:18: error: the function @absent is not defined/);
 
+  await app.paste(
+    "kernel void turn(global int *p) { *p = intel_sub_group_shuffle(p[get_global_id(0)], 1u); }",
+  );
+  await expect(app.panel("Assembly")).toContainText("turn");
+
   await app.paste(kernels);
   await app.button("Switch to LLVM IR").click();
   await expect(app.panel("Assembly")).toContainText("scramble");

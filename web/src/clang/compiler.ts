@@ -70,6 +70,8 @@ export class CompilerWithClang extends Compiler {
   async #translate(view: object, { source, target }: Request): Promise<Translation | undefined> {
     // A target that does not exist is for the compiler to report.
     const flags = release.clangFlags[target] ?? release.clangFlags[release.defaultTarget] ?? [];
-    return this.#clang ? this.#clang.translate(view, { source, flags }) : noClang;
+    // As in core.ClangFlags, which could not see this text.
+    const header = source.includes("intel_sub_group") ? ["-include", "opencl-c.h"] : [];
+    return this.#clang ? this.#clang.translate(view, { source, flags: [...flags, ...header] }) : noClang;
   }
 }

@@ -33,7 +33,7 @@ func ClangFlags(options Options, version string) ([]string, error) {
 	}
 	if strings.Contains(options.Original, "intel_sub_group") {
 		// Only the whole header declares these, and it is slow to read.
-		flags = append(flags, "-include", "opencl-c.h")
+		flags = append(flags, "-cl-no-stdinc", "-Xclang", "-finclude-default-header")
 	}
 	if !resolved.Target.HasDouble {
 		// This makes 0.1 a float, and double an error at its first use.

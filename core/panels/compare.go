@@ -14,6 +14,8 @@ type baseline struct {
 	Source *string
 	// Original goes with Source, as in core.Options.
 	Original string
+	// Problem is clang's error, if it made no Source.
+	Problem string
 }
 
 type compareData struct {
@@ -62,7 +64,7 @@ func (c comparer) data(u *pipeline.Unit, k *pipeline.Kernel) any {
 			}
 		}
 	}
-	if c.Compare.Source != nil && *c.Compare.Source != c.Source {
+	if c.Compare.Source != nil && cmp.Or(c.Compare.Original, *c.Compare.Source) != cmp.Or(c.Original, c.Source) {
 		// Its lines are not the editor's.
 		clear(a.Code.Origins)
 	}
@@ -70,6 +72,9 @@ func (c comparer) data(u *pipeline.Unit, k *pipeline.Kernel) any {
 }
 
 func (c comparer) compileBaseline(u *pipeline.Unit, k *pipeline.Kernel) (_ *pipeline.Unit, _ *pipeline.Kernel, problem string) {
+	if c.Compare.Problem != "" {
+		return nil, nil, c.Compare.Problem
+	}
 	wanted, source := pipeline.Request(c.Options), *cmp.Or(c.Compare.Source, &c.Source)
 	wanted.Target, wanted.SIMD = cmp.Or(c.Compare.Target, c.Target), *cmp.Or(c.Compare.SIMD, &c.SIMD)
 	if c.Compare.Source != nil {

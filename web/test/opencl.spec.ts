@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { deflateRawSync } from "node:zlib";
 import { expect, type Page, type Route } from "@playwright/test";
 import { genplay, kernels, needBrowser, test } from "./playground.ts";
 import { root } from "./site.ts";
@@ -57,6 +58,19 @@ test("pasted C is offered a switch, and then everything speaks of its lines", as
   await app.button("Switch to LLVM IR").click();
   await expect(app.panel("Assembly")).toContainText("scramble");
   expect(requests.filter((url) => url.includes("llvm.core.wasm"))).toHaveLength(1);
+});
+
+test("a baseline goes through clang for its own target and text", async ({ app, page }) => {
+  const open = async (compare: object) => {
+    const session = { source: scale, language: "opencl", target: "skl", panels: ["compare"], compare };
+    await page.goto(`${app.url}#1:${deflateRawSync(JSON.stringify(session)).toString("base64url")}`);
+  };
+  await open({ target: "tgllp" });
+  await expect(app.panel("Compare")).toContainText("// scale: tgllp", { timeout: 120_000 });
+  await open({ source: "kernel void pinned(global int *p) { *p = 1; }" });
+  await expect(app.panel("Compare")).toContainText("// pinned: skl");
+  await open({ target: "tgllp", source: "kernel void wide(global double *p) { *p = 1; }" });
+  await expect(app.panel("Compare")).toContainText("line 1: use of type 'double'");
 });
 
 test("keystrokes that are out of date never reach clang", async ({ app, page }) => {

@@ -2,8 +2,10 @@
 // all that comes back counts lines in the C. So nothing else in the page knows of a second language.
 
 import { Compiler, type Result } from "../compiler/client.ts";
-import type { Request } from "../compiler/protocol.ts";
+import type { Baseline } from "../compiler/insight.ts";
+import { isError, type Request } from "../compiler/protocol.ts";
 import { release } from "../release.ts";
+import { guessLanguage } from "../session/language.ts";
 import { Clang, type Translation } from "./client.ts";
 
 const noClang: Translation = {
@@ -58,7 +60,9 @@ export class CompilerWithClang extends Compiler {
     if (!translation || outdated()) return undefined;
     const { ir, diagnostics, milliseconds } = translation;
     if (ir === undefined) return { response: { diagnostics }, milliseconds };
-    const result = await super.compile(view, { ...request, source: ir, original: request.source });
+    const compare = await this.#translateBaseline(view, request);
+    if (outdated()) return undefined;
+    const result = await super.compile(view, { ...request, source: ir, original: request.source, compare });
     return (
       result && {
         response: { ...result.response, diagnostics: [...diagnostics, ...result.response.diagnostics] },
@@ -67,11 +71,26 @@ export class CompilerWithClang extends Compiler {
     );
   }
 
+  /** The Compare panel's baseline may have another text, or a target for which clang makes other IR. */
+  async #translateBaseline(view: object, request: Request): Promise<Baseline | undefined> {
+    const { compare, panels } = request;
+    if (!compare || !panels.includes("compare")) return undefined;
+    const { source = request.source, target = request.target } = compare;
+    // It may have been pinned before the language was changed.
+    if (guessLanguage(source) === "llvm") return compare;
+    const translation = await this.#translate(view, { ...request, source, target });
+    const error = translation?.diagnostics.find(isError);
+    const problem = error && `line ${error.line}: ${error.message}`;
+    return { ...compare, source: translation?.ir, original: source, problem };
+  }
+
   async #translate(view: object, { source, target }: Request): Promise<Translation | undefined> {
     // A target that does not exist is for the compiler to report.
     const flags = release.clangFlags[target] ?? release.clangFlags[release.defaultTarget] ?? [];
     // As in core.ClangFlags, which could not see this text.
-    const header = source.includes("intel_sub_group") ? ["-include", "opencl-c.h"] : [];
+    const header = source.includes("intel_sub_group")
+      ? ["-cl-no-stdinc", "-Xclang", "-finclude-default-header"]
+      : [];
     return this.#clang ? this.#clang.translate(view, { source, flags: [...flags, ...header] }) : noClang;
   }
 }

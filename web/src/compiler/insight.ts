@@ -12,6 +12,9 @@ export interface Baseline {
   target?: string;
   simd?: number;
   source?: string;
+  /** Set by clang/compiler.ts: the C text that `source` was made from, or why clang made nothing. */
+  original?: string;
+  problem?: string;
 }
 
 export interface InsightData {

@@ -60,17 +60,23 @@ test("pasted C is offered a switch, and then everything speaks of its lines", as
   expect(requests.filter((url) => url.includes("llvm.core.wasm"))).toHaveLength(1);
 });
 
-test("a baseline goes through clang for its own target and text", async ({ app, page }) => {
-  const open = async (compare: object) => {
-    const session = { source: scale, language: "opencl", target: "skl", panels: ["compare"], compare };
-    await page.goto(`${app.url}#1:${deflateRawSync(JSON.stringify(session)).toString("base64url")}`);
-  };
+function linkTo(fields: object): string {
+  const session = { source: scale, language: "opencl", target: "skl", ...fields };
+  return `#1:${deflateRawSync(JSON.stringify(session)).toString("base64url")}`;
+}
+
+test("clang follows the options, and a baseline's own target and text", async ({ app, page }) => {
+  const open = (compare: object) => page.goto(app.url + linkTo({ panels: ["compare"], compare }));
   await open({ target: "tgllp" });
   await expect(app.panel("Compare")).toContainText("// scale: tgllp", { timeout: 120_000 });
   await open({ source: "kernel void pinned(global int *p) { *p = 1; }" });
   await expect(app.panel("Compare")).toContainText("// pinned: skl");
   await open({ target: "tgllp", source: "kernel void wide(global double *p) { *p = 1; }" });
   await expect(app.panel("Compare")).toContainText("line 1: use of type 'double'");
+
+  await page.goto(app.url + linkTo({ panels: ["clang", "assembly"], options: { noOptimize: true } }));
+  await expect(app.panel("Clang's IR")).toContainText("alloca");
+  await expect(app.panel("Assembly")).toContainText("// scale: skl");
 });
 
 test("keystrokes that are out of date never reach clang", async ({ app, page }) => {

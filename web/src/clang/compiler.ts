@@ -84,13 +84,19 @@ export class CompilerWithClang extends Compiler {
     return { ...compare, source: translation?.ir, original: source, problem };
   }
 
-  async #translate(view: object, { source, target }: Request): Promise<Translation | undefined> {
-    // A target that does not exist is for the compiler to report.
-    const flags = release.clangFlags[target] ?? release.clangFlags[release.defaultTarget] ?? [];
-    // As in core.ClangFlags, which could not see this text.
-    const header = source.includes("intel_sub_group")
-      ? ["-cl-no-stdinc", "-Xclang", "-finclude-default-header"]
-      : [];
-    return this.#clang ? this.#clang.translate(view, { source, flags: [...flags, ...header] }) : noClang;
+  async #translate(view: object, request: Request): Promise<Translation | undefined> {
+    return this.#clang
+      ? this.#clang.translate(view, { source: request.source, flags: flagsFor(request) })
+      : noClang;
   }
+}
+
+/** The site build asked core.ClangFlags for each target. This adds what depends on the rest of a request. */
+function flagsFor({ source, target, options }: Request): string[] {
+  return [
+    // A target that does not exist is for the compiler to report.
+    ...(release.clangFlags[target] ?? release.clangFlags[release.defaultTarget] ?? []),
+    ...(options?.noOptimize ? ["-O0"] : []),
+    ...(source.includes("intel_sub_group") ? ["-cl-no-stdinc", "-Xclang", "-finclude-default-header"] : []),
+  ];
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/program"
 )
 
@@ -47,8 +48,38 @@ type Kernel struct {
 	Instructions int    `json:"instructions"`
 	GRFUsed      int    `json:"grfUsed"`
 	SpillBytes   int    `json:"spillBytes"`
+	// ScratchBytes is all that a thread needs: spills, private memory and StackBytes.
+	ScratchBytes int `json:"scratchBytes"`
+	StackBytes   int `json:"stackBytes"`
+	// Cycles is an estimate for a lone thread that runs each instruction once.
+	Cycles int `json:"cycles"`
+	// BindingTableBitmap has a bit for each of the first 32 entries that is used.
+	BindingTableCount  int    `json:"bindingTableCount"`
+	BindingTableBitmap uint32 `json:"bindingTableBitmap"`
+	// These count operations in the kernel and its functions. A stateless access has a 64-bit address.
+	StatelessAccesses int `json:"statelessAccesses"`
+	Atomics           int `json:"atomics"`
+	Barriers          int `json:"barriers"`
+	// Variants has each width that was considered, widest first. The last is the one chosen.
+	Variants []Variant `json:"variants"`
+	// SourceLines is empty unless the IR has debug info.
+	SourceLines []SourceLine `json:"sourceLines"`
 	// Asm is a whole input for iga64, and assembles to the kernel's bytes in the zebin.
 	Asm string `json:"asm"`
+}
+
+// Variant is a SIMD width, and why it was or was not chosen.
+type Variant struct {
+	SIMD    int    `json:"simd"`
+	Outcome string `json:"outcome"`
+}
+
+// SourceLine places the instructions from Instruction, counted from 0, up to the next SourceLine.
+// Line is 0 where the debug info says nothing.
+type SourceLine struct {
+	Instruction int    `json:"instruction"`
+	File        string `json:"file"`
+	Line        int    `json:"line"`
 }
 
 // Report describes the result. After an error it holds only the diagnostics.
@@ -62,12 +93,27 @@ func (r *Result) Report() *Report {
 		report.Buffers = append(report.Buffers, describeBuffer(buffer))
 	}
 	for _, k := range r.unit.Kernels {
-		report.Kernels = append(report.Kernels, Kernel{
-			Name: k.Name, SIMD: k.SIMD, Instructions: len(k.Finished.Insts), GRFUsed: k.Finished.Registers,
-			SpillBytes: k.SpillBytes, Asm: k.Assembly().Text,
-		})
+		report.Kernels = append(report.Kernels, describeKernel(k))
 	}
 	return report
+}
+
+func describeKernel(k *pipeline.Kernel) Kernel {
+	figures := k.Figures()
+	described := Kernel{
+		Name: k.Name, SIMD: k.SIMD, Instructions: len(k.Finished.Insts), GRFUsed: k.Finished.Registers, Cycles: figures.Cycles,
+		SpillBytes: k.SpillBytes, ScratchBytes: k.SpillBytes + k.PrivateBytes, StackBytes: k.Finished.StackBytes,
+		BindingTableCount: len(k.BindingTable), BindingTableBitmap: figures.BindingTableBitmap,
+		StatelessAccesses: figures.StatelessAccesses, Atomics: figures.Atomics, Barriers: figures.Barriers,
+		Variants: []Variant{}, SourceLines: []SourceLine{}, Asm: k.Assembly().Text,
+	}
+	for _, variant := range k.Variants {
+		described.Variants = append(described.Variants, Variant(variant))
+	}
+	for _, line := range k.SourceLines() {
+		described.SourceLines = append(described.SourceLines, SourceLine{line.Inst, line.File, line.Line})
+	}
+	return described
 }
 
 func describeBuffer(buffer *program.Buffer) Buffer {

@@ -20,7 +20,7 @@ func (c *linkCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	session := link.Session{Source: input.text, Target: c.Target, SIMD: c.SIMD, Kernel: c.Kernel, Calls: c.Calls}
+	session := link.Session{Source: input.text, Target: c.Target, SIMD: c.SIMD, Kernel: c.Kernel}
 	session.Options = link.OptionsOf(c.options())
 	switch {
 	case !c.isOpenCL(input):

@@ -11,13 +11,13 @@ import (
 type targetFlags struct {
 	Target string `enum:"${targets}" default:"${default_target}" help:"The GPU: ${enum}."`
 	SIMD   int    `name:"simd" enum:"0,8,16,32" default:"0" placeholder:"8|16|32" help:"Force a SIMD width."`
-	Calls  string `enum:",auto,inline,subroutine,stack" default:"" placeholder:"auto|inline|subroutine|stack" help:"How functions are called."`
 	Kernel string `placeholder:"NAME" help:"Make code for this kernel alone."`
 }
 
 // compileFlags are all of core.Options.
 type compileFlags struct {
 	targetFlags
+	Calls             string `group:"Code" enum:"auto,inline,subroutine,stack" default:"auto" help:"How functions are called: ${enum}."`
 	BinaryFormat      string `group:"Code" enum:"zebin,patchtokens" default:"zebin" help:"How code reaches program-scope data: ${enum}."`
 	Rounding          string `group:"Code" enum:"nearest,up,down,zero" default:"nearest" help:"The floating-point rounding mode: ${enum}."`
 	FlushDenormals    bool   `group:"Code" help:"Treat subnormal floats and doubles as zero."`

@@ -31,6 +31,7 @@ func metadataPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 	data := metadataData{Facts: []*metadata.Item{}, Tables: []table{}, Tree: u.Metadata().Tree()}
 	if k != nil {
 		data.Facts, data.Tables = kernelFacts(k.Kernel, "; "+k.Variants[len(k.Variants)-1].Outcome), kernelTables(u.Target, k.Kernel)
+		data.Facts, data.Tables = append(data.Facts, codeFacts(k)...), append(data.Tables, variantTable(k))
 	}
 	return data
 }
@@ -49,8 +50,32 @@ func kernelFacts(k *program.Kernel, whyThisWidth string) []*metadata.Item {
 		{Name: "Barriers", Value: strconv.Itoa(k.Barriers), Default: k.Barriers == 0, Help: "The hardware barriers that a work-group needs."},
 		size("Local memory", k.LocalBytes, "Shared by a work-group. Local arguments come on top."),
 		size("Private memory", k.PrivateBytes, "Scratch for each thread's arrays and stack."),
-		size("Spills", k.SpillBytes, "Scratch for each thread's values that did not fit in registers."),
+		size("Spills", k.SpillBytes, "Scratch for each thread's values that did not fit in registers, or are saved across a call."),
 	}
+}
+
+// codeFacts has what a binary would not tell.
+func codeFacts(k *pipeline.Kernel) []*metadata.Item {
+	count := func(name string, n int, suffix, help string) *metadata.Item {
+		return &metadata.Item{Name: name, Value: strconv.Itoa(n) + suffix, Default: n == 0, Help: help}
+	}
+	figures := k.Figures()
+	return []*metadata.Item{
+		count("Stack", k.Finished.StackBytes, " B", "The part of private memory that holds the frames of stack calls."),
+		count("Bindings", len(k.BindingTable), fmt.Sprintf(" (%#x)", figures.BindingTableBitmap), "The entries of the binding table, and their bitmap."),
+		count("Stateless", figures.StatelessAccesses, "", "Loads, stores and atomics that go by a 64-bit address, not through the binding table."),
+		count("Atomics", figures.Atomics, "", "The atomic operations in the code."),
+		count("Instructions", len(k.Finished.Insts), "", "Machine instructions, with those of the functions that the kernel calls."),
+		count("Cycles", figures.Cycles, "", "An estimate for a lone thread that runs each instruction once."),
+	}
+}
+
+func variantTable(k *pipeline.Kernel) table {
+	variants := table{Title: "SIMD variants", Help: "The widths that were considered, widest first.", Columns: []string{"Width", "Outcome"}}
+	for _, variant := range k.Variants {
+		variants.Rows = append(variants.Rows, []string{strconv.Itoa(variant.SIMD), variant.Outcome})
+	}
+	return variants
 }
 
 func kernelTables(t *target.Target, k *program.Kernel) []table {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/finalize"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -68,5 +69,5 @@ func spillTraffic(t *target.Target, k *pipeline.Kernel, in *gen.Inst) (isSpill, 
 		return false, false
 	}
 	r, err := in.Request(t)
-	return err == nil && r.Kind == gen.MsgScratch && r.Offset < k.SpillBytes, r.Write
+	return err == nil && (r.Kind == gen.MsgScratch && r.Offset < k.SpillBytes || finalize.SpillsToFrame(r)), r.Write
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/shader"
 )
 
 // Uniformity is known only for the IR that the last pass leaves, and the editor shows what was
@@ -59,7 +60,7 @@ func writtenFuncs(m *ir.Module) []writtenFunc {
 	return funcs
 }
 
-// survivors is what the last pass left of a kernel.
+// survivors is what the last pass left of a kernel and its functions.
 type survivors struct {
 	byValue map[*ir.Value]mark
 	byLine  map[int32]mark
@@ -67,20 +68,26 @@ type survivors struct {
 
 func findSurvivors(k *pipeline.Kernel) survivors {
 	s := survivors{map[*ir.Value]mark{}, map[int32]mark{}}
-	for _, param := range k.Func.Params {
-		s.byValue[param] = uniform
-	}
-	for v := range k.Func.Instructions {
-		if !isMarkable(v) {
-			continue
+	for _, part := range k.Shader.WithFunctions() {
+		for _, param := range part.Func().Params {
+			s.byValue[param] = markOf(part, param)
 		}
-		m := varying
-		if k.Shader.Uniform(v) {
-			m = uniform
+		for v := range part.Func().Instructions {
+			if !isMarkable(v) {
+				continue
+			}
+			m := markOf(part, v)
+			s.byValue[v], s.byLine[v.Pos.Line] = m, max(m, s.byLine[v.Pos.Line])
 		}
-		s.byValue[v], s.byLine[v.Pos.Line] = m, max(m, s.byLine[v.Pos.Line])
 	}
 	return s
+}
+
+func markOf(s *shader.Shader, v *ir.Value) mark {
+	if s.Uniform(v) {
+		return uniform
+	}
+	return varying
 }
 
 func markLines(written []writtenFunc, k *pipeline.Kernel) []lineMark {

@@ -126,3 +126,17 @@ test("markup in a name stays text", async ({ app }) => {
   await expect(app.panel("Buffers")).toContainText("<b>p</b>");
   await expect(app.panel("Metadata")).toContainText("<i>k</i>");
 });
+
+test("the way of making calls changes the code, and travels in a link", async ({ app, page, browser }) => {
+  await app.open("#example=calls");
+  await expect(app.panel("Assembly")).toContainText("_gcd");
+  await expect(app.panel("Assembly")).not.toContainText("_square");
+  await app.button("Options").click();
+  await page.getByRole("radio", { name: "subroutine" }).check();
+  await page.keyboard.press("Escape");
+  await expect(app.panel("Assembly")).toContainText("_square");
+
+  const other = await new Playground(await (await browser.newContext()).newPage(), await app.share()).open();
+  await expect(other.panel("Assembly")).toContainText("_square");
+  await other.page.context().close();
+});

@@ -131,55 +131,6 @@ func saveAcrossCalls(k *visa.Kernel, used int) int {
 	return spill(k, f, intervals, saved, used)
 }
 
-// addFrameCode adds a function's prologue and epilogue, or the kernel's setting up of the stack.
-// It needs no guard: a fused thread that is dragged into a function must keep its stack in step.
-func addFrameCode(k *visa.Kernel, makesCalls bool) {
-	r, l := &rewriter{Kernel: k}, k.Linkage
-	entry, exit := k.Blocks[0], k.Blocks[len(k.Blocks)-1]
-	last := exit.Insts[len(exit.Insts)-1]
-	first := &visa.Inst{Pos: k.Pos}
-	afterSpills := func(in *visa.Inst) *visa.Inst {
-		in.Fixup = &visa.Fixup{}
-		return in
-	}
-	var prologue, epilogue []*visa.Inst
-	if !k.IsFunction && slices.ContainsFunc(l.Functions, func(f *visa.Kernel) bool { return f.OnStack }) {
-		entry.Insts = append(entry.Insts,
-			r.unmasked(first, k.Target.NativeWidth(), gen.Mov, l.FrameHeader, r.header()),
-			afterSpills(r.unmasked(first, 1, gen.Mov, l.StackPointer, visa.Imm(gen.UD, uint64(l.FixedPrivateBytes)))))
-	}
-	if k.OnStack {
-		callersFrame := visa.Scalar(l.Link.Var, gen.UD, 8)
-		prologue = append(prologue,
-			r.unmasked(first, 1, gen.Mov, callersFrame, l.FramePointer),
-			r.unmasked(first, 1, gen.Mov, l.FramePointer, l.StackPointer),
-			afterSpills(r.unmasked(first, 1, gen.Add, l.StackPointer, l.StackPointer, visa.Imm(gen.UD, uint64(k.PrivateBytes)))))
-		epilogue = append(epilogue,
-			r.unmasked(last, 1, gen.Mov, l.StackPointer, l.FramePointer),
-			r.unmasked(last, 1, gen.Mov, l.FramePointer, callersFrame))
-	}
-	if k.IsFunction && makesCalls {
-		link, saved := l.Link.WithStride(1), visa.Packed(k.NewVar("saved_link", gen.UD, 16), gen.UD, 0)
-		prologue = append(prologue, r.unmasked(first, 4, gen.Mov, saved, link))
-		epilogue = slices.Insert(epilogue, 0, r.unmasked(last, 4, gen.Mov, link, saved))
-	}
-	entry.Insts = append(prologue, entry.Insts...)
-	exit.Insts = slices.Insert(exit.Insts, len(exit.Insts)-1, epilogue...)
-}
-
-// inFrame turns a transfer of scratch blocks into one relative to the frame pointer, and returns its header.
-// A scratch message has its offset in the instruction, so this is a block message, which counts owords.
-func (r *rewriter) inFrame(origin *visa.Inst, scratch gen.Request) (gen.Request, visa.Operand) {
-	const owordShift, addressDword = 4, 2
-	l := r.Linkage
-	address := visa.Scalar(l.FrameHeader.Var, gen.UD, 4*addressDword)
-	r.keep(r.unmasked(origin, 1, gen.Shr, address, l.FramePointer, visa.Imm(gen.UW, owordShift)))
-	if scratch.Offset > 0 {
-		r.keep(r.unmasked(origin, 1, gen.Add, address, address, visa.Imm(gen.UW, uint64(scratch.Offset>>owordShift))))
-	}
-	return gen.Request{Kind: gen.MsgBlock, Write: scratch.Write, Surface: gen.Stateless, Count: scratch.Count * scratchBlock >> owordShift}, l.FrameHeader
-}
-
 // machineCall completes a call or a return. Until appendFunctions, a call's label is the index of its callee.
 func (e *emitter) machineCall(out *gen.Inst, in *visa.Inst) {
 	if in.Op == gen.Ret {

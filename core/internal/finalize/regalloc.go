@@ -107,10 +107,15 @@ type scan struct {
 
 func newScan(k *visa.Kernel, intervals []interval) *scan {
 	// The last register is kept for the end of the thread. Gen9 also forbids some sends to write it.
+	usable := k.Target.GRFCount - 1
+	if k.IsFunction {
+		// The odd one out would be taken first, and leave callers no register above the function's.
+		usable--
+	}
 	return &scan{
 		Kernel: k, intervals: intervals, address: make([]int32, len(k.Vars)), holding: make([]bool, len(k.Vars)),
 		lowest:  lowestRegisters(k, intervals),
-		general: newRegisterFile(k.Target.GRFCount, k.Target.GRFCount-1, k.Target.GRFBytes),
+		general: newRegisterFile(k.Target.GRFCount, usable, k.Target.GRFBytes),
 		flags:   newRegisterFile(k.Target.FlagRegisters, k.Target.FlagRegisters, 4),
 	}
 }

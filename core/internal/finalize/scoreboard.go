@@ -100,6 +100,9 @@ func (s *scoreboarder) sweep(waits []waitSet) (again bool) {
 		}
 		in := &s.code.Insts[i]
 		waits[i] = state.issue(&s.insts[i])
+		if in.Op == gen.Ret || in.Options.Has(gen.EOT) {
+			state = inFlight{} // nothing falls through into a function
+		}
 		if in.NumLabels() == 0 {
 			continue
 		}

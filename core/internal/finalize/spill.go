@@ -25,6 +25,7 @@ const (
 // alone (a masked, predicated or strided one) must fetch them first.
 func spill(k *visa.Kernel, f *flow, intervals []interval, victims []visa.VarID, used int) int {
 	s := &spiller{rewriter: rewriter{Kernel: k}, flow: f, intervals: intervals, homes: make([]*home, len(k.Vars))}
+	s.indexesRegisters = k.OnStack && indexesRegisters(k)
 	used = s.assignSlots(victims, used)
 	s.rewrite(s.visit)
 	return used
@@ -39,6 +40,8 @@ type spiller struct {
 	now point
 	// lastCall is the point of the latest call, which no temporary outlives.
 	lastCall point
+	// indexesRegisters says that a transfer which needs a0 must put it back.
+	indexesRegisters bool
 }
 
 // home is a variable's place in scratch, and the temporary that last held some of it.
@@ -140,14 +143,13 @@ func (s *spiller) transfer(origin *visa.Inst, h *home, span gen.Span, write bool
 		}
 		request := gen.Request{Kind: gen.MsgScratch, Write: write, Count: blocks, Offset: h.slot + span.Start, PerDword: true}
 		lanes, temp := min(8*blocks, 16), visa.Packed(h.temp, gen.UD, span.Start-h.holds.Start)
-		header := s.header()
-		if s.OnStack {
-			request, header = s.inFrame(origin, request)
-		}
-		if write {
-			s.keep(s.request(origin, lanes, request, null(), header, temp))
-		} else {
-			s.keep(s.request(origin, lanes, request, temp, header))
+		switch {
+		case s.OnStack:
+			s.transferInFrame(origin, request, temp)
+		case write:
+			s.keep(s.request(origin, lanes, request, null(), s.header(), temp))
+		default:
+			s.keep(s.request(origin, lanes, request, temp, s.header()))
 		}
 		span.Start += blocks * scratchBlock
 	}

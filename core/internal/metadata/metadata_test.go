@@ -108,7 +108,7 @@ func compiled(t *testing.T) *metadata.Metadata {
 	m := irtest.Parse(t, twoKernels)
 	md := metadata.Read(m)
 	md.RecordLayout(programscope.Build(m, programscope.Options{TakeGlobalAddress: true, PatchTokens: true}))
-	md.RecordKernel(m.Funcs[0], &program.Kernel{
+	md.RecordKernel(m.Funcs[0], m.Funcs[0].Instructions, &program.Kernel{
 		SIMD: 16, LocalIDBytes: 32, LocalBytes: 64, PrivateBytes: 128,
 		Payload:      []program.Argument{{Kind: program.BufferOffset, Size: 4}},
 		BindingTable: []program.Binding{{Index: 0, Param: 0}},

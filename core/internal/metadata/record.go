@@ -1,6 +1,7 @@
 package metadata
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -59,8 +60,8 @@ func (md *Metadata) recordBuffer(buffer *program.Buffer) ImplicitKind {
 	return base
 }
 
-// RecordKernel fills in what code generation has decided for the kernel f.
-func (md *Metadata) RecordKernel(f *ir.Func, k *program.Kernel, t *target.Target) {
+// RecordKernel fills in what code generation has decided for the kernel f, whose code includes its functions'.
+func (md *Metadata) RecordKernel(f *ir.Func, code iter.Seq[*ir.Value], k *program.Kernel, t *target.Target) {
 	entry, record := md.Entry(f), md.Function(f)
 	entry.kernel = k
 	entry.recordImplicitArgs(k, t)
@@ -75,7 +76,7 @@ func (md *Metadata) RecordKernel(f *ir.Func, k *program.Kernel, t *target.Target
 		arg := &record.Resources.Args[binding.Param]
 		arg.Type, arg.IndexType = writableResource, int32(binding.Index)
 	}
-	record.recordUses(f)
+	record.recordUses(code)
 	if slices.ContainsFunc(k.Payload, func(arg program.Argument) bool { return arg.Kind == program.BufferOffset }) {
 		md.CompileOptions.HasBufferOffsetArg = true
 	}
@@ -98,10 +99,10 @@ func (e *EntryPoint) recordImplicitArgs(k *program.Kernel, t *target.Target) {
 	slices.SortStableFunc(e.ImplicitArgs, func(a, b ImplicitArg) int { return int(a.Kind - b.Kind) })
 }
 
-// recordUses notes the IDs that the lowered f reads, and the accesses that have no surface.
-func (record *Function) recordUses(f *ir.Func) {
+// recordUses notes the IDs that lowered code reads, and the accesses that have no surface.
+func (record *Function) recordUses(code iter.Seq[*ir.Value]) {
 	var used, flat [ir.NumIntrinsics]bool
-	for v := range f.Instructions {
+	for v := range code {
 		if v.Op != ir.OpIntrinsic {
 			continue
 		}

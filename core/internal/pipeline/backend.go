@@ -49,7 +49,7 @@ func (u *Unit) generateAll() {
 			faults[i].Raise()
 		}
 		k.Params, k.RequiredGroupSize = md.Params(k.Func), md.Entry(k.Func).GroupSize
-		md.RecordKernel(k.Func, k.Kernel, k.target)
+		md.RecordKernel(k.Func, k.Shader.Reach, k.Kernel, k.target)
 		u.Kernels = append(u.Kernels, k)
 	}
 }
@@ -164,6 +164,9 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 
 	u.step = "emit"
 	k.Kernel, k.Finished, k.target = info, finalize.Emit(code, allocation), code.Target
+	if u.Original == "" {
+		k.debugInfo = u.Module.Origins
+	}
 	k.SpillBytes, k.spilled = k.Finished.SpillBytes, allocation.Spilled
 	k.PrivateBytes += k.Finished.StackBytes
 	if scratch := k.SpillBytes + k.PrivateBytes; scratch > u.Target.ScratchBytes {

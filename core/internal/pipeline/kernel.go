@@ -28,6 +28,8 @@ type Kernel struct {
 
 	target  *target.Target
 	spilled bool
+	// debugInfo is the module's Origins, unless positions are those of the original text already.
+	debugInfo map[int32]ir.Origin
 }
 
 // Variant is a SIMD width, and what became of it.
@@ -47,16 +49,20 @@ type Assembly struct {
 func (k *Kernel) Assembly() Assembly { return k.assembly("") }
 
 func (k *Kernel) assembly(labelPrefix string) Assembly {
-	fixups := k.Finished.Fixups
+	fixups, lines := k.Finished.Fixups, k.SourceLines()
 	listing := gen.Print(k.target, k.Finished.Insts, gen.PrintOptions{
 		LabelPrefix: labelPrefix, LabelSuffixes: k.functionLabels(),
 		Comment: func(b []byte, i int) []byte {
+			start := len(b)
 			if len(fixups) > 0 && fixups[0].Inst == i {
 				half := "low half of "
 				if fixups[0].Kind == program.AddressHigh {
 					half = "high half of "
 				}
 				b, fixups = appendName(append(b, half...), fixups[0].Symbol), fixups[1:]
+			}
+			if len(lines) > 0 && lines[0].Inst == i {
+				b, lines = appendSourceLine(b, start, lines[0]), lines[1:]
 			}
 			return b
 		},

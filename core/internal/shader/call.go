@@ -30,9 +30,15 @@ func (s *Shader) Link(functions []*ir.Func) {
 	}
 }
 
+// Func is the function that s makes code for.
+func (s *Shader) Func() *ir.Func { return s.f }
+
+// WithFunctions lists a kernel and then the functions that it can reach.
+func (s *Shader) WithFunctions() []*Shader { return append([]*Shader{s}, s.functions...) }
+
 // Reach yields the instructions of a kernel and of the functions that it can reach.
 func (s *Shader) Reach(yield func(*ir.Value) bool) {
-	for _, part := range append([]*Shader{s}, s.functions...) {
+	for _, part := range s.WithFunctions() {
 		for v := range part.f.Instructions {
 			if !yield(v) {
 				return

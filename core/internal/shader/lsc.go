@@ -3,7 +3,6 @@ package shader
 import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
-	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
 // asLSC restates a data-port request for the load/store cache, which has one form for all sizes
@@ -28,13 +27,9 @@ func (g *generator) asLSC(r gen.Request, surface ir.Surface, t *ir.Type) gen.Req
 
 // descriptors builds those of a request. The thread's scratch is a surface that a0 must name.
 func (g *generator) descriptors(r gen.Request) gen.Message {
-	const scratchDword, surfaceShift, addressDword = 5, 4, 2
 	m := r.Message(g.t)
 	if r.Addressing == gen.SurfaceState {
-		a0 := visa.Arch(gen.Address, gen.UD)
-		a0.Offset = 4 * addressDword
-		g.unmasked(1, gen.Shr, a0, visa.Scalar(g.k.R0, gen.UD, 4*scratchDword), visa.Imm(gen.UW, surfaceShift))
-		m.ExDescInA0, m.ExDescDword, m.Bindless = true, addressDword, true
+		g.append(g.k.NameScratch(&m))
 	}
 	return m
 }

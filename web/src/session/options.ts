@@ -11,6 +11,7 @@ export const switches = [
 
 /** The first value of each is its default. */
 export const choices = [
+  ["calls", "Calls", ["auto", "inline", "subroutine", "stack"]],
   ["rounding", "Rounding", ["nearest", "up", "down", "zero"]],
   ["binaryFormat", "Binary format", ["zebin", "patchtokens"]],
   ["subGroupSize", "Sub-group size, for kernels that require none", [0, 8, 16, 32]],

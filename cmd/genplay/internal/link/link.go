@@ -20,12 +20,12 @@ type Session struct {
 	Target   string  `json:"target"`
 	SIMD     int     `json:"simd,omitempty"`
 	Kernel   string  `json:"kernel,omitempty"`
-	Calls    string  `json:"calls,omitempty"`
 	Options  Options `json:"options,omitzero"`
 }
 
 // Options are those of the page's Options menu.
 type Options struct {
+	Calls             string `json:"calls,omitempty"`
 	BinaryFormat      string `json:"binaryFormat,omitempty"`
 	Rounding          string `json:"rounding,omitempty"`
 	FlushDenormals    bool   `json:"flushDenormals,omitempty"`
@@ -47,7 +47,7 @@ func OptionsOf(o core.Options) Options {
 		return value
 	}
 	return Options{
-		unless(o.BinaryFormat, "zebin"), unless(o.Rounding, "nearest"), o.FlushDenormals, o.FastMath, o.Mad,
+		unless(o.Calls, "auto"), unless(o.BinaryFormat, "zebin"), unless(o.Rounding, "nearest"), o.FlushDenormals, o.FastMath, o.Mad,
 		o.NoOptimize, o.LargeBuffers, o.TakeGlobalAddress, o.WorkGroupSize, o.SubGroupSize,
 	}
 }

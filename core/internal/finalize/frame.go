@@ -1,0 +1,88 @@
+package finalize
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// addFrameCode adds a function's prologue and epilogue, or the kernel's setting up of the stack.
+// It needs no guard: a fused thread that is dragged into a function must keep its stack in step.
+func addFrameCode(k *visa.Kernel, makesCalls bool) {
+	r, l := &rewriter{Kernel: k}, k.Linkage
+	entry, exit := k.Blocks[0], k.Blocks[len(k.Blocks)-1]
+	last := exit.Insts[len(exit.Insts)-1]
+	first := &visa.Inst{Pos: k.Pos}
+	afterSpills := func(in *visa.Inst) *visa.Inst {
+		in.Fixup = &visa.Fixup{}
+		return in
+	}
+	var prologue, epilogue []*visa.Inst
+	if !k.IsFunction && slices.ContainsFunc(l.Functions, func(f *visa.Kernel) bool { return f.OnStack }) {
+		entry.Insts = append(entry.Insts,
+			r.unmasked(first, k.Target.NativeWidth(), gen.Mov, l.FrameHeader, r.header()),
+			afterSpills(r.unmasked(first, 1, gen.Mov, l.StackPointer, visa.Imm(gen.UD, uint64(l.FixedPrivateBytes)))))
+	}
+	if k.OnStack {
+		callersFrame := visa.Scalar(l.Link.Var, gen.UD, 8)
+		prologue = append(prologue,
+			r.unmasked(first, 1, gen.Mov, callersFrame, l.FramePointer),
+			r.unmasked(first, 1, gen.Mov, l.FramePointer, l.StackPointer),
+			afterSpills(r.unmasked(first, 1, gen.Add, l.StackPointer, l.StackPointer, visa.Imm(gen.UD, uint64(k.PrivateBytes)))))
+		epilogue = append(epilogue,
+			r.unmasked(last, 1, gen.Mov, l.StackPointer, l.FramePointer),
+			r.unmasked(last, 1, gen.Mov, l.FramePointer, callersFrame))
+	}
+	if k.IsFunction && makesCalls {
+		link, saved := l.Link.WithStride(1), visa.Packed(k.NewVar("saved_link", gen.UD, 16), gen.UD, 0)
+		prologue = append(prologue, r.unmasked(first, 4, gen.Mov, saved, link))
+		epilogue = slices.Insert(epilogue, 0, r.unmasked(last, 4, gen.Mov, link, saved))
+	}
+	entry.Insts = append(prologue, entry.Insts...)
+	exit.Insts = slices.Insert(exit.Insts, len(exit.Insts)-1, epilogue...)
+}
+
+// transferInFrame does for a stack function what the scratch message would for another. That has its
+// offset in the instruction, so it takes a block message to add the frame pointer.
+func (s *spiller) transferInFrame(origin *visa.Inst, scratch gen.Request, temp visa.Operand) {
+	const owordBytes, owordShift, addressDword = 16, 4, 2
+	header, bytes := s.Linkage.FrameHeader, scratch.Count*scratchBlock
+	address, lanes := header.From(addressDword).WithStride(0), min(bytes/4, 16)
+	request := gen.Request{Kind: gen.MsgBlock, Surface: gen.Stateless, Count: bytes / owordBytes}
+	if s.Target.HasLSC {
+		address, lanes = header.WithStride(0), 1
+		request = gen.Request{Kind: gen.MsgLSC, Addressing: gen.SurfaceState, Lanes: 1, ElemBytes: 4, Count: bytes / 4, Transposed: true}
+	}
+	dst, payloads := temp, []visa.Operand{header}
+	if request.Write = scratch.Write; request.Write {
+		dst, payloads = null(), append(payloads, temp)
+	}
+	send := s.request(origin, lanes, request, dst, payloads...)
+	s.keep(s.unmasked(origin, 1, gen.Add, address, s.Linkage.FramePointer, visa.Imm(gen.UD, uint64(scratch.Offset))))
+	if !s.Target.HasLSC {
+		s.keep(s.unmasked(origin, 1, gen.Shr, address, address, visa.Imm(gen.UW, owordShift)))
+		s.keep(send)
+		return
+	}
+	naming := s.NewInst(s.NameScratch(&send.Message))
+	naming.Pos = origin.Pos
+	if !s.indexesRegisters {
+		s.out = append(s.out, naming, send)
+		return
+	}
+	borrowed := header.From(1).WithStride(0)
+	s.out = append(s.out, s.unmasked(origin, 1, gen.Mov, borrowed, naming.Dst), naming, send, s.unmasked(origin, 1, gen.Mov, naming.Dst, borrowed))
+}
+
+// indexesRegisters reports whether k has an indirect operand, whose addresses are in a0.
+func indexesRegisters(k *visa.Kernel) bool {
+	return slices.ContainsFunc(k.Blocks, func(b *visa.Block) bool {
+		return slices.ContainsFunc(b.Insts, func(in *visa.Inst) bool { return in.Src[0].File == gen.Indirect })
+	})
+}
+
+// SpillsToFrame recognizes the messages that move a stack function's spills.
+func SpillsToFrame(r gen.Request) bool {
+	return r.Kind == gen.MsgBlock && r.Surface == gen.Stateless || r.Transposed && r.Addressing == gen.SurfaceState
+}

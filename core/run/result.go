@@ -19,7 +19,7 @@ type Result struct {
 
 // Output is what the kernel itself produced.
 type Output struct {
-	// Args has each buffer's final contents, and nil for any other argument.
+	// Args has each buffer's and image's final contents, and nil for any other argument.
 	Args   []*Buffer `json:"args"`
 	Stdout string    `json:"stdout"`
 	// InstructionsExecuted sums over all threads.
@@ -31,6 +31,17 @@ type Buffer struct {
 	// Type is the OpenCL scalar type that the launch gave, and Data the elements in little-endian order.
 	Type string
 	Data []byte
+	// Image is nil unless the argument is an image.
+	Image *Image
+}
+
+// Image says how a buffer's elements make pixels, as the launch did.
+type Image struct {
+	// Size has the width, and then whichever of height, depth and layers the image has.
+	Size []int
+	// Channels is the order of a pixel's elements, such as "rgba".
+	Channels   string
+	Normalized bool
 }
 
 // MarshalJSON writes the elements as numbers, or as strings where JSON has no number for them.
@@ -39,7 +50,7 @@ func (b *Buffer) MarshalJSON() ([]byte, error) {
 	if !ok {
 		return nil, fmt.Errorf("there is no type named %q", b.Type)
 	}
-	return (&launch.Contents{Type: typ, Data: b.Data}).MarshalJSON()
+	return (&launch.Contents{Type: typ, Data: b.Data, Image: (*launch.Layout)(b.Image)}).MarshalJSON()
 }
 
 // Instruction is a machine instruction, and how much it ran.
@@ -67,7 +78,7 @@ func newResult(from *launch.Result) *Result {
 	}
 	for i, contents := range from.Args {
 		if contents != nil {
-			r.Args[i] = &Buffer{contents.Type.String(), contents.Data}
+			r.Args[i] = &Buffer{contents.Type.String(), contents.Data, (*Image)(contents.Image)}
 		}
 	}
 	return r

@@ -46,6 +46,10 @@ func Locate(v *ir.Value) Location {
 		return locateSurface(v, v.Type)
 	case v.IsIntrinsic(ir.SurfaceStore):
 		return locateSurface(v, v.Args[2].Type)
+	case v.IsIntrinsic(ir.ImageSample):
+		return Location{} // only an image that is never written can be sampled
+	case v.UsesImage():
+		return Location{Memory: GlobalMemory}
 	case IsBulkWrite(v):
 		return locatePointer(v.Args[0], 0)
 	case v.IsIntrinsic(ir.Barrier), v.IsIntrinsic(ir.MemFence), v.Op == ir.OpFence:

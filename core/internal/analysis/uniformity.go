@@ -62,6 +62,7 @@ func alwaysVaries(v *ir.Value) bool {
 	case ir.OpIntrinsic:
 		switch v.Intrinsic() {
 		case ir.LocalID, ir.LaneID, ir.PrivateAddress, ir.SurfaceAtomic, ir.SurfaceCmpXchg,
+			ir.ImageSample, ir.ImageLoad, ir.ImageStore,
 			ir.WavePrefix, ir.WaveClustered, ir.QuadPrefix, ir.ShuffleDown:
 			return true
 		}

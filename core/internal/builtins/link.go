@@ -102,7 +102,7 @@ func (l *linker) define(name string, declaration *ir.Func, args []*ir.Value) *ir
 		}
 		c.args = append(c.args, arg)
 	}
-	switch value := c.invoke(signature.Name); value {
+	switch value := c.invokeDeclared(signature); value {
 	case nil:
 		return nil
 	case done:

@@ -33,8 +33,8 @@ func buildPiglit(r row, f *piglit.File) (*program.Program, verdict) {
 	switch {
 	case f.ForOtherDevice:
 		return nil, verdict{status: unsupported, reason: "AMD's assembly"}
-	case f.NeedsImages:
-		return nil, verdict{status: unsupported, reason: "images"}
+	case f.NeedsImages && !r.target.HasImages:
+		return nil, verdict{status: unsupported, reason: "no images"}
 	case slices.Contains(f.Extensions, "cl_khr_fp64") && !r.target.HasDouble:
 		return nil, verdict{status: unsupported, reason: "no double"}
 	}

@@ -7,10 +7,10 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/corpus"
+	"github.com/genplay-dev/genplay/core/internal/images"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
@@ -32,6 +32,9 @@ var shapes = []shape{
 	{[]int{64, 6}, []int{32, 2}, 1}, {[]int{64, 6}, []int{32, 1}, 64}, {[]int{32, 32}, []int{32, 32}, 32}, {[]int{64}, []int{64}, 4},
 	{[]int{64, 6}, []int{32, 2}, 0}, {[]int{1}, []int{1}, 4},
 }
+
+// imageSize has room for every shape's range.
+var imageSize = []int{128, 32, 4}
 
 // fixedIntegers gives the arguments that take only certain values.
 var fixedIntegers = map[string]int{"o_sign": 1, "sgn": 1, "group_iterations": 1}
@@ -68,9 +71,6 @@ func runUFO(r row, path string) (verdicts []verdict) {
 }
 
 func compareWithIntel(r row, source corpus.Source, intel *program.Program, k *program.Kernel) verdict {
-	if slices.ContainsFunc(k.Params, func(p program.Param) bool { return p.Space == program.ImageSpace }) {
-		return verdict{status: unsupported, reason: "images"}
-	}
 	r.compiler.kernel = k.Name
 	ours, err := r.compiler.build(source, r.target)
 	if err != nil {
@@ -147,6 +147,14 @@ func (s shape) launch(k *program.Kernel) *launch.Launch {
 		switch param.Space {
 		case program.LocalSpace:
 			arg, count = launch.Arg{Kind: launch.Local, LocalBytes: 16 << 10}, 0
+		case program.SamplerSpace:
+			arg, count = launch.Arg{Kind: launch.Sampler, Sampler: images.NewSampler(images.Clamp, true, false)}, 0
+		case program.ImageSpace:
+			shape, _ := images.ShapeInInfo(param.ImageType)
+			arg.Kind, arg.Image, count = launch.Image, &launch.Layout{Size: imageSize[:shape.Coordinates()], Channels: "rgba"}, 4
+			for _, size := range arg.Image.Size {
+				count *= size
+			}
 		case program.ByValue:
 			arg.Kind, count = launch.Value, param.Size/typ.Size()
 		}

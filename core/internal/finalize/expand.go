@@ -19,6 +19,8 @@ func (c *conformer) expand(in *visa.Inst) {
 		}
 	case visa.GlobalFence:
 		c.fence(in, 0)
+	case visa.ImageFence:
+		c.imageFence(in)
 	case visa.EndThread:
 		c.endThread(in)
 	}

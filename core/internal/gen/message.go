@@ -50,3 +50,10 @@ func (m Message) Src0Len() int { return int(m.Desc >> 25 & 0xF) }
 
 // DstLen is the length of the reply, in registers.
 func (m Message) DstLen() int { return int(m.Desc >> 20 & 0x1F) }
+
+// SplitAfter is m with so many of its registers in the first payload, and the rest in the second.
+func (m Message) SplitAfter(registers int) Message {
+	m.Src1Len += uint8(m.Src0Len() - registers)
+	m.Desc = m.Desc&^descSrc0Len.put(-1) | descSrc0Len.put(registers)
+	return m
+}

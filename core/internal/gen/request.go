@@ -38,6 +38,8 @@ type Request struct {
 	// Local sends an LSC message to shared local memory, and Addressing says how others find their surface.
 	Local      bool
 	Addressing Addressing
+	// Typed sends an LSC fence to the unit that writes images.
+	Typed bool
 	// Transposed makes an LSC message move contiguous data at a single address.
 	Transposed bool
 	// Caching is an LSC message's cache policy, which changes no result.
@@ -83,12 +85,14 @@ const (
 	// MsgSample asks the sampler: Surface, Sampler, Sample, Lanes, Header, Coordinates, HalfReturn,
 	// and in Count the number of components that the header leaves enabled.
 	MsgSample
+	// MsgSamplerFlush empties the sampler's cache, and replies when that is done.
+	MsgSamplerFlush
 	// MsgLSC loads or stores: Write, A64, Local, Addressing, Surface, Lanes, ElemBytes, Caching,
 	// Transposed, and either Count or Components. A byte or word that is not transposed takes a dword.
 	MsgLSC
 	// MsgLSCAtomic is like MsgAtomic, with Local, Addressing and Caching.
 	MsgLSCAtomic
-	// MsgLSCFence orders memory accesses: Local, Scope, Flush.
+	// MsgLSCFence orders memory accesses: Local, Typed, Scope, Flush.
 	MsgLSCFence
 )
 
@@ -215,6 +219,8 @@ func (r Request) Message(t *target.Target) Message {
 		m = Message{Unit: UnitGateway, Desc: gatewayBarrier}
 	case MsgEndThread:
 		m = Message{Unit: choose(t.HasLSC, UnitGateway, UnitThreadSpawner), Desc: endThreadDesc}
+	case MsgSamplerFlush:
+		m = Message{Unit: UnitSampler, Desc: samplerFlushDesc}
 	case MsgSample:
 		m = r.samplerMessage(t)
 	case MsgLSC, MsgLSCAtomic, MsgLSCFence:
@@ -241,7 +247,7 @@ func (r Request) Lengths(t *target.Target) (address, data, reply int) {
 		return 1, 0, 0
 	case MsgFence:
 		return 1, 0, choose(r.Return, 1, 0)
-	case MsgLSCFence:
+	case MsgLSCFence, MsgSamplerFlush:
 		return 1, 0, 1
 	case MsgAtomic, MsgLSCAtomic:
 		return address, r.Atomic.Operands() * component, choose(r.Return, component, 0)
@@ -291,6 +297,11 @@ func (in *Inst) Request(t *target.Target) (Request, error) {
 		r = samplerRequest(t, m)
 	case UnitDC0, UnitDC1, UnitConstantCache:
 		r = dataPortRequest(t, m)
+	case UnitTGM:
+		if t.HasLSC && lscOperation.get(m.Desc) == lscFence {
+			r = lscRequest(m, int(in.ExecSize))
+			r.Typed = true
+		}
 	case UnitUGM, UnitSLM:
 		if t.HasLSC {
 			r = lscRequest(m, int(in.ExecSize))

@@ -210,6 +210,15 @@ var (
 	samplerHalfReturn = bitRange{30, 30}
 )
 
+const samplerFlushDesc = 0xFF000
+
+// A sampler message's header is r0, but for one dword. That has offsets for the coordinates, and
+// above them a mask of the components to leave out of the reply.
+const (
+	SamplerControlDword = 2
+	SamplerMaskShift    = 12
+)
+
 func (r Request) samplerMessage(t *target.Target) Message {
 	return Message{Unit: UnitSampler, Desc: descSurface.put(int(r.Surface)) | samplerIndex.put(int(r.Sampler)) |
 		samplerOperation.put(int(r.Sample)) | samplerSIMD.put(r.Lanes/t.NativeWidth()) |
@@ -217,6 +226,9 @@ func (r Request) samplerMessage(t *target.Target) Message {
 }
 
 func samplerRequest(t *target.Target, m Message) Request {
+	if m.Desc&samplerFlushDesc == samplerFlushDesc {
+		return Request{Kind: MsgSamplerFlush}
+	}
 	width := samplerSIMD.get(m.Desc)
 	if width != 1 && width != 2 || samplerHalfInput.isSet(m.Desc) {
 		return Request{}

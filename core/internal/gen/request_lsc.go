@@ -41,6 +41,7 @@ const lscWidened = 4
 func (r Request) lscMessage() Message {
 	m := Message{Unit: choose(r.Local, UnitSLM, UnitUGM), Desc: lscAddressSize.put(choose(r.A64, lscA64, lscA32))}
 	if r.Kind == MsgLSCFence {
+		m.Unit = choose(r.Typed, UnitTGM, m.Unit)
 		m.Desc |= lscOperation.put(lscFence) | lscScope.put(int(r.Scope)) | lscFlush.put(int(r.Flush))
 		return m
 	}

@@ -63,6 +63,8 @@ func TestRequestsMatchKnownDescriptors(t *testing.T) {
 		}, Message{Unit: UnitUGM, Desc: 0x6228E500, ExDesc: 0xFF000000}, "block load 32 dwords, stateless"},
 		{pvc, Request{Kind: MsgLSCAtomic, Local: true, Lanes: 32, ElemBytes: 4, Atomic: AtomicCompareExchange, Return: true},
 			Message{Unit: UnitSLM, Desc: 0x04200512, Src1Len: 4}, "atomic compare-exchange with return, SIMD32, SLM"},
+		{tgl, Request{Kind: MsgSamplerFlush}, Message{Unit: UnitSampler, Desc: 0x021FF000}, "flush the sampler's cache"},
+		{dg2, Request{Kind: MsgLSCFence, Typed: true, Scope: 2, Flush: 1}, Message{Unit: UnitTGM, Desc: 0x0210151F}, "memory fence"},
 		{dg2, Request{Kind: MsgLSCFence, Local: true}, Message{Unit: UnitSLM, Desc: 0x0210011F}, "SLM fence"},
 		{dg2, Request{Kind: MsgLSCFence, Scope: 2, Flush: 2}, Message{Unit: UnitUGM, Desc: 0x0210251F}, "memory fence"},
 	} {

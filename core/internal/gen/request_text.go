@@ -40,6 +40,8 @@ func (r Request) appendAction(b []byte) []byte {
 		return appendAll(b, "atomic ", r.Atomic.String(), choose(r.Return, " with return", ""))
 	case MsgFence, MsgLSCFence:
 		return append(b, choose(r.Local || r.Surface == SLM, "SLM fence", "memory fence")...)
+	case MsgSamplerFlush:
+		return append(b, "flush the sampler's cache"...)
 	case MsgBarrier:
 		return append(b, "signal barrier"...)
 	case MsgEndThread:
@@ -68,7 +70,7 @@ var (
 func (r Request) appendPlace(b []byte) []byte {
 	lsc := r.Kind == MsgLSC || r.Kind == MsgLSCAtomic
 	switch r.Kind {
-	case MsgScratch, MsgFence, MsgLSCFence, MsgBarrier, MsgEndThread:
+	case MsgScratch, MsgFence, MsgLSCFence, MsgBarrier, MsgEndThread, MsgSamplerFlush:
 		return b
 	}
 	switch {

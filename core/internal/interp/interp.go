@@ -46,7 +46,7 @@ func Run(m *ir.Module, l *launch.Launch, options Options) (*launch.Result, error
 		module: m, lockstep: usesWaves(m), kernel: kernel, launch: l, simd: cmp.Or(options.SIMD, 16), groupSteps: cmp.Or(options.GroupSteps, DefaultGroupSteps),
 		functions: map[*ir.Func]*function{}, addresses: map[*ir.Value]uint64{},
 	}
-	if d.Range, err = l.Check(&program.Kernel{Name: kernel.Name, Params: params(kernel), RequiredGroupSize: options.RequiredGroupSize}); err != nil {
+	if d.Range, err = l.Check(&program.Kernel{Name: kernel.Name, Params: describeHandles(kernel, params(kernel), l.Args), RequiredGroupSize: options.RequiredGroupSize}); err != nil {
 		return nil, err
 	}
 	d.buffers = d.memory.Place(l)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/launch"
 )
 
 // item is a work-item. It runs until it must wait for others.
@@ -75,6 +76,8 @@ func (it *item) start() {
 		case byVal != nil:
 			out[0] = it.push(byVal.Size(), byVal.Align(), param.Pos)
 			copy(it.bytes(out[0], byVal.Size(), true, param.Pos), arg.Data)
+		case arg.Kind == launch.Image || arg.Kind == launch.Sampler:
+			out[0] = uint64(i)
 		case it.buffers[i] != nil:
 			out[0] = it.buffers[i].Base
 		case param.Type.IsPointer():

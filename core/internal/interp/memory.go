@@ -249,6 +249,10 @@ func (it *item) memoryIntrinsic(v *ir.Value, out []uint64, args [][]uint64) bool
 		update(ir.AtomicOp(args[2][0]), v.Type, it.surface(v, args[1][0], v.Type, true), args[3][0], out)
 	case ir.SurfaceCmpXchg:
 		exchangeIfEqual(v.Type, it.surface(v, args[1][0], v.Type, true), args[2], args[3], out)
+	case ir.ImageSample, ir.ImageLoad, ir.ImageStore, ir.ImageFact:
+		it.imageIntrinsic(v, out, args)
+	case ir.SamplerFact:
+		out[0] = uint64(it.sampler(v, args[0][0]).Fact(v.Fact()))
 	case ir.PrivateAddress:
 		out[0] = it.top().private + args[0][0]
 	case ir.ArgumentWord:

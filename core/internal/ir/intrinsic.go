@@ -141,6 +141,15 @@ const (
 	SurfaceAtomic  // then an AtomicOp and its operand; gives the old value
 	SurfaceCmpXchg // then the expected and the new value; gives the old one
 
+	// Images and samplers, by the handles that package images describes. An access starts with an
+	// image, its constant shape and three coordinates.
+
+	ImageSample // then a sampler; gives four components
+	ImageLoad
+	ImageStore  // then four components
+	ImageFact   // an image, its shape and a constant fact
+	SamplerFact // a sampler and a constant fact
+
 	// Where memory lies.
 
 	PrivateAddress // the work-item's copy of the variable at this offset and of this size in its frame
@@ -148,6 +157,7 @@ const (
 	BufferOffset   // how far into its surface a pointer parameter points
 	ConstantBase   // the address of the constant buffer, with patch tokens
 	GlobalBase     // the address of the global buffer, with patch tokens
+	PrintfBuffer   // the address of the buffer that printf writes to
 
 	// Operations across the channels of a thread, as IGC names them.
 

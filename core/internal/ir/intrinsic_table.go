@@ -6,7 +6,7 @@ type IntrinsicInfo struct {
 	Name string
 	// Signature is the result, then the operands in brackets, a letter each. A capital stands for one
 	// overloaded type, and adds a suffix to the name where it first appears: F is a float and I and J
-	// are integers, or vectors of them; P and Q are pointers; T is anything. The small letters are
+	// are integers, or vectors of them; P and Q are pointers; T and U are anything. The small letters are
 	// v void, b i1, c i8, d i32, e the overloaded type's element, m its shape in i1, and o the
 	// struct of it and its m.
 	Signature string
@@ -134,11 +134,18 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	SurfaceAtomic:  {"gen.atomic", "T(dIdT)", Reads | Writes, false},
 	SurfaceCmpXchg: {"gen.cmpxchg", "T(dITT)", Reads | Writes, false},
 
+	ImageSample: {"gen.image.sample", "T(ddUUUd)", Reads, false},
+	ImageLoad:   {"gen.image.load", "T(ddddd)", Reads, false},
+	ImageStore:  {"gen.image.store", "v(dddddTTTT)", Writes, false},
+	ImageFact:   {"gen.image.fact", "d(ddd)", 0, false},
+	SamplerFact: {"gen.sampler.fact", "d(dd)", 0, false},
+
 	PrivateAddress: {"gen.private", "d(dd)", 0, false},
 	ArgumentWord:   {"gen.argument", "T(Pd)", 0, false},
 	BufferOffset:   {"gen.buffer.offset", "d(P)", 0, false},
 	ConstantBase:   {"gen.constant.base", "I()", 0, false},
 	GlobalBase:     {"gen.global.base", "I()", 0, false},
+	PrintfBuffer:   {"gen.printf.buffer", "I()", 0, false},
 
 	WaveAll:       {"llvm.genx.GenISA.WaveAll", "T(Tcbd)", Convergent, false},
 	WavePrefix:    {"llvm.genx.GenISA.WavePrefix", "T(Tcbbd)", Convergent, false},

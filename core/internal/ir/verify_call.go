@@ -156,6 +156,8 @@ func (c *verifier) intrinsicConstants(v *Value) {
 		constant(1, 0, allClasses)
 	case LocalID <= id && id <= GlobalOffset:
 		constant(0, 0, 2)
+	case ImageSample <= id && id <= SamplerFact:
+		c.imageIntrinsic(v, constant)
 	case id == PrivateAddress:
 		constant(0, 0, maxOffset)
 		constant(1, 0, maxOffset)

@@ -100,7 +100,7 @@ func usedParams(payload []program.Argument) (params []program.Param) {
 		}
 		params = append(params, make([]program.Param, max(0, field.Param+1-len(params)))...)
 		if param := &params[field.Param]; field.Kind == program.ArgPointer {
-			param.Space = field.Space
+			param.Space, param.ImageType = field.Space, field.ImageType
 		} else {
 			param.Size = max(param.Size, field.SourceOffset+field.Size)
 		}
@@ -111,6 +111,8 @@ func usedParams(payload []program.Argument) (params []program.Param) {
 // misfit says why the argument cannot be passed for param, or returns "".
 func (a Arg) misfit(param program.Param, exactSize bool) string {
 	switch {
+	case param.Space == program.ImageSpace || param.Space == program.SamplerSpace:
+		return a.handleMisfit(param)
 	case param.Space == program.LocalSpace && a.Kind != Local:
 		return `points to local memory, so it takes {"local": BYTES}`
 	case param.Space == program.LocalSpace:

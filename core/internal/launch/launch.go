@@ -2,7 +2,12 @@
 // they live in, and its result. The interpreter and the simulator share it.
 package launch
 
-import "strconv"
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/genplay-dev/genplay/core/internal/images"
+)
 
 // Limits on a launch, which keep a run's memory bounded in a page.
 const (
@@ -25,11 +30,13 @@ type Launch struct {
 // Arg is the argument for one parameter.
 type Arg struct {
 	Kind Kind
-	// Type and Data are the little-endian elements of a buffer or a value.
+	// Type and Data are the little-endian elements of a buffer, an image or a value.
 	Type Type
 	Data []byte
 	// LocalBytes is the size of a block of local memory.
 	LocalBytes int
+	Image      *Layout
+	Sampler    images.Sampler
 }
 
 // Kind says what an argument is.
@@ -41,25 +48,36 @@ const (
 	Buffer
 	Value
 	Local
+	Image
+	Sampler
 )
 
 // Result is what a run leaves.
 type Result struct {
-	// Args has a buffer's final contents, and nil for any other argument.
+	// Args has a buffer's or an image's final contents, and nil for any other argument.
 	Args                 []*Contents `json:"args"`
 	Stdout               string      `json:"stdout"`
 	InstructionsExecuted int64       `json:"instructionsExecuted"`
 }
 
-// Contents is a buffer after a run.
+// Contents is a buffer or an image after a run.
 type Contents struct {
 	Type Type
 	Data []byte
+	// Image is nil for a buffer.
+	Image *Layout
 }
 
 // MarshalJSON writes the elements so that Parse reads the same bits back, NaN payloads aside.
 func (c *Contents) MarshalJSON() ([]byte, error) {
 	text := strconv.AppendQuote([]byte(`{"type":`), c.Type.String())
+	if c.Image != nil {
+		layout, err := json.Marshal(c.Image)
+		if err != nil {
+			return nil, err
+		}
+		text = append(append(text, ','), layout[1:len(layout)-1]...)
+	}
 	text = append(text, `,"data":[`...)
 	for i := range len(c.Data) / c.Type.Size() {
 		if i > 0 {
@@ -75,7 +93,7 @@ func NewResult(l *Launch, blocks []*Block) *Result {
 	result := &Result{Args: make([]*Contents, len(l.Args))}
 	for i, block := range blocks {
 		if block != nil {
-			result.Args[i] = &Contents{l.Args[i].Type, block.Data}
+			result.Args[i] = &Contents{l.Args[i].Type, block.Data, l.Args[i].Image}
 		}
 	}
 	return result

@@ -37,11 +37,11 @@ func (m *Memory) Alloc(name string, data []byte, align int) *Block {
 	return block
 }
 
-// Place allocates a copy of each of the launch's buffers. Other arguments get a nil block.
+// Place allocates a copy of each of the launch's buffers and images. Other arguments get a nil block.
 func (m *Memory) Place(l *Launch) []*Block {
 	blocks := make([]*Block, len(l.Args))
 	for i, arg := range l.Args {
-		if arg.Kind == Buffer {
+		if arg.Kind == Buffer || arg.Kind == Image {
 			blocks[i] = m.Alloc(fmt.Sprintf("argument %d", i), slices.Clone(arg.Data), 0)
 		}
 	}

@@ -55,6 +55,12 @@ func parseArg(f field, room int) Arg {
 	if !f.given() {
 		return Arg{Kind: Null}
 	}
+	switch {
+	case f.has("image"):
+		return parseImage(f, room)
+	case f.has("sampler"):
+		return parseSampler(f)
+	}
 	fields := f.object("type", "count", "data", "value", "local")
 	count, data, value, local := fields["count"], fields["data"], fields["value"], fields["local"]
 	forms := slices.DeleteFunc([]field{count, data, value, local}, func(f field) bool { return !f.given() })

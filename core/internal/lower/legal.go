@@ -17,7 +17,7 @@ import (
 // the checks run in turn over the whole function, those that name causes first.
 func CheckLegal(f *ir.Func, t *target.Target) {
 	c := legality{t}
-	for _, check := range [...]func(*ir.Value) *diag.Error{checkCall, c.checkDouble, checkTypes, c.checkOperation} {
+	for _, check := range [...]func(*ir.Value) *diag.Error{checkCall, c.imageCheck(f), c.checkDouble, checkTypes, c.checkOperation} {
 		for v := range f.Instructions {
 			if err := check(v); err != nil {
 				err.Pos = positionOf(f, v)
@@ -50,7 +50,7 @@ func isHalving(v *ir.Value) bool { return v.IsIntrinsic(ir.Low) || v.IsIntrinsic
 
 // givesPayload reports whether v only names a piece of a parameter.
 func givesPayload(v *ir.Value) bool {
-	if v.IsIntrinsic(ir.ArgumentWord) || v.IsIntrinsic(ir.ConstantBase) || v.IsIntrinsic(ir.GlobalBase) {
+	if v.IsIntrinsic(ir.ArgumentWord) || v.IsIntrinsic(ir.ConstantBase) || v.IsIntrinsic(ir.GlobalBase) || v.IsIntrinsic(ir.PrintfBuffer) {
 		return true
 	}
 	for v.Op == ir.OpExtractValue || v.Op == ir.OpExtractElement && v.Args[1].Op == ir.OpConst {
@@ -149,7 +149,7 @@ func (c legality) isLegal(v *ir.Value) bool {
 	case ir.OpPtrToInt:
 		return (t == ir.I64 || t == ir.I32) && (isSymbol(v) || givesPayload(v.Args[0]))
 	case ir.OpExtractElement:
-		return givesPayload(v) || (v.Args[0].IsIntrinsic(ir.SurfaceLoad) || v.Args[0].Op == ir.OpCall) && v.Args[1].Op == ir.OpConst
+		return givesPayload(v) || (v.Args[0].IsIntrinsic(ir.SurfaceLoad) || v.Args[0].IsImageRead() || v.Args[0].Op == ir.OpCall) && v.Args[1].Op == ir.OpConst
 	case ir.OpExtractValue:
 		return givesPayload(v)
 	case ir.OpInsertElement:
@@ -216,6 +216,8 @@ func (c legality) isLegalIntrinsic(v *ir.Value) bool {
 		return v.Args[0].Type == ir.I64 || v.Args[0].Type == ir.Double
 	case ir.SurfaceLoad, ir.SurfaceStore, ir.SurfaceAtomic, ir.SurfaceCmpXchg:
 		return c.isLegalMessage(v)
+	case ir.ImageSample:
+		return v.Args[2].Type == ir.Float
 	case ir.ArgumentWord, ir.BufferOffset:
 		return v.Args[0].Op == ir.OpParam && !isComposite(t)
 	default:

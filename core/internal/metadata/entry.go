@@ -56,6 +56,16 @@ const (
 	PrivateBase
 	PrintfBuffer
 	BufferOffset
+
+	ImageHeight       ImplicitKind = 20
+	ImageWidth        ImplicitKind = 21
+	ImageDepth        ImplicitKind = 22
+	ImageChannelType  ImplicitKind = 24
+	ImageChannelOrder ImplicitKind = 25
+	ImageArraySize    ImplicitKind = 27
+	SamplerAddressing ImplicitKind = 29
+	SamplerNormalized ImplicitKind = 30
+	SamplerSnaps      ImplicitKind = 31
 )
 
 var implicitKinds = [...]struct {
@@ -77,6 +87,15 @@ var implicitKinds = [...]struct {
 	PrivateBase:       {"privateBase", program.PrivateBase},
 	PrintfBuffer:      {"printfBuffer", program.PrintfBuffer},
 	BufferOffset:      {"bufferOffset", program.BufferOffset},
+	ImageHeight:       {"imageHeight", "image_height"},
+	ImageWidth:        {"imageWidth", "image_width"},
+	ImageDepth:        {"imageDepth", "image_depth"},
+	ImageChannelType:  {"imageDataType", "image_channel_data_type"},
+	ImageChannelOrder: {"imageOrder", "image_channel_order"},
+	ImageArraySize:    {"imageArrSize", "image_array_size"},
+	SamplerAddressing: {"smpAddress", "sampler_address"},
+	SamplerNormalized: {"smpNormalized", "sampler_normalized"},
+	SamplerSnaps:      {"smpSnapWA", "sampler_snap_wa"},
 }
 
 // The names of an entry's fields.

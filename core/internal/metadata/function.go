@@ -113,10 +113,12 @@ const (
 	UserFunction   FunctionType = "UserFunction"
 )
 
-// The values of ArgResource.Type that a kernel without images has.
+// The values of ArgResource.Type that a kernel can have.
 const (
 	otherResource    = 0
 	writableResource = 1
+	readOnlyResource = 2
+	samplerResource  = 3
 )
 
 // AnnotatedThreads is the number of threads for each execution unit that the annotation

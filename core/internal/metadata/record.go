@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/programscope"
@@ -75,6 +76,11 @@ func (md *Metadata) RecordKernel(f *ir.Func, code iter.Seq[*ir.Value], k *progra
 	for _, binding := range k.BindingTable {
 		arg := &record.Resources.Args[binding.Param]
 		arg.Type, arg.IndexType = writableResource, int32(binding.Index)
+	}
+	record.Resources.recordImages(k)
+	// A parameter with no type or metadata has shown only by its uses that it is an image.
+	for i, handle := range analysis.Handles(f) {
+		entry.params[i] = DescribeHandle(entry.params[i], handle)
 	}
 	record.recordUses(code)
 	if slices.ContainsFunc(k.Payload, func(arg program.Argument) bool { return arg.Kind == program.BufferOffset }) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
@@ -37,6 +38,7 @@ func (md *Metadata) readKernel(f *ir.Func) {
 		pointees = guessPointees(f)
 	}
 	var spaces []int32
+	handles := analysis.Handles(f)
 	for i, param := range f.Params {
 		described, space := describeParam(param)
 		if i < len(record.OpenCLArgNames) && record.OpenCLArgNames[i] != "" {
@@ -47,6 +49,7 @@ func (md *Metadata) readKernel(f *ir.Func) {
 		} else {
 			described.TypeName = paramTypeName(param, pointees[i])
 		}
+		described = DescribeHandle(described, handles[i])
 		entry.params, spaces = append(entry.params, described), append(spaces, int32(space))
 	}
 	if record.OpenCLArgAddressSpaces == nil {

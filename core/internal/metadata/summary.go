@@ -62,7 +62,9 @@ func row(name, value string, details any) *Item { return &Item{Name: name, Value
 
 func paramItem(i int, p program.Param) *Item {
 	value := p.TypeName
-	if p.Space != program.ByValue {
+	if p.Space == program.ImageSpace {
+		value = p.Access + " " + value
+	} else if p.Space != program.ByValue && p.Space != program.SamplerSpace {
 		value = string(p.Space) + " " + value
 	}
 	return row(p.Name, value, map[string]any{"index": i, "name": p.Name, "type": p.TypeName, "addressSpace": p.Space, "size": p.Size})
@@ -78,7 +80,7 @@ func (e *EntryPoint) paramName(i int) string {
 
 func (e *EntryPoint) implicitItem(_ int, arg ImplicitArg) *Item {
 	name := strconv.Itoa(int(arg.Kind))
-	if int(arg.Kind) < len(implicitKinds) {
+	if int(arg.Kind) < len(implicitKinds) && implicitKinds[arg.Kind].name != "" {
 		name = implicitKinds[arg.Kind].name
 	}
 	item := row(name, e.paramName(arg.Param), map[string]any{"kind": name, "argument": arg.Param})
@@ -94,6 +96,8 @@ func (e *EntryPoint) payloadItem(_ int, arg program.Argument) *Item {
 		name += " of " + param
 	}
 	switch {
+	case arg.Space == program.SamplerSpace:
+		value = "entry " + strconv.Itoa(arg.SamplerIndex) + " of the sampler table"
 	case arg.Stateful:
 		value = "through the binding table"
 	case arg.SourceOffset > 0:

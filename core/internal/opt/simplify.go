@@ -217,7 +217,7 @@ func (s *simplifier) simplifyPhi(phi *ir.Value) *ir.Value {
 // isWellDefined reports whether v is surely neither undefined nor poison.
 func isWellDefined(v *ir.Value, depth int) bool {
 	switch {
-	case v.Op == ir.OpConst || v.Op == ir.OpParam || v.IsIntrinsic(ir.SurfaceLoad):
+	case v.Op == ir.OpConst || v.Op == ir.OpParam || v.IsIntrinsic(ir.SurfaceLoad) || v.IsImageRead():
 		return true
 	case v.Op == ir.OpLoad:
 		return analysis.Locate(v).Memory&analysis.PrivateMemory == 0

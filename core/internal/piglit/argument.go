@@ -25,6 +25,9 @@ type argument struct {
 var argumentHead = regexp.MustCompile(`^(\d+)\s+(buffer\s+)?([a-z]+)(\d*)(?:\[(\d+)\])?\s+(repeat\s+)?`)
 
 func parseArgument(text string) (a argument, err error) {
+	if words := strings.Fields(text); len(words) > 2 && (words[1] == "image" || words[1] == "sampler") {
+		return parseHandle(words)
+	}
 	head := argumentHead.FindStringSubmatch(text)
 	if head == nil {
 		return a, fmt.Errorf("cannot read the argument %.60q", text)

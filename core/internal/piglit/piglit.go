@@ -72,11 +72,8 @@ func Read(path string) (*File, error) {
 	}
 	for _, test := range tests {
 		c := &Case{Name: test.values["name"]}
-		// A launch has no form for images and samplers, so those cases are only counted.
-		if !f.NeedsImages {
-			if err := c.parse(test); err != nil {
-				return nil, fmt.Errorf("%s: %s: %w", f.Name, c.Name, err)
-			}
+		if err := c.parse(test); err != nil {
+			return nil, fmt.Errorf("%s: %s: %w", f.Name, c.Name, err)
 		}
 		f.Cases = append(f.Cases, c)
 	}
@@ -138,7 +135,9 @@ func (c *Case) parse(test *section) error {
 			return err
 		}
 		c.outputs = append(c.outputs, output)
-		c.setArg(output.index, launch.Arg{Kind: launch.Buffer, Type: output.Type, Data: make([]byte, len(output.Data))})
+		empty := output.Arg
+		empty.Data = make([]byte, len(output.Data))
+		c.setArg(output.index, empty)
 	}
 	for _, text := range test.inputs {
 		input, err := parseArgument(text)

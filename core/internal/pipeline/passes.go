@@ -38,6 +38,8 @@ var Passes = []*Pass{
 	sroa, cse, rotateLoops, simplify, simplifyCFG, dce, unrollLoops, forwardConstantCopies, selectFromArrays,
 	inferAddressSpaces, cse, dse, narrowIntegers, simplify, divideByConstants, dce,
 
+	bindImages,
+
 	// Types and operations that the target lacks.
 	{
 		Name: "library-calls", Doc: "Calls the built-in library for arithmetic that no instruction does.",

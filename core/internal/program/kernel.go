@@ -55,6 +55,8 @@ type Param struct {
 	Space    Space
 	// Size is the bytes of a by-value parameter.
 	Size int
+	// ImageType and Access describe an image, as in Argument.
+	ImageType, Access string
 }
 
 // Space is the address space of a pointer parameter, spelled as .ze_info does.

@@ -3,6 +3,7 @@ package shader
 import (
 	"strconv"
 
+	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -26,6 +27,9 @@ type compute struct {
 	params, offsets   []visa.Operand
 	launch            [ir.NumIntrinsics]visa.Operand
 	privateBase       visa.Operand
+	// samplers counts the entries of the sampler table.
+	samplers int
+	facts    map[handleFact]visa.Operand
 }
 
 // maxArgumentBytes leaves half of the registers for computing.
@@ -45,6 +49,7 @@ var launchFields = [...]struct {
 	{ir.WorkDim, program.WorkDimensions, 4, 4},
 	{ir.ConstantBase, program.ConstantBase, 8, 8},
 	{ir.GlobalBase, program.GlobalBase, 8, 8},
+	{ir.PrintfBuffer, program.PrintfBuffer, 8, 8},
 }
 
 func (c *compute) begin() {
@@ -57,9 +62,14 @@ func (c *compute) begin() {
 			c.launch[field.id] = c.addField(string(field.kind), field.align, program.Argument{Kind: field.kind, Size: field.size, Param: -1})
 		}
 	}
-	for i, param := range c.f.Params {
-		c.placeParam(i, param)
+	for i, handle := range analysis.Handles(c.f) {
+		if handle.Exists() {
+			c.placeHandle(i, handle)
+		} else {
+			c.placeParam(i, c.f.Params[i])
+		}
 	}
+	c.placeImageUses()
 	c.k.LocalIDBytes, c.k.CrossThreadAddress, c.k.CrossThreadBytes = c.info.LocalIDBytes, c.crossThread, ir.AlignUp(c.size, 32)
 	c.info.LocalBytes = attribute(c.f, "gen-local-bytes")
 	c.info.PrivateBytes = PrivateBytes(c.f) * c.k.SIMD
@@ -199,6 +209,8 @@ func (c *compute) input(v *ir.Value) (place, bool) {
 		return everywhere(c.params[operand]).shifted(int(v.Args[1].Imm)), true
 	case ir.BufferOffset:
 		return everywhere(c.offsets[operand]).as(gen.D), true
+	case ir.ImageFact, ir.SamplerFact:
+		return everywhere(c.facts[factOf(v)]).as(gen.D), true
 	case ir.PrivateAddress:
 		return c.privateAddress(v), true
 	default:

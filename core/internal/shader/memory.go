@@ -28,6 +28,10 @@ func (g *generator) message(v *ir.Value) {
 		g.store(v)
 	case ir.SurfaceAtomic, ir.SurfaceCmpXchg:
 		g.atomic(v)
+	case ir.ImageSample, ir.ImageLoad:
+		g.readImage(v)
+	case ir.ImageStore:
+		g.writeImage(v)
 	case ir.Barrier:
 		g.info.Barriers = 1
 		g.unmasked(1, visa.Barrier, visa.Operand{})
@@ -46,6 +50,9 @@ func (g *generator) fence(flags *ir.Value) {
 	}
 	if flags.Op != ir.OpConst || flags.Imm&ir.FenceGlobal != 0 {
 		g.unmasked(1, visa.GlobalFence, visa.Operand{})
+		if g.mayReadOwnPixels() {
+			g.unmasked(1, visa.ImageFence, visa.Operand{})
+		}
 	}
 }
 
@@ -80,12 +87,16 @@ func (g *generator) request(v *ir.Value, t *ir.Type) gen.Request {
 		r.Surface = gen.SLM
 	case ir.PrivateSurface:
 	default:
-		r.Surface = uint8(slices.IndexFunc(g.info.BindingTable, func(b program.Binding) bool { return b.Param == int(surface) }))
+		r.Surface = g.bindingOf(int(surface))
 	}
 	if g.t.HasLSC {
 		return g.asLSC(r, v.Surface(), t)
 	}
 	return r
+}
+
+func (g *generator) bindingOf(param int) uint8 {
+	return uint8(slices.IndexFunc(g.info.BindingTable, func(b program.Binding) bool { return b.Param == param }))
 }
 
 // newPayload makes variables for count components of type t, and returns the first component.
@@ -231,7 +242,7 @@ func (g *generator) elementPlace(vector *ir.Value, i int) place {
 
 // component finds element i of a loaded vector, of a call's result or of a parameter.
 func (g *generator) component(vector *ir.Value, i int) place {
-	if vector.IsIntrinsic(ir.SurfaceLoad) || vector.Op == ir.OpCall {
+	if vector.IsIntrinsic(ir.SurfaceLoad) || vector.IsImageRead() || vector.Op == ir.OpCall {
 		return g.place(vector).shifted(i * g.componentBytes(g.Uniform(vector)))
 	}
 	return g.place(vector).shifted(vector.Type.Offset(i))
@@ -258,25 +269,25 @@ func (g *generator) atomic(v *ir.Value) {
 	}
 	for first := 0; first < g.k.SIMD; first += r.Lanes {
 		in := visa.Inst{ExecSize: uint8(r.Lanes), Channel: uint8(first)}
-		data := g.atomicData(in, t, operands)
+		data := g.gather(in, g.placeAll(operands))
 		in.Op, in.Message = gen.Send, g.descriptors(r)
 		in.Dst, in.Src = g.lanes(dst, first), [3]visa.Operand{g.lanes(address, first), data}
 		g.append(in)
 	}
 }
 
-// atomicData gathers the operands of an atomic for the channels of in.
-func (g *generator) atomicData(in visa.Inst, t gen.Type, operands []*ir.Value) visa.Operand {
+// gather makes a payload of operands of one size, for the channels of in.
+func (g *generator) gather(in visa.Inst, operands []place) visa.Operand {
 	lanes := int(in.ExecSize)
 	if len(operands) == 0 {
 		return visa.Operand{}
 	}
-	if only := g.lanes(g.place(operands[0]), int(in.Channel)); len(operands) == 1 && g.isPayload(only, lanes) {
+	if only := g.lanes(operands[0], int(in.Channel)); len(operands) == 1 && g.isPayload(only, lanes) {
 		return only
 	}
-	data := g.k.NewLanes("", t, lanes*len(operands))
+	data := g.k.NewLanes("", operands[0].typ(), lanes*len(operands))
 	for i, operand := range operands {
-		in.Op, in.Dst, in.Src[0] = gen.Mov, data.From(i*lanes), g.lanes(g.place(operand), int(in.Channel))
+		in.Op, in.Dst, in.Src[0] = gen.Mov, data.From(i*lanes).As(operand.typ()), g.lanes(operand, int(in.Channel))
 		g.append(in)
 	}
 	return data

@@ -37,6 +37,7 @@ type dispatch struct {
 	buffers   map[string]*launch.Block
 	symbols   map[string]uint64
 	surfaces  [256]*launch.Block
+	images    imageState
 	// crossThread is the payload that all threads get alike.
 	crossThread []byte
 	// local is the running group's shared memory, and private what private_base_stateless points to.
@@ -71,6 +72,7 @@ func newDispatch(p *program.Program, l *launch.Launch) (*dispatch, error) {
 	for _, step := range []func() error{
 		d.checkResources,
 		func() error { return d.placeBuffers(p.Buffers) },
+		func() error { return d.bindImages(l.Args) },
 		func() error { return d.bindArguments(l.Args) },
 		func() error { return d.link(p) },
 	} {

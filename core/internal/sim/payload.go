@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 
+	"github.com/genplay-dev/genplay/core/internal/images"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
 )
@@ -94,6 +95,9 @@ func (d *dispatch) fieldValue(field program.Argument, args []launch.Arg, localBy
 			return nil, fmt.Errorf("payload_arguments has a %s with no arg_index", field.Kind)
 		}
 	default:
+		if fact, ok := images.FactInInfo(string(field.Kind)); ok {
+			return d.factValue(fact, field.Param, args)
+		}
 		return nil, fmt.Errorf("the payload argument %q is not simulated", field.Kind)
 	}
 	switch arg := args[field.Param]; {

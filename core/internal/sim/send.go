@@ -12,9 +12,6 @@ func (t *thread) decodeRequest(o *op) {
 	if o.request, err = o.Request(t.target); err != nil {
 		t.fail(Illegal, "%v", err)
 	}
-	if o.request.Kind == gen.MsgSample || o.request.Kind == gen.MsgTyped {
-		t.fail(Illegal, "images are not simulated")
-	}
 	o.layout = t.layoutOf(&o.request)
 	address, data, reply := o.request.Lengths(t.target)
 	sent := (o.src[0].end - o.src[0].start + o.src[1].end - o.src[1].start) / t.target.GRFBytes
@@ -47,10 +44,14 @@ func (t *thread) send(o *op, mask, doubt uint32) {
 		t.signalBarrier(*p)
 	case r.Kind == gen.MsgEndThread:
 		t.checkHeader(*p)
-	case r.Kind == gen.MsgFence || r.Kind == gen.MsgLSCFence:
+	case r.Kind == gen.MsgFence || r.Kind == gen.MsgLSCFence || r.Kind == gen.MsgSamplerFlush:
 		clear(t.define(o.dst.start, o.dst.end-o.dst.start))
 	case !r.Write && o.Dst.File != gen.GRF && r.Atomic == 0:
 		// A load with no destination only warms the cache.
+	case r.Kind == gen.MsgSample:
+		t.sample(o, *p, mask&lowBits(r.Lanes))
+	case r.Kind == gen.MsgTyped:
+		t.moveTyped(o, *p, mask&lowBits(r.Lanes))
 	case r.Kind == gen.MsgScratch:
 		t.moveScratch(o, *p, mask)
 	case r.Kind == gen.MsgBlock || r.Transposed:

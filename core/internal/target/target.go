@@ -54,6 +54,13 @@ type Target struct {
 	HasLSC bool
 	// OrdersLocalMemory says that shared local memory needs no fence.
 	OrdersLocalMemory bool
+	HasImages         bool
+	// SamplerNeedsHeader says that a thread can be preempted only if its sampler messages have headers.
+	SamplerNeedsHeader bool
+	// HasSampleZero says that one message samples level 0 without being told the level.
+	HasSampleZero bool
+	// ImageFenceFlush has the caches that a data port fence must flush for the sampler to see a typed write.
+	ImageFenceFlush uint8
 	// BarrierIDMask picks the work-group's barrier out of r0.2.
 	BarrierIDMask uint32
 }
@@ -90,6 +97,7 @@ var (
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasInt64: true, HasDouble: true, HasDwordMultiply: true, HasIntegerDivide: true, HasFloatDivide: true,
 		OrdersLocalMemory: true, BarrierIDMask: 0x8F000000,
+		HasImages: true, SamplerNeedsHeader: true, HasSampleZero: true, ImageFenceFlush: 0x10,
 	}
 	TGLLP = &Target{
 		Name: "tgllp", Title: "Tiger Lake (Xe-LP)", Platform: "12p1", Device: "tgllp", ProductFamily: 29, Encoding: XeLP,
@@ -97,13 +105,14 @@ var (
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasIntegerDivide: true, HasRotate: true, HasScoreboard: true, HasFusedEUs: true,
 		BarrierIDMask: 0x7F000000,
+		HasImages:     true, HasSampleZero: true, ImageFenceFlush: 1,
 	}
 	DG2 = &Target{
 		Name: "dg2", Title: "Arc (Xe-HPG)", Platform: "12p71", Device: "acm-g10", ProductFamily: 1270, Encoding: XeHPG,
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 256 << 10,
 		HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLSC: true,
-		HasTernaryIntegers: true, HasLargeGRF: true,
+		HasTernaryIntegers: true, HasLargeGRF: true, HasImages: true,
 	}
 	PVC = &Target{
 		Name: "pvc", Title: "Data Center Max (Xe-HPC)", Platform: "12p72", Device: "pvc", ProductFamily: 1271, Encoding: XeHPC,

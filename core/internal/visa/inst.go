@@ -13,6 +13,8 @@ const (
 	Barrier
 	LocalFence
 	GlobalFence
+	// ImageFence lets the sampler see what has been written to images.
+	ImageFence
 	EndThread
 )
 

@@ -123,7 +123,7 @@ func (p *printer) declarations(out *strings.Builder) {
 }
 
 // bareStatements have neither channels nor operands.
-var bareStatements = map[gen.Op]string{Barrier: "barrier", LocalFence: "fence_local.E", GlobalFence: "fence_global.E", EndThread: "ret (M1, 1)"}
+var bareStatements = map[gen.Op]string{Barrier: "barrier", LocalFence: "fence_local.E", GlobalFence: "fence_global.E", ImageFence: "fence_global.ES", EndThread: "ret (M1, 1)"}
 
 func (p *printer) instruction(in *Inst) {
 	line := bareStatements[in.Op]

@@ -173,6 +173,8 @@ func (y *yaml) memory(k *program.Kernel) {
 	})
 }
 
+var accessQualifiers = map[string]string{"": "NONE", "readonly": "__read_only", "writeonly": "__write_only", "readwrite": "__read_write"}
+
 func (y *yaml) param(i int, p program.Param) {
 	const pointerBytes = 8
 	qualifier, size := string(p.Space), pointerBytes
@@ -187,7 +189,7 @@ func (y *yaml) param(i int, p program.Param) {
 	y.number("index", i)
 	y.text("name", p.Name)
 	y.put("address_qualifier", "__"+qualifier)
-	y.put("access_qualifier", "NONE")
+	y.put("access_qualifier", accessQualifiers[p.Access])
 	y.text("type_name", p.TypeName+";"+strconv.Itoa(size))
 	y.put("type_qualifiers", "NONE")
 }

@@ -239,6 +239,11 @@ func (c *checker) params(k *program.Kernel, from []paramInfo) {
 		default:
 			oneOf(c, "args_info.address_qualifier", p.Qualifier, "__global", "__constant", "__local", "__private")
 		}
+		for _, field := range k.Payload {
+			if field.Param == i && (field.Space == program.ImageSpace || field.Space == program.SamplerSpace) {
+				param.Space, param.Size, param.ImageType, param.Access = field.Space, 0, field.ImageType, field.Access
+			}
+		}
 		k.Params = append(k.Params, param)
 	}
 }

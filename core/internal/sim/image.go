@@ -1,0 +1,186 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/images"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/texture"
+)
+
+// imageState is what a driver puts in the surface and sampler states.
+type imageState struct {
+	// byParam and byIndex find an image by its argument and by its entry in the binding table.
+	byParam, byIndex map[int]*texture.Image
+	samplers         map[int]images.Sampler
+}
+
+func (d *dispatch) bindImages(args []launch.Arg) error {
+	state := imageState{map[int]*texture.Image{}, map[int]*texture.Image{}, map[int]images.Sampler{}}
+	for _, inline := range d.kernel.InlineSamplers {
+		sampler, ok := images.SamplerInInfo(inline.Addressing, inline.Filter, inline.Normalized)
+		if !ok {
+			return fmt.Errorf("inline_samplers has the unknown modes %q and %q", inline.Addressing, inline.Filter)
+		}
+		state.samplers[inline.Index] = sampler
+	}
+	for _, field := range d.kernel.Payload {
+		if field.Param < 0 || field.Param >= len(args) {
+			continue
+		}
+		switch arg := args[field.Param]; field.Space {
+		case program.SamplerSpace:
+			state.samplers[field.SamplerIndex] = arg.Sampler
+		case program.ImageSpace:
+			shape, ok := images.ShapeInInfo(field.ImageType)
+			if !ok || arg.Kind != launch.Image || len(arg.Image.Size) != shape.Coordinates() {
+				return fmt.Errorf("argument %d has the image_type %q, which is not simulated", field.Param, field.ImageType)
+			}
+			state.byParam[field.Param] = texture.New(shape, arg, d.arguments[field.Param])
+		}
+	}
+	for _, binding := range d.kernel.BindingTable {
+		state.byIndex[binding.Index] = state.byParam[binding.Param]
+	}
+	d.images = state
+	return nil
+}
+
+// factValue gives a field that describes an image or a sampler.
+func (d *dispatch) factValue(fact images.Fact, param int, args []launch.Arg) ([]byte, error) {
+	switch image := d.images.byParam[param]; {
+	case fact < images.SamplerAddressing && image != nil:
+		return le.AppendUint32(nil, image.Fact(fact)), nil
+	case fact >= images.SamplerAddressing && param >= 0 && args[param].Kind == launch.Sampler:
+		return le.AppendUint32(nil, args[param].Sampler.Fact(fact)), nil
+	}
+	return nil, fmt.Errorf("payload_arguments has a %s for argument %d, which has none", fact.InfoName(), param)
+}
+
+// imageMessage is a sampler or typed message on its way.
+type imageMessage struct {
+	*thread
+	*gen.Request
+	image *texture.Image
+	// operands is the payload after any header.
+	operands payload
+}
+
+func (t *thread) openImageMessage(r *gen.Request, p payload) imageMessage {
+	m := imageMessage{t, r, t.images.byIndex[int(r.Surface)], p}
+	if m.image == nil {
+		t.fail(BadAccess, "entry %d of the binding table names no image", r.Surface)
+	}
+	if r.Header {
+		t.checkHeader(p)
+		m.operands = p.slice(t.target.GRFBytes, len(p.data)-t.target.GRFBytes)
+	}
+	return m
+}
+
+// operand reads a lane's i-th dword. what names it in a fault.
+func (m imageMessage) operand(i, lane int, what string) uint32 {
+	return uint32(m.definedValue(m.operands, 4*(i*m.Lanes+lane), 4, what))
+}
+
+// position reads the coordinates that the image has, from these operands. One that is not sent is zero.
+func (m imageMessage) position(slots [3]int, lane int) (position [3]int32) {
+	for i, slot := range slots[:m.image.Shape.Coordinates()] {
+		if slot < m.Coordinates {
+			position[i] = int32(m.operand(slot, lane, "a coordinate"))
+		}
+	}
+	return position
+}
+
+// samplerOperations says where each operation has its coordinates. An image has one level, so that is not read.
+var samplerOperations = map[gen.SampleOp]struct {
+	slots [3]int
+	loads bool
+}{
+	gen.SampleZero: {[3]int{0, 1, 2}, false}, gen.SampleLevel: {[3]int{1, 2, 3}, false},
+	gen.SampleLoadZero: {[3]int{0, 1, 2}, true}, gen.SampleLoad: {[3]int{0, 1, 3}, true},
+}
+
+func (t *thread) sample(o *op, p payload, mask uint32) {
+	m := t.openImageMessage(&o.request, p)
+	operation, known := samplerOperations[m.Sample]
+	if !known {
+		t.fail(Illegal, "sampler operation %d is not simulated", m.Sample)
+	}
+	sampler, exists := t.images.samplers[int(m.Sampler)]
+	if !exists && !operation.loads {
+		t.fail(BadAccess, "entry %d of the sampler table names no sampler", m.Sampler)
+	}
+	wanted := uint8(0xF)
+	if m.Header {
+		control := t.definedValue(p, 4*gen.SamplerControlDword, 4, "the message header")
+		if wanted &^= uint8(control >> gen.SamplerMaskShift); control&^(0xF<<gen.SamplerMaskShift) != 0 {
+			t.fail(Illegal, "the sampler's header has controls that are not simulated: %#x", control)
+		}
+		if count := bits.OnesCount8(wanted); count != m.Count {
+			t.fail(Illegal, "the header asks for %d components, and the reply has room for %d", count, m.Count)
+		}
+	}
+	for ; mask != 0; mask &= mask - 1 {
+		lane := bits.TrailingZeros32(mask)
+		position := m.position(operation.slots, lane)
+		if operation.loads {
+			m.reply(o, lane, m.image.Load(position), wanted)
+			continue
+		}
+		var point [3]float32
+		for i, coordinate := range position {
+			point[i] = math.Float32frombits(uint32(coordinate))
+		}
+		m.reply(o, lane, m.image.Sample(sampler, point), wanted)
+	}
+}
+
+// reply writes a lane's wanted components one after another, for as long as the reply has room.
+func (m imageMessage) reply(o *op, lane int, pixel texture.Pixel, wanted uint8) {
+	size := 4
+	if m.HalfReturn {
+		size = 2
+	}
+	stride := alignUp(size*m.Lanes, m.target.GRFBytes)
+	for at := o.dst.start + lane*size; wanted != 0 && at < o.dst.end; at, wanted = at+stride, wanted&(wanted-1) {
+		switch component := pixel[bits.TrailingZeros8(wanted)]; {
+		case size == 4:
+			le.PutUint32(m.define(at, size), component)
+		case m.image.IsInteger():
+			le.PutUint16(m.define(at, size), uint16(component))
+		default:
+			le.PutUint16(m.define(at, size), uint16(launch.Half.FloatBits(float64(math.Float32frombits(component)))))
+		}
+	}
+}
+
+// moveTyped loads or stores a pixel for each lane.
+func (t *thread) moveTyped(o *op, p payload, mask uint32) {
+	m := t.openImageMessage(&o.request, p)
+	if m.Header || m.UpperLanes {
+		t.fail(Illegal, "a typed message with a header or for the upper lanes is not simulated")
+	}
+	for ; mask != 0; mask &= mask - 1 {
+		lane := bits.TrailingZeros32(mask)
+		position := m.position([3]int{0, 1, 2}, lane)
+		if !m.Write {
+			m.reply(o, lane, m.image.Load(position), m.Components)
+			continue
+		}
+		var pixel texture.Pixel
+		for slot, rest := m.Coordinates, m.Components; rest != 0; slot, rest = slot+1, rest&(rest-1) {
+			if component := bits.TrailingZeros8(rest); m.image.Stores(component) {
+				pixel[component] = m.operand(slot, lane, "a component of the pixel")
+			}
+		}
+		if err := m.image.Store(position, pixel); err != nil {
+			t.fail(BadAccess, "%v", err)
+		}
+	}
+}

@@ -30,7 +30,7 @@ func sample(t *target.Target, name string) *program.Program {
 			{Name: name, TypeName: "float4*", Space: program.GlobalSpace},
 			{Name: "pair", TypeName: "struct a;b", Size: 8},
 			{Name: "tile", TypeName: "int*", Space: program.LocalSpace},
-			{Name: "picture", TypeName: "image2d_t", Space: program.ImageSpace},
+			{Name: "picture", TypeName: "image2d_t", Space: program.ImageSpace, ImageType: "image_2d", Access: "readonly"},
 			{TypeName: "sampler_t", Space: program.SamplerSpace},
 		},
 		Payload: []program.Argument{

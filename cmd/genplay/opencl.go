@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/genplay-dev/genplay/cmd/genplay/internal/clang"
 	"github.com/genplay-dev/genplay/core"
@@ -68,7 +67,7 @@ func (f *languageFlags) translate(input source, options core.Options) (translati
 			}
 		}
 		if line := file.line(d.Line); d.Line > 0 {
-			d.Column = utf8.RuneCountInString(line[:min(max(d.Column-1, 0), len(line))]) + 1
+			d.Column = d.ColumnIn(line)
 		}
 		if fault := file.report([]core.Diagnostic{d.Diagnostic}); fault != nil {
 			err = fault

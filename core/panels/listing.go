@@ -10,6 +10,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
 // View says which one text a demo shows beside its source.
@@ -28,12 +29,14 @@ type Listing struct {
 	Origins []int32 `json:"origins"`
 }
 
+func (l tiedText) listing() *Listing { return &Listing{l.Text, l.Origins} }
+
 // List makes a demo's listing, or gives nil and at least one diagnostic. The docs builder and the
 // page both call it, so a demo shows the same text before and after it becomes live.
 func List(source string, options core.Options, view View) (*Listing, []core.Diagnostic) {
 	listing, err := list(source, options, view)
 	if err == nil {
-		listing.Text = strings.Trim(listing.Text, "\n")
+		listing.Text = strings.TrimRight(listing.Text, "\n")
 		return listing, []core.Diagnostic{}
 	}
 	fault, located := errors.AsType[*diag.Error](err)
@@ -85,7 +88,7 @@ func listIR(source string, options pipeline.Options, passes []*pipeline.Pass) (*
 	if fault != nil {
 		return nil, fault
 	}
-	return &Listing{ir.Print(unit.Module), []int32{}}, nil
+	return tiedIR(ir.Print(unit.Module), unit.Module).listing(), nil
 }
 
 func listKernel(source string, options pipeline.Options, format core.Format) (*Listing, error) {
@@ -99,10 +102,11 @@ func listKernel(source string, options pipeline.Options, format core.Format) (*L
 	}
 	kernel := unit.Kernels[0]
 	if format == core.VISA {
-		return &Listing{kernel.VISA(), []int32{}}, nil
+		code, _ := kernel.Shader.Generate(kernel.SIMD)
+		return tiedVISA(visa.Print(code), code).listing(), nil
 	}
-	assembly := kernel.Assembly()
-	return &Listing{assembly.Text, assemblyOrigins(kernel, assembly)}, nil
+	assembly, _ := tiedAssembly(kernel)
+	return assembly.listing(), nil
 }
 
 func listReport(source string, options core.Options, format core.Format) (*Listing, error) {

@@ -42,11 +42,13 @@ func TestEachViewListsItsOwnStage(t *testing.T) {
 	}
 }
 
-func TestAnAssemblyListingKeepsItsOrigins(t *testing.T) {
-	listing, _ := panels.List(byteSum, core.Options{}, panels.View{})
-	xor := slices.IndexFunc(strings.Split(listing.Text, "\n"), func(line string) bool { return strings.Contains(line, "xor") })
-	if got := listing.Origins[xor]; got != 5 {
-		t.Errorf("the xor comes from line %d, want 5", got)
+func TestAListingOfCodeKeepsItsOrigins(t *testing.T) {
+	for _, show := range []string{"asm", "visa", "ir", "scalarize"} {
+		listing, _ := panels.List(byteSum, core.Options{}, panels.View{Show: show})
+		xor := slices.IndexFunc(strings.Split(listing.Text, "\n"), func(line string) bool { return strings.Contains(line, "xor") })
+		if got := listing.Origins[xor]; got != 5 {
+			t.Errorf("in %s the xor comes from line %d, want 5", show, got)
+		}
 	}
 }
 

@@ -1,33 +1,31 @@
 import { deflateRawSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { genplay, kernels, needBrowser, test } from "./playground.ts";
+import released from "./released-links.json" with { type: "json" };
 
 needBrowser();
 
 const link = (fields: object) => `#1:${deflateRawSync(JSON.stringify(fields)).toString("base64url")}`;
 
-test("every released form of link opens", async ({ app }) => {
-  const forms = {
-    "; minimal": link({ source: "; minimal", target: "skl" }),
-    "; unknown keys": link({
-      source: "; unknown keys",
-      target: "skl",
-      later: [1],
-      panels: ["assembly", "x"],
-    }),
-    "; 1.0e+00 é %x=": "#src=;%201.0e+00%20%C3%A9%20%25x=&target=skl",
-    "@collatz": "#example=collatz&target=skl",
-    "@scramble": genplay(kernels, "link", "-", "--target", "skl", "--base", app.url)
-      .trim()
-      .slice(app.url.length),
-  };
-  for (const [text, fragment] of Object.entries(forms)) {
-    await app.page.goto("about:blank");
-    await app.open(fragment);
-    await expect(app.editor).toContainText(text);
-    await expect(app.picker("Target")).toHaveValue("skl");
-    await expect(app.panel("Assembly")).toBeVisible();
+// People hold links like these. Add a row for each new form or key, and never change one.
+test("every released form of link opens", async ({ app, page }) => {
+  for (const { form, fragment, text, pickers, panels, line } of released) {
+    await test.step(form, async () => {
+      await page.goto("about:blank");
+      await app.open(`#${fragment}`);
+      await expect(page.getByRole("alert")).toHaveCount(0);
+      await expect(app.editor).toContainText(text);
+      for (const [name, value] of Object.entries(pickers)) await expect(app.picker(name)).toHaveValue(value);
+      await expect(app.panel("Editor").locator(".cm-activeLineGutter")).toHaveText(String(line));
+      await expect(page.locator(".pane:not([aria-label=Editor]) .switcher h2")).toHaveText(panels);
+    });
   }
+});
+
+test("the command's link opens", async ({ app }) => {
+  const url = genplay(kernels, "link", "-", "--target", "skl", "--base", app.url);
+  await app.open(new URL(url).hash);
+  await expect(app.panel("Assembly")).toContainText("scramble: skl");
 });
 
 test("a bad link says what is wrong, and leaves the text alone", async ({ app, page }) => {
@@ -38,6 +36,8 @@ test("a bad link says what is wrong, and leaves the text alone", async ({ app, p
     ["#1:***", "damaged or was cut short"],
     [link({ target: "skl" }), "holds no source"],
     [link({ source: " ".repeat(17 << 20) }), "more than 16 MiB"],
+    [link({ source: kernels }).slice(0, -1), "damaged or was cut short"],
+    ["#1", "names no source"],
     ["#2:abc", "newer release"],
     ["#src=%x", "must be written %25"],
     ["#example=nothing", 'no example named "nothing"'],

@@ -18,8 +18,13 @@ interface Props {
 
 /** Gives undefined if a newer snippet was asked for first. */
 async function makeSnippet(compiler: Compiler, session: Session, form: Form, show: string) {
-  const language = session.language === "llvm" ? "" : session.language;
-  const demo = demoFromFields({ ...session, language, show: show === "asm" ? "" : show });
+  const unlessDefault = (value: string, usual: string) => (value === usual ? "" : value);
+  const demo = demoFromFields({
+    ...session,
+    language: unlessDefault(session.language, "llvm"),
+    calls: unlessDefault(session.calls, "auto"),
+    show: unlessDefault(show, "asm"),
+  });
   const result = await compiler.compile(snippets, requestFor(demo));
   if (!result) return undefined;
   const { listing, diagnostics } = result.response;

@@ -1,13 +1,14 @@
 // A live demo. cmd/genplay/internal/docs/page.html draws the same frame, so that nothing moves when this
 // takes over from it.
 
+import { isolateHistory } from "@codemirror/commands";
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { isError } from "../compiler/protocol.ts";
 import { useLatest } from "../editor/base.ts";
 import { Listing } from "../editor/Listing.tsx";
-import { gen, llvm } from "../editor/languages.ts";
+import { gen, llvm, visa } from "../editor/languages.ts";
 import { Problems } from "../editor/Problems.tsx";
 import { SourceEditor } from "../editor/SourceEditor.tsx";
 import type { Ties } from "../editor/ties.ts";
@@ -22,7 +23,7 @@ import type { DemoStore } from "./state.ts";
 const none: number[] = [];
 
 export function DemoView({ store }: { store: DemoStore }) {
-  const { demo, shown, diagnostics, failure, compiling, resets, hovered, selected } = useStore(store);
+  const { demo, shown, diagnostics, failure, compiling, hovered, selected } = useStore(store);
   const { original } = store;
   const broken = Boolean(failure) || diagnostics.some(isError);
   const origins = shown.listing?.origins ?? none;
@@ -40,14 +41,13 @@ export function DemoView({ store }: { store: DemoStore }) {
         <div class="demo-bar">
           <b>{languageTitles[languageOf(demo)]}</b>
           {demo !== original && (
-            <button type="button" onClick={() => store.reset()}>
+            <button type="button" onClick={(event) => reset(store, event.currentTarget)}>
               Reset
             </button>
           )}
           <PlaygroundLink demo={demo} />
         </div>
         <SourceEditor
-          key={resets}
           initialText={demo.source}
           language={languageOf(demo)}
           diagnostics={diagnostics}
@@ -75,6 +75,24 @@ export function DemoView({ store }: { store: DemoStore }) {
   );
 }
 
+/** The source's editor in the demo that holds a node. */
+export function editorNear(node: Node): EditorView | null {
+  return EditorView.findFromDOM(
+    (node.getRootNode() as ShadowRoot).querySelector(".cm-editor") as HTMLElement,
+  );
+}
+
+/** The first text comes back as an edit, so that it can be undone. */
+function reset(store: DemoStore, button: HTMLElement): void {
+  const view = editorNear(button);
+  view?.dispatch({
+    changes: { from: 0, to: view.state.doc.length, insert: store.original.source },
+    annotations: isolateHistory.of("full"),
+  });
+  view?.focus();
+  store.reset();
+}
+
 /** The panes stand side by side if the first texts fit that way, and edits do not make them jump. */
 function widthOf(text: string, gutter: string) {
   const longest = text.split("\n").reduce((most, line) => Math.max(most, line.length), 0);
@@ -84,9 +102,9 @@ function widthOf(text: string, gutter: string) {
 function PlaygroundLink({ demo }: { demo: Demo }) {
   const [fragment, setFragment] = useState("");
   useEffect(() => {
-    const { source, language, target, simd, kernel } = requestFor(demo);
+    const { source, language, target, simd, kernel, calls } = requestFor(demo);
     let wanted = true;
-    void packFields({ source, language, target, simd, kernel }).then(
+    void packFields({ source, language, target, simd, kernel, calls }).then(
       (packed) => wanted && setFragment(packed),
     );
     return () => {
@@ -169,7 +187,7 @@ const scrollAlone = EditorView.scrollHandler.of((view, range, { y }) => {
 
 function highlightingOf({ show, passes }: Demo, grfBytes: () => number): Extension {
   if (!passes && (show || "asm") === "asm") return [gen, assemblyHelp(grfBytes)];
-  if (show === "visa") return gen;
+  if (show === "visa") return visa;
   return show === "metadata" || show === "buffers" ? [] : llvm;
 }
 

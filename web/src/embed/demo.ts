@@ -5,7 +5,7 @@ import type { Fields } from "../session/fragment.ts";
 import type { Language } from "../session/language.ts";
 
 /** The element's attributes, which are also the keys of its link and the options after a Markdown fence. */
-export const optionNames = ["language", "target", "simd", "kernel", "show", "passes"] as const;
+export const optionNames = ["language", "target", "simd", "kernel", "calls", "show", "passes"] as const;
 
 /** An empty option has its default. */
 export type DemoOptions = Record<(typeof optionNames)[number], string>;
@@ -68,12 +68,15 @@ export function languageOf(demo: DemoOptions): Language {
 
 export function requestFor(demo: Demo): Request {
   const { source, target, simd, kernel, show, passes } = demo;
+  // The compiler names any value that it does not know.
+  const calls = (demo.calls || "auto") as Request["calls"];
   return {
     source,
     language: languageOf(demo),
     target,
     simd: Number(simd) || 0,
     kernel,
+    calls,
     panels: [],
     view: { show, passes },
   };

@@ -1,9 +1,8 @@
 // gen-play.js, which defines <gen-play>. It is a classic script in one piece, because modules load from
 // another origin only with CORS headers.
 
-import { EditorView } from "@codemirror/view";
 import { render } from "preact";
-import { DemoView } from "./DemoView.tsx";
+import { DemoView, editorNear } from "./DemoView.tsx";
 import { demoFromElement } from "./demo.ts";
 import { editEvent, type HeightMessage, type Point } from "./messages.ts";
 import { embed, site } from "./site.ts";
@@ -32,7 +31,7 @@ class GenPlay extends HTMLElement {
   }
 
   #edit(point: Point | null): void {
-    const view = EditorView.findFromDOM(this.#root.querySelector(".cm-editor") as HTMLElement);
+    const view = editorNear(this.#root);
     if (point) view?.dispatch({ selection: { anchor: view.posAtCoords(point, false) } });
     view?.focus();
   }

@@ -13,15 +13,13 @@ interface State {
   /** Why the compiler itself gave no answer. */
   failure?: string;
   compiling: boolean;
-  /** The editor starts afresh when this changes. */
-  resets: number;
   hovered: number;
   selected: Lines;
 }
 
-function initial(demo: Demo, resets: number): State {
+function initial(demo: Demo): State {
   const quiet = { diagnostics: [], failure: undefined, compiling: false, hovered: 0 };
-  return { ...quiet, demo, shown: demo, resets, selected: [1, 1] };
+  return { ...quiet, demo, shown: demo, selected: [1, 1] };
 }
 
 let demos = 0;
@@ -31,11 +29,11 @@ export class DemoStore extends Store<State> {
   #id = demos++;
 
   constructor(readonly original: Demo) {
-    super(initial(original, 0));
+    super(initial(original));
   }
 
   reset(): void {
-    this.update(initial(this.original, this.state.resets + 1));
+    this.update(initial(this.original));
   }
 
   async change(change: Partial<Demo>): Promise<void> {

@@ -56,12 +56,23 @@ async function inflate(base64url: string): Promise<string> {
 }
 
 function decodeFields(fragment: string, examples: Examples): Fields {
-  const fields = Object.fromEntries(fragment.split("&").map(decodeField));
-  if (fields.src !== undefined) return { ...fields, source: fields.src };
-  if (fields.example === undefined) throw new LinkError("This link is damaged: it names no source.");
-  const example = examples.find(({ name }) => name === fields.example);
-  if (!example) throw new LinkError(`There is no example named "${fields.example}".`);
+  const texts = Object.fromEntries(fragment.split("&").map(decodeField));
+  const fields = {
+    ...texts,
+    panels: texts.panels?.split(","),
+    lines: texts.lines && lineRange(texts.lines),
+  };
+  if (texts.src !== undefined) return { ...fields, source: texts.src };
+  if (texts.example === undefined) throw new LinkError("This link is damaged: it names no source.");
+  const example = examples.find(({ name }) => name === texts.example);
+  if (!example) throw new LinkError(`There is no example named "${texts.example}".`);
   return { ...fields, source: example.source, language: example.language };
+}
+
+/** "3-5", or "3" for one line. */
+function lineRange(text: string): unknown[] {
+  const [first, last = first] = text.split("-").map(Number);
+  return [first, last];
 }
 
 /** URLSearchParams would not do: it turns the plus sign of 1.0e+00 into a space. */

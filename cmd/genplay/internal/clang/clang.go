@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/genplay-dev/genplay/core"
 )
@@ -21,6 +22,11 @@ type Diagnostic struct {
 	// Header is the path of the file that it is in, or empty for the text that was compiled.
 	Header string
 	core.Diagnostic
+}
+
+// ColumnIn gives the column in characters, for the text of the diagnostic's line.
+func (d *Diagnostic) ColumnIn(line string) int {
+	return utf8.RuneCountInString(line[:min(max(d.Column-1, 0), len(line))]) + 1
 }
 
 // Compile returns the IR for a text whose own headers are in dir. A fault in the text is among the

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
+	"github.com/genplay-dev/genplay/cmd/genplay/internal/clang"
 	"github.com/genplay-dev/genplay/cmd/genplay/internal/highlight"
 	"github.com/genplay-dev/genplay/cmd/genplay/internal/link"
 	"github.com/genplay-dev/genplay/core"
@@ -28,6 +30,8 @@ const tieColours = 8
 type demo struct {
 	core.Options
 	panels.View
+	// Language is empty for LLVM IR, as in a link.
+	Language       string
 	Title, Link    string
 	Source, Output []line
 	// Origins lets the element colour its lines before it has a compiler.
@@ -52,28 +56,85 @@ var outputKinds = map[core.Format]outputKind{
 
 // demo compiles a marked block and writes its element. A block that does not compile is reported.
 func (r pageRenderer) demo(w io.Writer, block *ast.FencedCodeBlock, words []string, source string) error {
+	listing, d, fault := compileDemo(words, source)
+	if listing == nil {
+		r.report(r.page, r.page.offsetIn(block, fault), fault)
+		return nil
+	}
+	return r.writeDemo(w, d, source, listing)
+}
+
+// compileDemo gives a listing, or else the first error.
+func compileDemo(words []string, source string) (*panels.Listing, demo, core.Diagnostic) {
 	d, err := readMarking(words)
 	if err != nil {
-		r.report(r.page, block.Info.Segment.Start, core.Diagnostic{Severity: core.Error, Message: err.Error()})
-	} else if listing, diagnostics := panels.List(source, d.Options, d.View); listing == nil {
-		r.report(r.page, r.page.offsetIn(block, diagnostics[0]), diagnostics[0])
-	} else {
-		return r.writeDemo(w, d, source, listing)
+		return nil, d, unplaced(err)
 	}
-	return nil
+	if d.Language != "" {
+		d.Original = source
+		var fault core.Diagnostic
+		if source, fault = translate(source, d.Options); source == "" {
+			return nil, d, fault
+		}
+	}
+	listing, diagnostics := panels.List(source, d.Options, d.View)
+	if listing == nil {
+		return nil, d, diagnostics[0]
+	}
+	return listing, d, core.Diagnostic{}
+}
+
+func unplaced(err error) core.Diagnostic {
+	return core.Diagnostic{Severity: core.Error, Message: err.Error()}
+}
+
+// translate gives the IR of some OpenCL C, or else the first error.
+func translate(source string, options core.Options) (string, core.Diagnostic) {
+	flags, err := core.ClangFlags(options, "")
+	if err != nil {
+		return "", unplaced(err)
+	}
+	// The page has no files, so a header of the author's must not be found here either.
+	empty, err := os.MkdirTemp("", "genplay")
+	if err != nil {
+		return "", unplaced(err)
+	}
+	defer os.Remove(empty)
+	ir, diagnostics, err := clang.Compile(source, empty, flags)
+	if err != nil {
+		return "", unplaced(err)
+	}
+	for _, d := range diagnostics {
+		if d.Severity != core.Error {
+			continue
+		}
+		if lines := strings.Split(source, "\n"); d.Header != "" || d.Line < 1 || d.Line > len(lines) {
+			d.Line = 0
+		} else {
+			d.Column = d.ColumnIn(lines[d.Line-1])
+		}
+		return "", d.Diagnostic
+	}
+	return ir, core.Diagnostic{}
 }
 
 // readMarking reads the words after a fence: the language, the mark, and options as NAME=VALUE.
 func readMarking(words []string) (d demo, err error) {
-	if !strings.EqualFold(words[0], "llvm") {
-		return d, fmt.Errorf("a demo is written in llvm, and not in %s", words[0])
+	switch strings.ToLower(words[0]) {
+	case "llvm", "ll":
+	case "opencl", "c":
+		d.Language = "opencl"
+	default:
+		return d, fmt.Errorf("a demo is written in llvm or opencl, and not in %s", words[0])
 	}
 	var simd string
-	options := map[string]*string{"target": &d.Target, "simd": &simd, "kernel": &d.Kernel, "show": &d.Show, "passes": &d.Passes}
+	options := map[string]*string{
+		"target": &d.Target, "simd": &simd, "kernel": &d.Kernel, "calls": &d.Calls, "show": &d.Show, "passes": &d.Passes,
+	}
 	for _, word := range words[2:] {
 		name, value, _ := strings.Cut(word, "=")
 		if options[name] == nil || value == "" {
-			return d, fmt.Errorf("%q is not an option: a demo takes target=, simd=, kernel=, show= and passes=", word)
+			return d, fmt.Errorf("%q is not an option: a demo takes target=, simd=, kernel=, calls=, show= and passes=", word)
 		}
 		*options[name] = strings.Trim(value, `"'`)
 	}
@@ -104,8 +165,8 @@ func (r pageRenderer) writeDemo(w io.Writer, d demo, source string, listing *pan
 	ties := tiesOf(listing.Origins)
 	var linkErr, sourceErr, outputErr error
 	d.Link, linkErr = link.To(r.page.urlTo(path.Join(r.playground, frontPage)),
-		link.Session{Source: source + "\n", Target: d.Target, SIMD: d.SIMD, Kernel: d.Kernel})
-	d.Source, sourceErr = tiedLines(highlight.LLVM, source, func(i int) string { return ties[int32(i+1)] })
+		link.Session{Source: source + "\n", Language: d.Language, Target: d.Target, SIMD: d.SIMD, Kernel: d.Kernel, Calls: d.Calls})
+	d.Source, sourceErr = tiedLines(languages[cmp.Or(d.Language, "llvm")], source, func(i int) string { return ties[int32(i+1)] })
 	d.Output, outputErr = tiedLines(kind.language, listing.Text, func(i int) string {
 		if i >= len(listing.Origins) {
 			return ""

@@ -1,0 +1,168 @@
+import { expect, type Page } from "@playwright/test";
+import { outputOf, requestsFor, retype, sourceOf, test } from "./demos.ts";
+import { expectAccessible, kernels, needBrowser, type Playground } from "./playground.ts";
+import type { Host } from "./site.ts";
+
+needBrowser();
+
+const awkward = `\n; </pre> <b> &amp; "é" \`\`\`\n\n${kernels}`;
+
+/** Copies a snippet from the Share dialog. */
+async function snippet(app: Playground, form: string, shows = "Assembly"): Promise<string> {
+  await app.button("Share").click();
+  await expect(app.page.getByText("Link copied.")).toBeVisible();
+  await app.page.getByRole("radio", { name: form }).check();
+  await app.picker("Shows").selectOption(shows);
+  await app.button("Copy snippet").click();
+  await expect(app.page.getByText("Snippet copied.")).toBeVisible();
+  await app.page.keyboard.press("Escape");
+  return app.page.evaluate(() => navigator.clipboard.readText());
+}
+
+async function openKernels(app: Playground): Promise<void> {
+  await app.open(`#src=${encodeURIComponent(awkward)}&target=skl&simd=8`);
+}
+
+/** Shows some HTML in a page of another origin. */
+async function publish(page: Page, other: Host, body: string, head = ""): Promise<void> {
+  const start = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Blog</title>${head}`;
+  other.overrides.set("index.html", `${start}<main><h1>Blog</h1>${body}</main>`);
+  await page.goto(other.url);
+}
+
+test("ten elements on another origin fetch the compiler once, at the first edit", async ({ app, page, context, other }) => {
+  await openKernels(app);
+  const element = await snippet(app, "Element");
+  expect(element, "a blank line would end the HTML in Markdown").not.toMatch(/\n\s*\n/);
+  const wasm = requestsFor(context, /\.wasm$/);
+  const policy = `default-src 'none'; script-src ${app.url}; frame-src ${app.url}`;
+  await publish(page, other, element.repeat(10), `<meta http-equiv="Content-Security-Policy" content="${policy}">`);
+
+  const demos = await page.locator("gen-play").all();
+  expect(demos).toHaveLength(10);
+  const first = page.locator("gen-play").first();
+  expect((await sourceOf(first).locator(".cm-line").allTextContents()).join("\n")).toBe(awkward.trimEnd());
+  await outputOf(first).getByText("xor").hover();
+  await expect(sourceOf(first).locator(".tie-lit")).toContainText("%mixed = xor");
+  await expect(page.getByRole("tooltip")).toBeInViewport({ ratio: 1 });
+  await sourceOf(first).click();
+  expect(wasm).toEqual([]);
+
+  for (const [i, demo] of demos.entries()) {
+    await demo.scrollIntoViewIfNeeded();
+    await expect(outputOf(demo)).toContainText("scramble: skl, SIMD8");
+    await retype(demo, "%mixed = xor", `%mixed = xor i32 %prime, ${7000 + i}`);
+    await expect(outputOf(demo)).toContainText(`${7000 + i}:d`);
+  }
+  expect(wasm).toHaveLength(1);
+});
+
+test("an element grows, shows errors, changes its output, resets, and opens in the playground", async ({ app, page, context, other }) => {
+  await openKernels(app);
+  await publish(page, other, await snippet(app, "Element", "vISA"));
+  const demo = page.locator("gen-play");
+  await expect(outputOf(demo)).toContainText(".kernel");
+  await demo.getByRole("combobox", { name: "Output" }).selectOption("Assembly");
+  await demo.getByRole("combobox", { name: "Target" }).selectOption("pvc");
+  await expect(outputOf(demo)).toContainText("scramble: pvc");
+
+  const height = () => sourceOf(demo).evaluate((text) => text.closest(".cm-scroller")?.clientHeight ?? 0);
+  const before = await height();
+  await retype(demo, "target triple", `; longer${"\n".repeat(30)}oops`);
+  await expect(demo.getByRole("button", { name: /34:\d+: error/ })).toBeVisible();
+  await expect(demo.getByText("stale")).toBeVisible();
+  expect(await height()).toBeGreaterThanOrEqual(before + 200);
+
+  await demo.getByRole("button", { name: "Reset" }).click();
+  await expect(sourceOf(demo)).not.toContainText("oops");
+  await expect(outputOf(demo)).toContainText(".kernel");
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(demo.getByRole("button", { name: /error/ })).toBeVisible();
+
+  const opened = context.waitForEvent("page");
+  await demo.getByRole("link", { name: "Open in genplay" }).click();
+  await expect((await opened).getByRole("textbox", { name: "Source" })).toContainText("; longer");
+});
+
+test("iframes fit their first height, share a compiler, and grow if the script is there", async ({ app, page, context, other }) => {
+  await openKernels(app);
+  const iframe = await snippet(app, "Iframe");
+  const wasm = requestsFor(context, /\.wasm$/);
+  await publish(page, other, iframe.repeat(3));
+  const spare = () => page.frameLocator("iframe").first().locator("#demo").evaluate((demo) => innerHeight - demo.clientHeight);
+  for (const frame of await page.locator("iframe").all()) {
+    await frame.scrollIntoViewIfNeeded();
+    await expect(outputOf(frame.contentFrame())).toContainText("scramble: skl, SIMD8");
+  }
+  expect(await spare()).toBeGreaterThanOrEqual(0);
+  expect(await spare()).toBeLessThan(30);
+  expect(wasm).toEqual([]);
+
+  await page.addScriptTag({ url: `${app.url}gen-play.js` });
+  for (const frame of await page.locator("iframe").all()) {
+    await retype(frame.contentFrame(), "%mixed = xor", "%mixed = xor i32 %prime, 7001\n\n\n\n");
+    await expect(outputOf(frame.contentFrame())).toContainText("7001:d");
+  }
+  expect(wasm).toHaveLength(1);
+  await expect.poll(spare).toBe(0);
+});
+
+test("the iframe page takes links written by hand, and says when one is cut", async ({ app, page }) => {
+  await page.goto(`${app.url}embed.html#example=saxpy&show=lower-memory`);
+  await app.button("Compile").click();
+  await expect(outputOf(page.locator("gen-play"))).toContainText("@gen.load");
+  await page.goto(`${app.url}embed.html#1:q1YqzszLyU`);
+  await expect(page.getByRole("alert")).toContainText("damaged or was cut short");
+});
+
+test("a demo in OpenCL C fetches clang at its first edit", async ({ app, page, context, other }) => {
+  test.slow();
+  const clang = requestsFor(context, /\/clang\//);
+  const source = "kernel void k(global int *p) {\n  *p ^= 85;\n}";
+  const element = `<gen-play language="opencl"><pre>${source}</pre><pre>old</pre></gen-play>`;
+  await publish(page, other, `<script src="${app.url}gen-play.js"></script>${element}`);
+  const demo = page.locator("gen-play");
+  await expect(outputOf(demo)).toHaveText("old");
+  expect(clang).toEqual([]);
+  await retype(demo, "85", "*p ^= 7001;");
+  await expect(outputOf(demo)).toContainText("7001:d", { timeout: 120_000 });
+});
+
+test("a demo whose compiler is missing keeps its text, and can try again", async ({ app, page, other }) => {
+  await publish(page, other, `<script src="${app.url}gen-play.js"></script><gen-play><pre>${kernels}</pre></gen-play>`);
+  const demo = page.locator("gen-play");
+  for (const missing of ["**/frame-*.html", "**/*.wasm"]) {
+    await page.route(missing, (route) => route.fulfill({ status: 404, body: "Not found" }));
+    await retype(demo, "%mixed = xor", "%mixed = xor i32 %prime, 7001");
+    await expect(app.button(missing.endsWith("wasm") ? /Check the connection/ : /could not be loaded from/)).toBeVisible();
+    await page.unroute(missing);
+  }
+  await app.button(/Try again/).click();
+  await expect(outputOf(demo)).toContainText("7001:d");
+});
+
+test("the dialog offers Markdown, and no snippet of text that does not compile", async ({ app, page }) => {
+  await openKernels(app);
+  const fence = "````";
+  expect(await snippet(app, "Markdown", "vISA")).toBe(`${fence}llvm demo target=skl simd=8 show=visa\n${awkward}${fence}`);
+  await app.paste("oops");
+  await app.button("Share").click();
+  await expect(page.getByText("Only text that compiles can be embedded")).toBeVisible();
+  await expect(app.button("Copy snippet")).toBeDisabled();
+});
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`axe finds nothing in the dialog, an element or an iframe in the ${colorScheme} theme`, async ({ app, page, other }) => {
+    await page.emulateMedia({ colorScheme });
+    await openKernels(app);
+    const both = (await snippet(app, "Element")) + (await snippet(app, "Iframe"));
+    await app.button("Share").click();
+    await expect(app.button("Copy snippet")).toBeEnabled();
+    await expectAccessible(page);
+    await publish(page, other, both, `<meta name="color-scheme" content="light dark">`);
+    await page.locator("iframe").scrollIntoViewIfNeeded();
+    await expect(outputOf(page.frameLocator("iframe"))).toBeVisible();
+    await expect(page.locator("gen-play .demo")).toHaveCSS("color-scheme", "light dark");
+    await expectAccessible(page);
+  });
+}

@@ -13,7 +13,9 @@ test.describe("without JavaScript", () => {
     await page.setViewportSize({ width: 360, height: 740 });
     await page.goto(`${app.url}docs/index.html`);
     await page.getByRole("link", { name: "Contents" }).click();
-    const tour = page.getByRole("navigation", { name: "Contents" }).getByRole("link", { name: /^How a kernel/ });
+    const tour = page
+      .getByRole("navigation", { name: "Contents" })
+      .getByRole("link", { name: /^How a kernel/ });
     await expect(tour).toBeInViewport();
     await tour.click();
     const demo = page.locator("gen-play").last();
@@ -23,7 +25,11 @@ test.describe("without JavaScript", () => {
   });
 });
 
-test("a click makes a demo live where it stands, and an edit fetches the compiler", async ({ app, page, context }) => {
+test("a click makes a demo live where it stands, and an edit fetches the compiler", async ({
+  app,
+  page,
+  context,
+}) => {
   await app.open();
   const fetched = requestsFor(context, /gen-play\.js$|\.wasm$/);
   await page.getByRole("link", { name: "Docs" }).click();
@@ -31,7 +37,8 @@ test("a click makes a demo live where it stands, and an edit fetches the compile
   const demos = page.locator("gen-play");
   await demos.last().getByText("slt").scrollIntoViewIfNeeded();
   await page.evaluate(() => document.fonts.ready);
-  const boxes = () => demos.evaluateAll((all) => all.map((demo) => Math.round(demo.getBoundingClientRect().top)));
+  const boxes = () =>
+    demos.evaluateAll((all) => all.map((demo) => Math.round(demo.getBoundingClientRect().top)));
   const before = await boxes();
   expect(fetched).toEqual([]);
 
@@ -52,7 +59,9 @@ test("each demo of the tour shows the same live as when it was built", async ({ 
   await app.button("Edit").first().press("Enter");
   await expect(sourceOf(page.locator("gen-play").first())).toBeFocused();
   for (const demo of await page.locator("gen-play").all()) {
-    const title = await demo.locator("pre[data-origins]").evaluate((pre) => pre.previousElementSibling?.firstChild?.textContent);
+    const title = await demo
+      .locator("pre[data-origins]")
+      .evaluate((pre) => pre.previousElementSibling?.firstChild?.textContent);
     await expect(demo.getByRole("combobox", { name: "Output" })).toHaveValue(title ?? "");
     await demo.scrollIntoViewIfNeeded();
     await sourceOf(demo).press("ControlOrMeta+End");
@@ -78,7 +87,9 @@ test("someone else's docs work by themselves on a static host", async ({ app, pa
     await page.goto(host.url);
     await page.getByRole("link", { name: "Go on" }).click();
     await expect(page.getByAltText("dot")).toHaveJSProperty("naturalWidth", 9);
-    const link = await page.getByRole("link", { name: "Open in genplay" }).evaluate((a: HTMLAnchorElement) => a.href);
+    const link = await page
+      .getByRole("link", { name: "Open in genplay" })
+      .evaluate((a: HTMLAnchorElement) => a.href);
     await app.button("Edit").click();
     await retype(page.locator("gen-play"), "%mixed = xor", "%mixed = xor i32 %prime, 7001");
     await expect(outputOf(page.locator("gen-play"))).toContainText("7001:d");

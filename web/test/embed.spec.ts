@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 import { outputOf, requestsFor, retype, sourceOf, test } from "./demos.ts";
-import { expectAccessible, kernels, needBrowser, type Playground } from "./playground.ts";
+import { expectAccessible, genplay, kernels, needBrowser, type Playground } from "./playground.ts";
 import type { Host } from "./site.ts";
 
 needBrowser();
@@ -30,13 +30,23 @@ async function publish(page: Page, other: Host, body: string, head = ""): Promis
   await page.goto(other.url);
 }
 
-test("ten elements on another origin fetch the compiler once, at the first edit", async ({ app, page, context, other }) => {
+test("ten elements on another origin fetch the compiler once, at the first edit", async ({
+  app,
+  page,
+  context,
+  other,
+}) => {
   await openKernels(app);
   const element = await snippet(app, "Element");
   expect(element, "a blank line would end the HTML in Markdown").not.toMatch(/\n\s*\n/);
   const wasm = requestsFor(context, /\.wasm$/);
   const policy = `default-src 'none'; script-src ${app.url}; frame-src ${app.url}`;
-  await publish(page, other, element.repeat(10), `<meta http-equiv="Content-Security-Policy" content="${policy}">`);
+  await publish(
+    page,
+    other,
+    element.repeat(10),
+    `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
+  );
 
   const demos = await page.locator("gen-play").all();
   expect(demos).toHaveLength(10);
@@ -57,7 +67,12 @@ test("ten elements on another origin fetch the compiler once, at the first edit"
   expect(wasm).toHaveLength(1);
 });
 
-test("an element grows, shows errors, changes its output, resets, and opens in the playground", async ({ app, page, context, other }) => {
+test("an element grows, shows errors, changes its output, resets, and opens in the playground", async ({
+  app,
+  page,
+  context,
+  other,
+}) => {
   await openKernels(app);
   await publish(page, other, await snippet(app, "Element", "vISA"));
   const demo = page.locator("gen-play");
@@ -84,12 +99,22 @@ test("an element grows, shows errors, changes its output, resets, and opens in t
   await expect((await opened).getByRole("textbox", { name: "Source" })).toContainText("; longer");
 });
 
-test("iframes fit their first height, share a compiler, and grow if the script is there", async ({ app, page, context, other }) => {
+test("iframes fit their first height, share a compiler, and grow if the script is there", async ({
+  app,
+  page,
+  context,
+  other,
+}) => {
   await openKernels(app);
   const iframe = await snippet(app, "Iframe");
   const wasm = requestsFor(context, /\.wasm$/);
   await publish(page, other, iframe.repeat(3));
-  const spare = () => page.frameLocator("iframe").first().locator("#demo").evaluate((demo) => innerHeight - demo.clientHeight);
+  const spare = () =>
+    page
+      .frameLocator("iframe")
+      .first()
+      .locator("#demo")
+      .evaluate((demo) => innerHeight - demo.clientHeight);
   for (const frame of await page.locator("iframe").all()) {
     await frame.scrollIntoViewIfNeeded();
     await expect(outputOf(frame.contentFrame())).toContainText("scramble: skl, SIMD8");
@@ -105,6 +130,19 @@ test("iframes fit their first height, share a compiler, and grow if the script i
   }
   expect(wasm).toHaveLength(1);
   await expect.poll(spare).toBe(0);
+});
+
+test("a demo keeps the options that it was shared with", async ({ app, page, other }) => {
+  const flags = ["--rounding", "zero", "--work-group-size", "16,2", "--large-buffers"];
+  await app.open(new URL(genplay(kernels, "link", "-", ...flags)).hash);
+  const element = await snippet(app, "Element", "Metadata");
+  expect(element).toContain('options="largeBuffers,rounding=zero,workGroupSize=16x2x1"');
+  await publish(page, other, element);
+  const demo = page.locator("gen-play");
+  await demo.getByRole("combobox", { name: "Output" }).selectOption("Assembly");
+  await expect(outputOf(demo)).toContainText(/a64.*write/i);
+  await page.goto((await demo.getByRole("link").getAttribute("href")) ?? "");
+  await expect(app.panel("Metadata")).toContainText("16×2×1");
 });
 
 test("the iframe page takes links written by hand, and says when one is cut", async ({ app, page }) => {
@@ -129,12 +167,18 @@ test("a demo in OpenCL C fetches clang at its first edit", async ({ app, page, c
 });
 
 test("a demo whose compiler is missing keeps its text, and can try again", async ({ app, page, other }) => {
-  await publish(page, other, `<script src="${app.url}gen-play.js"></script><gen-play><pre>${kernels}</pre></gen-play>`);
+  await publish(
+    page,
+    other,
+    `<script src="${app.url}gen-play.js"></script><gen-play><pre>${kernels}</pre></gen-play>`,
+  );
   const demo = page.locator("gen-play");
   for (const missing of ["**/frame-*.html", "**/*.wasm"]) {
     await page.route(missing, (route) => route.fulfill({ status: 404, body: "Not found" }));
     await retype(demo, "%mixed = xor", "%mixed = xor i32 %prime, 7001");
-    await expect(app.button(missing.endsWith("wasm") ? /Check the connection/ : /could not be loaded from/)).toBeVisible();
+    await expect(
+      app.button(missing.endsWith("wasm") ? /Check the connection/ : /could not be loaded from/),
+    ).toBeVisible();
     await page.unroute(missing);
   }
   await app.button(/Try again/).click();
@@ -144,7 +188,9 @@ test("a demo whose compiler is missing keeps its text, and can try again", async
 test("the dialog offers Markdown, and no snippet of text that does not compile", async ({ app, page }) => {
   await openKernels(app);
   const fence = "````";
-  expect(await snippet(app, "Markdown", "vISA")).toBe(`${fence}llvm demo target=skl simd=8 show=visa\n${awkward}${fence}`);
+  expect(await snippet(app, "Markdown", "vISA")).toBe(
+    `${fence}llvm demo target=skl simd=8 show=visa\n${awkward}${fence}`,
+  );
   await app.paste("oops");
   await app.button("Share").click();
   await expect(page.getByText("Only text that compiles can be embedded")).toBeVisible();
@@ -152,7 +198,11 @@ test("the dialog offers Markdown, and no snippet of text that does not compile",
 });
 
 for (const colorScheme of ["light", "dark"] as const) {
-  test(`axe finds nothing in the dialog, an element or an iframe in the ${colorScheme} theme`, async ({ app, page, other }) => {
+  test(`axe finds nothing in the dialog, an element or an iframe in the ${colorScheme} theme`, async ({
+    app,
+    page,
+    other,
+  }) => {
     await page.emulateMedia({ colorScheme });
     await openKernels(app);
     const both = (await snippet(app, "Element")) + (await snippet(app, "Iframe"));

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
 import { chromiumPath, type Host, hostSite, root } from "./site.ts";
 
@@ -89,18 +90,30 @@ export class Playground {
   }
 }
 
+export async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
+  expect(found).toEqual([]);
+}
+
 /** Every test also fails on an uncaught error, a breach of the security policy, or a request to elsewhere. */
-export const test = base.extend<{ host: Host; app: Playground }>({
+export const test = base.extend<{ host: Host; origins: string[]; app: Playground }>({
   host: async ({ browserName: _ }, use) => {
     const host = await hostSite();
     await use(host);
     host.close();
   },
-  app: async ({ page, context, host }, use) => {
+  origins: ({ host }, use) => use([host.url]),
+  app: async ({ page, context, host, origins }, use) => {
     const faults: string[] = [];
     context.on("weberror", (error) => faults.push(String(error.error())));
     context.on("console", (line) => /Content.Security.Policy/.test(line.text()) && faults.push(line.text()));
-    context.on("request", (request) => request.url().startsWith(host.url) || faults.push(request.url()));
+    context.on(
+      "request",
+      (request) => origins.some((url) => request.url().startsWith(url)) || faults.push(request.url()),
+    );
     await use(new Playground(page, host.url));
     expect(faults).toEqual([]);
   },

@@ -25,13 +25,13 @@ export interface Host {
   close(): void;
 }
 
-/** Serves dist/site on loopback, under a sub-path. */
-export async function hostSite(): Promise<Host> {
+/** Serves a directory on loopback, under a sub-path. With null it serves only the overrides. */
+export async function hostSite(directory: string | null = join(root, "dist/site")): Promise<Host> {
   const overrides: Host["overrides"] = new Map();
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url ?? "", "http://localhost");
     const name = pathname.slice(subPath.length) || "index.html";
-    const built = await readFile(join(root, "dist/site", name)).catch(() => null);
+    const built = directory && (await readFile(join(directory, name)).catch(() => null));
     const body = overrides.has(name) ? overrides.get(name) : built;
     if (!pathname.startsWith(subPath) || body === null) return response.writeHead(404).end();
     response

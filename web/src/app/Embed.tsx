@@ -18,11 +18,11 @@ interface Props {
 
 /** Gives undefined if a newer snippet was asked for first. */
 async function makeSnippet(compiler: Compiler, session: Session, form: Form, show: string) {
+  if (session.binary) throw new Error("A zebin has no source, so it cannot be embedded.");
   const unlessDefault = (value: string, usual: string) => (value === usual ? "" : value);
   const demo = demoFromFields({
     ...session,
     language: unlessDefault(session.language, "llvm"),
-    calls: unlessDefault(session.calls, "auto"),
     show: unlessDefault(show, "asm"),
   });
   const result = await compiler.compile(snippets, requestFor(demo));

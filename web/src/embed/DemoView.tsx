@@ -16,7 +16,7 @@ import { assemblyHelp } from "../help/tooltip.tsx";
 import { packFields } from "../session/fragment.ts";
 import { languageTitles } from "../session/language.ts";
 import { useStore } from "../store.ts";
-import { type Demo, languageOf, outputs, requestFor, titleOf } from "./demo.ts";
+import { type Demo, languageOf, outputs, sessionFields, titleOf } from "./demo.ts";
 import { embed, site } from "./site.ts";
 import type { DemoStore } from "./state.ts";
 
@@ -102,11 +102,8 @@ function widthOf(text: string, gutter: string) {
 function PlaygroundLink({ demo }: { demo: Demo }) {
   const [fragment, setFragment] = useState("");
   useEffect(() => {
-    const { source, language, target, simd, kernel, calls } = requestFor(demo);
     let wanted = true;
-    void packFields({ source, language, target, simd, kernel, calls }).then(
-      (packed) => wanted && setFragment(packed),
-    );
+    void packFields(sessionFields(demo)).then((packed) => wanted && setFragment(packed));
     return () => {
       wanted = false;
     };

@@ -3,9 +3,10 @@
 import type { ListingData, Request } from "../compiler/protocol.ts";
 import type { Fields } from "../session/fragment.ts";
 import type { Language } from "../session/language.ts";
+import { readOptions, spellOptions } from "./options.ts";
 
 /** The element's attributes, which are also the keys of its link and the options after a Markdown fence. */
-export const optionNames = ["language", "target", "simd", "kernel", "calls", "show", "passes"] as const;
+export const optionNames = ["language", "target", "simd", "kernel", "options", "show", "passes"] as const;
 
 /** An empty option has its default. */
 export type DemoOptions = Record<(typeof optionNames)[number], string>;
@@ -43,6 +44,8 @@ export function demoFromFields(fields: Fields): Demo {
   const { source, output, origins } = fields;
   return {
     ...(Object.fromEntries(optionNames.map((name) => [name, option(name)])) as DemoOptions),
+    // A link of the playground has them in two keys.
+    options: option("options") || spellOptions({ ...(fields.options as object), calls: fields.calls }),
     source: source.replace(/\r\n?/g, "\n").replace(/\n$/, ""),
     listing:
       typeof output === "string"
@@ -66,18 +69,20 @@ export function languageOf(demo: DemoOptions): Language {
   return demo.language === "opencl" ? "opencl" : "llvm";
 }
 
-export function requestFor(demo: Demo): Request {
-  const { source, target, simd, kernel, show, passes } = demo;
-  // The compiler names any value that it does not know.
-  const calls = (demo.calls || "auto") as Request["calls"];
+/** What the compiler and the playground both need of a demo. */
+export function sessionFields(demo: Demo) {
+  const { source, target, simd, kernel, options } = demo;
   return {
     source,
     language: languageOf(demo),
     target,
     simd: Number(simd) || 0,
     kernel,
-    calls,
-    panels: [],
-    view: { show, passes },
+    ...readOptions(options),
   };
+}
+
+export function requestFor(demo: Demo): Request {
+  // The compiler reports any value that it does not know.
+  return { ...sessionFields(demo), panels: [], view: { show: demo.show, passes: demo.passes } } as Request;
 }

@@ -20,18 +20,12 @@ import (
 	"github.com/genplay-dev/genplay/core/panels"
 )
 
-// demoMark is the second word after a demo's fence. GitHub reads only the first, the language.
-const demoMark = "demo"
-
 // tieColours is how many of .tie-0, .tie-1 and so on the style sheet defines.
 const tieColours = 8
 
 // demo is what the template of that name is given.
 type demo struct {
-	core.Options
-	panels.View
-	// Language is empty for LLVM IR, as in a link.
-	Language       string
+	marking
 	Title, Link    string
 	Source, Output []line
 	// Origins lets the element colour its lines before it has a compiler.
@@ -66,7 +60,8 @@ func (r pageRenderer) demo(w io.Writer, block *ast.FencedCodeBlock, words []stri
 
 // compileDemo gives a listing, or else the first error.
 func compileDemo(words []string, source string) (*panels.Listing, demo, core.Diagnostic) {
-	d, err := readMarking(words)
+	m, err := readMarking(words)
+	d := demo{marking: m}
 	if err != nil {
 		return nil, d, unplaced(err)
 	}
@@ -118,33 +113,6 @@ func translate(source string, options core.Options) (string, core.Diagnostic) {
 	return ir, core.Diagnostic{}
 }
 
-// readMarking reads the words after a fence: the language, the mark, and options as NAME=VALUE.
-func readMarking(words []string) (d demo, err error) {
-	switch strings.ToLower(words[0]) {
-	case "llvm", "ll":
-	case "opencl", "c":
-		d.Language = "opencl"
-	default:
-		return d, fmt.Errorf("a demo is written in llvm or opencl, and not in %s", words[0])
-	}
-	var simd string
-	options := map[string]*string{
-		"target": &d.Target, "simd": &simd, "kernel": &d.Kernel, "calls": &d.Calls, "show": &d.Show, "passes": &d.Passes,
-	}
-	for _, word := range words[2:] {
-		name, value, _ := strings.Cut(word, "=")
-		if options[name] == nil || value == "" {
-			return d, fmt.Errorf("%q is not an option: a demo takes target=, simd=, kernel=, calls=, show= and passes=", word)
-		}
-		*options[name] = strings.Trim(value, `"'`)
-	}
-	d.Target = cmp.Or(d.Target, core.DefaultTarget)
-	if d.SIMD, err = strconv.Atoi(cmp.Or(simd, "0")); err != nil {
-		return d, fmt.Errorf("simd takes a number, and not %q", simd)
-	}
-	return d, nil
-}
-
 // offsetIn finds the place in the page of a diagnostic on a block's text. One with no place is at the fence.
 func (p *page) offsetIn(block *ast.FencedCodeBlock, d core.Diagnostic) int {
 	if d.Line == 0 || block.Lines().Len() == 0 {
@@ -165,7 +133,7 @@ func (r pageRenderer) writeDemo(w io.Writer, d demo, source string, listing *pan
 	ties := tiesOf(listing.Origins)
 	var linkErr, sourceErr, outputErr error
 	d.Link, linkErr = link.To(r.page.urlTo(path.Join(r.playground, frontPage)),
-		link.Session{Source: source + "\n", Language: d.Language, Target: d.Target, SIMD: d.SIMD, Kernel: d.Kernel, Calls: d.Calls})
+		link.NewSession(source+"\n", d.Language, d.Options))
 	d.Source, sourceErr = tiedLines(languages[cmp.Or(d.Language, "llvm")], source, func(i int) string { return ties[int32(i+1)] })
 	d.Output, outputErr = tiedLines(kind.language, listing.Text, func(i int) string {
 		if i >= len(listing.Origins) {

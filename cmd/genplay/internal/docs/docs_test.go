@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/genplay-dev/genplay/core"
 )
 
 const kernel = `define spir_kernel void @k(ptr addrspace(1) %p, i32 %n) {
@@ -77,6 +79,22 @@ func TestADemoCarriesItsSourceAndItsOutput(t *testing.T) {
 	expectAll(t, page, `<gen-play target="skl" simd="8">`, `<span class="code-keyword">xor</span>`, `href="play/index.html#1:`)
 	if tied := texts(page, `<span class="tie tie-0">(.*?)\n`); len(tied) != 2 || !strings.Contains(tied[0], "%x = xor") || !strings.Contains(tied[1], "xor (1|M0)") {
 		t.Errorf("the first colour is on %q", tied)
+	}
+}
+
+func TestOptionsAreThoseOfALink(t *testing.T) {
+	const others = "fastMath,rounding=zero,calls=stack,subGroupSize=8,workGroupSize=16x2x1"
+	m, err := readMarking([]string{"llvm", "demo", "options=" + others})
+	want := core.Options{Target: "tgllp", FastMath: true, Rounding: "zero", Calls: "stack", SubGroupSize: 8, WorkGroupSize: [3]int{16, 2, 1}}
+	if diff := cmp.Diff(want, m.Options); diff != "" || err != nil {
+		t.Error(diff, err)
+	}
+	page := build(t, map[string]string{"index.md": fenced("llvm demo options="+others, kernel)}).Files["index.html"]
+	expectAll(t, page, `options="`+others+`"`, "tgllp, SIMD8")
+	for _, word := range []string{"fast", "original=text", "rounding", "mad=often"} {
+		if _, err := readMarking([]string{"llvm", "demo", "options=" + word}); err == nil {
+			t.Errorf("%s was taken", word)
+		}
 	}
 }
 

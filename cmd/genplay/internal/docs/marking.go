@@ -1,0 +1,84 @@
+package docs
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/genplay-dev/genplay/cmd/genplay/internal/link"
+	"github.com/genplay-dev/genplay/core"
+	"github.com/genplay-dev/genplay/core/panels"
+)
+
+// demoMark is the second word after a demo's fence. GitHub reads only the first, the language.
+const demoMark = "demo"
+
+// marking is what the words after a demo's fence say.
+type marking struct {
+	core.Options
+	panels.View
+	// Language is empty for LLVM IR, as in a link.
+	Language string
+	// Others is the value of options=, as it was written.
+	Others string
+}
+
+// readMarking reads the language, the mark, and options as NAME=VALUE.
+func readMarking(words []string) (m marking, err error) {
+	switch strings.ToLower(words[0]) {
+	case "llvm", "ll":
+	case "opencl", "c":
+		m.Language = "opencl"
+	default:
+		return m, fmt.Errorf("a demo is written in llvm or opencl, and not in %s", words[0])
+	}
+	var simd string
+	options := map[string]*string{
+		"target": &m.Target, "simd": &simd, "kernel": &m.Kernel, "options": &m.Others, "show": &m.Show, "passes": &m.Passes,
+	}
+	for _, word := range words[2:] {
+		name, value, _ := strings.Cut(word, "=")
+		if options[name] == nil || value == "" {
+			return m, fmt.Errorf("%q is not an option: a demo takes target=, simd=, kernel=, options=, show= and passes=", word)
+		}
+		*options[name] = strings.Trim(value, `"'`)
+	}
+	m.Target = cmp.Or(m.Target, core.DefaultTarget)
+	if m.SIMD, err = strconv.Atoi(cmp.Or(simd, "0")); err != nil {
+		return m, fmt.Errorf("simd takes a number, and not %q", simd)
+	}
+	for word := range strings.FieldsFuncSeq(m.Others, func(char rune) bool { return char == ',' }) {
+		if m.setOther(word) != nil {
+			return m, fmt.Errorf("options= does not take %q: it takes words such as fastMath and rounding=zero", word)
+		}
+	}
+	return m, nil
+}
+
+// setOther reads one word of options=, which spells a key of a link's JSON. See web/src/embed/options.ts.
+func (m *marking) setOther(word string) error {
+	name, text, hasValue := strings.Cut(word, "=")
+	var value any = true
+	if numbers := json.RawMessage(strings.ReplaceAll(text, "x", ",")); json.Valid(numbers) {
+		value = numbers
+	} else if list := json.RawMessage("[" + string(numbers) + "]"); hasValue && json.Valid(list) {
+		value = list
+	} else if hasValue {
+		value = text
+	}
+	data, err := json.Marshal(map[string]any{name: value})
+	if err != nil {
+		return err
+	}
+	// The first reading turns away the members of core.Options that a link's options lack.
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	var allowed struct {
+		link.Options
+		Calls string
+	}
+	return cmp.Or(decoder.Decode(&allowed), json.Unmarshal(data, &m.Options))
+}

@@ -175,7 +175,7 @@ test("a demo whose compiler is missing keeps its text, and can try again", async
   const demo = page.locator("gen-play");
   for (const missing of ["**/frame-*.html", "**/*.wasm"]) {
     await page.route(missing, (route) => route.fulfill({ status: 404, body: "Not found" }));
-    await retype(demo, "%mixed = xor", "%mixed = xor i32 %prime, 7001");
+    await retype(demo, "%mixed = xor", `%mixed = xor i32 %prime, 7001 ; without ${missing}`);
     await expect(
       app.button(missing.endsWith("wasm") ? /Check the connection/ : /could not be loaded from/),
     ).toBeVisible();
@@ -212,7 +212,8 @@ for (const colorScheme of ["light", "dark"] as const) {
     await publish(page, other, both, `<meta name="color-scheme" content="light dark">`);
     await page.locator("iframe").scrollIntoViewIfNeeded();
     await expect(outputOf(page.frameLocator("iframe"))).toBeVisible();
-    await expect(page.locator("gen-play .demo")).toHaveCSS("color-scheme", "light dark");
+    const paper = colorScheme === "dark" ? "rgb(20, 23, 28)" : "rgb(255, 255, 255)";
+await expect(page.locator("gen-play .demo-pane").first()).toHaveCSS("background-color", paper);
     await expectAccessible(page);
   });
 }

@@ -213,7 +213,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     await page.locator("iframe").scrollIntoViewIfNeeded();
     await expect(outputOf(page.frameLocator("iframe"))).toBeVisible();
     const paper = colorScheme === "dark" ? "rgb(20, 23, 28)" : "rgb(255, 255, 255)";
-await expect(page.locator("gen-play .demo-pane").first()).toHaveCSS("background-color", paper);
+    await expect(page.locator("gen-play .demo-pane").first()).toHaveCSS("background-color", paper);
     await expectAccessible(page);
   });
 }

@@ -9,7 +9,7 @@ const link = (fields: object) => `#1:${deflateRawSync(JSON.stringify(fields)).to
 
 // People hold links like these. Add a row for each new form or key, and never change one.
 test("every released form of link opens", async ({ app, page }) => {
-  for (const { form, fragment, text, pickers, panels, line } of released) {
+  for (const { form, fragment, text, pickers, panels, line, shows = "" } of released) {
     await test.step(form, async () => {
       await page.goto("about:blank");
       await app.open(`#${fragment}`);
@@ -18,6 +18,7 @@ test("every released form of link opens", async ({ app, page }) => {
       for (const [name, value] of Object.entries(pickers)) await expect(app.picker(name)).toHaveValue(value);
       await expect(app.panel("Editor").locator(".cm-activeLineGutter")).toHaveText(String(line));
       await expect(page.locator(".pane:not([aria-label=Editor]) .switcher h2")).toHaveText(panels);
+      await expect(page.getByRole("main")).toContainText(shows);
     });
   }
 });

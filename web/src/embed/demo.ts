@@ -3,6 +3,7 @@
 import type { ListingData, Request } from "../compiler/protocol.ts";
 import type { Fields } from "../session/fragment.ts";
 import type { Language } from "../session/language.ts";
+import { restoreOptions } from "../session/options.ts";
 import { readOptions, spellOptions } from "./options.ts";
 
 /** The element's attributes, which are also the keys of its link and the options after a Markdown fence. */
@@ -44,8 +45,8 @@ export function demoFromFields(fields: Fields): Demo {
   const { source, output, origins } = fields;
   return {
     ...(Object.fromEntries(optionNames.map((name) => [name, option(name)])) as DemoOptions),
-    // A link of the playground has them in two keys.
-    options: option("options") || spellOptions({ ...(fields.options as object), calls: fields.calls }),
+    // A link of the playground has them as an object.
+    options: option("options") || spellOptions(restoreOptions(fields.options)),
     source: source.replace(/\r\n?/g, "\n").replace(/\n$/, ""),
     listing:
       typeof output === "string"
@@ -78,11 +79,10 @@ export function sessionFields(demo: Demo) {
     target,
     simd: Number(simd) || 0,
     kernel,
-    ...readOptions(options),
+    options: readOptions(options),
   };
 }
 
 export function requestFor(demo: Demo): Request {
-  // The compiler reports any value that it does not know.
-  return { ...sessionFields(demo), panels: [], view: { show: demo.show, passes: demo.passes } } as Request;
+  return { ...sessionFields(demo), panels: [], view: { show: demo.show, passes: demo.passes } };
 }

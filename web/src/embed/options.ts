@@ -1,14 +1,11 @@
-// A demo's `options`: all the options of a link that have no attribute of their own, in one word such as
-// "fastMath,rounding=zero,workGroupSize=16x1x1". cmd/genplay/internal/docs/marking.go reads it too.
+// A demo spells a link's `options` as one word, such as "fastMath,rounding=zero,workGroupSize=16x1x1".
+// cmd/genplay/internal/docs/marking.go reads that too.
 
-type Values = Record<string, unknown>;
+import type { CodeOptions } from "../session/options.ts";
 
-export function spellOptions({ calls, ...others }: Values): string {
-  const word = ([name, value]: [string, unknown]) =>
-    value === true ? name : `${name}=${[value].flat().join("x")}`;
-  return Object.entries({ ...others, calls: calls !== "auto" && calls })
-    .filter(([, value]) => value)
-    .map(word)
+export function spellOptions(options: CodeOptions = {}): string {
+  return Object.entries(options)
+    .map(([name, value]) => (value === true ? name : `${name}=${[value].flat().join("x")}`))
     .join(",");
 }
 
@@ -18,14 +15,11 @@ function readValue(text: string | undefined): unknown {
   return text.includes("x") ? text.split("x").map(Number) : Number(text);
 }
 
-/** Gives the two keys that links and requests have for them. */
-export function readOptions(text: string): { calls: unknown; options: Values } {
+/** Checks nothing: the compiler reports a value that it does not know. */
+export function readOptions(text: string): CodeOptions {
   const pairs = text
     .split(/[\s,]+/)
     .filter(Boolean)
     .map((word) => word.split("="));
-  const { calls = "auto", ...options } = Object.fromEntries(
-    pairs.map(([name, value]) => [name, readValue(value)]),
-  );
-  return { calls, options };
+  return Object.fromEntries(pairs.map(([name, value]) => [name, readValue(value)]));
 }

@@ -76,9 +76,5 @@ func (m *marking) setOther(word string) error {
 	// The first reading turns away the members of core.Options that a link's options lack.
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	var allowed struct {
-		link.Options
-		Calls string
-	}
-	return cmp.Or(decoder.Decode(&allowed), json.Unmarshal(data, &m.Options))
+	return cmp.Or(decoder.Decode(&link.Options{}), json.Unmarshal(data, &m.Options))
 }

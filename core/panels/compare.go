@@ -3,6 +3,7 @@ package panels
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 )
@@ -105,5 +106,17 @@ func describeSide(u *pipeline.Unit, k *pipeline.Kernel) side {
 		return side{Target: u.Target.Name, Problem: "there is no kernel"}
 	}
 	code, _ := tiedAssembly(k)
+	code.Text = squeeze(code.Text)
 	return side{Target: u.Target.Name, Kernel: k.Name, SIMD: k.SIMD, GRFBytes: u.Target.GRFBytes, Code: code.capped(), Differing: []int{}}
+}
+
+// squeeze drops the alignment of assembly, for which half a panel has no room.
+func squeeze(assembly string) string {
+	lines := strings.Split(assembly, "\n")
+	for i, line := range lines {
+		if lines[i] = strings.Join(strings.Fields(line), " "); strings.HasPrefix(line, " ") {
+			lines[i] = "    " + lines[i]
+		}
+	}
+	return strings.Join(lines, "\n")
 }

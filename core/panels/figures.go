@@ -1,8 +1,6 @@
 package panels
 
 import (
-	"slices"
-
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -21,7 +19,6 @@ type figure struct {
 // measured is a kernel with what is found by going through its instructions.
 type measured struct {
 	*pipeline.Kernel
-	target                          *target.Target
 	cycles                          []int
 	totalCycles, codeBytes          int
 	messages, spillMoves, peakInUse int
@@ -31,12 +28,13 @@ func measure(t *target.Target, k *pipeline.Kernel) *measured {
 	if k == nil {
 		return nil
 	}
-	m := &measured{Kernel: k, target: t, peakInUse: int(slices.Max(k.Finished.Pressure))}
+	m := &measured{Kernel: k}
 	m.cycles, m.totalCycles = gen.EstimateCycles(t, k.Finished.Insts)
 	for i := range k.Finished.Insts {
 		in := &k.Finished.Insts[i]
 		m.codeBytes += in.Size()
-		if isSpill, _ := spillTraffic(t, k, in); isSpill {
+		m.peakInUse = max(m.peakInUse, int(k.Finished.Pressure[i].InUse))
+		if isSpill(k, i) {
 			m.spillMoves++
 		} else if in.Op.IsSend() {
 			m.messages++

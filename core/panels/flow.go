@@ -6,11 +6,12 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/shader"
 )
 
 // flowData is the graph that the back end is given, so optimization has had its way with it.
 type flowData struct {
-	// Blocks is in the order in which a thread runs them.
+	// Blocks is in the order in which a thread runs them. Those of functions follow the kernel's.
 	Blocks []flowBlock `json:"blocks"`
 	// Loops has each loop before those inside it.
 	Loops []flowLoop `json:"loops"`
@@ -18,10 +19,10 @@ type flowData struct {
 }
 
 type flowBlock struct {
+	// Name is the function's, for its entry.
 	Name string `json:"name"`
 	// Lines lists the source lines of its instructions, in rising order.
-	Lines []int32 `json:"lines"`
-	// Successors has the block for a true condition first.
+	Lines      []int32 `json:"lines"`
 	Successors []int32 `json:"successors"`
 	Divergent  bool    `json:"divergent"`
 	BranchLine int32   `json:"branchLine"`
@@ -30,8 +31,7 @@ type flowBlock struct {
 }
 
 type flowLoop struct {
-	Header int32 `json:"header"`
-	Parent int   `json:"parent"`
+	Parent int `json:"parent"`
 	// Divergent says that channels may leave it in different iterations.
 	Divergent   bool `json:"divergent"`
 	Irreducible bool `json:"irreducible"`
@@ -53,26 +53,35 @@ func (w *flowWatcher) data(_ *pipeline.Unit, k *pipeline.Kernel) any {
 	if k == nil {
 		return data
 	}
-	nest := analysis.Loops(k.Func)
-	index := map[*analysis.Loop]int{nil: -1}
-	for i, l := range nest.Loops {
-		index[l] = i
-		data.Loops = append(data.Loops, flowLoop{l.Header.ID, index[l.Parent], k.Shader.Ragged(l), l.Irreducible})
+	for _, part := range k.Shader.WithFunctions() {
+		data.add(part)
 	}
-	for _, b := range k.Func.Blocks {
+	data.Marks = markLines(w.written, k)
+	return data
+}
+
+// add appends the graph of one function.
+func (data *flowData) add(part *shader.Shader) {
+	f, first := part.Func(), int32(len(data.Blocks))
+	nest := analysis.Loops(f)
+	index := map[*analysis.Loop]int{nil: -1}
+	for _, l := range nest.Loops {
+		index[l] = len(data.Loops)
+		data.Loops = append(data.Loops, flowLoop{index[l.Parent], part.Ragged(l), l.Irreducible})
+	}
+	for _, b := range f.Blocks {
 		branch := b.Terminator()
 		block := flowBlock{
 			Name: b.Name, Lines: sourceLines(b), Successors: []int32{}, BranchLine: branch.Pos.Line, Loop: index[nest.Innermost(b)],
 		}
 		for _, succ := range b.Succs {
-			block.Successors = append(block.Successors, succ.ID)
+			block.Successors = append(block.Successors, first+succ.ID)
 		}
 		block.Successors = slices.Compact(block.Successors)
-		block.Divergent = len(block.Successors) > 1 && !k.Shader.Uniform(branch)
+		block.Divergent = len(block.Successors) > 1 && !part.Uniform(branch)
 		data.Blocks = append(data.Blocks, block)
 	}
-	data.Marks = markLines(w.written, k)
-	return data
+	data.Blocks[first].Name = "@" + f.Name
 }
 
 func sourceLines(b *ir.Block) []int32 {

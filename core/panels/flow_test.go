@@ -93,7 +93,7 @@ func TestBranchesAndLoopsSayWhetherTheyDiverge(t *testing.T) {
 	if diff := cmp.Diff(map[int32]bool{22: true, 27: false}, branches); diff != "" {
 		t.Error(diff)
 	}
-	if l := data.Loops; len(l) != 2 || l[0].Divergent || !l[1].Divergent || l[1].Parent != 0 || data.Blocks[l[1].Header].Loop != 1 {
+	if l := data.Loops; len(l) != 2 || l[0].Divergent || !l[1].Divergent || l[1].Parent != 0 || data.Blocks[2].Loop != 1 {
 		t.Errorf("the loops are %+v", l)
 	}
 }

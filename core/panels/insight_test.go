@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/genplay-dev/genplay/core"
+	"github.com/genplay-dev/genplay/core/internal/gen"
 )
 
 // panelOf asks for one panel, and reads its data back as the page would.
@@ -180,5 +182,44 @@ func TestThePanelsAboutAKernelDoWithoutOne(t *testing.T) {
 		if data := panelOf[map[string]any](t, name, request{Source: "@x = addrspace(1) global i32 1"}); data == nil {
 			t.Errorf("%s has no data", name)
 		}
+	}
+}
+
+func TestThePageHasHelpForEveryOpcode(t *testing.T) {
+	help, err := os.ReadFile("../../web/src/help/opcodes.ts")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for op := range gen.Op(gen.OpCount) {
+		if !regexp.MustCompile(`(?m)^  "?` + op.String() + `[.:]`).Match(help) {
+			t.Errorf("%s has no help", op)
+		}
+	}
+}
+
+func TestFunctionsAreShownWithTheirKernel(t *testing.T) {
+	r := request{Source: `define spir_kernel void @k(ptr addrspace(1) %out, i32 %n) {
+  %x = call i32 @down(i32 %n)
+  store i32 %x, ptr addrspace(1) %out
+  ret void
+}
+define i32 @down(i32 %n) {
+  %done = icmp eq i32 %n, 0
+  br i1 %done, label %stop, label %more
+more:
+  %half = lshr i32 %n, 1
+  %rest = call i32 @down(i32 %half)
+  %mixed = xor i32 %rest, %n
+  ret i32 %mixed
+stop:
+  ret i32 1
+}`}
+	if line := originOf(t, panelOf[tiedText](t, "visa", r), "xor "); line != 12 {
+		t.Errorf("the xor comes from line %d", line)
+	}
+	flow := panelOf[flowData](t, "flow", r)
+	entry := slices.IndexFunc(flow.Blocks, func(b flowBlock) bool { return b.Name == "@down" })
+	if entry < 1 || int(slices.Min(flow.Blocks[entry].Successors)) <= entry || !slices.Contains(flow.Marks, lineMark{12, "varying"}) {
+		t.Errorf("got %+v", flow)
 	}
 }

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/genplay-dev/genplay/core/internal/finalize"
-	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
-	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
 type pressureData struct {
@@ -42,18 +39,17 @@ func pressurePanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 	data.Code, data.Live = code, make([]uint16, len(code.Origins))
 	sites := map[int32]int{}
 	for i, line := range lines {
-		if data.Live[line] = k.Finished.Pressure[i]; data.Live[line] > data.Live[data.Peak] {
+		if data.Live[line] = k.Finished.Pressure[i].InUse; data.Live[line] > data.Live[data.Peak] {
 			data.Peak = line
 		}
-		isSpill, write := spillTraffic(u.Target, k, &k.Finished.Insts[i])
-		if !isSpill {
+		if !isSpill(k, i) {
 			continue
 		}
 		origin := code.Origins[line]
 		if _, seen := sites[origin]; !seen {
 			sites[origin], data.Spills = len(data.Spills), append(data.Spills, spillSite{Line: origin})
 		}
-		if site := &data.Spills[sites[origin]]; write {
+		if site := &data.Spills[sites[origin]]; k.Finished.Insts[i].Message.DstLen() == 0 {
 			data.Stores, site.Stores = append(data.Stores, line), site.Stores+1
 		} else {
 			data.Fills, site.Fills = append(data.Fills, line), site.Fills+1
@@ -63,11 +59,7 @@ func pressurePanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 	return data
 }
 
-// spillTraffic reports whether an instruction moves a spilled value, and whether it stores it.
-func spillTraffic(t *target.Target, k *pipeline.Kernel, in *gen.Inst) (isSpill, write bool) {
-	if !in.Op.IsSend() {
-		return false, false
-	}
-	r, err := in.Request(t)
-	return err == nil && (r.Kind == gen.MsgScratch && r.Offset < k.SpillBytes || finalize.SpillsToFrame(r)), r.Write
+// isSpill reports whether instruction i moves a spilled value, either way.
+func isSpill(k *pipeline.Kernel, i int) bool {
+	return k.Finished.Pressure[i].Spill && k.Finished.Insts[i].Op.IsSend()
 }

@@ -63,8 +63,8 @@ type recorder struct {
 	runs  map[string]int
 	// remarks counts those of the stages so far.
 	remarks int
-	// interesting says that what is shown is more than the parsed text.
-	interesting bool
+	// settled says that only the chosen stage may replace the one that is shown.
+	settled bool
 }
 
 func (r *recorder) observe(stage pipeline.Stage) {
@@ -91,10 +91,8 @@ func (r *recorder) observe(stage pipeline.Stage) {
 			row.Removed++
 		}
 	}
-	// Reading the metadata changes every module, and says little about any.
-	interesting := len(changes) > 0 && len(r.Stages) > 1
-	if row.ID == r.choice.ID || len(r.Stages) == 0 || interesting && !r.interesting {
-		r.interesting = interesting || row.ID == r.choice.ID
+	if wanted := row.ID == r.choice.ID || len(changes) > 0 && !r.settled; wanted || len(r.Stages) == 0 {
+		r.settled = wanted
 		r.show(row.ID, stage, code, changes)
 	}
 	r.Stages, r.last, r.remarks = append(r.Stages, row), code, len(stage.Unit.Remarks)
@@ -115,15 +113,15 @@ func (r *recorder) nextID(stage pipeline.Stage) string {
 }
 
 func (r *recorder) print(stage pipeline.Stage) (language string, code tiedText) {
-	switch u := stage.Unit; {
+	switch {
 	case stage.Code != nil:
 		return "visa", tiedVISA(stage.Text(), stage.Code)
 	case stage.Kernel != "":
 		// The assembly is taken from the finished kernel, and only if it is shown.
 		return "gen", tiedText{}
 	default:
-		u.WriteMetadata()
-		return "llvm", tiedIR(r.names.Print(u.Module), u.Module)
+		// Not the stage's own text, which renumbers values and has hundreds of lines of !IGCMetadata.
+		return "llvm", tiedIR(r.names.Print(stage.Unit.Module), stage.Unit.Module)
 	}
 }
 

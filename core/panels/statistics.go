@@ -52,7 +52,7 @@ func statisticsPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 	data := statisticsData{Mix: instructionMix(chosen), Lines: costliest(chosen)}
 	var kernels []*measured
 	for _, simd := range u.Target.Widths {
-		v, m := variant{simd, simd == k.SIMD, outcome(k, simd)}, chosen
+		v, m := variant{simd, simd == k.SIMD, outcome(u, k, simd)}, chosen
 		if !v.Chosen {
 			other, fault := u.AtWidth(k, simd)
 			if m = measure(u.Target, other); fault != nil {
@@ -65,19 +65,27 @@ func statisticsPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 	return data
 }
 
-func outcome(k *pipeline.Kernel, simd int) string {
+func outcome(u *pipeline.Unit, k *pipeline.Kernel, simd int) string {
 	for _, v := range k.Variants {
 		if v.SIMD == simd {
 			return v.Outcome
 		}
 	}
-	return "not considered"
+	switch {
+	case u.Metadata().Entry(k.Func).SubGroupSize != 0:
+		return "not allowed: the kernel requires another sub-group size"
+	case u.SIMD != 0:
+		return "not asked for"
+	case simd < k.SIMD:
+		return "not tried: a wider one fits"
+	}
+	return "ruled out by the work-group size or by private memory"
 }
 
 func instructionMix(m *measured) (mix []kindShare) {
 	for i := range m.Finished.Insts {
 		in := &m.Finished.Insts[i]
-		kind := kindOf(m, in)
+		kind := kindOf(in, isSpill(m.Kernel, i))
 		at := slices.IndexFunc(mix, func(s kindShare) bool { return s.Kind == kind })
 		if at < 0 {
 			at, mix = len(mix), append(mix, kindShare{Kind: kind, Opcodes: map[string]int{}})
@@ -90,9 +98,9 @@ func instructionMix(m *measured) (mix []kindShare) {
 	return mix
 }
 
-func kindOf(m *measured, in *gen.Inst) string {
-	switch isSpill, _ := spillTraffic(m.target, m.Kernel, in); {
-	case isSpill:
+func kindOf(in *gen.Inst, spill bool) string {
+	switch {
+	case spill:
 		return "Spills and fills"
 	case in.Op.IsSend():
 		return "Messages"

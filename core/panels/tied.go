@@ -61,9 +61,11 @@ func tiedIR(text string, m *ir.Module) tiedText {
 
 func tiedVISA(text string, code *visa.Kernel) tiedText {
 	var origins []int32
-	for _, b := range code.Blocks {
-		for _, in := range b.Insts {
-			origins = append(origins, in.Pos.Line)
+	for _, part := range code.WithFunctions() {
+		for _, b := range part.Blocks {
+			for _, in := range b.Insts {
+				origins = append(origins, in.Pos.Line)
+			}
 		}
 	}
 	return tie(text, origins, func(line string) bool { return line[0] == ' ' })

@@ -93,13 +93,13 @@ func markOf(s *shader.Shader, v *ir.Value) mark {
 func markLines(written []writtenFunc, k *pipeline.Kernel) []lineMark {
 	s, marks := findSurvivors(k), map[int32]mark{}
 	for _, w := range written {
-		inlined := slices.ContainsFunc(w.values, func(v writtenValue) bool { return s.byLine[v.line] != unmarked })
-		if w.f != k.Func && (w.f.Kernel || !inlined) {
+		isCallee := w.f != k.Func
+		if isCallee && !slices.ContainsFunc(w.values, func(v writtenValue) bool { return s.byLine[v.line] != unmarked }) {
 			continue
 		}
 		for _, v := range w.values {
 			m := s.fateOf(v)
-			if w.f != k.Func {
+			if isCallee {
 				// Each call has its own copy, and they may differ.
 				m = max(m, s.byLine[v.line])
 			}

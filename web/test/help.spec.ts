@@ -1,5 +1,8 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { explain } from "../src/help/explain.ts";
+import { genplay } from "./playground.ts";
+import { root } from "./site.ts";
 
 const at = (line: string, word: string) => explain(line, line.indexOf(word), 32);
 
@@ -39,16 +42,40 @@ test("a region's picture holds the elements that it touches", () => {
 
 test("a send's descriptors are decoded, with the unit in the opcode or in the descriptor", () => {
   for (const line of [
-    "send.dc1 (16|M0) null r1 r3 0x80 0x04025EFE",
-    "sends (16|M0) null:w r1 r3 0x8C 0x04025EFE",
+    "send.dc1 (16|M0) null r1 r3 0x80 0x04025EFE // untyped write x, SIMD16, SLM",
+    "sends (16|M0) null:w r1 r3 0x8C 0x04025EFE // untyped write x, SIMD16, SLM",
   ]) {
     expect(Object.fromEntries(at(line, "0x04")?.facts ?? [])).toEqual({
       Unit: "data port 1",
-      Message: "write of up to four dwords a channel",
-      Surface: "shared local memory",
+      Message: "untyped write x, SIMD16, SLM",
+      Access: expect.stringContaining("a dword for each letter"),
+      Address: expect.stringContaining("shared local memory"),
       src0: "2 registers",
       src1: "2 registers",
       Reply: "0 registers",
     });
   }
 });
+
+test("a newer GPU's send gives its second payload's length after the register", () => {
+  const line = "send.ugm (16|M0) null r4 r2:2 0x0 0x64000504 {$10} // store 1 dword, SIMD16, BTI 3";
+  expect(Object.fromEntries(at(line, "0x64")?.facts ?? [])).toMatchObject({
+    Address: "within the surface at entry 3 of the binding table",
+    src1: "2 registers",
+  });
+});
+
+for (const target of ["skl", "tgllp", "dg2", "pvc"]) {
+  test(`every word of the gallery's code for ${target} has help`, () => {
+    const examples = readdirSync(`${root}/web/examples`).filter((name) => name.endsWith(".ll"));
+    const unexplained = examples
+      .map((name) => readFileSync(`${root}/web/examples/${name}`, "utf8"))
+      .flatMap((source) => genplay(source, "compile", "--target", target, "-").split("\n"))
+      .flatMap((line) =>
+        [...line.replace(/\/\/.*/, "").matchAll(/[\w$@]+/g)]
+          .filter(({ index }) => !explain(line, index, 32))
+          .map(([word]) => `${word} in ${line}`),
+      );
+    expect(unexplained).toEqual([]);
+  });
+}

@@ -36,7 +36,7 @@ func emit(k *visa.Kernel, a *Allocation) *Code {
 		}
 	}
 	e.code = &Code{
-		Insts: make([]gen.Inst, 0, count), Origins: make([]diag.Pos, 0, count), Pressure: make([]uint16, 0, count),
+		Insts: make([]gen.Inst, 0, count), Origins: make([]diag.Pos, 0, count), Pressure: make([]Pressure, 0, count),
 		SpillBytes: (a.SpillBytes + spillAlign - 1) &^ (spillAlign - 1), SecondEntry: len(localIDs),
 	}
 	for _, in := range append(localIDs, crossThread...) {
@@ -49,6 +49,7 @@ func emit(k *visa.Kernel, a *Allocation) *Code {
 		}
 		for i, in := range b.Insts {
 			e.append(e.machine(block, in), in.Pos, first+i)
+			e.code.Pressure[len(e.code.Pressure)-1].Spill = in.Spill
 		}
 	}
 	return e.code
@@ -57,7 +58,7 @@ func emit(k *visa.Kernel, a *Allocation) *Code {
 func (e *emitter) append(in gen.Inst, origin diag.Pos, index int) {
 	e.code.Insts = append(e.code.Insts, in)
 	e.code.Origins = append(e.code.Origins, origin)
-	e.code.Pressure = append(e.code.Pressure, uint16(registersFor(e.Kernel, e.liveBytes[index])))
+	e.code.Pressure = append(e.code.Pressure, Pressure{InUse: uint16(registersFor(e.Kernel, e.liveBytes[index]))})
 }
 
 // nextOrigin is the position of the first instruction at or after the start of a block.

@@ -13,8 +13,8 @@ type Code struct {
 	Insts []gen.Inst
 	// Origins has the source position of each instruction.
 	Origins []diag.Pos
-	// Pressure has the number of registers in use at each instruction.
-	Pressure []uint16
+	// Pressure has the state of the registers at each instruction.
+	Pressure []Pressure
 	Fixups   []Fixup
 	// SecondEntry is the instruction to start at if the local IDs are already in their registers.
 	SecondEntry int
@@ -24,6 +24,13 @@ type Code struct {
 	// Functions lists those that follow the kernel, and StackBytes is the scratch for their frames.
 	Functions  []Function
 	StackBytes int
+}
+
+// Pressure is the demand for registers at an instruction.
+type Pressure struct {
+	InUse uint16
+	// Spill marks a send that moves a spilled value to or from scratch, and the waits put before it.
+	Spill bool
 }
 
 // Fixup asks the loader to complete the immediate of an instruction.

@@ -125,7 +125,7 @@ const entryAlign = 4
 func (s *scoreboarder) annotate(waits []waitSet) {
 	old, code := *s.code, s.code
 	n := len(old.Insts) + len(old.Insts)/8
-	code.Insts, code.Origins, code.Pressure = make([]gen.Inst, 0, n), make([]diag.Pos, 0, n), make([]uint16, 0, n)
+	code.Insts, code.Origins, code.Pressure = make([]gen.Inst, 0, n), make([]diag.Pos, 0, n), make([]Pressure, 0, n)
 	start := make([]int32, len(old.Insts)+1)
 	for i := range old.Insts {
 		in, w := old.Insts[i], waits[i]

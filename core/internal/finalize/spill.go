@@ -151,6 +151,7 @@ func (s *spiller) transfer(origin *visa.Inst, h *home, span gen.Span, write bool
 		default:
 			s.keep(s.request(origin, lanes, request, temp, s.header()))
 		}
+		s.out[len(s.out)-1].Spill = true
 		span.Start += blocks * scratchBlock
 	}
 }

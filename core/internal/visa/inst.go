@@ -30,6 +30,8 @@ type Inst struct {
 	Options           gen.Options
 	// Harmless marks a send that may run with any address: it changes nothing and cannot fault.
 	Harmless bool
+	// Spill marks a send that moves a spilled value to or from scratch.
+	Spill bool
 	// Flag is read by Pred and written by Cond. The minimum and maximum forms of sel have none.
 	Flag VarID
 	// Target is the index of the block that a branch sends channels to when its predicate holds.

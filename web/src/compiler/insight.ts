@@ -72,7 +72,6 @@ export interface Block {
 }
 
 export interface Loop {
-  header: number;
   parent: number;
   divergent: boolean;
   irreducible: boolean;

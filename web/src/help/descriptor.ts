@@ -1,14 +1,16 @@
-// Decodes the descriptors of a send into words.
+// Explains the descriptors of a send. The compiler has decoded them into the comment on its line
+// (gen.Request), so this adds only what those words mean, and the lengths of the payloads.
 
 import { count } from "../format.ts";
 
 /** Gen9 names the unit in the low bits of the extended descriptor, not in the opcode. */
-const gen9Units: Record<number, string> = { 2: "smpl", 3: "gtwy", 7: "ts", 10: "dc0", 12: "dc1" };
+const gen9Units: Record<number, string> = { 2: "smpl", 3: "gtwy", 7: "ts", 9: "dcro", 10: "dc0", 12: "dc1" };
 
 const units: Record<string, string> = {
   smpl: "the sampler",
   gtwy: "the gateway, which runs barriers",
   ts: "the thread spawner",
+  dcro: "the constant cache",
   dc0: "data port 0",
   dc1: "data port 1",
   ugm: "global memory",
@@ -16,41 +18,21 @@ const units: Record<string, string> = {
   tgm: "typed memory",
 };
 
-const dataPortMessages: Record<string, Record<number, string>> = {
-  dc0: {
-    0: "block read",
-    1: "block read at a byte address",
-    4: "scattered read of 1, 2 or 4 bytes a channel",
-    7: "memory fence",
-    8: "block write",
-    12: "scattered write of 1, 2 or 4 bytes a channel",
-  },
-  dc1: {
-    1: "read of up to four dwords a channel",
-    2: "integer atomic",
-    5: "typed read",
-    9: "write of up to four dwords a channel",
-    13: "typed write",
-    16: "scattered read, 64-bit addresses",
-    17: "read of up to four dwords a channel, 64-bit addresses",
-    18: "integer atomic, 64-bit addresses",
-    20: "block read, 64-bit address",
-    21: "block write, 64-bit address",
-    25: "write of up to four dwords a channel, 64-bit addresses",
-    26: "scattered write, 64-bit addresses",
-    27: "float atomic",
-    29: "float atomic, 64-bit addresses",
-  },
-};
-
-const surfaces: Record<number, string> = {
-  252: "bindless",
-  253: "any address (stateless)",
-  254: "shared local memory",
-  255: "any address (stateless)",
-};
-
-const cacheOperations: Record<number, string> = { 0: "load", 2: "load", 4: "store", 6: "store", 31: "fence" };
+/** The words of a decoded request. Of those with one heading, the first that matches counts. */
+const glossary: [heading: string, pattern: RegExp, meaning: string][] = [
+  ["Access", /untyped/, "a dword for each letter of xyzw, from each channel's own address onward"],
+  ["Access", /typed/, "a pixel for each channel, converted to or from the image's format"],
+  ["Access", /scratch/, "whole registers, in the thread's own memory: a spill or a fill"],
+  ["Access", /block/, "one run of bytes for the whole thread, at a single address"],
+  ["Access", /atomic/, "each channel updates its own address, with nothing in between"],
+  ["Access", /scattered|(?:load|store) (?!pixel)/, "each channel has its own address"],
+  ["Access", /fence/, "replies once the thread's earlier accesses can be seen by others"],
+  ["Address", /A64/, "64 bits, anywhere in memory"],
+  ["Address", /, SLM/, "an offset in the work-group's shared local memory"],
+  ["Address", /BTI (\d+)/, "within the surface at entry $1 of the binding table"],
+  ["Address", /stateless/, "32 bits, with no surface to bound it"],
+  ["Address", /bindless|surface state/, "within a surface that the extended descriptor names"],
+];
 
 export type Fact = [name: string, value: string];
 
@@ -58,30 +40,19 @@ function bits(value: number, high: number, low: number): number {
   return (value >>> low) & (2 ** (high - low + 1) - 1);
 }
 
-/** `suffix` is what follows the opcode's dot, if anything does. */
-export function describeMessage(suffix: string | undefined, extended: number, descriptor: number): Fact[] {
-  const unit = suffix ?? gen9Units[bits(extended, 3, 0)] ?? "";
-  const facts: Fact[] = [["Unit", units[unit] ?? (unit || "unknown")], ...operation(unit, descriptor)];
-  facts.push(["src0", count(bits(descriptor, 28, 25), "register")]);
-  if (bits(extended, 10, 6)) facts.push(["src1", count(bits(extended, 10, 6), "register")]);
-  facts.push(["Reply", count(bits(descriptor, 24, 20), "register")]);
-  return facts;
-}
-
-function operation(unit: string, descriptor: number): Fact[] {
-  if (unit === "ugm" || unit === "slm" || unit === "tgm") {
-    return [["Message", cacheOperations[bits(descriptor, 5, 0)] ?? "atomic"]];
+export function describeMessage(line: string, comment: string, extended: number, descriptor: number): Fact[] {
+  const unit = /\bsendc?\.(\w+)/.exec(line)?.[1] ?? gen9Units[bits(extended, 3, 0)] ?? "unknown";
+  const facts = new Map([["Unit", units[unit] ?? unit]]);
+  const request = comment.split(";")[0]?.trim() ?? "";
+  if (request) facts.set("Message", request);
+  for (const [heading, pattern, meaning] of glossary) {
+    const words = pattern.exec(request)?.[0];
+    if (words && !facts.has(heading)) facts.set(heading, words.replace(pattern, meaning));
   }
-  if (unit === "dc0" && bits(descriptor, 18, 18)) {
-    const direction = bits(descriptor, 17, 17) ? "write (a spill)" : "read (a fill)";
-    return [["Message", `scratch ${direction} at byte ${bits(descriptor, 11, 0) * 32}`]];
-  }
-  const message = dataPortMessages[unit]?.[bits(descriptor, 18, 14)];
-  if (!message) return [];
-  if (message === "memory fence") return [["Message", message]];
-  const index = bits(descriptor, 7, 0);
-  return [
-    ["Message", message],
-    ["Surface", surfaces[index] ?? `binding-table entry ${index}`],
-  ];
+  // From Xe-HPG on, the second payload's length follows its register.
+  const second = Number(/\b(?:r\d+|null):(\d+)/.exec(line)?.[1] ?? bits(extended, 10, 6));
+  facts.set("src0", count(bits(descriptor, 28, 25), "register"));
+  if (second) facts.set("src1", count(second, "register"));
+  facts.set("Reply", count(bits(descriptor, 24, 20), "register"));
+  return [...facts];
 }

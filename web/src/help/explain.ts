@@ -20,6 +20,7 @@ export interface Footprint {
 
 interface Context {
   line: string;
+  comment: string;
   grfBytes: number;
 }
 
@@ -41,24 +42,29 @@ const parts: [RegExp, Explainer][] = [
   [/\((\w\w)\)(f\d\.\d)/g, condition],
   [/\(sat\)/g, () => "Saturate: clamps an integer to the range of its type, and a float to 0…1."],
   [/\(abs\)/g, () => "Reads the absolute value of the source, at no cost."],
+  [/-(?=r[\d[]|acc|\(abs)/g, () => "Negates the source, at no cost."],
+  [/~(?=r[\d[]|acc|f\d)/g, () => "Inverts the bits of the source, at no cost."],
+  [/(?<=\b(?:r\d+|null)):(\d+)/g, ([n]) => `The second payload fills ${count(Number(n), "register")}.`],
   [/\br\[(a0\.\d+)(?:,\s*(-?\w+))?\]\S*/g, indirect],
   [/\br(\d+)(?:\.(\d+))?(?:<([\d;,]+)>)?(?::([a-z]+))?/g, generalRegister],
   [/\b(null|ce|ip|(?:acc|a|f|cr|sr|n)(?=\d))[\d.]*(?![a-z_])\S*/g, ([name = ""]) => registers[name]],
-  [/(?<=\bsends?\b.*)(0x[\dA-F]+|a0\.\d+)\s+(0x[\dA-F]+)(?!\S)/gi, message],
+  [/(?<=\bsends?c?\b.*)(0x[\dA-F]+|a0\.\d+)\s+(0x[\dA-F]+)(?!\S)/gi, message],
   [/(?<!\S)-?(\d[\w.+-]*):([a-z]+)/g, immediate],
   [/([AFILM])?@(\d)/g, distance],
   [/\$(\d+)(?:\.(src|dst))?/g, token],
+  [/\b(?:K\d+_)?L\d+\w*/g, () => "A label: a place that branches go to."],
   [/\b([A-Z]\w+)/g, ([word = ""]) => own(controls, word)],
   [/\b(([a-z][a-z\d]*)(?:\.\w+)?)/g, ([whole = "", stem = ""]) => own(opcodes, whole) ?? own(opcodes, stem)],
 ];
 
 /** The help for a column of a line, with the columns that it covers. */
 export function explain(text: string, column: number, grfBytes: number) {
-  const line = text.split("//")[0] ?? "";
+  const [line = "", comment = ""] = text.split("//");
   for (const [pattern, explainer] of parts) {
     for (const match of line.matchAll(pattern)) {
       const to = match.index + match[0].length;
-      const help = match.index <= column && column < to && explainer(match.slice(1), { line, grfBytes });
+      const help =
+        match.index <= column && column < to && explainer(match.slice(1), { line, comment, grfBytes });
       if (!help) continue;
       const title = match[0].trimStart();
       return { from: to - title.length, to, title, ...(typeof help === "string" ? { text: help } : help) };
@@ -137,11 +143,10 @@ function strides(region: string, size: number) {
   return { vertical: a, width: Math.max(b ? a / b : a, 1), horizontal: b };
 }
 
-function message([extended, descriptor]: Groups, { line }: Context): Help {
-  const unit = /\bsend\.(\w+)/.exec(line)?.[1];
+function message([extended, descriptor]: Groups, { line, comment }: Context): Help {
   return {
     text: "The descriptors, which say what the message asks for.",
-    facts: describeMessage(unit, Number(extended) || 0, Number(descriptor)),
+    facts: describeMessage(line, comment, Number(extended) || 0, Number(descriptor)),
   };
 }
 

@@ -23,10 +23,19 @@ export function assemblyHelp(grfBytes: () => number): Extension {
     activateHover(view, position, 1, { until: (transaction) => transaction.selection !== undefined });
     return true;
   };
+  const showAtCursor = (view: EditorView) => {
+    const { head } = view.state.selection.main;
+    const line = view.state.doc.lineAt(head);
+    const help = explain(line.text, head - line.from, grfBytes());
+    // A screen reader does not notice a tooltip.
+    const spoken = [help?.text, ...(help?.facts ?? []).map((fact) => `${fact.join(": ")}.`)].join(" ");
+    view.dispatch({ effects: EditorView.announce.of(spoken) });
+    return showAt(view, head);
+  };
   return [
     tooltip,
     keymap.of([
-      { key: "?", run: (view) => showAt(view, view.state.selection.main.head) },
+      { key: "?", run: showAtCursor },
       { key: "Escape", run: (view) => Boolean(view.dispatch({ effects: closeHoverTooltips })) },
     ]),
     EditorView.domEventObservers({

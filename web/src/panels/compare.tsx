@@ -1,5 +1,5 @@
 import type { EditorView } from "@codemirror/view";
-import { useCallback, useMemo } from "preact/hooks";
+import { useCallback, useMemo, useRef } from "preact/hooks";
 import { Picker } from "../app/Picker.tsx";
 import type { Baseline, CompareData, Figure, Side } from "../compiler/insight.ts";
 import { useLatest } from "../editor/base.ts";
@@ -10,7 +10,7 @@ import type { Ties } from "../editor/ties.ts";
 import { assemblyHelp } from "../help/tooltip.tsx";
 import { release } from "../release.ts";
 import type { PanelProps } from "./panel.ts";
-import { formatFigure, Omitted } from "./parts.tsx";
+import { formatFigure, Omitted, scrollToLine } from "./parts.tsx";
 
 export function Body(props: PanelProps<CompareData>) {
   const { data, session, ties } = props;
@@ -43,7 +43,7 @@ export function Body(props: PanelProps<CompareData>) {
 }
 
 function Controls({ session, onChange }: PanelProps<CompareData>) {
-  const baseline = session.compare ?? {};
+  const { source, compare: baseline = {} } = session;
   const change = (fields: Baseline) => onChange({ compare: { ...baseline, ...fields } });
   const widthsOf = (target = session.target) =>
     [0].concat(release.targets.find(({ name }) => name === target)?.widths ?? []);
@@ -75,7 +75,7 @@ function Controls({ session, onChange }: PanelProps<CompareData>) {
       <button
         type="button"
         class="button outlined"
-        onClick={() => change({ source: pinned ? undefined : session.source })}
+        onClick={() => change({ source: pinned ? undefined : source })}
       >
         {pinned ? "Unpin the text" : "Pin this text"}
       </button>
@@ -113,8 +113,16 @@ function Code({ title, side, shade, ties }: { title: string; side: Side; shade: 
     ],
     [],
   );
+  const revealed = useRef<number | undefined>(undefined);
   // What differs may change though this side's text does not.
-  const redraw = useCallback((view: EditorView) => view.dispatch({}), [side]);
+  const redraw = useCallback(
+    (view: EditorView) => {
+      const [first] = side.differing;
+      view.dispatch(first === undefined || first === revealed.current ? {} : scrollToLine(view, first));
+      revealed.current = first;
+    },
+    [side],
+  );
   return (
     <div class="side">
       <h3 class="heading">

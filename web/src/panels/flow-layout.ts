@@ -9,7 +9,7 @@ export const maxDrawnBlocks = 120;
 export const quotedLines = 6;
 
 // flow.css gives a block's heading and rows these heights.
-const blockWidth = 232;
+const blockWidth = 256;
 const headingHeight = 24;
 const rowHeight = 17;
 
@@ -22,10 +22,7 @@ export interface Box {
 
 export interface Edge {
   from: number;
-  to: number;
   path: string;
-  /** "true" or "false", where there is a choice. */
-  label?: { text: string; at: Point };
 }
 
 export interface Drawing {
@@ -47,7 +44,7 @@ export function shapeOf({ blocks, loops }: FlowData): string {
 
 export function draw({ blocks, loops }: FlowData): Drawing {
   const graph = new graphlib.Graph({ compound: true });
-  graph.setGraph({ nodesep: 28, edgesep: 16, ranksep: 30, marginx: 12, marginy: 12 });
+  graph.setGraph({ nodesep: 28, edgesep: 16, ranksep: 36, marginx: 12, marginy: 12 });
   loops.forEach(({ parent }, i) => {
     graph.setNode(`loop${i}`, {});
     if (parent >= 0) graph.setParent(`loop${i}`, `loop${parent}`);
@@ -56,23 +53,18 @@ export function draw({ blocks, loops }: FlowData): Drawing {
     graph.setNode(`block${i}`, { width: blockWidth, height: heightOf(block) });
     if (block.loop >= 0) graph.setParent(`block${i}`, `loop${block.loop}`);
   });
-  const links = blocks.flatMap(({ successors }, from) =>
-    successors.map((to, i) => ({ from, to, text: successors.length > 1 ? String(i === 0) : "" })),
-  );
-  for (const { from, to, text } of links) {
-    graph.setEdge(`block${from}`, `block${to}`, text ? { width: 34, height: 12, labelpos: "c" } : {});
-  }
+  // Edges are not labelled true and false, since a pass may have inverted what the source line tests.
+  const links = blocks.flatMap(({ successors }, from) => successors.map((to) => ({ from, to })));
+  for (const { from, to } of links) graph.setEdge(`block${from}`, `block${to}`, {});
   layout(graph);
 
   const box = (name: string): Box => {
     const { x, y, width, height } = graph.node(name);
     return { left: x - width / 2, top: y - height / 2, width, height };
   };
-  const edges = links.map(({ from, to, text }): Edge => {
-    const { points, x, y } = graph.edge(`block${from}`, `block${to}`);
-    const route = from === to ? aroundItself(box(`block${from}`)) : points;
-    const at = from === to ? { x: route[1].x, y: route[1].y + 11 } : { x, y };
-    return { from, to, path: curve(route), label: text ? { text, at } : undefined };
+  const edges = links.map(({ from, to }): Edge => {
+    const { points } = graph.edge(`block${from}`, `block${to}`);
+    return { from, path: curve(from === to ? aroundItself(box(`block${from}`)) : points) };
   });
   return {
     width: graph.graph().width,

@@ -103,12 +103,11 @@ function Edges({ drawing, blocks }: { drawing: Drawing; blocks: Block[] }) {
           <path d="M0 0L8 4L0 8z" />
         </marker>
       ))}
-      {drawing.edges.map(({ from, path, label }) => {
+      {drawing.edges.map(({ from, path }) => {
         const kind = blocks[from]?.divergent ? "divergent" : "plain";
         return (
           <g class={kind}>
             <path d={path} marker-end={`url(#arrow-${kind})`} />
-            {label && <text {...label.at}>{label.text}</text>}
           </g>
         );
       })}
@@ -156,7 +155,7 @@ function Node({ index, block, blocks, box, ties, textOf }: NodeProps) {
       {cut && <span class="row line-number">… {lines.length - quotedLines + 1} more lines</span>}
       {cut && lines.slice(3 - quotedLines).map(row)}
       <span class={box ? "unseen" : "row"}>
-        {successors.length > 0 ? `goes to ${successors.map(nameOf).join(" or ")}` : "ends the kernel"}
+        {successors.length > 0 ? `goes to ${successors.map(nameOf).join(" or ")}` : "returns"}
       </span>
     </button>
   );

@@ -1,5 +1,7 @@
 // Small pieces that the panels about the compiler share.
 
+import type { TransactionSpec } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { TiedText } from "../compiler/insight.ts";
@@ -25,7 +27,7 @@ export function LineButton({
       onMouseEnter={() => ties.onHover(line)}
       onMouseLeave={() => ties.onHover(0)}
     >
-      <span class="line-number">{line ? `line ${line}` : "no line"}</span> {children}
+      <span class="line-number">{line ? `line ${line}` : "no line"}:</span> {children}
     </button>
   );
 }
@@ -42,4 +44,11 @@ export function Omitted({ code }: { code: TiedText }) {
 
 export function formatFigure(value: number | null | undefined): string {
   return value?.toLocaleString("en", { maximumFractionDigits: 1 }) ?? "–";
+}
+
+/** Brings a line of a listing, counted from 0, to just below its top. */
+export function scrollToLine(view: EditorView, index: number): TransactionSpec {
+  return {
+    effects: EditorView.scrollIntoView(view.state.doc.line(index + 1).from, { y: "start", yMargin: 44 }),
+  };
 }

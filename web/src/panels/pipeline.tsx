@@ -51,7 +51,7 @@ export function Body({ data: { stages, shown }, session, ties, onChange }: Panel
         <div class="stage">
           <div class="stage-heading">
             <p>
-              <code>{stage.name}</code> {shown.doc} {!changed(stage) && <em>It changed nothing here.</em>}
+              <code>{stage.name}</code> {shown.doc} {!changed(stage) && <em>It left this code as it was.</em>}
             </p>
             {stage.added + stage.removed > 0 && (
               <div class="toggle">
@@ -146,7 +146,7 @@ function StageList({ stages, current, onPick }: ListProps) {
 function Outcome({ translates, simd, added, removed, remarks, gaveUp }: Stage) {
   return (
     <span class="outcome">
-      {remarks > 0 && <span title={count(remarks, "remark")}>¶{remarks}</span>}
+      {remarks > 0 && <span class="kind">{count(remarks, "remark")}</span>}
       {gaveUp && <span class="worse">no fit</span>}
       {translates && simd > 0 && <span>SIMD{simd}</span>}
       {added > 0 && <span class="better">+{added}</span>}

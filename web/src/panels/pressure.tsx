@@ -1,4 +1,4 @@
-import { EditorView, GutterMarker, gutter } from "@codemirror/view";
+import { type EditorView, GutterMarker, gutter } from "@codemirror/view";
 import { useCallback, useMemo, useRef } from "preact/hooks";
 import type { PressureData } from "../compiler/insight.ts";
 import { useLatest } from "../editor/base.ts";
@@ -7,7 +7,7 @@ import { gen } from "../editor/languages.ts";
 import { count } from "../format.ts";
 import { assemblyHelp } from "../help/tooltip.tsx";
 import type { PanelProps } from "./panel.ts";
-import { LineButton } from "./parts.tsx";
+import { LineButton, scrollToLine } from "./parts.tsx";
 
 /** A chart has at most this many columns, and each shows the highest of its lines. */
 const maxColumns = 600;
@@ -44,24 +44,19 @@ export function Body({ data, ties }: PanelProps<PressureData>) {
   );
   const goTo = useCallback((index: number) => {
     const anchor = view.current?.state.doc.line(index + 1).from ?? 0;
-    view.current?.dispatch({
-      selection: { anchor },
-      effects: EditorView.scrollIntoView(anchor, { y: "center" }),
-    });
+    if (view.current) view.current.dispatch({ selection: { anchor } }, scrollToLine(view.current, index));
   }, []);
   const chart = useMemo(() => <Chart data={data} goTo={goTo} />, [data]);
 
   const { code, peak, spills } = data;
+  const peakLine = code.origins[peak];
   return (
     <>
       {chart}
       <div class="traces">
         <button type="button" class="line-button" onClick={() => goTo(peak)}>
-          Go to the peak
+          Go to the peak{peakLine ? `, from line ${peakLine}` : ""}
         </button>
-        <LineButton line={code.origins[peak] ?? 0} ties={ties}>
-          has the peak
-        </LineButton>
         {spills.slice(0, spillSitesShown).map(({ line, stores, fills }) => (
           <LineButton line={line} ties={ties}>
             {[stores && count(stores, "spill"), fills && count(fills, "fill")].filter(Boolean).join(", ")}

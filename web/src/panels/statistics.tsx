@@ -54,8 +54,15 @@ function Widths({ variants, figures }: StatisticsData) {
   const emphasis = (column: number) => (variants[column]?.chosen ? "chosen" : undefined);
   return (
     <div>
+      <h3>SIMD widths</h3>
+      <ul class="outcomes">
+        {variants.toReversed().map(({ simd, chosen, outcome }) => (
+          <li class={chosen ? "chosen" : undefined}>
+            <b>SIMD{simd}</b> {outcome}
+          </li>
+        ))}
+      </ul>
       <table class="figures">
-        <caption>SIMD widths</caption>
         <thead>
           <tr>
             <th scope="col">Figure</th>
@@ -79,13 +86,6 @@ function Widths({ variants, figures }: StatisticsData) {
           ))}
         </tbody>
       </table>
-      <ul class="outcomes">
-        {variants.toReversed().map(({ simd, chosen, outcome }) => (
-          <li class={chosen ? "chosen" : undefined}>
-            <b>SIMD{simd}</b> {outcome}
-          </li>
-        ))}
-      </ul>
     </div>
   );
 }
@@ -102,8 +102,8 @@ interface SharesProps {
 function Shares({ title, heading, rows, total, children }: SharesProps) {
   return (
     <div>
+      <h3>{title}</h3>
       <table class="figures shares">
-        <caption>{title}</caption>
         <thead>
           <tr>
             <th scope="col">{heading}</th>

@@ -1,13 +1,27 @@
+import type { EditorView } from "@codemirror/view";
+import { useRef } from "preact/hooks";
 import type { TiedText } from "../compiler/insight.ts";
 import { Listing } from "../editor/Listing.tsx";
 import { visa } from "../editor/languages.ts";
 import type { PanelProps } from "./panel.ts";
-import { Omitted } from "./parts.tsx";
+import { Omitted, scrollToLine } from "./parts.tsx";
 
 export function Body({ data, ties }: PanelProps<TiedText>) {
+  const opened = useRef(false);
+  const skipDeclarations = (view: EditorView) => {
+    if (!opened.current) view.dispatch(scrollToLine(view, Math.max(data.origins.findIndex(Boolean), 0)));
+    opened.current = true;
+  };
   return (
     <>
-      <Listing label="vISA code" text={data.text} origins={data.origins} ties={ties} extensions={visa} />
+      <Listing
+        label="vISA code"
+        text={data.text}
+        origins={data.origins}
+        ties={ties}
+        extensions={visa}
+        onView={skipDeclarations}
+      />
       <Omitted code={data} />
     </>
   );

@@ -97,7 +97,16 @@ async function buildPage(release: Release): Promise<string> {
   return (await readFile("web/index.html", "utf8"))
     .replace("{icon}", (await fingerprint("icon.svg")).url)
     .replace("{style}", main(".css"))
-    .replace("{script}", main(".js"));
+    .replace("{script}", main(".js"))
+    .replace("</head>", `${await preloads(main(".js"))}</head>`);
+}
+
+/** Has the browser fetch a module's chunks along with it, not once it has arrived. */
+async function preloads(url: string): Promise<string> {
+  const imports = (await readFile(join(assets, basename(url)), "utf8")).matchAll(
+    /(?:from|import)"\.\/([^"]+)"/g,
+  );
+  return Array.from(imports, ([, name]) => `  <link rel="modulepreload" href="assets/${name}">\n  `).join("");
 }
 
 await rm(assets, { recursive: true, force: true });

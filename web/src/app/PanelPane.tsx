@@ -1,4 +1,5 @@
 import type { ComponentType } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Ties } from "../editor/ties.ts";
 import { panelIds, panels } from "../panels/registry.ts";
 import type { PanelId, Session } from "../session/session.ts";
@@ -84,8 +85,14 @@ export function PanelTitle({ id, store }: TitleProps) {
 
 /** The title on a phone, where one panel shows at a time. */
 export function PanelTabs({ id, store }: TitleProps) {
+  const tabs = useRef<HTMLHeadingElement>(null);
+  useLayoutEffect(() => {
+    tabs.current
+      ?.querySelector("[aria-pressed=true]")
+      ?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [id]);
   return (
-    <h2 class="tabs">
+    <h2 class="tabs" ref={tabs}>
       {panelIds.map((other) => (
         <button
           key={other}

@@ -6,10 +6,9 @@ import { BinaryPane } from "./BinaryPane.tsx";
 import { EditorPane } from "./EditorPane.tsx";
 import { PanelPane, PanelTabs, PanelTitle } from "./PanelPane.tsx";
 import { Split } from "./Split.tsx";
+import { narrowScreen, wideScreen } from "./screen.ts";
 import { type AppStore, changeSession } from "./state.ts";
 
-const narrowScreen = matchMedia("(max-width: 860px)");
-const wideScreen = matchMedia("(min-width: 1750px)");
 const noLines: number[] = [];
 
 /** The editor and the open panels: side by side, and one above the other on a phone. */

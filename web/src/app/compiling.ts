@@ -1,6 +1,7 @@
 import type { Compiler } from "../compiler/client.ts";
 import { messageOf } from "../format.ts";
 import { disassemble, saveDownload } from "./binaries.ts";
+import { narrowScreen } from "./screen.ts";
 import type { AppStore, State } from "./state.ts";
 
 /** Output that is this late in following a change is marked as stale. */
@@ -44,11 +45,12 @@ export function keepCompiled(store: AppStore, compiler: Compiler): void {
 
   async function compile(): Promise<void> {
     const { session, opened, downloading } = store.state;
+    const panels = narrowScreen.matches ? session.panels.slice(0, 1) : session.panels;
     store.update({ compiling: true });
     try {
       const result = await (session.binary
         ? disassemble(store, session.binary)
-        : compiler.compile(store, { ...session, download: downloading }));
+        : compiler.compile(store, { ...session, panels, download: downloading }));
       if (!result || opened !== store.state.opened) return;
       const { download, ...outcome } = result.response;
       finish(opened, { ...outcome, milliseconds: result.milliseconds });
@@ -64,5 +66,6 @@ export function keepCompiled(store: AppStore, compiler: Compiler): void {
     staleTimer ??= setTimeout(() => store.update({ stale: true }), staleAfterMs);
     void compile();
   });
+  narrowScreen.addEventListener("change", compile);
   void compile();
 }

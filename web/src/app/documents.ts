@@ -116,7 +116,7 @@ function save(store: AppStore, savedAt: number): void {
 }
 
 function sameOptions(a: Session, b: Session): boolean {
-  const names = ["target", "simd", "kernel", "options", "panels", "launch"] as const;
+  const names = ["target", "simd", "kernel", "options", "panels", "launch", "stage", "compare"] as const;
   return names.every((name) => a[name] === b[name]);
 }
 

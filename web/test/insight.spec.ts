@@ -39,7 +39,7 @@ test("the pipeline shows a pass's diff, result and remarks, and folds idle passe
   await expect(app.line("Pipeline", "mul i16")).toHaveClass(/line-added/);
   await app.button(/%tripled is computed/).click();
   await expect(app.line("Editor", "%tripled = mul")).toHaveClass(/tie-lit/);
-  await app.button("Result").click();
+  await app.button(/^Result$/).click();
   await expect(panel.locator(".line-removed")).toHaveCount(0);
 
   await expect(stage("unroll-loops")).toHaveCount(0);

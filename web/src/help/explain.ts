@@ -49,6 +49,7 @@ const parts: [RegExp, Explainer][] = [
   [/\br(\d+)(?:\.(\d+))?(?:<([\d;,]+)>)?(?::([a-z]+))?/g, generalRegister],
   [/\b(null|ce|ip|(?:acc|a|f|cr|sr|n)(?=\d))[\d.]*(?![a-z_])\S*/g, ([name = ""]) => registers[name]],
   [/(?<=\bsends?c?\b.*)(0x[\dA-F]+|a0\.\d+)\s+(0x[\dA-F]+)(?!\S)/gi, message],
+  [/(?<=\bsync\.bar\s+)0x\w+/g, () => "The number of the barrier."],
   [/(?<!\S)-?(\d[\w.+-]*):([a-z]+)/g, immediate],
   [/([AFILM])?@(\d)/g, distance],
   [/\$(\d+)(?:\.(src|dst))?/g, token],

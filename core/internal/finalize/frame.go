@@ -81,8 +81,3 @@ func indexesRegisters(k *visa.Kernel) bool {
 		return slices.ContainsFunc(b.Insts, func(in *visa.Inst) bool { return in.Src[0].File == gen.Indirect })
 	})
 }
-
-// SpillsToFrame recognizes the messages that move a stack function's spills.
-func SpillsToFrame(r gen.Request) bool {
-	return r.Kind == gen.MsgBlock && r.Surface == gen.Stateless || r.Transposed && r.Addressing == gen.SurfaceState
-}

@@ -55,7 +55,8 @@ export function Body({ data, ties }: PanelProps<PressureData>) {
       {chart}
       <div class="traces">
         <button type="button" class="line-button" onClick={() => goTo(peak)}>
-          Go to the peak{peakLine ? `, from line ${peakLine}` : ""}
+          Go to the peak of {data.live[peak]}
+          {peakLine ? `, from line ${peakLine}` : ""}
         </button>
         {spills.slice(0, spillSitesShown).map(({ line, stores, fills }) => (
           <LineButton line={line} ties={ties}>

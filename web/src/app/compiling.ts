@@ -43,6 +43,12 @@ export function keepCompiled(store: AppStore, compiler: Compiler): void {
     store.update({ failure: undefined, ...outcome, output, stale: !outcome.output, compiling: false });
   }
 
+  /** Another text's output goes altogether, or it could be run in the belief that it is this one's. */
+  function markStale() {
+    const { opened, output } = store.state;
+    store.update({ stale: true, output: outputBelongsTo === opened ? output : undefined });
+  }
+
   async function compile(): Promise<void> {
     const { session, opened, downloading } = store.state;
     const panels = narrowScreen.matches ? session.panels.slice(0, 1) : session.panels;
@@ -63,7 +69,7 @@ export function keepCompiled(store: AppStore, compiler: Compiler): void {
   store.subscribe((previous) => {
     const before = inputs(previous);
     if (inputs(store.state).every((input, i) => input === before[i])) return;
-    staleTimer ??= setTimeout(() => store.update({ stale: true }), staleAfterMs);
+    staleTimer ??= setTimeout(markStale, staleAfterMs);
     void compile();
   });
   narrowScreen.addEventListener("change", compile);

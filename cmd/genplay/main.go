@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
+	"runtime/debug"
 
 	"github.com/alecthomas/kong"
 
@@ -55,8 +55,7 @@ type usageError struct{ error }
 
 func main() {
 	// Most runs end before they have made enough garbage to be worth collecting.
-	ballast := make([]byte, 16<<20)
-	defer runtime.KeepAlive(ballast)
+	debug.SetGCPercent(300)
 
 	parser := kong.Must(&struct{}{}, append(commandsFor(os.Args[1:]),
 		kong.Name("genplay"),

@@ -119,14 +119,6 @@ export const test = base.extend<{ host: Host; origins: string[]; app: Playground
   },
 });
 
-export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const found = violations.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-  );
-  expect(found).toEqual([]);
-}
-
 /** Skips the calling file's tests on a machine without a browser. In CI they fail instead. */
 export function needBrowser(): void {
   test.skip(!chromiumPath && !process.env.CI, "Chromium is missing");

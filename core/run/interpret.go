@@ -5,8 +5,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/interp"
+	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 )
@@ -23,9 +25,10 @@ func interpret(source string, l *launch.Launch, options pipeline.Options) (*Resu
 	if err != nil {
 		return nil, err
 	}
-	entry := unit.Metadata().Entry(unit.Module.Kernels()[chosen])
+	kernel := unit.Module.Kernels()[chosen]
+	entry := unit.Metadata().Entry(kernel)
 	result, err := interp.Run(unit.Module, l, interp.Options{
-		SIMD: cmp.Or(entry.SubGroupSize, options.SIMD), RequiredGroupSize: entry.GroupSize,
+		SIMD: cmp.Or(entry.SubGroupSize, matrixColumns(unit.Module, kernel), options.SIMD), RequiredGroupSize: entry.GroupSize,
 	})
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
 		return failedResult(fault), nil
@@ -34,4 +37,16 @@ func interpret(source string, l *launch.Launch, options pipeline.Options) (*Resu
 		return nil, err
 	}
 	return newResult(result), nil
+}
+
+// matrixColumns is the sub-group size that a kernel's matrix products need, or 0 if it has none.
+func matrixColumns(m *ir.Module, kernel *ir.Func) int {
+	for _, f := range analysis.Calls(m).Reachable(kernel) {
+		for v := range f.Instructions {
+			if v.IsIntrinsic(ir.MatrixMad) {
+				return v.MatrixShape().Columns
+			}
+		}
+	}
+	return 0
 }

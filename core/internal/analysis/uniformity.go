@@ -63,7 +63,7 @@ func alwaysVaries(v *ir.Value) bool {
 		switch v.Intrinsic() {
 		case ir.LocalID, ir.LaneID, ir.PrivateAddress, ir.SurfaceAtomic, ir.SurfaceCmpXchg,
 			ir.ImageSample, ir.ImageLoad, ir.ImageStore,
-			ir.WavePrefix, ir.WaveClustered, ir.QuadPrefix, ir.ShuffleDown:
+			ir.WavePrefix, ir.WaveClustered, ir.QuadPrefix, ir.ShuffleDown, ir.BlockLoad, ir.MatrixMad:
 			return true
 		}
 	}

@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"github.com/genplay-dev/genplay/core/internal/corpus"
+	"github.com/genplay-dev/genplay/core/internal/gen/gentest"
 	"github.com/genplay-dev/genplay/core/internal/interp"
+	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/oracle"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
@@ -17,9 +19,14 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/zebin/reader"
 )
 
+// extensions makes Intel's compiler declare functions that it otherwise hides.
+var extensions = []string{"-Dcl_intel_subgroup_local_block_io", "-Dcl_intel_subgroup_matrix_multiply_accumulate"}
+
 // A trial is a kernel k(global uchar *out, global uchar *in) that runs on random bytes.
 type trial struct {
 	source string
+	// declarations has what clang does not know.
+	declarations string
 	// simd is the sub-group size that the source requires.
 	simd, items, bytes int
 }
@@ -34,7 +41,7 @@ func (tr trial) launch() *launch.Launch {
 func (tr trial) agreesWithIntel(t *testing.T, gpu *target.Target) string {
 	t.Helper()
 	oracle.Need(t, "ocloc")
-	binary, err := corpus.Source{Text: []byte(pragmas + tr.source), Options: []string{"-cl-std=CL2.0"}}.Ocloc(gpu)
+	binary, err := corpus.Source{Text: []byte(pragmas + tr.source), Options: append(extensions, "-cl-std=CL2.0")}.Ocloc(gpu)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,12 +49,19 @@ func (tr trial) agreesWithIntel(t *testing.T, gpu *target.Target) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := tr.simulate(t, intel, sim.Options{})
+	return tr.gives(t, gpu, tr.simulate(t, intel, sim.Options{}))
+}
+
+// gives checks the output of our binary and of the interpreter, and returns our assembly.
+func (tr trial) gives(t *testing.T, gpu *target.Target, want []byte) string {
+	t.Helper()
+	oracle.Need(t, "iga64")
 	if bytes.Count(want, []byte{0}) == len(want) {
 		t.Fatal("the kernel wrote nothing")
 	}
 
-	u, fault := pipeline.Compile(clang(t, tr.source), pipeline.Options{Target: gpu, Check: true})
+	text := clang(t, tr.declarations+tr.source)
+	u, fault := pipeline.Compile(text, pipeline.Options{Target: gpu, Check: true})
 	if fault != nil {
 		t.Fatal(fault)
 	}
@@ -55,22 +69,29 @@ func (tr trial) agreesWithIntel(t *testing.T, gpu *target.Target) string {
 	if fault != nil {
 		t.Fatal(fault)
 	}
-	interpreted, err := interp.Run(parse(t, u.PrintIR()), tr.launch(), interp.Options{SIMD: tr.simd})
-	if err != nil {
-		t.Fatal(err)
-	}
+	gentest.Check(t, gpu, []byte(u.Assembly()), ours.Kernels[0].Code)
 	for name, got := range map[string][]byte{
-		"the interpreter":      interpreted.Args[0].Data,
+		"the linked IR":        tr.interpret(t, link(t, text)),
+		"the final IR":         tr.interpret(t, parse(t, u.PrintIR())),
 		"our binary":           tr.simulate(t, ours, sim.Options{}),
 		"our binary, reversed": tr.simulate(t, ours, sim.Options{Fused: gpu.HasFusedEUs, Backward: true}),
 	} {
 		for i := range want {
 			if got[i] != want[i] {
-				t.Fatalf("%s gives %#x for byte %d, and Intel's %#x", name, got[i], i, want[i])
+				t.Fatalf("%s gives %#x for byte %d, want %#x", name, got[i], i, want[i])
 			}
 		}
 	}
 	return u.Assembly()
+}
+
+func (tr trial) interpret(t *testing.T, m *ir.Module) []byte {
+	t.Helper()
+	result, err := interp.Run(m, tr.launch(), interp.Options{SIMD: tr.simd})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result.Args[0].Data
 }
 
 func (tr trial) simulate(t *testing.T, p *program.Program, options sim.Options) []byte {
@@ -117,7 +138,7 @@ func TestLocalAtomicsOf64BitsAgreeWithIntel(t *testing.T) {
 	}`
 	onEach(t, target.All, func(t *testing.T, gpu *target.Target) {
 		for _, simd := range []int{gpu.Widths[0], 32} {
-			trial{fmt.Sprintf(source, simd), simd, 70, 1024}.agreesWithIntel(t, gpu)
+			trial{source: fmt.Sprintf(source, simd), simd: simd, items: 70, bytes: 1024}.agreesWithIntel(t, gpu)
 		}
 	})
 }

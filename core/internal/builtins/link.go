@@ -170,7 +170,7 @@ func find(name string) builtin {
 	if b, ok := named[name]; ok {
 		return b
 	}
-	for _, family := range [...]func(string) builder{findConversion, findVectorAccess, findCollective, findSPIRV} {
+	for _, family := range [...]func(string) builder{findConversion, findVectorAccess, findCollective, findBlockAccess, findMatrixMad, findSPIRV} {
 		if build := family(name); build != nil {
 			return builtin{"*", build}
 		}

@@ -36,6 +36,7 @@ func findSPIRV(name string) builder {
 		addSPIRVMemory(instructions)
 		addSPIRVAtomics(instructions)
 		addSPIRVGroups(instructions)
+		addSPIRVIntel(instructions)
 	})
 	op, decorations, _ := strings.Cut(name, "_")
 	return func(c *call) *ir.Value {

@@ -89,7 +89,6 @@ var gaps = []struct {
 	reason  string
 }{
 	{regexp.MustCompile(`has no 64-bit floating point`), "no double"},
-	{regexp.MustCompile(`64-bit atomic operations on local memory`), "64-bit local atomics"},
 }
 
 // buildVerdict judges a program that did not compile.

@@ -77,7 +77,7 @@ func (c *checker) bytesOf(in *visa.Inst, i int, visit func(id visa.VarID, offset
 	if o.Var == 0 || o.IsImm() {
 		return
 	}
-	if extent := c.Extent(in, i); in.Op == gen.Send || o.File == gen.Indirect {
+	if extent := c.Extent(in, i); in.HasRawOperands() || o.File == gen.Indirect {
 		for offset := extent.Start; offset < extent.End; offset++ {
 			visit(o.Var, offset)
 		}

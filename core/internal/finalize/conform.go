@@ -34,6 +34,8 @@ func (c *conformer) add(in *visa.Inst) {
 		c.expand(in)
 	case in.Op == gen.Send:
 		c.send(in)
+	case in.Op == gen.Dpas:
+		c.matrixMad(in)
 	case in.Op == gen.Goto:
 		c.branch(in)
 	case !in.Op.IsALU():
@@ -276,6 +278,14 @@ func (c *conformer) send(in *visa.Inst) {
 		}
 	}
 	c.keep(in)
+}
+
+// matrixMad keeps a result off its factors. Only a single row can have been coalesced with one.
+func (c *conformer) matrixMad(in *visa.Inst) {
+	c.keep(in)
+	if in.Dst.Var == in.Src[1].Var || in.Dst.Var == in.Src[2].Var {
+		c.moveBits(c.redirect(in, c.NewLanes("", in.Dst.Type, int(in.ExecSize))))
+	}
 }
 
 // branch adapts a forward goto to Gen9, where it is the channels whose predicate fails that jump.

@@ -112,6 +112,9 @@ func (e *emitter) machine(block int, in *visa.Inst) gen.Inst {
 		Op: in.Op, Math: in.Math, Sync: in.Sync, Table: in.Table, ExecSize: in.ExecSize, Channel: in.Channel,
 		Options: in.Options, Pred: in.Pred, Cond: in.Cond, Message: in.Message,
 	}
+	if in.Op == gen.Dpas {
+		out.Depth, out.Repeat = gen.SystolicDepth, in.Repeat
+	}
 	if in.Flag != 0 {
 		out.Flag = gen.Flag(e.Address[in.Flag] / 2)
 	}
@@ -124,12 +127,12 @@ func (e *emitter) machine(block int, in *visa.Inst) gen.Inst {
 		return out
 	}
 	out.Dst = e.operand(in.Dst)
-	if in.Op != gen.Send && in.Dst.File != gen.Absent {
+	if !in.HasRawOperands() && in.Dst.File != gen.Absent {
 		out.Dst.Region = gen.Region{H: max(in.Dst.Region.V, 1)}
 	}
 	for s, src := range in.Src {
 		out.Src[s] = e.operand(src)
-		if in.Op != gen.Send && src.File != gen.Absent && !src.IsImm() {
+		if !in.HasRawOperands() && src.File != gen.Absent && !src.IsImm() {
 			out.Src[s].Region = e.sourceRegion(src.Region, &out.Src[s], int(in.ExecSize))
 		}
 		if in.Fixup != nil && src.IsImm() {

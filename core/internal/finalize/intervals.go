@@ -82,6 +82,9 @@ func (iv *interval) swallowLoops(f *flow) {
 // An instruction that spans two registers runs as two halves, and the first must not overwrite
 // what the second reads. That cannot happen when the two operands can only coincide exactly.
 func outlivesWrite(k *visa.Kernel, in *visa.Inst, src *visa.Operand) point {
+	if in.Op == gen.Dpas {
+		return 1 // it writes each row before it has read the next
+	}
 	if in.Op == gen.Send || in.Dst.File != gen.GRF || in.ExecSize == 1 {
 		return 0
 	}

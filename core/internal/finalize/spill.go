@@ -108,7 +108,7 @@ func (s *spiller) keepsOldBytes(in *visa.Inst) bool {
 		return true
 	}
 	extent, grf := s.Extent(in, 0), s.Target.GRFBytes
-	dense := in.Op == gen.Send || in.ExecSize == 1 || in.Dst.IsPacked()
+	dense := in.HasRawOperands() || in.ExecSize == 1 || in.Dst.IsPacked()
 	return !dense || extent.Start%grf != 0 || extent.End%grf != 0 && extent.End != int(s.Vars[in.Dst.Var].Size)
 }
 

@@ -185,6 +185,9 @@ func (op Op) IsALU() bool { return ops[op].class <= classLogic }
 // HasExecSize reports whether op works on a number of channels that its text states.
 func (op Op) HasExecSize() bool { return ops[op].class != classControl && op != Jmpi }
 
+// SystolicDepth is the number of stages that every dpas has.
+const SystolicDepth = 8
+
 // IsSystolic reports whether op multiplies matrices.
 func (op Op) IsSystolic() bool { return op == Dpas || op == Dpasw }
 

@@ -241,7 +241,7 @@ func (s subject) systolicFits() bool {
 		return choose(a.IsFloat(), o.Type == F || o.Type == a && a != TF32 && s.hpc(), isDword(o))
 	}
 	multiplies := choose(a.IsFloat(), a == b && (a == HF || a == BF || a == TF32), a.Size() == 1 && b.Size() == 1)
-	return multiplies && sums(&s.Dst) && sums(&s.Src[0]) && s.Depth == 8 && s.n() == s.t.NativeWidth() && s.Dst.File == GRF &&
+	return multiplies && sums(&s.Dst) && sums(&s.Src[0]) && s.Depth == SystolicDepth && s.n() == s.t.NativeWidth() && s.Dst.File == GRF &&
 		!s.anyOperand(func(o *Operand) bool { return o.File != GRF && o.File != Null || o.Offset != 0 && o != &s.Src[2] })
 }
 

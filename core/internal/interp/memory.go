@@ -245,6 +245,8 @@ func (it *item) memoryIntrinsic(v *ir.Value, out []uint64, args [][]uint64) bool
 		decode(v.Type, it.surface(v, args[1][0], v.Type, false), out)
 	case ir.SurfaceStore:
 		encode(v.Args[2].Type, args[2], it.surface(v, args[1][0], v.Args[2].Type, true))
+	case ir.BlockLoad, ir.BlockStore:
+		it.moveBlock(v, out, args)
 	case ir.SurfaceAtomic:
 		update(ir.AtomicOp(args[2][0]), v.Type, it.surface(v, args[1][0], v.Type, true), args[3][0], out)
 	case ir.SurfaceCmpXchg:

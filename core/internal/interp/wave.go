@@ -9,7 +9,7 @@ import (
 )
 
 func isWave(v *ir.Value) bool {
-	return v.Op == ir.OpIntrinsic && v.Intrinsic() >= ir.WaveAll && v.Intrinsic() <= ir.ShuffleDown
+	return v.Op == ir.OpIntrinsic && v.Intrinsic() >= ir.WaveAll && v.Intrinsic() <= ir.ShuffleDown || v.IsIntrinsic(ir.MatrixMad)
 }
 
 // runSubGroup runs work-items until each has ended or waits at a barrier. Of those that wait for the
@@ -79,6 +79,8 @@ func runWave(items []*item) {
 			if from := operands[at%simd]; from != nil {
 				copy(out, from[at/simd])
 			}
+		case ir.MatrixMad:
+			multiplyMatrices(v, out, operands, it.lane)
 		default:
 			reduceLanes(v, out, operands, it.lane)
 		}

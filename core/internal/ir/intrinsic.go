@@ -168,6 +168,12 @@ const (
 	WaveShuffle   // value, channel, helper mode
 	ShuffleDown   // current, next, delta
 
+	// What a whole sub-group does as one. Element i of a channel's data lies at place i*SIMD + channel of a block.
+
+	BlockLoad  // Surface, address, the bytes of an element; see BlockType
+	BlockStore // the same, then the data
+	MatrixMad  // sum, left, right, then the fields of MatrixShape
+
 	// NumIntrinsics is one past the last intrinsic.
 	NumIntrinsics
 )

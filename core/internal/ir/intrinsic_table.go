@@ -153,4 +153,8 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	QuadPrefix:    {"llvm.genx.GenISA.QuadPrefix", "T(Tcb)", Convergent, false},
 	WaveShuffle:   {"llvm.genx.GenISA.WaveShuffleIndex", "T(Tdd)", Convergent, false},
 	ShuffleDown:   {"llvm.genx.GenISA.simdShuffleDown", "T(TTd)", Convergent, false},
+
+	BlockLoad:  {"gen.block.load", "T(dId)", Reads | Convergent, false},
+	BlockStore: {"gen.block.store", "v(dIdT)", Writes | Convergent, false},
+	MatrixMad:  {"gen.dpas", "T(TIJddd)", Convergent, false},
 }

@@ -163,7 +163,21 @@ func (c *verifier) intrinsicConstants(v *Value) {
 		constant(1, 0, maxOffset)
 	case id == ArgumentWord:
 		constant(1, 0, maxOffset)
-	case SurfaceLoad <= id && id <= SurfaceCmpXchg:
+	case id == MatrixMad:
+		constant(3, 0, int64(NumPrecisions-1))
+		constant(4, 0, int64(NumPrecisions-1))
+		constant(5, 8, 16)
+		if !v.MatrixShape().Takes(v.Type, v.Args[1].Type, v.Args[2].Type) {
+			c.fail("%s has no form with these types and precisions", id)
+		}
+	case SurfaceLoad <= id && id <= SurfaceCmpXchg || v.IsBlockAccess():
+		if v.IsBlockAccess() {
+			constant(0, int64(LocalSurface), int64(FlatSurface))
+			element, t := int(constant(2, 1, 8)), v.BlockData()
+			if BlockType(element, t.Lanes()/max(element/4, 1)) != t {
+				c.fail("%s cannot move elements of %d bytes as %s", id, element, t)
+			}
+		}
 		surface, address := Surface(constant(0, int64(PrivateSurface), int64(len(c.f.Params)-1))), I32
 		if surface == FlatSurface {
 			address = I64

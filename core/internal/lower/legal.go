@@ -17,7 +17,7 @@ import (
 // the checks run in turn over the whole function, those that name causes first.
 func CheckLegal(f *ir.Func, t *target.Target) {
 	c := legality{t}
-	for _, check := range [...]func(*ir.Value) *diag.Error{checkCall, c.imageCheck(f), c.checkDouble, checkTypes, c.checkOperation} {
+	for _, check := range [...]func(*ir.Value) *diag.Error{checkCall, c.imageCheck(f), c.checkDouble, c.checkSubGroupUnits, checkTypes, c.checkOperation} {
 		for v := range f.Instructions {
 			if err := check(v); err != nil {
 				err.Pos = positionOf(f, v)
@@ -149,11 +149,11 @@ func (c legality) isLegal(v *ir.Value) bool {
 	case ir.OpPtrToInt:
 		return (t == ir.I64 || t == ir.I32) && (isSymbol(v) || givesPayload(v.Args[0]))
 	case ir.OpExtractElement:
-		return givesPayload(v) || (v.Args[0].IsIntrinsic(ir.SurfaceLoad) || v.Args[0].IsImageRead() || v.Args[0].Op == ir.OpCall) && v.Args[1].Op == ir.OpConst
+		return givesPayload(v) || isMovedWhole(v.Args[0]) && v.Args[1].Op == ir.OpConst
 	case ir.OpExtractValue:
 		return givesPayload(v)
 	case ir.OpInsertElement:
-		return (isMessageData(t) || t == v.Block.Func.Type.Elem && isWords(t)) && v.Args[2].Op == ir.OpConst && (v.Args[0].IsConstant() || v.Args[0].Op == v.Op)
+		return (isMessageData(t) || isRows(t) || t == v.Block.Func.Type.Elem && isWords(t)) && v.Args[2].Op == ir.OpConst && (v.Args[0].IsConstant() || v.Args[0].Op == v.Op)
 	case ir.OpIntrinsic:
 		return hasConstantControls(v) && c.isLegalIntrinsic(v)
 	case ir.OpRet:

@@ -116,6 +116,10 @@ func (record *Function) recordUses(code iter.Seq[*ir.Value]) {
 		switch v.Intrinsic() {
 		case ir.SurfaceLoad, ir.SurfaceStore, ir.SurfaceAtomic, ir.SurfaceCmpXchg:
 			flat[v.Intrinsic()] = flat[v.Intrinsic()] || v.Surface() == ir.FlatSurface
+		case ir.BlockLoad:
+			flat[ir.SurfaceLoad] = flat[ir.SurfaceLoad] || v.Surface() == ir.FlatSurface
+		case ir.BlockStore:
+			flat[ir.SurfaceStore] = flat[ir.SurfaceStore] || v.Surface() == ir.FlatSurface
 		}
 	}
 	record.LocalIDPresent, record.GroupIDPresent = used[ir.LocalID], used[ir.GroupID]

@@ -10,7 +10,6 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/finalize"
 	"github.com/genplay-dev/genplay/core/internal/gen"
-	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/shader"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -60,7 +59,7 @@ func (u *Unit) generateAll() {
 func (u *Unit) generate(k *Kernel) {
 	u.at = k.Func.Pos
 	t := k.target
-	widths, reason := u.widthsFor(k.Func)
+	widths, reason := u.widthsFor(k)
 	demand := 0
 	for i, simd := range slices.Backward(widths) {
 		lastResort := i == 0
@@ -87,7 +86,7 @@ func (u *Unit) generate(k *Kernel) {
 // AtWidth compiles a kernel again at another width, spilling if it must. It gives nil for a kernel
 // that requires a sub-group size, as that would be wrong at any other.
 func (u *Unit) AtWidth(k *Kernel, simd int) (*Kernel, *diag.Error) {
-	if u.Metadata().Entry(k.Func).SubGroupSize != 0 {
+	if u.Metadata().Entry(k.Func).SubGroupSize != 0 || k.Shader.MultipliesMatrices() {
 		return nil, nil
 	}
 	unobserved, other := *u, &Kernel{Func: k.Func, Shader: k.Shader}
@@ -106,7 +105,8 @@ func spillReason(demand, available int) string {
 }
 
 // widthsFor lists the widths that a kernel may have, and says why if there is no choice.
-func (u *Unit) widthsFor(f *ir.Func) (widths []int, reason string) {
+func (u *Unit) widthsFor(k *Kernel) (widths []int, reason string) {
+	f := k.Func
 	entry, widths := u.Metadata().Entry(f), u.Target.Widths
 	switch required := entry.SubGroupSize; {
 	case required != 0 && !slices.Contains(widths, required):
@@ -114,6 +114,8 @@ func (u *Unit) widthsFor(f *ir.Func) (widths []int, reason string) {
 	case required != 0:
 		// The kernel's results may depend on it, so it wins over a width that is asked for the whole module.
 		return []int{required}, "the required sub-group size"
+	case k.Shader.MultipliesMatrices():
+		return []int{u.Target.NativeWidth()}, "the only one that multiplies matrices"
 	case u.SIMD != 0:
 		return []int{u.SIMD}, "asked for"
 	}

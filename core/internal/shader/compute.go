@@ -150,6 +150,9 @@ func (c *compute) placeParam(i int, param *ir.Value) {
 		field.Kind, field.Space = program.ArgPointer, pointerSpaces[min(t.Space, ir.GenericSpace)]
 		if t.Space == ir.LocalSpace {
 			field.LocalAlign = localAlign(attrs)
+			if c.uses[ir.BlockLoad] || c.uses[ir.BlockStore] {
+				field.LocalAlign = max(field.LocalAlign, oword)
+			}
 		}
 	}
 	if c.size+field.Size > maxArgumentBytes {

@@ -30,6 +30,8 @@ func (g *generator) intrinsic(v *ir.Value) {
 		g.floatIntrinsic(v, floatOps[id])
 	case integerOps[id].op != 0:
 		g.integerIntrinsic(v, integerOps[id])
+	case id == ir.MatrixMad:
+		g.matrixMad(v)
 	case id.Info().Effects&(ir.Reads|ir.Writes) != 0:
 		g.message(v)
 	case id.Info().Effects&ir.Convergent != 0:

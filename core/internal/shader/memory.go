@@ -32,6 +32,10 @@ func (g *generator) message(v *ir.Value) {
 		g.readImage(v)
 	case ir.ImageStore:
 		g.writeImage(v)
+	case ir.BlockLoad:
+		g.blockLoad(v)
+	case ir.BlockStore:
+		g.blockStore(v)
 	case ir.Barrier:
 		g.info.Barriers = 1
 		g.unmasked(1, visa.Barrier, visa.Operand{})
@@ -242,6 +246,9 @@ func (g *generator) elementPlace(vector *ir.Value, i int) place {
 
 // component finds element i of a loaded vector, of a call's result or of a parameter.
 func (g *generator) component(vector *ir.Value, i int) place {
+	if vector.IsIntrinsic(ir.BlockLoad) || vector.IsIntrinsic(ir.MatrixMad) {
+		return g.row(g.rowsOf(vector), i)
+	}
 	if vector.IsIntrinsic(ir.SurfaceLoad) || vector.IsImageRead() || vector.Op == ir.OpCall {
 		return g.place(vector).shifted(i * g.componentBytes(g.Uniform(vector)))
 	}

@@ -41,6 +41,10 @@ type Target struct {
 	HasRotate      bool
 	// HasTernaryIntegers says that add3 and bfn exist.
 	HasTernaryIntegers bool
+	// HasMatrixUnit says that dpas exists.
+	HasMatrixUnit bool
+	// HasLocalBlocks says that block messages reach shared local memory.
+	HasLocalBlocks bool
 	// HasLargeGRF says that a kernel may have LargeGRFCount registers, at the price of half the threads.
 	HasLargeGRF bool
 	// HasLocalCmpXchg64 says that a message can compare and exchange 64 bits of shared local memory.
@@ -103,7 +107,7 @@ var (
 		Name: "tgllp", Title: "Tiger Lake (Xe-LP)", Platform: "12p1", Device: "tgllp", ProductFamily: 29, Encoding: XeLP,
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
-		HasIntegerDivide: true, HasRotate: true, HasScoreboard: true, HasFusedEUs: true,
+		HasIntegerDivide: true, HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLocalBlocks: true,
 		BarrierIDMask: 0x7F000000,
 		HasImages:     true, HasSampleZero: true, ImageFenceFlush: 1,
 	}
@@ -112,14 +116,14 @@ var (
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 256 << 10,
 		HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLSC: true,
-		HasTernaryIntegers: true, HasLargeGRF: true, HasImages: true,
+		HasTernaryIntegers: true, HasMatrixUnit: true, HasLocalBlocks: true, HasLargeGRF: true, HasImages: true,
 	}
 	PVC = &Target{
 		Name: "pvc", Title: "Data Center Max (Xe-HPC)", Platform: "12p72", Device: "pvc", ProductFamily: 1271, Encoding: XeHPC,
 		GRFBytes: 64, GRFCount: 128, FlagRegisters: 4, Widths: []int{16, 32},
 		LocalBytes: 128 << 10, ScratchBytes: 256 << 10,
 		HasDouble: true, HasRotate: true, HasScoreboard: true, HasLSC: true,
-		HasTernaryIntegers: true, HasLargeGRF: true, HasLocalCmpXchg64: true,
+		HasTernaryIntegers: true, HasMatrixUnit: true, HasLocalBlocks: true, HasLargeGRF: true, HasLocalCmpXchg64: true,
 	}
 )
 

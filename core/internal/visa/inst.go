@@ -57,6 +57,9 @@ func (in *Inst) Masked() bool { return !in.Options.Has(gen.NoMask) }
 // Conditional reports whether a predicate may keep in from writing some channels.
 func (in *Inst) Conditional() bool { return in.Pred.Mode != gen.PredNone && in.Op != gen.Sel }
 
+// HasRawOperands reports whether in's operands are runs of bytes, which have no region.
+func (in *Inst) HasRawOperands() bool { return in.Op == gen.Send || in.Op == gen.Dpas }
+
 // Operand returns the destination for 0, and a source for 1 to 3.
 func (in *Inst) Operand(i int) *Operand {
 	if i == 0 {
@@ -79,6 +82,13 @@ func (k *Kernel) Extent(in *Inst, i int) gen.Span {
 	case in.Op == gen.Send:
 		registers := [NumOperands]int{in.Message.DstLen(), in.Message.Src0Len(), int(in.Message.Src1Len)}[i]
 		return gen.Span{Start: int(o.Offset), End: int(o.Offset) + registers*k.Target.GRFBytes}
+	case in.Op == gen.Dpas:
+		machine := gen.Inst{Op: in.Op, Depth: gen.SystolicDepth, Repeat: in.Repeat, ExecSize: in.ExecSize}
+		for s, src := range in.Src {
+			machine.Src[s] = gen.Operand{File: src.File, Type: src.Type}
+		}
+		// The result has the shape of the first source.
+		return gen.Span{Start: int(o.Offset), End: int(o.Offset) + machine.SrcSpan(k.Target, max(i-1, 0)).End}
 	}
 	return o.Span(int(in.ExecSize))
 }

@@ -189,6 +189,8 @@ func (p *printer) mnemonic(in *Inst) string {
 		name = "max"
 	case in.Op == gen.Add && in.Dst.File == gen.Address:
 		name = "addr_add"
+	case in.Op == gen.Dpas:
+		name = fmt.Sprintf("dpas.%s.%s.%d.%d", precisionName(in.Src[1].Type), precisionName(in.Src[2].Type), gen.SystolicDepth, in.Repeat)
 	case in.Op == gen.Bfn:
 		name = fmt.Sprintf("bfn.x%x", in.Table)
 	case in.Op == gen.Cmp:
@@ -200,6 +202,16 @@ func (p *printer) mnemonic(in *Inst) string {
 		name += ".sat"
 	}
 	return name
+}
+
+func precisionName(t gen.Type) string {
+	switch t {
+	case gen.UB:
+		return "u8"
+	case gen.B:
+		return "s8"
+	}
+	return t.String()
 }
 
 // execution spells the channels. vISA counts them in fours from M1.
@@ -225,6 +237,9 @@ func (p *printer) operands(in *Inst) (list []string) {
 			fmt.Sprintf("%#x:ud", in.Message.ExDesc), fmt.Sprintf("%#x:ud", in.Message.Desc),
 			p.raw(in.Src[0]), p.raw(in.Src[1]), p.raw(in.Dst),
 		}
+	case in.Op == gen.Dpas:
+		left, grf := in.Src[2], int32(p.Target.GRFBytes)
+		return []string{p.raw(in.Dst), p.raw(in.Src[0]), p.raw(in.Src[1]), fmt.Sprintf("%s(%d,0)", p.name(left.Var), left.Offset/grf)}
 	case in.Op == gen.Mad:
 		order = []int{0, 2, 3, 1} // the addend goes last
 	case in.Dst.File == gen.Address:

@@ -6,6 +6,7 @@ export const switches = [
   ["flushDenormals", "Flush denormals", "Subnormal floats and doubles count as zero"],
   ["noOptimize", "Optimizations off", "Only the passes that correct code needs"],
   ["largeBuffers", "Large buffers", "4 GiB or more, so every address has 64 bits"],
+  ["largeGRF", "256 registers", "On dg2 and pvc, for half as many threads"],
   ["takeGlobalAddress", "Keep unused variables", "The host may take their addresses"],
 ] as const;
 

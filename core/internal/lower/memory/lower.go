@@ -64,6 +64,7 @@ func (l *lowering) survey(m *ir.Module) {
 	for _, g := range m.Globals {
 		l.hasPrivateGlobals = l.hasPrivateGlobals || g.Space() == ir.PrivateSpace && g.Section != "llvm.metadata"
 	}
+	l.sharedLocals.align = localBlockAlign(m)
 	var hasPrivate, hasGenericLocal bool
 	for _, f := range m.Funcs {
 		if !f.Kernel {
@@ -86,6 +87,19 @@ func (l *lowering) survey(m *ir.Module) {
 	if hasGenericLocal {
 		l.tags = append(l.tags, localTag)
 	}
+}
+
+// localBlockAlign is what block accesses need of local memory, if m has any. Kernels expect that of
+// an array, whatever its type.
+func localBlockAlign(m *ir.Module) int {
+	for _, f := range m.Funcs {
+		for v := range f.Instructions {
+			if v.IsBlockAccess() && v.Surface() == ir.LocalSurface {
+				return v.BlockAlign()
+			}
+		}
+	}
+	return 0
 }
 
 func (l *lowering) lowerFunc(f *ir.Func) []LocalVariable {

@@ -35,6 +35,8 @@ type localLayout struct {
 	variables []LocalVariable
 	offsets   map[*ir.Global]int
 	size      int
+	// align is the least that any variable gets.
+	align int
 }
 
 // addVariables places the local variables that f names, in the order of their first uses.
@@ -59,7 +61,7 @@ func (l *localLayout) add(g *ir.Global, user *ir.Func, t *target.Target) {
 	if l.offsets == nil {
 		l.offsets = map[*ir.Global]int{}
 	}
-	offset := ir.AlignUp(l.size, max(g.Align, dword))
+	offset := ir.AlignUp(l.size, max(g.Align, l.align, dword))
 	l.offsets[g], l.size = offset, ir.AlignUp(offset+g.Type.Size(), dword)
 	l.variables = append(l.variables, LocalVariable{g, offset})
 	if l.size > t.LocalBytes {

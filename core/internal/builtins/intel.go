@@ -1,0 +1,135 @@
+package builtins
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// findBlockAccess finds Intel's sub-group block reads and writes. The types say all that a suffix does.
+func findBlockAccess(name string) builder {
+	rest, ok := strings.CutPrefix(name, "intel_sub_group_block_")
+	if !ok {
+		return nil
+	}
+	verb, element, _ := strings.Cut(strings.TrimRight(rest, "12468"), "_")
+	switch {
+	case element != "" && element != "uc" && element != "us" && element != "ui" && element != "ul":
+	case verb == "read":
+		return only("P", readBlock)
+	case verb == "write":
+		return only("PN", writeBlock)
+	}
+	return nil
+}
+
+// block gives the type that carries data of type t, and the operands that say where it lies.
+func (c *call) block(t *ir.Type) (carrier *ir.Type, operands []*ir.Value) {
+	pointer, surface, address := c.args[0].Value, ir.FlatSurface, ir.I64
+	switch pointer.Type.Space {
+	case ir.LocalSpace:
+		surface, address = ir.LocalSurface, ir.I32
+	case ir.GlobalSpace, ir.ConstantSpace:
+	default:
+		return nil, nil
+	}
+	if !isNumber(t.Scalar()) || t.Scalar() == ir.I1 {
+		return nil, nil
+	}
+	element := t.Scalar().Size()
+	return ir.BlockType(element, t.Lanes()), []*ir.Value{int32Of(int(surface)), c.Cast(ir.OpPtrToInt, pointer, address), int32Of(element)}
+}
+
+func readBlock(c *call) *ir.Value {
+	carrier, operands := c.block(c.result)
+	if carrier == nil {
+		return nil
+	}
+	data := c.Intrinsic(ir.BlockLoad, carrier, operands...)
+	if c.result.Scalar() == ir.I8 {
+		return c.Cast(ir.OpTrunc, data, c.result)
+	}
+	return c.Cast(ir.OpBitcast, data, c.result)
+}
+
+func writeBlock(c *call) *ir.Value {
+	data := c.args[1].Value
+	carrier, operands := c.block(data.Type)
+	if carrier == nil {
+		return nil
+	}
+	c.Intrinsic(ir.BlockStore, ir.Void, append(operands, c.Cast(ir.OpBitcast, c.withoutBytes(data), carrier))...)
+	return done
+}
+
+// withoutBytes widens bytes to the words that carry them.
+func (c *call) withoutBytes(v *ir.Value) *ir.Value {
+	if v.Type.Scalar() == ir.I8 {
+		return c.Cast(ir.OpZExt, v, v.Type.WithScalar(ir.I16))
+	}
+	return v
+}
+
+var precisionNames = [ir.NumPrecisions]string{
+	ir.U8: "u8", ir.S8: "i8", ir.U4: "u4", ir.S4: "i4", ir.U2: "u2", ir.S2: "i2", ir.Float16: "f16", ir.BFloat16: "bf16",
+}
+
+// findMatrixMad reads a name such as intel_sub_group_i8_u8_matrix_mad_k32.
+func findMatrixMad(name string) builder {
+	rest, isIntel := strings.CutPrefix(name, "intel_sub_group_")
+	types, inner, isMad := strings.Cut(rest, "_matrix_mad_k")
+	if !isIntel || !isMad {
+		return nil
+	}
+	leftName, rightName, _ := strings.Cut(types, "_")
+	left, right := slices.Index(precisionNames[:], leftName), slices.Index(precisionNames[:], rightName)
+	k, err := strconv.Atoi(inner)
+	if left < 0 || right < 0 || err != nil {
+		return nil
+	}
+	return only("INN", func(c *call) *ir.Value { return c.matrixMad(ir.Precision(left), ir.Precision(right), k, c.values()) })
+}
+
+// matrixMad emits a*b + sum. The size of the pieces of a tells how many channels share it.
+func (c *call) matrixMad(left, right ir.Precision, inner int, operands []*ir.Value) *ir.Value {
+	a, b, sum := operands[0], operands[1], operands[2]
+	shape := ir.MatrixShape{Left: left, Right: right, Columns: inner * left.Bits() / a.Type.Scalar().Bits}
+	if a = c.withoutBytes(a); inner != shape.Inner() || !shape.Takes(sum.Type, a.Type, b.Type) {
+		return nil
+	}
+	return c.Intrinsic(ir.MatrixMad, sum.Type, sum, a, b, int32Of(int(left)), int32Of(int(right)), int32Of(shape.Columns))
+}
+
+// matrixOperands gives the bits of SPIR-V's operand that say a's precision. Those for b are one higher.
+var matrixOperands = [...]struct {
+	bits      uint64
+	precision ir.Precision
+}{{0x10, ir.U8}, {0x11, ir.S8}, {0x40, ir.U4}, {0x41, ir.S4}, {0x400, ir.Float16}, {0x1000, ir.BFloat16}}
+
+// bfloatSumOperands marks both the sum and the result as bfloat16.
+const bfloatSumOperands = 0xC
+
+func addSPIRVIntel(t table) {
+	t.add("SubgroupBlockReadINTEL", "P", readBlock)
+	t.add("SubgroupBlockWriteINTEL", "PN", writeBlock)
+	t.add("SubgroupMatrixMultiplyAccumulateINTEL", "iINNi", func(c *call) *ir.Value {
+		inner, mask := c.args[0].Value, c.args[4].Value
+		if !isSelector(inner) || !isSelector(mask) {
+			return nil
+		}
+		var sumBits uint64
+		if c.result.Scalar() == ir.I16 {
+			sumBits = bfloatSumOperands
+		}
+		for _, a := range matrixOperands {
+			for _, b := range matrixOperands {
+				if mask.Imm == a.bits|b.bits<<1|sumBits {
+					return c.matrixMad(a.precision, b.precision, int(inner.Imm), c.values()[1:])
+				}
+			}
+		}
+		return nil
+	})
+}

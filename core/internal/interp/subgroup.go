@@ -1,0 +1,84 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// moveBlock does one work-item's part of a block load or store.
+func (it *item) moveBlock(v *ir.Value, out []uint64, args [][]uint64) {
+	address, element, write := args[1][0], v.BlockElement(), v.IsIntrinsic(ir.BlockStore)
+	if address%uint64(v.BlockAlign()) != 0 {
+		diag.Fail(v.Pos, "this block's address %#x must be a multiple of %d", address, v.BlockAlign())
+	}
+	word := ir.IntType(8 * min(element, 4))
+	perRow := element / word.Size()
+	for i := range v.BlockData().Lanes() {
+		offset := (i/perRow*it.simd+it.lane)*element + i%perRow*word.Size()
+		if data := it.surface(v, address+uint64(offset), word, write); write {
+			encode(word, args[3][i:], data)
+		} else {
+			decode(word, data, out[i:i+1])
+		}
+	}
+}
+
+// multiplyMatrices gives one lane its column of the result, which is rounded once.
+func multiplyMatrices(v *ir.Value, out []uint64, operands [][][]uint64, lane int) {
+	shape, t := v.MatrixShape(), v.Type.Scalar()
+	if len(operands) != shape.Columns {
+		diag.Fail(v.Pos, "this matrix product needs sub-groups of %d, not %d", shape.Columns, len(operands))
+	}
+	for row := range out {
+		var total float64
+		switch sum := operands[lane][0][row]; t {
+		case ir.I32:
+			total = float64(int32(sum))
+		case ir.Float:
+			total = float64(math.Float32frombits(uint32(sum)))
+		default:
+			total = matrixElement(shape.Left, sum)
+		}
+		for k := range shape.Inner() {
+			l, r := k*shape.Left.Bits(), k*shape.Right.Bits()
+			holder := operands[l/shape.PieceBits()]
+			if holder == nil {
+				diag.Fail(v.Pos, "every work-item of the sub-group must take part in a matrix product")
+			}
+			total += float64(matrixElement(shape.Left, holder[1][row]>>(l%shape.PieceBits())) *
+				matrixElement(shape.Right, operands[lane][2][r/32]>>(r%32)))
+		}
+		switch t {
+		case ir.I32:
+			out[row] = uint64(uint32(int64(total)))
+		case ir.I16:
+			out[row] = bfloatBits(total)
+		default:
+			out[row] = ir.FloatBits(t, total)
+		}
+	}
+}
+
+// matrixElement reads the lowest element of bits.
+func matrixElement(p ir.Precision, bits uint64) float64 {
+	bits &= ir.Mask(p.Bits())
+	switch unused := 64 - p.Bits(); {
+	case p == ir.Float16:
+		return ir.FloatFromBits(ir.Half, bits)
+	case p == ir.BFloat16:
+		return float64(math.Float32frombits(uint32(bits << 16)))
+	case p.IsSigned():
+		return float64(int64(bits) << unused >> unused)
+	}
+	return float64(bits)
+}
+
+// bfloatBits rounds to nearest even. A bfloat16 is the upper half of a float.
+func bfloatBits(x float64) uint64 {
+	const precision, leastUnit = 8, -133
+	_, exponent := math.Frexp(x)
+	unit := max(exponent-precision, leastUnit)
+	return uint64(math.Float32bits(float32(math.Ldexp(math.RoundToEven(math.Ldexp(x, -unit)), unit))) >> 16)
+}

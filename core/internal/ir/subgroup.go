@@ -1,0 +1,103 @@
+package ir
+
+// Precision is the type of a matrix's elements, several of which share a channel's integer.
+type Precision uint8
+
+// The precisions that MatrixMad multiplies.
+const (
+	U8 Precision = iota
+	S8
+	U4
+	S4
+	U2
+	S2
+	Float16
+	BFloat16
+	NumPrecisions
+)
+
+// Bits is the width of one element.
+func (p Precision) Bits() int { return [...]int{8, 8, 4, 4, 2, 2, 16, 16}[p] }
+
+// IsFloat reports whether p is one of the 16-bit floating-point formats.
+func (p Precision) IsFloat() bool { return p >= Float16 }
+
+// IsSigned reports whether p is a signed integer.
+func (p Precision) IsSigned() bool { return p == S8 || p == S4 || p == S2 }
+
+// MatrixShape describes sum + left*right, where a sub-group of Columns channels holds the matrices.
+//
+// Each channel has one column of sum, an element for each row, and one column of right, packed in
+// dwords. Each row of left is cut into as many pieces as there are channels, and each has one piece.
+type MatrixShape struct {
+	Left, Right Precision
+	Columns     int
+}
+
+// MatrixShape is that of a MatrixMad.
+func (v *Value) MatrixShape() MatrixShape {
+	return MatrixShape{Precision(v.Args[3].Imm), Precision(v.Args[4].Imm), int(v.Args[5].Imm)}
+}
+
+// Inner is the number of products in each sum. The hardware takes eight steps, of up to eight each.
+func (s MatrixShape) Inner() int { return 8 * min(32/max(s.Left.Bits(), s.Right.Bits()), 8) }
+
+// PieceBits is how much of each row of left a channel has.
+func (s MatrixShape) PieceBits() int { return s.Inner() * s.Left.Bits() / s.Columns }
+
+// Takes reports whether the operands may have these types. A piece of one byte comes in an i16,
+// and so does a sum in bfloat16.
+func (s MatrixShape) Takes(sum, left, right *Type) bool {
+	if s.Columns != 8 && s.Columns != 16 || s.PieceBits() < 8 || (s.Left.IsFloat() || s.Right.IsFloat()) && s.Left != s.Right {
+		return false
+	}
+	var sums bool
+	switch sum.Scalar() {
+	case I32:
+		sums = !s.Left.IsFloat()
+	case Float:
+		sums = s.Left.IsFloat()
+	case Half:
+		sums = s.Left == Float16 && s.Columns == 16
+	case I16:
+		sums = s.Left == BFloat16 && s.Columns == 16
+	}
+	return sums && sum.Lanes() <= 8 && left == sum.WithScalar(IntType(max(s.PieceBits(), 16))) &&
+		right == VectorType(I32, s.Inner()*s.Right.Bits()/32)
+}
+
+// BlockElement is the bytes that each channel moves for each row of a BlockLoad or a BlockStore.
+func (v *Value) BlockElement() int { return int(v.Args[2].Imm) }
+
+// BlockData is the type of what a BlockLoad or a BlockStore moves.
+func (v *Value) BlockData() *Type {
+	if v.IsIntrinsic(BlockStore) {
+		return v.Args[3].Type
+	}
+	return v.Type
+}
+
+// BlockAlign is what the address of a BlockLoad or a BlockStore must be a multiple of.
+func (v *Value) BlockAlign() int {
+	if v.IsIntrinsic(BlockLoad) && v.Surface() == FlatSurface {
+		return 4
+	}
+	return 16
+}
+
+// BlockType is the type that carries rows of elements of so many bytes, or nil if no block has that
+// shape. A byte comes in an i16, and a qword as its low and then its high i32.
+func BlockType(element, rows int) *Type {
+	isPowerOfTwo := func(n, most int) bool { return n > 0 && n <= most && n&(n-1) == 0 }
+	if !isPowerOfTwo(element, 8) || !isPowerOfTwo(rows, 16) || element*rows > 64 {
+		return nil
+	}
+	word := IntType(8 * min(max(element, 2), 4))
+	if count := rows * max(element/4, 1); count > 1 {
+		return VectorType(word, count)
+	}
+	return word
+}
+
+// IsBlockAccess reports whether v is a BlockLoad or a BlockStore.
+func (v *Value) IsBlockAccess() bool { return v.IsIntrinsic(BlockLoad) || v.IsIntrinsic(BlockStore) }

@@ -1,0 +1,28 @@
+package lower
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// checkSubGroupUnits reports the operations of a whole sub-group that the GPU has no hardware for.
+func (c legality) checkSubGroupUnits(v *ir.Value) *diag.Error {
+	switch {
+	case v.IsIntrinsic(ir.MatrixMad) && !c.HasMatrixUnit:
+		return illegal("%s has no matrix multiply-accumulate", c.Name).WithNote("compile for dg2 or pvc")
+	case v.IsIntrinsic(ir.MatrixMad) && v.MatrixShape().Columns != c.NativeWidth():
+		return illegal("this matrix product is for sub-groups of %d, and %s multiplies in sub-groups of %d", v.MatrixShape().Columns, c.Name, c.NativeWidth()).
+			WithNote("the type of its first operand decides: most take int on dg2, and short on pvc")
+	case v.IsBlockAccess() && v.Surface() == ir.LocalSurface && !c.HasLocalBlocks:
+		return illegal("%s has no block reads or writes of local memory", c.Name).WithNote("the later GPUs have them")
+	}
+	return nil
+}
+
+// isMovedWhole reports whether x is a vector that one message, instruction or call gives.
+func isMovedWhole(x *ir.Value) bool {
+	return x.IsIntrinsic(ir.SurfaceLoad) || x.IsIntrinsic(ir.BlockLoad) || x.IsIntrinsic(ir.MatrixMad) || x.IsImageRead() || x.Op == ir.OpCall
+}
+
+// isRows reports whether a block store or a matrix product can take a vector of type t.
+func isRows(t *ir.Type) bool { return t.Len <= 16 && (t.Elem.Bits == 16 || t.Elem.Bits == 32) }

@@ -121,6 +121,9 @@ func (u *Unit) widthsFor(k *Kernel) (widths []int, reason string) {
 	}
 	items := entry.GroupSize[0] * entry.GroupSize[1] * entry.GroupSize[2]
 	private := shader.PrivateBytes(f)
+	for _, callee := range u.functionsOf(f) {
+		private += shader.PrivateBytes(callee)
+	}
 	for n := len(widths); n > 1; n-- {
 		switch {
 		case items != 0 && items <= widths[n-2]:

@@ -146,6 +146,19 @@ func TestCallsThatCannotBeMadeAreLocated(t *testing.T) {
 	}
 }
 
+func TestAFunctionsPrivateMemoryNarrowsTheKernel(t *testing.T) {
+	u, _ := compileCalls(t, `define i32 @f(i32 %i) {
+  %array = alloca [20000 x i32]
+  %p = getelementptr i32, ptr %array, i32 %i
+  %x = load volatile i32, ptr %p
+  ret i32 %x
+}
+define spir_kernel void @k(i32 %i) { %x = call i32 @f(i32 %i) ret void }`, pipeline.Options{Target: target.SKL, Calls: pipeline.StackCalls})
+	if simd := u.Kernels[0].SIMD; simd != 16 {
+		t.Errorf("got SIMD%d, want 16, the widest at which 80,000 bytes a channel fit in 2 MiB", simd)
+	}
+}
+
 func TestEndlessRecursionOverflowsTheStack(t *testing.T) {
 	_, p := compileCalls(t, "define void @f() { call void @f() ret void } define spir_kernel void @k(ptr addrspace(1) %p) { call void @f() ret void }",
 		pipeline.Options{Target: target.Default})

@@ -64,7 +64,7 @@ export function Embed({ session, copy }: Props) {
       <textarea
         readOnly
         aria-label="Snippet"
-        wrap="off"
+        wrap={form === "Iframe" ? "soft" : "off"}
         value={snippet}
         onFocus={(event) => event.currentTarget.select()}
       />

@@ -24,6 +24,7 @@ func Link(m *ir.Module) {
 	l.readVariables()
 	for _, f := range m.Funcs {
 		if !f.Library {
+			l.linkPrintf(f)
 			l.linkCalls(f)
 		}
 	}

@@ -54,7 +54,7 @@ func Run(m *ir.Module, l *launch.Launch, options Options) (*launch.Result, error
 		return nil, fault
 	}
 	result := launch.NewResult(l, d.buffers)
-	result.InstructionsExecuted = d.steps
+	result.InstructionsExecuted, result.Stdout = d.steps, d.memory.Printed()
 	return result, nil
 }
 

@@ -16,7 +16,8 @@ const (
 // Memory is a flat 64-bit address space of bounds-checked blocks. The zero value is empty.
 // No address is zero, and the top three bits of every address are.
 type Memory struct {
-	blocks []*Block
+	blocks  []*Block
+	printed *Block
 }
 
 // Block is one allocation.

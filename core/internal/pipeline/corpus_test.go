@@ -19,7 +19,7 @@ import (
 var wholeCorpus = flag.Bool("whole-corpus", false, "compile every outside kernel in every way, not a sample")
 
 // lacking matches the errors for what a GPU does not have.
-var lacking = regexp.MustCompile(`has no 64-bit floating point|has no (sampler|image)|image[123]d|translate_sampler`)
+var lacking = regexp.MustCompile(`has no 64-bit floating point|has no images`)
 
 var frontEnds = [][]string{{"clang-14", "-O2"}, {"clang-19", "-O0"}, {"clang-19", "-O2"}, {"clang-14", "-O0"}}
 

@@ -85,6 +85,8 @@ func (d *dispatch) fieldValue(field program.Argument, args []launch.Arg, localBy
 		return address(d.buffers[program.Constants]), nil
 	case program.GlobalBase:
 		return address(d.buffers[program.Globals]), nil
+	case program.PrintfBuffer:
+		return address(d.memory.PrintfBuffer()), nil
 	case program.PrivateBase:
 		k := d.kernel
 		d.private = newArea("private memory", (k.LanePrivateBytes*k.SIMD+k.ThreadPrivateBytes)*d.threadsPerGroup())

@@ -104,7 +104,7 @@ func Run(p *program.Program, l *launch.Launch, options Options) (*Outcome, error
 	loaded := slices.Clone(globals)
 	fault := d.run()
 	outcome := &Outcome{Result: launch.NewResult(l, d.arguments), Kernel: d.kernel, Code: d.code, Counts: d.counts, Warnings: d.warnings}
-	outcome.InstructionsExecuted = d.steps
+	outcome.InstructionsExecuted, outcome.Stdout = d.steps, d.memory.Printed()
 	outcome.GlobalsBefore, outcome.Globals = loaded, globals
 	if fault != nil {
 		return outcome, fault

@@ -1,0 +1,32 @@
+package launch
+
+import (
+	"bytes"
+
+	"github.com/genplay-dev/genplay/core/internal/printf"
+)
+
+// PrintfBuffer returns the block that printf writes to, which the first call makes.
+func (m *Memory) PrintfBuffer() *Block {
+	if m.printed == nil {
+		m.printed = m.Alloc("the printf buffer", printf.NewBuffer(), 0)
+	}
+	return m.printed
+}
+
+// Printed is the text of what has been written to the printf buffer.
+func (m *Memory) Printed() string {
+	if m.printed == nil {
+		return ""
+	}
+	return printf.Text(m.printed.Data, m.stringAt)
+}
+
+func (m *Memory) stringAt(address uint64) (string, bool) {
+	if _, err := m.Access(address, 1, false); err != nil {
+		return "", false
+	}
+	block := m.Near(address)
+	text, _, _ := bytes.Cut(block.Data[address-block.Base:], []byte{0})
+	return string(text), true
+}

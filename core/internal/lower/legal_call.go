@@ -20,8 +20,6 @@ func checkCall(v *ir.Value) *diag.Error {
 		return illegal("an indirect call needs the pass choose-calls")
 	case strings.HasPrefix(callee.Name, "llvm."):
 		return illegal("the intrinsic %s is not supported", callee.Name)
-	case !callee.Defined() && usesImages(callee):
-		return illegal("images and samplers are not supported").WithNote("pass the pixels in a global buffer")
 	case !callee.Defined():
 		return illegal("the function %s is not defined", functionName(callee)).
 			WithNote("it is no built-in that genplay has, so the module has to give its body")
@@ -36,11 +34,6 @@ func checkCall(v *ir.Value) *diag.Error {
 		return illegal("the call of %s needs the pass inline or flatten-signatures", functionName(callee))
 	}
 	return nil
-}
-
-// usesImages reports whether f is clang's maker of samplers, or takes an image.
-func usesImages(f *ir.Func) bool {
-	return f.Name == "__translate_sampler_initializer" || strings.Contains(f.Name, "ocl_image")
 }
 
 // functionName spells f as its source did.

@@ -26,16 +26,15 @@ func NewBuffer() []byte {
 func Text(buffer []byte, stringAt func(address uint64) (string, bool)) string {
 	end := binary.LittleEndian.Uint32(buffer)
 	r := reader{rest: buffer[FirstRecord:min(max(end, FirstRecord), BufferBytes)], stringAt: stringAt}
-	for len(r.rest) > 0 {
-		if len(r.rest) < 8 || binary.LittleEndian.Uint32(r.rest) == Full && end > BufferBytes || r.text.Len() > maxTextBytes {
-			return r.text.String() + fullNotice
-		}
-		if !r.record() {
-			return r.text.String() + damagedNotice
-		}
+	whole := true
+	for whole && len(r.rest) > 0 {
+		whole = r.record()
 	}
-	if end > BufferBytes {
+	switch {
+	case end > BufferBytes || r.text.Len() > maxTextBytes:
 		r.text.WriteString(fullNotice)
+	case !whole:
+		r.text.WriteString(damagedNotice)
 	}
 	return r.text.String()
 }
@@ -53,6 +52,7 @@ func (r *reader) take(size int) uint64 {
 	return binary.LittleEndian.Uint64(padded[:])
 }
 
+// record formats one call, and reports whether it could. Full is the address of no string.
 func (r *reader) record() bool {
 	format, ok := r.stringAt(r.take(8))
 	for ok && format != "" && r.text.Len() <= maxTextBytes {
@@ -60,7 +60,7 @@ func (r *reader) record() bool {
 		r.text.WriteString(text)
 		format, ok = rest, c.Verb == 0 || r.value(c)
 	}
-	return ok
+	return ok && r.text.Len() <= maxTextBytes
 }
 
 var elements = [...]struct {

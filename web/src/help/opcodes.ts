@@ -125,6 +125,7 @@ export const registers: Record<string, string> = {
 export const controls: Record<string, string> = {
   Compacted: "Encoded in 8 bytes rather than 16.",
   AccWrEn: "Also writes the accumulator.",
+  ExBSO: "The extended descriptor, in a0, holds only the offset of a surface's state.",
   EOT: "End of thread: this message is its last act.",
   Switch: "Lets another thread run before the next instruction.",
   Atomic: "No other thread runs between this instruction and the next.",

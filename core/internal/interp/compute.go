@@ -68,10 +68,9 @@ func address(v *ir.Value, args [][]uint64) uint64 {
 	at, t := args[0][0], v.ElemType()
 	for i, index := range v.Args[1:] {
 		n := ir.SignExtend(args[i+1][0], min(index.Type.Scalar().Bits, 64))
-		switch {
-		case i == 0:
+		if i == 0 {
 			at += uint64(n * int64(t.Size()))
-		default:
+		} else {
 			at, t = at+uint64(t.Offset(int(n))), t.Member(int(n))
 		}
 	}

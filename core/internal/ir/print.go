@@ -99,7 +99,7 @@ func (p *printer) list(n int, item func(i int)) *printer {
 }
 
 func (p *printer) defineStructs() {
-	for i := 0; i < len(p.structs); i++ { // a body may mention more
+	for i := 0; i < len(p.structs); i++ { //nolint:intrange // a body may mention more
 		t := p.structs[i]
 		p.put("%", p.structName(t), " = type ")
 		if t.Opaque {
@@ -243,7 +243,7 @@ func (p *printer) metadata(list []NamedMetadata) {
 		p.metadataName(named.Name).put(" = ").tuple(named.Node)
 	}
 	p.put("\n")
-	for i := 0; i < len(p.tuples); i++ { // a tuple may mention more
+	for i := 0; i < len(p.tuples); i++ { //nolint:intrange // a tuple may mention more
 		p.put("!").number(i).put(" = ").putIf(p.tuples[i].Distinct, "distinct ").tuple(p.tuples[i])
 	}
 }

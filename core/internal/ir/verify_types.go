@@ -218,7 +218,7 @@ func (c *verifier) cast(v *Value) *Type {
 	c.sized(to)
 	c.takes(v, rule.from, from)
 	a, b := from.Scalar(), to.Scalar()
-	why := ""
+	var why string
 	switch {
 	case !rule.to.has(to):
 		why = "it gives " + rule.to.String()

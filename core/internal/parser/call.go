@@ -164,13 +164,14 @@ func (p *parser) arguments(t *ir.Type) (args []*ir.Value, info *ir.CallInfo) {
 
 func (p *parser) skipArgument() {
 	for p.tok.kind != ',' && p.tok.kind != ')' && p.tok.kind != endOfText {
-		if p.tok.kind == '(' || p.tok.kind == '{' || p.tok.kind == '[' {
+		switch p.tok.kind {
+		case '(', '{', '[':
 			p.skip(false)
-		} else if p.accept('<') {
+		case '<':
 			for p.tok.kind != '>' && p.tok.kind != endOfText {
 				p.advance()
 			}
-		} else {
+		default:
 			p.advance()
 		}
 	}

@@ -93,7 +93,8 @@ func (p *parser) readBody(f *ir.Func, paramNames []token) {
 	p.expect('{')
 	for p.tok.kind != '}' || len(p.order) == 0 {
 		p.startBlock()
-		for !p.instruction() {
+		for ended := false; !ended; {
+			ended = p.instruction()
 		}
 	}
 	p.finishBody()

@@ -69,11 +69,12 @@ func (p *parser) attachments(line int32) (list []ir.NamedMetadata) {
 // skipMetadata passes a reference to a node, or a node that is written in place.
 func (p *parser) skipMetadata() {
 	p.acceptWord("distinct")
-	if !p.accept(metaName) && !p.accept('!') {
+	switch {
+	case !p.accept(metaName) && !p.accept('!'):
 		p.expected("metadata")
-	} else if p.tok.kind == '(' || p.tok.kind == '{' && p.src[p.tok.offset-1] == '!' {
+	case p.tok.kind == '(' || p.tok.kind == '{' && p.src[p.tok.offset-1] == '!':
 		p.skip(false)
-	} else if p.src[p.tok.offset-1] == '!' {
+	case p.src[p.tok.offset-1] == '!':
 		p.advance()
 	}
 }
@@ -130,9 +131,10 @@ func (p *parser) numbered(name string) *ir.Node {
 }
 
 func (p *parser) fillTuples() {
-	for i := 0; i < len(p.unfilled); i++ {
-		p.lexer = p.unfilled[i].at
-		p.items(p.unfilled[i].node)
+	for len(p.unfilled) > 0 {
+		next := p.unfilled[0]
+		p.lexer, p.unfilled = next.at, p.unfilled[1:]
+		p.items(next.node)
 	}
 }
 

@@ -130,12 +130,12 @@ func (g *generator) evaluate(v *ir.Value, flag visa.VarID) testedFlag {
 	}
 	undecided := testedFlag{flag: flag, inverted: t.inverted != (v.Op == ir.OpOr)}.predicate(visa.Inst{})
 	second, pred := v.Args[1], ir.NE
-	x, y := place{}, imm(gen.D, 0)
+	var x, y place
 	if g.pos = v.Pos; g.isFolded(second) {
 		g.pos, pred = second.Pos, second.Pred
 		x, y = g.compared(second)
 	} else {
-		x = g.place(second)
+		x, y = g.place(second), imm(gen.D, 0)
 	}
 	if t.inverted {
 		pred = pred.Inverse()

@@ -55,7 +55,7 @@ func (l *lowering) expandLocked(b *ir.Builder, v *ir.Value) *ir.Value {
 		results = scalarsOf(b, result)
 	}
 	b.Intrinsic(ir.MemFence, ir.Void, int32Const(ir.FenceLocal))
-	won := append(results, atomicRMW(b, ir.AtomicXchg, lock, free))
+	won := slices.Concat(results, []*ir.Value{atomicRMW(b, ir.AtomicXchg, lock, free)})
 	b.Br(tried)
 
 	b.Block = tried

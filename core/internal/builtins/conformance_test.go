@@ -21,7 +21,7 @@ func TestConformanceOfMath(t *testing.T) {
 }
 
 func TestConformanceOfExactFunctions(t *testing.T) {
-	for name, gpu := range map[string]*target.Target{"skl": target.SKL, "bare": bare} {
+	for name, gpu := range map[string]*target.Target{"skl": target.SKL, "pvc": target.PVC, "bare": bare} {
 		t.Run(name, func(t *testing.T) {
 			checkExactly(t, gpu, allIntegerCases(), 20_000)
 			checkExactly(t, gpu, allConversionCases(), 5_000)

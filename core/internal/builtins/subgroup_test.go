@@ -181,3 +181,39 @@ func TestWhatAGPULacksIsALocatedError(t *testing.T) {
 		}
 	}
 }
+
+// Sub-groups take different paths, so a fused thread is dragged through the other's block messages.
+// The twenty sums do not fit in registers.
+func TestATiledProductSurvivesSpillsAndFusedThreads(t *testing.T) {
+	onEach(t, []*target.Target{target.DG2, target.PVC}, func(t *testing.T, gpu *target.Target) {
+		simd, a := gpu.NativeWidth(), "int8"
+		read := "intel_sub_group_block_read8(p)"
+		if simd == 16 {
+			a, read = "short8", "intel_sub_group_block_read_us8((global ushort *)(p))"
+		}
+		code := trial{
+			declarations: "__attribute__((overloadable)) int8 intel_sub_group_i8_i8_matrix_mad_k32(" + a + ", int8, int8);\n" +
+				"__attribute__((overloadable)) uint8 intel_sub_group_block_read8(const global uint *);\n" +
+				"__attribute__((overloadable)) ushort8 intel_sub_group_block_read_us8(const global ushort *);\n" +
+				"__attribute__((overloadable)) void intel_sub_group_block_write8(global uint *, uint8);\n",
+			source: fmt.Sprintf(`#define LEFT(p) as_%s(%s)
+			__attribute__((intel_reqd_sub_group_size(%d))) kernel void k(global uint *out, global uint *in) {
+				int8 sums[20] = {0};
+				uint group = get_sub_group_id();
+				for (uint step = 0; step < group; step++) {
+					int8 b = as_int8(intel_sub_group_block_read8(in + 128 * step + group));
+					#pragma unroll
+					for (int i = 0; i < 20; i++) sums[i] = intel_sub_group_i8_i8_matrix_mad_k32(LEFT(in + 64 * (i + step)), b, sums[i]);
+				}
+				if (group != 2) {
+					#pragma unroll
+					for (int i = 0; i < 20; i++) intel_sub_group_block_write8(out + 128 * (20 * group + i), as_uint8(sums[i]));
+				}
+			}`, a, read, simd),
+			simd: simd, items: 4 * simd, bytes: 4 * 20 * 512,
+		}.agreesWithIntel(t, gpu)
+		if !strings.Contains(code, "scratch") {
+			t.Error("nothing is spilled")
+		}
+	})
+}

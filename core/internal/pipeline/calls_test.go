@@ -54,7 +54,7 @@ func compileCalls(t *testing.T, source string, options pipeline.Options) (*pipel
 }
 
 func TestCallsAgreeBetweenInterpreterAndSimulator(t *testing.T) {
-	for _, name := range []string{"recursion", "pointers", "signatures", "group", "wave"} {
+	for _, name := range []string{"recursion", "pointers", "signatures", "group", "wave", "lock"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			source, l := callSource(t, name), callLaunch(t)

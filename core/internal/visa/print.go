@@ -238,8 +238,12 @@ func (p *printer) operands(in *Inst) (list []string) {
 			p.raw(in.Src[0]), p.raw(in.Src[1]), p.raw(in.Dst),
 		}
 	case in.Op == gen.Dpas:
-		left, grf := in.Src[2], int32(p.Target.GRFBytes)
-		return []string{p.raw(in.Dst), p.raw(in.Src[0]), p.raw(in.Src[1]), fmt.Sprintf("%s(%d,0)", p.name(left.Var), left.Offset/grf)}
+		// The factors are declared as dwords, whatever is packed in them.
+		right, left := in.Src[1], in.Src[2]
+		return []string{
+			p.raw(in.Dst), p.raw(in.Src[0]), fmt.Sprintf("%s.%d", p.typedName(right.Var, gen.D), right.Offset),
+			fmt.Sprintf("%s(%d,0)", p.typedName(left.Var, gen.D), int(left.Offset)/p.Target.GRFBytes),
+		}
 	case in.Op == gen.Mad:
 		order = []int{0, 2, 3, 1} // the addend goes last
 	case in.Dst.File == gen.Address:

@@ -8,6 +8,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/oracle"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/randprog"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -57,6 +58,22 @@ func TestTheLargeRegisterFileRunsAndAssembles(t *testing.T) {
 		u, _ := pipeline.Compile(source, options)
 		if text := u.Assembly(); !strings.Contains(text, "r254") || strings.Contains(text, "$31") != (gpu == target.PVC) {
 			t.Errorf("%s does not use all its registers and tokens", gpu.Name)
+		}
+	}
+}
+
+func TestRandomProgramsReachTheThreeSourceInstructions(t *testing.T) {
+	var code strings.Builder
+	for seed := range uint64(8) {
+		u, fault := pipeline.Compile(randprog.Generate(seed, randprog.Options{}).Source, pipeline.Options{Target: target.DG2})
+		if fault != nil {
+			t.Fatal(fault)
+		}
+		code.WriteString(u.Assembly())
+	}
+	for _, op := range []string{" add3 ", " bfn."} {
+		if n := strings.Count(code.String(), op); n < 8 {
+			t.Errorf("only %d of%s", n, op)
 		}
 	}
 }

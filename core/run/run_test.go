@@ -96,3 +96,24 @@ func TestWrongOptionsAreToldFromWrongLaunches(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestBothEnginesGiveAMatrixProductItsWidth(t *testing.T) {
+	// Each sum has 32 products of 2 and 3.
+	const source = `define spir_kernel void @k(ptr addrspace(1) %p) {
+  %sum = call i32 @_Z36intel_sub_group_i8_i8_matrix_mad_k32iDv8_ii(i32 u0x02020202, <8 x i32> splat (i32 u0x03030303), i32 1)
+  store i32 %sum, ptr addrspace(1) %p
+  ret void
+}
+declare i32 @_Z36intel_sub_group_i8_i8_matrix_mad_k32iDv8_ii(i32, <8 x i32>, i32)`
+	for _, engine := range []run.Engine{run.Simulator, run.Interpreter} {
+		options := run.Options{Engine: engine}
+		options.Target, options.SIMD = "dg2", 32
+		result, err := run.Source(source, []byte(`{"global": [8], "local": [8], "args": [{"type": "int", "count": 1}]}`), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text, _ := json.Marshal(result); !strings.Contains(string(text), `"data":[193]`) {
+			t.Errorf("%s gave %s", engine, text)
+		}
+	}
+}

@@ -7,7 +7,7 @@ import (
 )
 
 // compute runs an instruction or a constant expression whose result depends only on its operands.
-func compute(v *ir.Value, out []uint64, args [][]uint64) {
+func compute(mode ir.FloatMode, v *ir.Value, out []uint64, args [][]uint64) {
 	first := v.Args[0].Type
 	switch {
 	case v.Op == ir.OpBitcast && v.Type.Lanes() != first.Lanes():
@@ -25,7 +25,7 @@ func compute(v *ir.Value, out []uint64, args [][]uint64) {
 	case v.Type.Kind == ir.StructKind:
 		withOverflow(v, out, args)
 	case !v.Type.IsVector():
-		scalar(v, out, args)
+		scalarInMode(mode, v, out, args)
 	default:
 		lanes := make([][]uint64, len(args))
 		for i := range v.Type.Len {
@@ -34,7 +34,7 @@ func compute(v *ir.Value, out []uint64, args [][]uint64) {
 					lanes[a] = member(arg.Type, args[a], i)
 				}
 			}
-			scalar(v, member(v.Type, out, i), lanes)
+			scalarInMode(mode, v, member(v.Type, out, i), lanes)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Halves and floats are computed as doubles and rounded again, which is exact for one sum, product,
-// quotient or square root. Rounding is to nearest even, and nothing is flushed to zero.
+// quotient or square root. Rounding is to nearest even, and nothing is flushed: scalarInMode does the rest.
 
 func orderFloats(x, y float64) ir.Pred {
 	switch {

@@ -125,7 +125,7 @@ func (d *dispatch) constant(v *ir.Value, out []uint64, pos diag.Pos) {
 			args[i] = make([]uint64, words(arg.Type))
 			d.constant(arg, args[i], pos)
 		}
-		compute(v, out, args)
+		compute(ir.FloatMode{}, v, out, args)
 	}
 }
 

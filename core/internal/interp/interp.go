@@ -44,7 +44,7 @@ func Run(m *ir.Module, l *launch.Launch, options Options) (*launch.Result, error
 	kernel := kernels[chosen]
 	d := &dispatch{
 		module: m, lockstep: usesWaves(m), kernel: kernel, launch: l, simd: cmp.Or(options.SIMD, 16), groupSteps: cmp.Or(options.GroupSteps, DefaultGroupSteps),
-		functions: map[*ir.Func]*function{}, addresses: map[*ir.Value]uint64{},
+		functions: map[*ir.Func]*function{}, addresses: map[*ir.Value]uint64{}, floatMode: kernel.FloatMode,
 	}
 	if d.Range, err = l.Check(&program.Kernel{Name: kernel.Name, Params: describeHandles(kernel, params(kernel), l.Args), RequiredGroupSize: options.RequiredGroupSize}); err != nil {
 		return nil, err
@@ -85,6 +85,8 @@ type dispatch struct {
 	simd   int
 	// lockstep says that a sub-group must go round loops together.
 	lockstep bool
+	// floatMode is the kernel's, and holds in all that it calls.
+	floatMode ir.FloatMode
 
 	memory  launch.Memory
 	buffers []*launch.Block

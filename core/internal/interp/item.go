@@ -135,7 +135,7 @@ func (it *item) execute(v *ir.Value, out []uint64, args [][]uint64) {
 	case v.Op >= ir.OpAlloca && v.Op <= ir.OpFence:
 		it.access(v, out, args)
 	case v.Op != ir.OpIntrinsic || !it.environment(v, out, args):
-		compute(v, out, args)
+		compute(it.floatMode, v, out, args)
 	}
 }
 

@@ -13,10 +13,10 @@ type Func struct {
 	Kernel bool
 	// Library marks a built-in. Its instructions have no positions until inlining gives them the call's.
 	Library bool
-	// DirectedRounding says that f's arithmetic does not round to nearest, as constant folding would.
-	DirectedRounding bool
-	Attrs            Attrs
-	Metadata         []NamedMetadata
+	// FloatMode limits which of f's arithmetic may be folded.
+	FloatMode FloatMode
+	Attrs     Attrs
+	Metadata  []NamedMetadata
 	// Blocks starts with the entry, which has no predecessors.
 	Blocks []*Block
 	// Address is the one OpFunc that stands for the function.

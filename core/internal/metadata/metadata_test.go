@@ -32,7 +32,7 @@ func TestOptionsMergeWithFlags(t *testing.T) {
 		`!{!"OptDisable", i1 true}`:                              {OptDisable: true},
 		`!{!"DenormsAreZero", i1 true}`:                          {FlushFloat: true, FlushDouble: true},
 		`!{!"FloatDenormMode16", !"FLOAT_DENORM_FLUSH_TO_ZERO"}`: {FlushHalf: true},
-		`!{!"FloatRoundingMode", i32 2}`:                         {Rounding: metadata.Downward},
+		`!{!"FloatRoundingMode", i32 2}`:                         {Rounding: ir.Downward},
 		`!{!"MadEnable", i1 true}`:                               {FloatFlags: ir.AllowContract},
 		`!{!"FastRelaxedMath", i1 true}`:                         {FloatFlags: ir.FastMath},
 		`!{!"GreaterThan4GBBufferRequired", i1 true}`:            {LargeBuffers: true},

@@ -8,24 +8,13 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
-// Rounding is an IEEE rounding mode, numbered as in metadata and in the control register.
-type Rounding uint8
-
-// The rounding modes.
-const (
-	NearestEven Rounding = iota
-	Upward
-	Downward
-	TowardZero
-)
-
 // Options is the options that change the code. The zero value is OpenCL's default. The same struct
 // holds what flags ask for, and what holds once Merge has added what the module asks for.
 type Options struct {
 	// FlushHalf, FlushFloat and FlushDouble treat subnormal numbers of that type as zero.
 	FlushHalf, FlushFloat, FlushDouble bool
 	// Rounding applies to arithmetic and to conversions whose result is a float.
-	Rounding Rounding
+	Rounding ir.Rounding
 	// FloatFlags holds the fast-math flags that every floating-point instruction gets:
 	// ir.AllowContract for mad contraction, and ir.FastMath for all of them.
 	FloatFlags        ir.Flags
@@ -36,6 +25,11 @@ type Options struct {
 	// GroupSize and SubGroupSize apply to kernels that state none. Each kernel's are in its Entry.
 	GroupSize    [3]int
 	SubGroupSize int
+}
+
+// FloatMode is the part of the options that the control register holds.
+func (o Options) FloatMode() ir.FloatMode {
+	return ir.FloatMode{Rounding: o.Rounding, FlushHalf: o.FlushHalf, FlushFloat: o.FlushFloat, FlushDouble: o.FlushDouble}
 }
 
 // floatOption is a compile option that stands for a set of fast-math flags.
@@ -60,7 +54,7 @@ func (c *CompileOptions) floatOptions() []floatOption {
 // something on, or replace a rounding mode.
 func (md *Metadata) Merge(flags Options) Options {
 	c := &md.CompileOptions
-	if c.FloatRoundingMode > uint32(TowardZero) || c.FloatCvtIntRoundingMode > uint32(TowardZero) {
+	if c.FloatRoundingMode > uint32(ir.TowardZero) || c.FloatCvtIntRoundingMode > uint32(ir.TowardZero) {
 		diag.Errorf(md.pos, "compOpt has a rounding mode that does not exist").
 			WithNote("0 rounds to nearest even, 1 up, 2 down and 3 toward zero").Raise()
 	}
@@ -68,7 +62,7 @@ func (md *Metadata) Merge(flags Options) Options {
 	merged.FlushHalf = mergeDenorms(&c.FloatDenormMode16, flags.FlushHalf)
 	merged.FlushFloat = mergeDenorms(&c.FloatDenormMode32, flags.FlushFloat || c.DenormsAreZero)
 	merged.FlushDouble = mergeDenorms(&c.FloatDenormMode64, flags.FlushDouble || c.DenormsAreZero)
-	merged.Rounding = cmp.Or(flags.Rounding, Rounding(c.FloatRoundingMode))
+	merged.Rounding = cmp.Or(flags.Rounding, ir.Rounding(c.FloatRoundingMode))
 	c.FloatRoundingMode = uint32(merged.Rounding)
 	for _, option := range c.floatOptions() {
 		if turnOn(option.set, flags.FloatFlags.Has(option.flags)) {
@@ -102,12 +96,12 @@ func mergeDenorms(mode *DenormMode, flush bool) bool {
 }
 
 // roundings makes a float whole in each mode but the last, which conversions have anyway.
-var roundings = [...]ir.Intrinsic{NearestEven: ir.Rint, Upward: ir.Ceil, Downward: ir.Floor, TowardZero: ir.NoIntrinsic}
+var roundings = [...]ir.Intrinsic{ir.NearestEven: ir.Rint, ir.Upward: ir.Ceil, ir.Downward: ir.Floor, ir.TowardZero: ir.NoIntrinsic}
 
 // Apply writes into f the options that IR can express: fast-math flags, and the rounding of
 // conversions to integers. It runs before the library is linked, whose accuracy must not change.
 func (md *Metadata) Apply(f *ir.Func, options Options) {
-	f.DirectedRounding = options.Rounding != NearestEven
+	f.FloatMode = options.FloatMode()
 	round := roundings[md.CompileOptions.FloatCvtIntRoundingMode]
 	if f.Library || options.FloatFlags == 0 && round == ir.NoIntrinsic {
 		return

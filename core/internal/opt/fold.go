@@ -15,7 +15,7 @@ func fold(v *ir.Value, args []*ir.Value) *ir.Value {
 	switch {
 	case v.Op == ir.OpBitcast:
 		return foldBitcast(args[0], v.Type)
-	case v.Block != nil && v.Block.Func.DirectedRounding && mayRound(v):
+	case floatMode(v).Rounding != ir.NearestEven && v.MayRound():
 		return nil
 	case v.Type.IsAggregate() || v.Type.Scalar().Bits > 64:
 		return nil
@@ -79,7 +79,7 @@ func foldScalar(v *ir.Value, t *ir.Type, args []*ir.Value) *ir.Value {
 	case v.Op == ir.OpFNeg:
 		bits = x.Imm ^ signBit(t)
 	case v.Op == ir.OpICmp || v.Op == ir.OpFCmp:
-		return ir.ConstBool(v.Pred&outcome(v.Pred, x, args[1]) != 0)
+		bits = uint64(min(v.Pred&outcome(v.Pred, x, args[1]), 1))
 	case v.Op == ir.OpSelect:
 		bits = args[2-x.Imm].Imm
 	case v.Op == ir.OpFreeze:
@@ -87,10 +87,24 @@ func foldScalar(v *ir.Value, t *ir.Type, args []*ir.Value) *ir.Value {
 	default:
 		ok = false
 	}
-	if !ok {
+	if !ok || meetsFlushedNumber(v, args, t, bits) {
 		return nil
 	}
 	return ir.ConstBits(t, bits)
+}
+
+func floatMode(v *ir.Value) ir.FloatMode {
+	if v.Block == nil {
+		return ir.FloatMode{}
+	}
+	return v.Block.Func.FloatMode
+}
+
+// meetsFlushedNumber reports whether an operand or the result is a subnormal that the hardware would take for zero.
+func meetsFlushedNumber(v *ir.Value, args []*ir.Value, t *ir.Type, result uint64) bool {
+	mode := floatMode(v)
+	isFlushed := func(arg *ir.Value) bool { return mode.Flush(arg.Type, arg.Imm) != arg.Imm }
+	return (mode.Flush(t, result) != result || slices.ContainsFunc(args, isFlushed)) && v.ObeysFloatMode()
 }
 
 func signBit(t *ir.Type) uint64 { return 1 << (t.Bits - 1) }
@@ -227,13 +241,4 @@ func constantScalarAt(c *ir.Value, offset int) (*ir.Value, int) {
 		c, offset = c.Member(i), offset-c.Type.Offset(i)
 	}
 	return c, offset
-}
-
-// mayRound reports whether v's result can depend on the rounding mode.
-func mayRound(v *ir.Value) bool {
-	switch v.Op {
-	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFPTrunc, ir.OpSIToFP, ir.OpUIToFP:
-		return true
-	}
-	return v.IsIntrinsic(ir.FMA) || v.IsIntrinsic(ir.FMulAdd)
 }

@@ -10,9 +10,13 @@ func isFloat(v *ir.Value, x float64) bool {
 	return v.Op == ir.OpConst && v.Imm == ir.FloatBits(v.Type, x)
 }
 
-// addsNothing reports whether x + y is x for the instruction v. Only -0 leaves -0 as it is.
-func addsNothing(v, y *ir.Value) bool {
-	return y.Op == ir.OpConst && (y.Imm == signBit(y.Type) || y.Imm == 0 && v.Flags.Has(ir.NoSignedZeros))
+// addsNothing reports whether x + y is x for the instruction v. Only -0 leaves -0 as it is, and not even
+// that leaves +0 when rounding down. Where subnormals are flushed, every sum may change x.
+func (s *simplifier) addsNothing(v, y *ir.Value) bool {
+	if y.Op != ir.OpConst || y.Float() != 0 || s.f.FloatMode.Flushes(y.Type) {
+		return false
+	}
+	return v.Flags.Has(ir.NoSignedZeros) || y.Imm != 0 && s.f.FloatMode.Rounding != ir.Downward
 }
 
 // exactReciprocal is 1/v if the scalar constant v is a power of two and both are normal, and else nil.
@@ -44,14 +48,14 @@ func (s *simplifier) simplifyFloat(v *ir.Value) *ir.Value {
 			return x.Args[0]
 		}
 	case ir.OpFAdd:
-		if addsNothing(v, y) {
+		if s.addsNothing(v, y) {
 			return x
 		}
 	case ir.OpFSub:
 		switch {
 		case y.Op == ir.OpConst && !math.IsNaN(y.Float()) || y.Op == ir.OpFNeg:
 			return s.flagged(ir.OpFAdd, v.Flags, x, s.fneg(y))
-		case addsNothing(v, x):
+		case s.addsNothing(v, x):
 			return s.fneg(y)
 		}
 	case ir.OpFMul:
@@ -65,10 +69,10 @@ func (s *simplifier) simplifyFloat(v *ir.Value) *ir.Value {
 }
 
 func (s *simplifier) simplifyFMul(v, x, y *ir.Value) *ir.Value {
-	switch {
-	case isFloat(y, 1):
+	switch keepsSubnormals := !s.f.FloatMode.Flushes(v.Type); {
+	case isFloat(y, 1) && keepsSubnormals:
 		return x
-	case isFloat(y, -1):
+	case isFloat(y, -1) && keepsSubnormals:
 		return s.fneg(x)
 	case isFloat(y, 0) && v.Flags.Has(ir.NoNaNs|ir.NoSignedZeros):
 		return y
@@ -84,9 +88,9 @@ func (s *simplifier) simplifyMultiplyAdd(v, x, y, z *ir.Value) *ir.Value {
 		return s.flagged(ir.OpFAdd, v.Flags, x, z)
 	case isFloat(y, -1):
 		return s.flagged(ir.OpFSub, v.Flags, z, x)
-	case addsNothing(v, z):
+	case s.addsNothing(v, z):
 		return s.flagged(ir.OpFMul, v.Flags, x, y)
-	case x.Op == ir.OpConst && y.Op == ir.OpConst && v.Type != ir.Double:
+	case x.Op == ir.OpConst && y.Op == ir.OpConst && v.Type != ir.Double && !s.f.FloatMode.Flushes(v.Type):
 		product := float64(x.Float() * y.Float())
 		if rounded := ir.ConstFloat(v.Type, product); rounded.Float() == product {
 			return s.flagged(ir.OpFAdd, v.Flags, z, rounded)

@@ -42,7 +42,7 @@ func (s *simplifier) simplifyFloatIntrinsic(v, x *ir.Value) *ir.Value {
 			return x
 		}
 	case ir.MinNum, ir.MaxNum, ir.Minimum, ir.Maximum:
-		if x == v.Args[1] {
+		if x == v.Args[1] && !s.f.FloatMode.Flushes(v.Type) {
 			return x
 		}
 	}

@@ -34,7 +34,7 @@ type Request struct {
 // The choices for options that are spelled as names. The first of each is the default.
 var (
 	binaryFormats = []string{"zebin", "patchtokens"}
-	roundings     = []string{metadata.NearestEven: "nearest", metadata.Upward: "up", metadata.Downward: "down", metadata.TowardZero: "zero"}
+	roundings     = []string{ir.NearestEven: "nearest", ir.Upward: "up", ir.Downward: "down", ir.TowardZero: "zero"}
 )
 
 func choose(what, name string, choices []string) (int, error) {
@@ -68,7 +68,7 @@ func (r Request) Options() (Options, error) {
 	}
 	rounding, err := choose("rounding mode", r.Rounding, roundings)
 	flags := metadata.Options{
-		FlushFloat: r.FlushDenormals, FlushDouble: r.FlushDenormals, Rounding: metadata.Rounding(rounding),
+		FlushFloat: r.FlushDenormals, FlushDouble: r.FlushDenormals, Rounding: ir.Rounding(rounding),
 		OptDisable: r.NoOptimize, LargeBuffers: r.LargeBuffers, LargeGRF: r.LargeGRF, TakeGlobalAddress: r.TakeGlobalAddress,
 		GroupSize: r.WorkGroupSize, SubGroupSize: r.SubGroupSize,
 	}

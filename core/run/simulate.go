@@ -37,7 +37,7 @@ func simulate(p *program.Program, l *launch.Launch, compiled []*pipeline.Kernel)
 			WithNote("in thread %d of work-group %v, at byte %d: %s", f.Thread, f.Group[:len(l.Global)], f.Offset, r.Instructions[f.Index].Text))
 	}
 	// The simulator would run most illegal instructions as if they were legal.
-	if invalid, ok := errors.AsType[*gen.InstError](gen.Validate(p.Target, outcome.Code)); ok {
+	if invalid, ok := errors.AsType[*gen.InstError](gen.Validate(p.Target, outcome.Instructions())); ok {
 		r.add(core.Warning, diag.Errorf(origins[invalid.Index], "an instruction breaks a rule: %s", invalid.Problem).
 			WithNote("at byte %d: %s", outcome.Counts[invalid.Index].Offset, invalid.Text))
 	}

@@ -52,6 +52,16 @@ type Outcome struct {
 	GlobalsBefore, Globals []byte
 }
 
+// Instructions is Code without the illegal ones at its end, which are not meant to run: they only give
+// functions their addresses.
+func (o *Outcome) Instructions() []gen.Inst {
+	code := o.Code
+	for len(code) > 0 && code[len(code)-1].Op == gen.Illegal {
+		code = code[:len(code)-1]
+	}
+	return code
+}
+
 // Count says how much one instruction ran, over all threads.
 type Count struct {
 	// Offset is the instruction's position in bytes, and Width its execution size.

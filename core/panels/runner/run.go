@@ -86,7 +86,7 @@ func faults(p *program.Program, l *launch.Launch, outcome *sim.Outcome, err erro
 		add(true, f)
 	}
 	// The simulator would run most illegal instructions as if they were legal.
-	if invalid, ok := errors.AsType[*gen.InstError](gen.Validate(p.Target, outcome.Code)); ok {
+	if invalid, ok := errors.AsType[*gen.InstError](gen.Validate(p.Target, outcome.Instructions())); ok {
 		list = append(list, fault{Message: "an instruction breaks a rule: " + invalid.Problem, Index: invalid.Index})
 	}
 	for _, warning := range outcome.Warnings {

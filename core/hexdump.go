@@ -26,6 +26,9 @@ func dumpBuffers(buffers []*program.Buffer) (text []byte) {
 		for _, relocation := range buffer.Relocations {
 			text = fmt.Appendf(text, "  pointer at %06x to %q%+d\n", relocation.Offset, relocation.Symbol, relocation.Addend)
 		}
+		for _, patch := range buffer.Patches {
+			text = fmt.Appendf(text, "  pointer at %06x into %s\n", patch.Offset, patch.Buffer)
+		}
 	}
 	return text
 }

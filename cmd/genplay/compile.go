@@ -26,6 +26,9 @@ func (c *compileCommand) Run() error {
 	if c.Emit == core.Zebin && c.Output == "-" && isTerminal(os.Stdout) {
 		return usageError{errors.New("a zebin is not text: name a file for it with -o")}
 	}
+	if c.Emit == core.Zebin && c.BinaryFormat != "zebin" {
+		return usageError{errors.New("a zebin cannot hold patch tokens: leave out --binary-format, or use genplay run")}
+	}
 	data, err := readFile(c.File)
 	if err != nil {
 		return err

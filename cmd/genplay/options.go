@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/genplay-dev/genplay/core"
@@ -10,7 +11,7 @@ import (
 // targetFlags are the options that the page has in its toolbar.
 type targetFlags struct {
 	Target string `enum:"${targets}" default:"${default_target}" help:"The GPU: ${enum}."`
-	SIMD   int    `name:"simd" enum:"0,8,16,32" default:"0" placeholder:"8|16|32" help:"Force a SIMD width."`
+	SIMD   int    `name:"simd" placeholder:"8|16|32" help:"Force a SIMD width."`
 	Kernel string `placeholder:"NAME" help:"Make code for this kernel alone."`
 }
 
@@ -33,6 +34,9 @@ type compileFlags struct {
 
 // Validate is called by kong.
 func (f *compileFlags) Validate() error {
+	if !slices.Contains([]int{0, 8, 16, 32}, f.SIMD) {
+		return errors.New("--simd must be 8, 16 or 32")
+	}
 	if len(f.WorkGroupSize) > len(core.Options{}.WorkGroupSize) {
 		return errors.New("--work-group-size takes at most three numbers")
 	}

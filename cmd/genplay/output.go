@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,6 +21,9 @@ type outputFlag struct {
 func (o outputFlag) write(data []byte, language highlight.Language) error {
 	if o.Output != "-" {
 		if err := replaceFile(o.Output, data); err != nil {
+			if failed, ok := errors.AsType[*os.PathError](err); ok {
+				err = failed.Err // its path may be that of a temporary file
+			}
 			return fmt.Errorf("cannot write %s: %w", o.Output, err)
 		}
 		return nil

@@ -52,6 +52,7 @@ func runPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 		return runData{Problem: fault.Message}
 	}
 	data := describeRun(Runnable{Program: *p, VariableTypes: variableTypes(u)}, k.Kernel, dimensions(u.Module.Func(k.Name)))
+	proposeIntegerImages(u.Module.Func(k.Name), data.Proposal.Args)
 	assembly := k.Assembly()
 	data.Assembly, data.Lines = listingText(assembly.Text), assembly.Lines
 	for _, origin := range k.Finished.Origins {
@@ -70,6 +71,15 @@ func describeRun(r Runnable, k *program.Kernel, dimensions int) runData {
 		data.Params = append(data.Params, runParam{paramName(k, i), paramType(param), known && param.Space == program.ByValue})
 	}
 	return data
+}
+
+// proposeIntegerImages changes the format of the images that a kernel does not take as floats.
+func proposeIntegerImages(f *ir.Func, args []form.Argument) {
+	for v := range f.Instructions {
+		if v.IsImageRead() && v.Type.Elem == ir.I32 || v.IsIntrinsic(ir.ImageStore) && v.ImagePixel()[0].Type == ir.I32 {
+			args[v.Args[0].Imm].Type = form.IntegerImage
+		}
+	}
 }
 
 // dimensions counts those in which a kernel reads its position.

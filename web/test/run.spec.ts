@@ -147,3 +147,17 @@ for (const colorScheme of ["light", "dark"] as const) {
     );
   });
 }
+
+test("an image is shown as a picture, which follows its values", async ({ app }) => {
+  await app.open("#example=edges");
+  await pressRun(app);
+  const corner = (name: string) =>
+    app.page
+      .getByRole("img", { name: `Picture of ${name}` })
+      .evaluate((canvas: HTMLCanvasElement) => [
+        ...(canvas.getContext("2d")?.getImageData(1, 1, 1, 1).data ?? []),
+      ]);
+  await field(app, "Values of in").fill("1, 0, 0, 1, 1, 0.2, 1, 1");
+  await expect.poll(() => corner("in")).toEqual([255, 51, 255, 255]);
+  expect(await corner("out")).toEqual([0, 51, 255, 255]);
+});

@@ -33,9 +33,11 @@ type Kind string
 
 // The kinds of argument.
 const (
-	Buffer Kind = "buffer"
-	Value  Kind = "value"
-	Local  Kind = "local"
+	Buffer  Kind = "buffer"
+	Value   Kind = "value"
+	Local   Kind = "local"
+	Image   Kind = "image"
+	Sampler Kind = "sampler"
 )
 
 // Error is a fault in one field.
@@ -109,6 +111,12 @@ func (a Argument) count() (int, *Error) {
 
 // read makes an argument of at most room bytes.
 func (a Argument) read(room int) (launch.Arg, *Error) {
+	switch a.Kind {
+	case Image:
+		return a.readImage(room)
+	case Sampler:
+		return a.readSampler()
+	}
 	count, err := a.count()
 	if err != nil {
 		return launch.Arg{}, err

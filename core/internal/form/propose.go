@@ -13,6 +13,9 @@ import (
 // several threads at any SIMD width and still few enough to read.
 var sides = [...]int{1: 64, 2: 8, 3: 4}
 
+// pictureSide takes the place of that where the result is looked at, not read.
+const pictureSide = 32
+
 // outputNames start the names of buffers that are best left zero, so that every result shows as a change.
 var outputNames = []string{"out", "dst", "dest", "res"}
 
@@ -24,22 +27,30 @@ func Propose(k *program.Kernel, dimensions int) Form {
 			dimensions = max(dimensions, d+1)
 		}
 	}
+	side := sides[dimensions]
+	if dimensions == 2 && slices.ContainsFunc(launch.Signature(k), func(p program.Param) bool { return p.Space == program.ImageSpace }) {
+		side = pictureSide
+	}
 	global, items := make([]string, dimensions), 1
 	for d := range global {
 		group := max(k.RequiredGroupSize[d], 1)
-		size := (sides[dimensions] + group - 1) / group * group
+		size := (side + group - 1) / group * group
 		global[d], items = strconv.Itoa(size), items*size
 	}
 	f := Form{Global: strings.Join(global, " × "), Args: []Argument{}}
 	for _, param := range launch.Signature(k) {
-		f.Args = append(f.Args, proposeArgument(param, items, global[0]))
+		f.Args = append(f.Args, proposeArgument(param, items, global))
 	}
 	return f
 }
 
-func proposeArgument(param program.Param, items int, width string) Argument {
+func proposeArgument(param program.Param, items int, global []string) Argument {
 	t, lanes, known := ElementOf(param.TypeName)
 	switch {
+	case param.Space == program.ImageSpace:
+		return proposeImage(param, global)
+	case param.Space == program.SamplerSpace:
+		return Argument{Kind: Sampler, Type: "nearest", Values: "clamp_to_edge"}
 	case param.Space == program.LocalSpace:
 		return Argument{Kind: Local, Count: strconv.Itoa(items * lanes * t.Size())}
 	case param.Space != program.ByValue:
@@ -59,7 +70,7 @@ func proposeArgument(param program.Param, items int, width string) Argument {
 	case !known:
 		lanes = max(param.Size/t.Size(), 1)
 	}
-	value := width
+	value := global[0]
 	if t.IsFloat() || t.Size() == 1 || lanes > 1 {
 		value = "2"
 	}

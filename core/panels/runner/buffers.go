@@ -9,6 +9,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
+	"github.com/genplay-dev/genplay/core/internal/texture"
 	"github.com/genplay-dev/genplay/core/panels"
 )
 
@@ -27,7 +28,16 @@ type buffer struct {
 	Count    int    `json:"count"`
 	Changed  int    `json:"changed"`
 	Spans    []span `json:"spans"`
+	// Picture is set for an image.
+	Picture *picture `json:"picture,omitempty"`
 }
+
+type picture struct {
+	Width int    `json:"width"`
+	RGBA  []byte `json:"rgba"`
+}
+
+const maxPictureSide = 512
 
 type span struct {
 	Start  int      `json:"start"`
@@ -41,6 +51,10 @@ func argumentBuffers(l *launch.Launch, outcome *sim.Outcome) (list []buffer) {
 		if after != nil {
 			b := compare(after.Type, l.Args[i].Data, after.Data)
 			b.Param = i
+			if after.Image != nil {
+				width, rgba := texture.Picture(launch.Arg{Type: after.Type, Data: after.Data, Image: after.Image}, maxPictureSide)
+				b.Picture = &picture{width, rgba}
+			}
 			list = append(list, b)
 		}
 	}

@@ -1,6 +1,6 @@
 import { Fragment } from "preact";
 import { useId } from "preact/hooks";
-import { typesFor } from "./launch.ts";
+import { addressingModes, typesFor } from "./launch.ts";
 import type { Argument, Launch, Refusal, RunData } from "./protocol.ts";
 
 interface Props {
@@ -79,6 +79,22 @@ export function LaunchForm({ params, launch, refusal, onEdit, onEnter }: Props) 
           <input aria-label={`Count of ${name}`} inputmode="numeric" placeholder="auto" {...text("count")} />,
           <input aria-label={`Values of ${name}`} placeholder="zeros" {...text("values")} />,
         ]}
+        {argument.kind === "image" && [
+          <input aria-label={`Size of ${name}`} {...text("count")} />,
+          <input aria-label={`Values of ${name}`} placeholder="zeros" {...text("values")} />,
+        ]}
+        {argument.kind === "sampler" && (
+          <select
+            class="wide"
+            aria-label={`Addressing of ${name}`}
+            value={argument.values}
+            onChange={(event) => edit({ values: event.currentTarget.value })}
+          >
+            {addressingModes.map((choice) => (
+              <option key={choice}>{choice}</option>
+            ))}
+          </select>
+        )}
         {message(refusal?.field.startsWith(`args[${i}].`) ?? false)}
       </Fragment>
     );
@@ -108,7 +124,7 @@ export function LaunchForm({ params, launch, refusal, onEdit, onEnter }: Props) 
           {launch.args.map(argumentRow)}
         </div>
       )}
-      {launch.args.some(({ kind }) => kind === "buffer") && (
+      {launch.args.some(({ kind }) => kind === "buffer" || kind === "image") && (
         <p class="hint">
           <code>1, 2, 3</code> repeats, <code>0, 2, ...</code> goes on, <code>random</code> is noise.
         </p>

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../format.ts";
+import { Picture } from "./Picture.tsx";
 import type { ResultBuffer } from "./protocol.ts";
 import type { Run } from "./runs.ts";
 
@@ -39,6 +40,10 @@ export function Results({ run: { data, result }, onLine }: { run: Run; onLine(li
           <h3 class="heading kind">printed</h3>
           <pre class="printed">{result.stdout}</pre>
         </>
+      )}
+      {result.buffers.map(
+        ({ param, picture }) =>
+          picture && <Picture key={param} name={data.params[param]?.name ?? ""} picture={picture} />,
       )}
       <div class="ruler" ref={ruler} />
       {result.buffers.map((buffer) => (

@@ -11,9 +11,9 @@ export interface Launch {
 }
 
 export interface Argument {
-  kind: "buffer" | "value" | "local";
+  kind: "buffer" | "value" | "local" | "image" | "sampler";
   type: string;
-  /** The elements of a buffer, or the bytes of local memory. */
+  /** The elements of a buffer, the bytes of local memory, or the size of an image. */
   count: string;
   values: string;
 }
@@ -71,6 +71,13 @@ export interface ResultBuffer {
   changed: number;
   /** Stretches of up to 16 elements. `before` is empty where nothing changed. */
   spans: { start: number; values: string[]; before: string[] }[];
+  picture?: ResultPicture;
+}
+
+export interface ResultPicture {
+  width: number;
+  /** Bytes, in base64. */
+  rgba: string;
 }
 
 export interface Fault {

@@ -1,0 +1,83 @@
+package form
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/images"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/texture"
+)
+
+// An image's Type is an element and the channels, as in "unorm8 rgba", and its Count is its size.
+// A sampler's Type is its filter, and its Values an addressing mode and perhaps "normalized".
+
+// IntegerImage is the Type to propose for an image that a kernel reads or writes as integers.
+const IntegerImage = "int rgba"
+
+const patternValues = "pattern"
+
+var normalizedElements = map[string]launch.Type{"snorm8": launch.Char, "unorm8": launch.UChar, "snorm16": launch.Short, "unorm16": launch.UShort}
+
+func (a Argument) readImage(room int) (launch.Arg, *Error) {
+	element, channels, _ := strings.Cut(a.Type, " ")
+	typ, normalized := normalizedElements[element]
+	known := normalized
+	if !known {
+		typ, known = launch.LookupType(element)
+	}
+	layout := &launch.Layout{Channels: channels, Normalized: normalized}
+	if !known || typ.Size() > 4 || layout.Order() == nil {
+		return launch.Arg{}, errorf("type", "there is no image format named %.40q", a.Type)
+	}
+	var err *Error
+	if layout.Size, err = sizes("count", a.Count, 1); err != nil {
+		return launch.Arg{}, err
+	}
+	if n := len(layout.Size); n < 1 || n > 3 {
+		return launch.Arg{}, errorf("count", "give the image's size, as in 32 × 32")
+	}
+	count := len(layout.Order().Holds)
+	for _, size := range layout.Size {
+		if count *= size; count > room/typ.Size() {
+			return launch.Arg{}, errorf("count", "a launch's buffers and images may hold %d MiB in all", launch.MaxBytes>>20)
+		}
+	}
+	arg := launch.Arg{Kind: launch.Image, Type: typ, Image: layout}
+	if strings.EqualFold(strings.TrimSpace(a.Values), patternValues) {
+		arg.Data = make([]byte, count*typ.Size())
+		texture.DrawPattern(arg)
+		return arg, nil
+	}
+	arg.Data, err = fill(typ, count, a.Values)
+	return arg, err
+}
+
+func (a Argument) readSampler() (launch.Arg, *Error) {
+	mode, normalized := strings.CutSuffix(a.Values, " normalized")
+	addressing, filter := slices.Index(images.AddressingNames[:], mode), slices.Index(images.FilterNames[:], a.Type)
+	if addressing < 0 || filter < 0 || images.Addressing(addressing) >= images.Repeat && !normalized {
+		return launch.Arg{}, errorf("values", "there is no sampler that is %.40q and %.40q", a.Type, a.Values)
+	}
+	return launch.Arg{Kind: launch.Sampler, Sampler: images.NewSampler(images.Addressing(addressing), filter == 1, normalized)}, nil
+}
+
+// proposeImage gives each work-item a pixel.
+func proposeImage(param program.Param, global []string) Argument {
+	const otherSide = 4
+	shape, known := images.ShapeInInfo(param.ImageType)
+	if !known {
+		shape = images.Image2D
+	}
+	size := slices.Concat(global, slices.Repeat([]string{strconv.Itoa(otherSide)}, 2))[:shape.Coordinates()]
+	arg := Argument{Kind: Image, Type: "float rgba", Count: strings.Join(size, " × ")}
+	if shape.IsDepth() {
+		arg.Type = "float depth"
+	}
+	if param.Access != images.WriteOnly {
+		arg.Values = patternValues
+	}
+	return arg
+}

@@ -148,16 +148,27 @@ for (const colorScheme of ["light", "dark"] as const) {
   });
 }
 
+/** Writes the complement of each pixel. */
+const invert = `define spir_kernel void @invert(ptr addrspace(1) %in, ptr addrspace(1) %out) {
+  %i = call i64 @_Z13get_global_idj(i32 0)
+  %x = trunc i64 %i to i32
+  %a = call <4 x float> @_Z11read_imagef14ocl_image1d_roi(ptr addrspace(1) %in, i32 %x)
+  %b = fsub <4 x float> <float 1.0, float 1.0, float 1.0, float 1.0>, %a
+  call void @_Z12write_imagef14ocl_image1d_woiDv4_f(ptr addrspace(1) %out, i32 %x, <4 x float> %b)
+  ret void
+}
+`;
+
 test("an image is shown as a picture, which follows its values", async ({ app }) => {
-  await app.open("#example=edges");
+  await app.open(link({ source: invert, panels: ["run"] }));
   await pressRun(app);
   const corner = (name: string) =>
     app.page
       .getByRole("img", { name: `Picture of ${name}` })
       .evaluate((canvas: HTMLCanvasElement) => [
-        ...(canvas.getContext("2d")?.getImageData(1, 1, 1, 1).data ?? []),
+        ...(canvas.getContext("2d")?.getImageData(1, 0, 1, 1).data ?? []),
       ]);
   await field(app, "Values of in").fill("1, 0, 0, 1, 1, 0.2, 1, 1");
   await expect.poll(() => corner("in")).toEqual([255, 51, 255, 255]);
-  expect(await corner("out")).toEqual([0, 51, 255, 255]);
+  expect(await corner("out")).toEqual([0, 204, 0, 255]);
 });

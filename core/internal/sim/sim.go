@@ -21,7 +21,7 @@ import (
 )
 
 // DefaultGroupSteps stops an endless loop within seconds.
-const DefaultGroupSteps = 40_000_000
+const DefaultGroupSteps = 64_000_000
 
 // groupsAtLimit is how many work-groups' worth of steps a whole run may take.
 const groupsAtLimit = 25

@@ -101,9 +101,26 @@ func TestRandomProgramsSatisfyTheOutsideTools(t *testing.T) {
 	}
 }
 
+// inRange has a chain of comparisons, a square root, and more inputs of 12 bytes than fit in a register.
+const inRange = `define spir_kernel void @in_range(ptr addrspace(1) %p, i32 %low, i32 %high) {
+  %id = call i64 @_Z13get_global_idj(i32 0)
+  %size = call i64 @_Z15get_global_sizej(i32 0)
+  %i = add i64 %id, %size
+  %at = getelementptr i32, ptr addrspace(1) %p, i64 %i
+  %x = load i32, ptr addrspace(1) %at
+  %above = icmp sgt i32 %x, %low
+  %below = icmp slt i32 %x, %high
+  %inside = and i1 %above, %below
+  %y = select i1 %inside, i32 %x, i32 7
+  %f = sitofp i32 %y to float
+  %root = call afn float @llvm.sqrt.f32(float %f)
+  store float %root, ptr addrspace(1) %at
+  ret void
+}`
+
 func TestIntelsFinalizerReadsOurVISA(t *testing.T) {
 	oracle.Need(t, "GenX_IR")
-	for _, source := range exampleSources(t) {
+	for _, source := range append(exampleSources(t), inRange) {
 		u, fault := pipeline.Compile(source, pipeline.Options{Target: target.SKL})
 		if fault != nil {
 			t.Fatal(fault)

@@ -129,6 +129,10 @@ func (c *compute) placeLocalIDs() {
 // addField appends a field to the cross-thread data.
 func (c *compute) addField(name string, align int, field program.Argument) visa.Operand {
 	field.Offset = ir.AlignUp(c.size, min(align, c.t.GRFBytes))
+	if field.Offset%c.t.GRFBytes+field.Size > c.t.GRFBytes {
+		// vISA lets an input run into another register only from the start of one.
+		field.Offset = ir.AlignUp(field.Offset, c.t.GRFBytes)
+	}
 	c.size = field.Offset + field.Size
 	c.info.Payload = append(c.info.Payload, field)
 	element := gen.IntType(ir.AlignAt(4, field.Size), false)

@@ -44,6 +44,7 @@ type printer struct {
 	used            []bool
 	aliases         map[alias]bool
 	usesAddress     bool
+	usesSpareFlag   bool
 }
 
 type alias struct {
@@ -119,13 +120,33 @@ func (p *printer) declarations(out *strings.Builder) {
 	if p.usesAddress {
 		out.WriteString(".decl A0 v_type=A num_elts=16\n")
 	}
+	if p.usesSpareFlag {
+		out.WriteString(".decl " + spareFlag + " v_type=P num_elts=32\n")
+	}
 	out.WriteString(inputs.String())
 }
 
 // bareStatements have neither channels nor operands.
 var bareStatements = map[gen.Op]string{Barrier: "barrier", LocalFence: "fence_local.E", GlobalFence: "fence_global.E", ImageFence: "fence_global.ES", EndThread: "ret (M1, 1)"}
 
+// chainedCompare spells a comparison that its own flag predicates, which vISA's cmp cannot be.
+func (p *printer) chainedCompare(in *Inst) {
+	p.usesSpareFlag = true
+	join, flag := "and", p.name(in.Flag)
+	if in.Pred.Invert {
+		join = "or"
+	}
+	fmt.Fprintf(&p.code, "    %s %s %s %s\n", p.mnemonic(in), execution(in), spareFlag, strings.Join(p.operands(in)[1:], " "))
+	fmt.Fprintf(&p.code, "    %s %s %s %s %s\n", join, execution(in), flag, flag, spareFlag)
+}
+
+const spareFlag = "P_next"
+
 func (p *printer) instruction(in *Inst) {
+	if in.Op == gen.Cmp && in.Dst.File == gen.Null && in.Pred.Mode == gen.PredEach {
+		p.chainedCompare(in)
+		return
+	}
 	line := bareStatements[in.Op]
 	if line == "" {
 		line = p.predicate(in) + p.mnemonic(in) + " " + execution(in) + " " + strings.Join(p.operands(in), " ")
@@ -168,8 +189,8 @@ func (p *printer) predicate(in *Inst) string {
 }
 
 var (
-	opNames   = map[gen.Op]string{MulHigh: "mulh", gen.Jmpi: "jmp"}
-	mathNames = map[gen.MathFunc]string{gen.MathRsqt: "rsqrt", gen.MathFdiv: "div", gen.MathIqot: "div", gen.MathIrem: "mod"}
+	opNames   = map[gen.Op]string{MulHigh: "mulh", gen.Jmpi: "jmp", gen.Call: "fcall", gen.Ret: "fret"}
+	mathNames = map[gen.MathFunc]string{gen.MathSqrt: "sqrt", gen.MathRsqt: "rsqrt", gen.MathFdiv: "div", gen.MathIqot: "div", gen.MathIrem: "mod"}
 )
 
 func (p *printer) mnemonic(in *Inst) string {
@@ -227,7 +248,7 @@ func (p *printer) operands(in *Inst) (list []string) {
 	order := []int{0, 1, 2, 3}
 	switch {
 	case in.Op == gen.Call:
-		return []string{Identifier(p.Callee(in).Name)}
+		return []string{Identifier(p.Callee(in).Name), "0", "0"} // no registers of %arg or %retval: values pass in inputs
 	case in.Op == gen.Ret:
 		return nil
 	case in.Op == gen.Goto || in.Op == gen.Jmpi:

@@ -72,6 +72,6 @@ export const visa = language("visa", "///", [
   [/^-?(?:0x[\da-f]+|\d+)/, "number"],
   [/^L\d\w*/, "labelName"],
   [/^[%A-Z]\w*(?:\.\d+)?/, null],
-  [/^(?:goto|jmp|ret)\b/, "controlKeyword"],
+  [/^(?:goto|jmp|fcall|f?ret)\b/, "controlKeyword"],
   [/^[a-z][\w.]*/, "keyword"],
 ]);

@@ -5,10 +5,17 @@ export GENPLAY_CACHE
 LINT_VERSION := v2.15.0
 LINT_DIR := $(GENPLAY_CACHE)/golangci-lint-$(LINT_VERSION)
 LINT := $(LINT_DIR)/golangci-lint
+GOTESTSUM_VERSION := v1.13.0
+GOTESTSUM_DIR := $(GENPLAY_CACHE)/gotestsum-$(GOTESTSUM_VERSION)
+GOTESTSUM := $(GOTESTSUM_DIR)/gotestsum
 NPM := node_modules/.package-lock.json
 BIN := node_modules/.bin
 
-.PHONY: serve site cli test test-tools lint test-go test-page conformance bench screenshot clean
+PREFIX ?= $(HOME)/.local
+VERSION ?= $(patsubst v%,%,$(shell git describe --tags --always --dirty 2>/dev/null || echo devel))
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+
+.PHONY: serve site embedded-site cli install dist test test-tools lint test-go test-page conformance bench screenshot clean
 .NOTPARALLEL:
 
 serve: cli
@@ -21,10 +28,19 @@ site: $(NPM)
 	go run -trimpath ./cmd/genplay docs docs dist/site/docs --playground ..
 
 # go:embed reaches only below its own package, hence the copy.
-cli: site
+embedded-site: site
 	rm -rf cmd/genplay/embedded/site
 	cp -R dist/site cmd/genplay/embedded/site
-	CGO_ENABLED=0 go build -trimpath -o dist/genplay ./cmd/genplay
+
+cli: embedded-site
+	CGO_ENABLED=0 go build -trimpath -ldflags "-X main.version=$(VERSION)" -o dist/genplay ./cmd/genplay
+
+install: cli
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 dist/genplay "$(DESTDIR)$(PREFIX)/bin/genplay"
+
+dist: embedded-site
+	scripts/dist.sh dist "$(VERSION)" $(PLATFORMS)
 
 test: test-tools lint test-go test-page
 
@@ -37,8 +53,9 @@ lint: $(NPM) $(LINT)
 	$(BIN)/tsc --noEmit
 	$(BIN)/biome ci --error-on-warnings
 
-test-go:
-	go test ./...
+# Unlike `go test` alone, gotestsum ends with a list of the tests that were skipped, and why.
+test-go: $(GOTESTSUM)
+	"$(GOTESTSUM)" --format-hide-empty-pkg -- ./...
 
 test-page: cli
 	$(BIN)/playwright test --config web/test
@@ -63,3 +80,6 @@ $(NPM): package.json package-lock.json
 
 $(LINT):
 	GOBIN="$(LINT_DIR)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(GOTESTSUM):
+	GOBIN="$(GOTESTSUM_DIR)" go install gotest.tools/gotestsum@$(GOTESTSUM_VERSION)

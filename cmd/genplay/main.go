@@ -57,7 +57,7 @@ func main() {
 	// Most runs end before they have made enough garbage to be worth collecting.
 	debug.SetGCPercent(300)
 
-	parser := kong.Must(&struct{}{}, append(commandsFor(os.Args[1:]),
+	parser := kong.Must(&aboutFlags{}, append(commandsFor(os.Args[1:]),
 		kong.Name("genplay"),
 		kong.Description(description),
 		kong.Vars{

@@ -1,11 +1,12 @@
 // Builds the static site. Run from the repository's root: build.ts OUTPUT_DIRECTORY
 //
-// index.html, service-worker.js and the files that embed.ts lists keep their names. All else goes in assets/
-// under a name that holds a hash of its content, so it can be cached for ever.
+// index.html, service-worker.js, notices.txt, genplay.mjs with its types, and the files that embed.ts lists
+// keep their names. All else goes in assets/ under a name that holds a hash of its content, so it can be
+// cached for ever.
 // Every URL is relative, so any sub-path works.
 
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join, parse } from "node:path";
 import * as esbuild from "esbuild";
 import gallery from "../../web/examples/gallery.json";
@@ -14,6 +15,7 @@ import { extensions, type Language } from "../../web/src/session/language.ts";
 import { defaultPanels } from "../../web/src/session/session.ts";
 import { buildClang } from "./clang.ts";
 import { buildEmbedding } from "./embed.ts";
+import { notices } from "./notices.ts";
 import { buildWasm, goRuntimePath, loadWasm } from "./wasm.ts";
 
 const site = process.argv[2];
@@ -109,6 +111,20 @@ async function preloads(url: string): Promise<string> {
   return Array.from(imports, ([, name]) => `  <link rel="modulepreload" href="assets/${name}">\n  `).join("");
 }
 
+async function buildModule(outdir: string, wasm: string): Promise<void> {
+  await bundle("web/src/module/genplay.ts", {
+    outdir,
+    entryNames: "[name]",
+    // Node takes a .js file for CommonJS unless a package.json says otherwise.
+    outExtension: { ".js": ".mjs" },
+    format: "esm",
+    external: ["node:*"],
+    alias: { "go:wasm_exec": goRuntimePath() },
+    define: { WASM: JSON.stringify(wasm) },
+  });
+  await copyFile("web/src/module/genplay.d.mts", join(outdir, "genplay.d.mts"));
+}
+
 await rm(assets, { recursive: true, force: true });
 await mkdir(assets, { recursive: true });
 const release = { ...(await buildRelease()), clang: await buildClang(site) };
@@ -123,4 +139,6 @@ await bundle("web/src/service-worker.ts", {
 });
 // This comes after the list of offline files, since the playground itself needs none of it.
 await buildEmbedding(site, release, { bundle, fingerprint });
+await buildModule(site, release.files.wasm);
+await writeFile(join(site, "notices.txt"), notices(Boolean(release.clang)));
 console.log(`Built ${site}`);

@@ -4,9 +4,13 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Instance, instantiate } from "../../web/src/compiler/instance.ts";
 
+export function goRoot(): string {
+  return execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
+}
+
 /** The JavaScript half of Go's runtime, which must come from the toolchain that built the wasm. */
 export function goRuntimePath(): string {
-  return join(execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim(), "lib/wasm/wasm_exec.js");
+  return join(goRoot(), "lib/wasm/wasm_exec.js");
 }
 
 export function buildWasm(goPackage: string, output: string): void {

@@ -7,6 +7,7 @@ set -eu
 tools='
 ocloc intel-opencl-icd
 iga64 libigc-tools
+GenX_IR libigc-tools
 clang-14 clang-14
 llvm-as-14 llvm-14
 clang-19 clang-19
@@ -15,18 +16,30 @@ chromium chromium
 '
 
 missing=$(echo "$tools" | while read -r program package; do
-	[ -z "$program" ] || command -v "$program" >/dev/null || printf ' %s' "$package"
-done)
-[ -n "$missing" ] || exit 0
+	[ -z "$program" ] || command -v "$program" >/dev/null || echo "$package"
+done | uniq | xargs)
 
-if ! grep -qs '^VERSION_CODENAME=bookworm$' /etc/os-release; then
-	echo "Tests that need these Debian packages will be skipped:$missing"
+give_up() {
+	[ -z "$missing" ] || echo "$1, so tests that need these Debian packages will be skipped: $missing"
+	exit 0
+}
+
+grep -qs '^VERSION_CODENAME=bookworm$' /etc/os-release || give_up "This is not Debian 12"
+
+# Tests take their kernels from packages such as piglit with `apt-get download`. That needs apt's
+# lists, which container images leave out even if they have every tool.
+if [ -z "$missing" ] && apt-cache show piglit >/dev/null 2>&1; then
 	exit 0
 fi
 
-echo "Installing the missing test tools with apt-get:$missing"
 sudo=
-[ "$(id -u)" = 0 ] || sudo=sudo
+if [ "$(id -u)" != 0 ]; then
+	sudo=$(command -v sudo) || give_up "There is no sudo"
+fi
+
+echo "Updating apt's lists of packages"
 $sudo apt-get update -qq
+[ -n "$missing" ] || exit 0
+echo "Installing the missing test tools with apt-get: $missing"
 # shellcheck disable=SC2086 # the list is meant to be split
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing

@@ -95,6 +95,8 @@ type dispatch struct {
 	addresses map[*ir.Value]uint64
 	bases     [2]uint64
 	functions map[*ir.Func]*function
+	// registerVariables are those of which each thread has a copy.
+	registerVariables []*ir.Global
 
 	group [3]int
 	local []byte

@@ -69,6 +69,7 @@ func (it *item) operands(fr *frame, v *ir.Value) (out []uint64, args [][]uint64)
 func (it *item) start() {
 	it.frames, it.words, it.stack, it.state = it.frames[:0], it.words[:0], it.stack[:0], running
 	it.push(frameStart, 1, it.kernel.Pos)
+	it.pushRegisterVariables()
 	fr := it.enter(it.kernel)
 	for i, param := range it.kernel.Params {
 		out, arg := it.slot(fr, fr.results[param.ID]), it.launch.Args[i]
@@ -134,6 +135,8 @@ func (it *item) execute(v *ir.Value, out []uint64, args [][]uint64) {
 	switch {
 	case v.Op >= ir.OpAlloca && v.Op <= ir.OpFence:
 		it.access(v, out, args)
+	case v.Op == ir.OpIntrinsic && v.Intrinsic().IsExplicitSIMD():
+		it.explicitSIMD(v, out, args)
 	case v.Op != ir.OpIntrinsic || !it.environment(v, out, args):
 		compute(it.floatMode, v, out, args)
 	}

@@ -26,6 +26,7 @@ func (d *dispatch) placeVariables() {
 		d.addresses[f.Address] = functionBase + functionSpacing*uint64(i)
 	}
 	size, _ := attribute(d.kernel.Attrs, "gen-local-bytes")
+	size = max(size, d.kernel.ReservedLocalBytes())
 	placeLocal := func(v *ir.Value, bytes, align int) {
 		size = ir.AlignUp(size, align)
 		d.addresses[v] = localTag | uint64(size)
@@ -45,12 +46,16 @@ func (d *dispatch) placeVariables() {
 			placeLocal(g.Address, g.Type.Size(), g.Align)
 		case g.Type.Size() > diag.MaxBufferBytes:
 			diag.Fail(g.Pos, "@%s is too large to interpret", g.Name)
+		case g.InRegisters():
+			d.registerVariables = append(d.registerVariables, g)
 		case g.Init != nil && g.Linkage != ir.Appending:
 			initialized = append(initialized, g)
 		}
 	}
 	d.local = make([]byte, size)
 	d.placeGlobals(initialized)
+	frameBytes, _ := attribute(d.kernel.Attrs, "gen-private-bytes")
+	d.placeRegisterVariables(frameStart + frameBytes)
 	for _, g := range initialized {
 		data, _ := d.memory.Access(d.addresses[g.Address], g.Type.Size(), false)
 		d.writeConstant(g.Init, data, g.Pos)

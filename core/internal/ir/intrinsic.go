@@ -150,6 +150,100 @@ const (
 	ImageFact   // an image, its shape and a constant fact
 	SamplerFact // a sampler and a constant fact
 
+	// Explicit SIMD: regions. See Region.
+
+	ReadRegionI
+	ReadRegionF
+	WriteRegionI
+	WriteRegionF
+	WriteConstRegion
+	ReadPredRegion
+	WritePredRegion
+	WritePredPredRegion
+	AllOf
+	AnyOf
+
+	// Explicit SIMD: arithmetic. S and U say whether the result, and then the operands, are signed.
+
+	MixedAddSatSS
+	MixedAddSatSU
+	MixedAddSatUS
+	MixedAddSatUU
+	MixedTruncSatSS
+	MixedTruncSatSU
+	MixedTruncSatUS
+	MixedTruncSatUU
+	MixedMulSS
+	MixedMulSU
+	MixedMulUS
+	MixedMulUU
+	MixedMadSS
+	MixedMadSU
+	MixedMadUS
+	MixedMadUU
+	VectorSMulHigh
+	VectorUMulHigh
+	RotateLeft
+	RotateRight
+	IntAbs
+	LeadingZeros
+	Saturate
+
+	// Explicit SIMD: what a thread knows of itself.
+
+	GroupIDX
+	GroupIDY
+	GroupIDZ
+	LocalIDs
+	LocalIDs16
+	LocalSizes
+	GroupCounts
+
+	// Explicit SIMD: fences, and contiguous memory. See BlockAccess.
+
+	ThreadFence
+	VectorLoad
+	VectorStore
+	BlockLoad
+	BlockLoadUnaligned
+	BlockStore
+	OwordLoad
+	OwordLoadUnaligned
+	OwordStore
+
+	// Explicit SIMD: memory at an address for each lane. See ScatteredAccess.
+
+	Gather
+	Scatter
+	GatherScaled
+	ScatterScaled
+	SVMAtomicAdd
+	SVMAtomicSub
+	SVMAtomicMin
+	SVMAtomicMax
+	SVMAtomicIMin
+	SVMAtomicIMax
+	SVMAtomicXchg
+	SVMAtomicAnd
+	SVMAtomicOr
+	SVMAtomicXor
+	SVMAtomicInc
+	SVMAtomicDec
+	SVMAtomicCmpXchg
+	DwordAtomicAdd
+	DwordAtomicSub
+	DwordAtomicMin
+	DwordAtomicMax
+	DwordAtomicIMin
+	DwordAtomicIMax
+	DwordAtomicXchg
+	DwordAtomicAnd
+	DwordAtomicOr
+	DwordAtomicXor
+	DwordAtomicInc
+	DwordAtomicDec
+	DwordAtomicCmpXchg
+
 	// Where memory lies.
 
 	PrivateAddress // the work-item's copy of the variable at this offset and of this size in its frame

@@ -53,6 +53,9 @@ func (c *verifier) intrinsic(v *Value) *Type {
 	}
 	c.intrinsicShapes(v)
 	c.intrinsicConstants(v)
+	if id.IsExplicitSIMD() {
+		c.explicitSIMD(v)
+	}
 	return v.Type
 }
 
@@ -68,6 +71,8 @@ func misfit(v *Value, i int) string {
 		want = I1
 	case 'c':
 		want = I8
+	case 's':
+		want = I16
 	case 'd':
 		want = I32
 	case 'e', 'm', 'o':

@@ -32,8 +32,12 @@ var treatments = sync.OnceValue(func() map[string]treatment {
 	}
 	for _, name := range [...]string{
 		"expect", "annotation", "ptr.annotation", "launder.invariant.group", "strip.invariant.group", "ssa.copy", "arithmetic.fence",
+		"genx.constanti", "genx.constantf", "genx.constantpred",
 	} {
 		table["llvm."+name] = treatment{passes: true}
+	}
+	for name, id := range ir.GenXSynonyms() {
+		table["llvm.genx."+name] = treatment{id: id}
 	}
 	return table
 })

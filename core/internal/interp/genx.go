@@ -1,0 +1,226 @@
+package interp
+
+import (
+	"math/big"
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// explicitSIMD runs an llvm.genx.* intrinsic. A work-item is then a whole thread, and needs no other.
+func (it *item) explicitSIMD(v *ir.Value, out []uint64, args [][]uint64) {
+	switch id := v.Intrinsic(); {
+	case id <= ir.WriteConstRegion:
+		moveRegion(v, out, args)
+	case id <= ir.AnyOf:
+		predicates(id, out, args)
+	case id <= ir.Saturate:
+		for lane := range out {
+			out[lane] = laneArithmetic(v, lane, args) & ir.Mask(v.Type.Scalar().Bits)
+		}
+	case id <= ir.GroupIDZ:
+		out[0] = uint64(it.group[id-ir.GroupIDX])
+	case id <= ir.GroupCounts:
+		for i, n := range [...][3]int{it.id, it.id, it.Local, it.Groups()}[id-ir.LocalIDs] {
+			out[i] = uint64(n) & ir.Mask(v.Type.Elem.Bits)
+		}
+	case id == ir.ThreadFence:
+	case id == ir.VectorLoad:
+		decode(v.Type, it.bytes(tagged(args[0][0], v.Args[0].Type), v.Type.StoreSize(), false, v.Pos), out)
+	case id == ir.VectorStore:
+		t := v.Args[0].Type
+		encode(t, args[0], it.bytes(tagged(args[1][0], v.Args[1].Type), t.StoreSize(), true, v.Pos))
+	case id <= ir.OwordStore:
+		it.moveBlock(v, out, args)
+	default:
+		it.moveScattered(v, out, args)
+	}
+}
+
+// enabled reads a mask, which may be a single bit for all lanes.
+func enabled(mask []uint64, lane int) bool { return mask[lane%len(mask)] != 0 }
+
+func moveRegion(v *ir.Value, out []uint64, args [][]uint64) {
+	r, whole, offsets := v.Region(), v.Args[0].Type, args[4]
+	if v.WritesRegion() {
+		copy(out, args[ir.RegionOld])
+		offsets = args[5]
+	}
+	for lane := range r.Lanes {
+		if v.WritesRegion() && !enabled(args[ir.RegionMask], lane) {
+			continue
+		}
+		offset := int(int16(offsets[lane/r.Width%len(offsets)]))
+		switch i := offset/whole.Elem.Size() + r.Step(lane); {
+		case offset%whole.Elem.Size() != 0:
+			diag.Fail(v.Pos, "the region's offset is %d bytes, which is not a whole number of elements", offset)
+		case v.ReadsRegion() && (i < 0 || i >= whole.Len):
+			out[lane] = 0 // undefined, and harmless unless it is used
+		case v.ReadsRegion():
+			out[lane] = args[0][i]
+		case i < 0 || i >= whole.Len:
+			diag.Fail(v.Pos, "the region lies outside its vector: its element %d would be element %d of %s", lane, i, whole)
+		default:
+			out[i] = args[ir.RegionNew][lane]
+		}
+	}
+}
+
+func predicates(id ir.Intrinsic, out []uint64, args [][]uint64) {
+	switch id {
+	case ir.ReadPredRegion:
+		copy(out, args[0][args[1][0]:])
+	case ir.AllOf, ir.AnyOf:
+		set := 0
+		for _, b := range args[0] {
+			set += int(b)
+		}
+		out[0] = bit(set == len(args[0]) || id == ir.AnyOf && set > 0)
+	default:
+		copy(out, args[0])
+		for lane, b := range args[1] {
+			if i := int(args[2][0]) + lane; id == ir.WritePredRegion || enabled(args[3], i) {
+				out[i] = b
+			}
+		}
+	}
+}
+
+// laneArithmetic computes exactly, and leaves the caller to cut the result to its width.
+func laneArithmetic(v *ir.Value, lane int, args [][]uint64) uint64 {
+	from, to := v.Args[0].Type.Scalar(), v.Type.Scalar()
+	family, signedResult, signed := v.Intrinsic().Mixed()
+	x, y := args[0][lane], args[min(1, len(args)-1)][lane]
+	extended := func(n uint64) *big.Int {
+		if signed {
+			return big.NewInt(ir.SignExtend(n, from.Bits))
+		}
+		return new(big.Int).SetUint64(n)
+	}
+	switch count := int(y) & (from.Bits - 1); family {
+	case ir.MixedAddSatSS:
+		return clampTo(new(big.Int).Add(extended(x), extended(y)), to.Bits, signedResult)
+	case ir.MixedTruncSatSS:
+		return clampTo(extended(x), to.Bits, signedResult)
+	case ir.MixedMulSS, ir.MixedMadSS:
+		if signed {
+			x, y = uint64(ir.SignExtend(x, from.Bits)), uint64(ir.SignExtend(y, from.Bits))
+		}
+		if family == ir.MixedMadSS {
+			return x*y + args[2][lane]
+		}
+		return x * y
+	case ir.VectorSMulHigh:
+		return uint64(int64(int32(x)) * int64(int32(y)) >> 32)
+	case ir.VectorUMulHigh:
+		return x * y >> 32
+	case ir.RotateLeft:
+		return x<<count | x>>(from.Bits-count)
+	case ir.RotateRight:
+		return x>>count | x<<(from.Bits-count)
+	case ir.IntAbs:
+		n := ir.SignExtend(x, from.Bits)
+		return uint64(max(n, -n))
+	case ir.LeadingZeros:
+		return uint64(bits.LeadingZeros32(uint32(x)))
+	}
+	if f := ir.FloatFromBits(from, x); f > 0 {
+		return ir.FloatBits(to, min(f, 1))
+	}
+	return 0
+}
+
+func clampTo(n *big.Int, width int, signed bool) uint64 {
+	least, most := int64(0), ir.Mask(width)
+	if signed {
+		least, most = -1<<(width-1), most>>1
+	}
+	switch {
+	case n.Cmp(big.NewInt(least)) < 0:
+		return uint64(least)
+	case n.Sign() < 0:
+		return uint64(n.Int64())
+	case n.IsUint64():
+		return min(n.Uint64(), most)
+	}
+	return most
+}
+
+// addressed returns the bytes at a flat address, or at an offset in local memory.
+func (it *item) addressed(v *ir.Value, local bool, address uint64, size, align int) []byte {
+	if address%uint64(align) != 0 {
+		diag.Fail(v.Pos, "%s needs a multiple of %d, and has the address %#x", v.Intrinsic(), align, address)
+	}
+	if local {
+		address = address&ir.Mask(32) | localTag
+	}
+	return it.bytes(address, size, v.Effects()&ir.Writes != 0, v.Pos)
+}
+
+func (it *item) moveBlock(v *ir.Value, out []uint64, args [][]uint64) {
+	a, _ := v.BlockAccess()
+	at := func(t *ir.Type) []byte {
+		return it.addressed(v, a.Surface >= 0, args[a.Address][0]*uint64(a.Unit), t.StoreSize(), a.Align)
+	}
+	if a.Data < 0 {
+		decode(v.Type, at(v.Type), out)
+		return
+	}
+	encode(v.Args[a.Data].Type, args[a.Data], at(v.Args[a.Data].Type))
+}
+
+func (it *item) moveScattered(v *ir.Value, out []uint64, args [][]uint64) {
+	a, _ := v.ScatteredAccess()
+	t, addresses, align := v.Args[len(args)-1].Type, args[a.Address], 4
+	if a.Unaligned {
+		align = 1
+	}
+	data := make([]byte, t.StoreSize())
+	encode(t, args[len(args)-1], data)
+	for lane, address := range addresses {
+		if !enabled(args[0], lane) {
+			continue
+		}
+		if a.Base >= 0 {
+			address += args[a.Base][0]
+		}
+		memory := it.addressed(v, a.Surface >= 0, address, a.Bytes*a.Count, align)
+		for i := range a.Count {
+			if slot, element := data[(i*len(addresses)+lane)*a.Slot:][:a.Slot], memory[i*a.Bytes:][:a.Bytes]; v.Type == ir.Void {
+				copy(element, slot)
+			} else {
+				clear(slot[copy(slot, element):])
+			}
+		}
+		switch old := []uint64{0}; {
+		case !a.IsAtomic:
+		case a.Operands == 0:
+			update(a.Atomic, t.Scalar(), memory, 1, old)
+		case a.Operands == 1:
+			update(a.Atomic, t.Scalar(), memory, args[a.Data][lane], old)
+		default:
+			exchangeIfEqual(t.Scalar(), memory, args[a.Data+1][lane:], args[a.Data][lane:][:1], old)
+		}
+	}
+	if v.Type != ir.Void {
+		decode(t, data, out)
+	}
+}
+
+// placeRegisterVariables puts them in private memory from an offset on, which is the same for every thread.
+func (d *dispatch) placeRegisterVariables(offset int) {
+	for _, g := range d.registerVariables {
+		offset = ir.AlignUp(offset, g.Align)
+		d.addresses[g.Address] = privateTag | uint64(offset)
+		offset += g.Type.Size()
+	}
+}
+
+func (it *item) pushRegisterVariables() {
+	for _, g := range it.registerVariables {
+		if address := it.push(g.Type.Size(), g.Align, g.Pos); g.Init != nil {
+			it.writeConstant(g.Init, it.bytes(address, g.Type.Size(), true, g.Pos), g.Pos)
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package ir
+
+import "math/bits"
+
+// explicitSIMD checks what signatures cannot say about an llvm.genx.* intrinsic.
+func (c *verifier) explicitSIMD(v *Value) {
+	switch id := v.Intrinsic(); {
+	case id <= WriteConstRegion:
+		c.region(v)
+	case id <= WritePredPredRegion:
+		c.predicateRegion(v)
+	case id <= AnyOf:
+		c.require(v, v.Args[0].Type.Scalar() == I1, "a vector of i1")
+	case id <= Saturate:
+		from, to := v.Args[0].Type, v.Type
+		c.require(v, from.Len == to.Len, "a result as long as its arguments")
+		c.require(v, isRegisterElement(from.Scalar()) && isRegisterElement(to.Scalar()), "elements of 8, 16, 32 or 64 bits")
+		c.require(v, id < VectorSMulHigh || from == to, "a result of its arguments' type")
+		c.require(v, id != VectorSMulHigh && id != VectorUMulHigh && id != LeadingZeros || to.Scalar() == I32, "elements of i32")
+	case LocalIDs <= id && id <= GroupCounts:
+		c.require(v, v.Type.Len == 3 && (v.Type.Elem == I32 || v.Type.Elem == I16), "a result of three integers")
+	case BlockLoad <= id && id <= OwordStore:
+		c.blockAccess(v)
+	case id >= Gather:
+		c.scatteredAccess(v)
+	}
+}
+
+func (c *verifier) require(v *Value, ok bool, what string) {
+	if !ok {
+		c.fail("%s needs %s", v.Intrinsic(), what)
+	}
+}
+
+func isRegisterElement(t *Type) bool {
+	return !t.IsAggregate() && t.Bits >= 8 && t.Bits <= 64 && bits.OnesCount(uint(t.Bits)) == 1
+}
+
+func (c *verifier) region(v *Value) {
+	args, part := v.regionOperands()
+	whole, size := v.Args[0].Type, part.Scalar().Size()
+	c.require(v, whole.IsVector() && whole.Elem == part.Scalar(), "a vector with the region's type of element")
+	c.require(v, isRegisterElement(whole.Elem), "elements of 8, 16, 32 or 64 bits")
+	c.require(v, args[0].Op == OpConst && args[1].Op == OpConst && args[2].Op == OpConst, "constant strides and a constant width")
+	r := v.Region()
+	c.require(v, r.Width > 0 && r.Lanes%r.Width == 0, "a width that divides the number of elements")
+	offset := r.Offset.Type
+	c.require(v, offset == I16 || offset == VectorType(I16, r.Lanes/r.Width), "an offset of i16, or a vector with one for each row")
+	if v.WritesRegion() {
+		mask := v.Args[RegionMask].Type
+		c.require(v, mask == I1 || mask == VectorType(I1, r.Lanes), "a mask of i1, or a vector with one for each element")
+	}
+	for lane := range r.Lanes {
+		switch offset, known := r.ConstantOffset(lane); {
+		case !known:
+			c.require(v, max(r.Step(lane), -r.Step(lane)) < whole.Len, "a region no longer than its vector")
+		case offset%size != 0:
+			c.fail("the region's offset counts bytes, so it must be a multiple of %d, not %d", size, offset)
+		case offset/size+r.Step(lane) < 0 || offset/size+r.Step(lane) >= whole.Len:
+			c.fail("the region lies outside its vector: its element %d would be element %d of %s", lane, offset/size+r.Step(lane), whole)
+		}
+	}
+}
+
+func (c *verifier) predicateRegion(v *Value) {
+	whole, part, offset := v.Args[0].Type, v.Type, v.Args[1]
+	if !v.IsIntrinsic(ReadPredRegion) {
+		part, offset = v.Args[1].Type, v.Args[2]
+	}
+	c.require(v, whole.IsVector() && whole.Elem == I1 && part.IsVector() && part.Elem == I1, "vectors of i1")
+	c.require(v, offset.Op == OpConst, "a constant offset")
+	if offset.Int() < 0 || offset.Int()+int64(part.Len) > int64(whole.Len) {
+		c.fail("the region lies outside its vector: it has %d elements from element %d of %s", part.Len, offset.Int(), whole)
+	}
+}
+
+func (c *verifier) localSurface(v *Value, index int) {
+	if index >= 0 && !v.Args[index].IsInt(LocalSurfaceIndex) {
+		c.fail("%s is supported only for surface %d, shared local memory: reach a buffer by its address, with llvm.genx.svm.*",
+			v.Intrinsic(), LocalSurfaceIndex)
+	}
+}
+
+func (c *verifier) blockAccess(v *Value) {
+	a, _ := v.BlockAccess()
+	data := v.Type
+	if a.Data >= 0 {
+		data = v.Args[a.Data].Type
+	}
+	c.localSurface(v, a.Surface)
+	c.require(v, a.Surface >= 0 || v.Args[a.Address].Type == I64, "an address of i64")
+	c.require(v, data.IsVector() && isRegisterElement(data.Elem) && data.StoreSize()%16 == 0, "a vector of a multiple of 16 bytes")
+}
+
+func (c *verifier) scatteredAccess(v *Value) {
+	a, _ := v.ScatteredAccess()
+	data, addresses := v.Args[len(v.Args)-1].Type, v.Args[a.Address].Type
+	c.localSurface(v, a.Surface)
+	c.require(v, a.Surface >= 0 || addresses.Scalar() == I64, "addresses of i64")
+	c.require(v, a.Surface < 0 || addresses.Scalar() == I32, "offsets of i32")
+	c.require(v, v.Args[0].Type == I1 || v.Args[0].Type == addresses.WithScalar(I1), "a mask with an i1 for each address")
+	if a.IsAtomic {
+		c.require(v, data.Scalar() == I32 || data.Scalar() == I64 && a.Surface < 0, "data of i32, or of i64 in global memory")
+	} else {
+		c.require(v, v.Args[1].Op == OpConst && v.Args[1].Imm <= 3, "a constant logarithm of the number of blocks")
+		c.require(v, a.Base < 0 || v.Args[2].IsInt(0), "a scale of 0")
+		element := data.Scalar()
+		c.require(v, element.Bits == 32 || a.Base < 0 && (element == I8 || element.Bits == 64), "elements of 32 bits, or of 8 or 64 in global memory")
+		c.require(v, a.Bytes <= a.Slot && a.Bytes*a.Count <= 32, "fewer blocks")
+	}
+	if want := addresses.Lanes() * a.Count * a.Slot; data.StoreSize() != want {
+		c.fail("%s needs %d bytes of data for these addresses, and %s has %d", v.Intrinsic(), want, data, data.StoreSize())
+	}
+}

@@ -1,0 +1,220 @@
+package vector
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// constant is the view of a constant operand. An undefined lane copies its neighbour, which keeps a splat one.
+func (g *generator) constant(v *ir.Value) view {
+	if v.Op == ir.OpGlobal {
+		return g.addressOf(v.Global().Name)
+	}
+	t, lanes := shape(v.Type)
+	c := view{typ: t, bits: make([]uint64, lanes)}
+	for i := range v.Type.Lanes() {
+		element := v
+		if v.Type.IsVector() {
+			element = v.Member(i)
+		}
+		switch {
+		case element == nil || element.Op != ir.OpConst && element.Op != ir.OpUndef:
+			diag.Fail(g.pos, "the address of a function, and a constant made of addresses, are not supported in explicit SIMD")
+		case isPredicate(v.Type):
+			c.bits[i/flagLanes] |= element.Imm << (i % flagLanes)
+		case element.Op == ir.OpUndef && i > 0:
+			c.bits[i] = c.bits[i-1]
+		default:
+			c.bits[i] = element.Imm
+		}
+	}
+	return c
+}
+
+// addressOf loads the address of a variable, which the loader fills in.
+func (g *generator) addressOf(symbol string) view {
+	address := g.temp(gen.Q, 1)
+	for half, kind := range [...]program.RelocationKind{program.AddressLow, program.AddressHigh} {
+		g.scalar(gen.Mov, address.piece(gen.UD, half).element(0), visa.Imm(gen.UD, 0)).Fixup = &visa.Fixup{Symbol: symbol, Kind: kind}
+	}
+	return address
+}
+
+// number is a constant lane, read as the view's type says.
+func (v view) number(lane int) int64 { return v.element(lane).Int() }
+
+// retyped is a constant with the same numbers in another type.
+func (v view) retyped(t gen.Type) view {
+	out := view{typ: t, bits: make([]uint64, len(v.bits))}
+	for i := range out.bits {
+		out.bits[i] = visa.Imm(t, uint64(v.number(i))).Imm
+	}
+	return out
+}
+
+// within reports whether v is a constant of integers from least to most.
+func (v view) within(least, most int64) bool {
+	for i := range v.bits {
+		if n := v.number(i); n < least || n > most || n < 0 && !v.typ.IsSigned() {
+			return false
+		}
+	}
+	return v.isConstant() && !v.typ.IsFloat()
+}
+
+// immediate gives a splat a type that instructions can hold: no byte, and 64 bits only if it needs them.
+func immediate(v view) view {
+	switch {
+	case v.typ.Size() == 1:
+		return v.retyped(gen.IntType(2, v.typ.IsSigned()))
+	case v.typ.Size() == 8 && v.within(math.MinInt32, math.MaxInt32):
+		return v.retyped(gen.IntType(4, v.typ.IsSigned()))
+	}
+	return v
+}
+
+// pooledConstant is a variable that holds a constant, and the block that may use it, or nil for any.
+type pooledConstant struct {
+	view
+	block *visa.Block
+}
+
+// maxHoistedRegisters bounds what constants hold for the whole length of a kernel.
+const maxHoistedRegisters = 24
+
+// pooled returns a variable that holds c. One that a loop needs is loaded at the kernel's start.
+// A constant that repeats is held once, and read through a replicating region.
+func (g *generator) pooled(c view) view {
+	period := c.lanes()
+	for period%2 == 0 && period*c.typ.Size() > g.t.GRFBytes*2 && slices.Equal(c.bits[:period/2], c.bits[period/2:period]) {
+		period /= 2
+	}
+	key := []byte{byte(c.typ.Size())}
+	for _, bits := range c.bits[:period] {
+		key = binary.AppendUvarint(key, bits)
+	}
+	p, ok := g.constants[string(key)]
+	if !ok || p.block != nil && p.block != g.block {
+		p = pooledConstant{g.temp(c.typ, period), g.block}
+		current := g.block
+		if size := int(g.k.Vars[p.id].Size); g.inLoop && g.hoistedBytes+size <= maxHoistedRegisters*g.t.GRFBytes {
+			g.block, p.block, g.hoistedBytes = g.k.Blocks[0], nil, g.hoistedBytes+size
+		}
+		g.fill(p.view, c.slice(0, period))
+		g.block, g.constants[string(key)] = current, p
+	}
+	return p.pick(c.lanes(), func(i int) int { return i % period }).as(c.typ)
+}
+
+// fillsInPlace reports whether a constant is better built in dst than copied there from the pool.
+func (g *generator) fillsInPlace(dst view) bool { return !g.inLoop && dst.indirectAlign == 0 }
+
+// nibbles is the length of a vector immediate.
+const nibbles = 8
+
+// fill writes a constant with few instructions: runs of one value, sums of an earlier run and a
+// number, vector immediates for integers that are close together, and otherwise single dwords.
+func (g *generator) fill(dst, c view) {
+	dst, c = dst.signed(true), c.signed(true)
+	if c.isSplat() {
+		g.copy(dst, c)
+		return
+	}
+	if dst.typ.Size() == 8 {
+		g.fill(dst.piece(gen.D, 0), c.piece(gen.D, 0))
+		g.fill(dst.piece(gen.D, 1), c.piece(gen.D, 1))
+		return
+	}
+	for done := 0; done < c.lanes(); {
+		done += g.fillRun(dst, c, done)
+	}
+}
+
+// fillRun writes some lanes from first on, and returns how many.
+func (g *generator) fillRun(dst, c view, first int) int {
+	left := c.lanes() - first
+	for n := floorPower(left); n > 1; n /= 2 {
+		to, run := dst.slice(first, n), c.slice(first, n)
+		if run.isSplat() {
+			g.copy(to, run)
+			return n
+		}
+		if n <= first && dst.hasStride(dst.typ.Size()) {
+			if step, even := difference(run, c.slice(first-n, n)); even {
+				g.op(gen.Add, to, dst.slice(first-n, n), splat(dst.typ, step, n))
+				return n
+			}
+		}
+		if n <= nibbles && n > 2 && g.fillFromNibbles(to, run) {
+			return n
+		}
+	}
+	if n := 4 / dst.typ.Size(); n <= left {
+		if to, ok := dst.slice(first, n).regrouped(gen.D); ok {
+			dword, _ := c.slice(first, n).regrouped(gen.D)
+			g.copy(to, dword)
+			return n
+		}
+	}
+	g.copy(dst.slice(first, 1), c.slice(first, 1))
+	return 1
+}
+
+// difference finds the one number that each lane of a exceeds b's by.
+func difference(a, b view) (step int64, even bool) {
+	step = a.number(0) - b.number(0)
+	for i := range a.bits {
+		if a.number(i)-b.number(i) != step {
+			return 0, false
+		}
+	}
+	return step, true
+}
+
+// fillFromNibbles writes base + scale*nibble, if the lanes have that form.
+func (g *generator) fillFromNibbles(dst, c view) bool {
+	base, scale, n := c.number(0), int64(0), c.lanes()
+	for i := range n {
+		base = min(base, c.number(i))
+	}
+	if c.within(0, 15) {
+		base, scale = 0, 1
+	}
+	for i := range n {
+		for rest := c.number(i) - base; rest != 0; {
+			scale, rest = rest, scale%rest
+		}
+	}
+	var packed uint64
+	for i := range n {
+		nibble := (c.number(i) - base) / scale
+		if nibble > 15 || scale > math.MaxInt16 {
+			return false
+		}
+		packed |= uint64(nibble) << (4 * i)
+	}
+	small := g.temp(gen.W, n)
+	direct := dst.typ == gen.W && dst.hasStride(2) && dst.at[0]%16 == 0
+	if direct {
+		small = dst
+	}
+	to, _ := small.operand(true)
+	g.scalar(gen.Mov, to, visa.Imm(gen.UV, packed)).ExecSize = uint8(n)
+	if scale != 1 {
+		g.op(gen.Mul, dst, small, splat(gen.W, scale, n))
+		small = dst
+	}
+	if base != 0 {
+		g.op(gen.Add, dst, small, splat(dst.typ, base, n))
+	} else {
+		g.copy(dst, small)
+	}
+	return true
+}

@@ -1,0 +1,243 @@
+package vector
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// view says where each lane of a value is: at some byte of one variable, or in a list of constants.
+//
+// Region reads, shuffles, bitcasts and truncations only make one view of another, so a chain of them
+// collapses by itself. Whether the lanes form a slice, a splat, a replicated slice or a run of
+// regions is found out last, when an instruction needs them as its operand.
+type view struct {
+	id visa.VarID
+	// typ may be narrower than the value's own, which is then its extension.
+	typ  gen.Type
+	mod  gen.Modifier
+	at   []int32
+	bits []uint64
+	// indirectAlign, if not 0, says that the lanes count from a0, which is a multiple of it.
+	indirectAlign int32
+}
+
+func (v view) lanes() int { return len(v.at) + len(v.bits) }
+
+func (v view) isConstant() bool { return v.bits != nil }
+
+// isNull reports whether v is the destination of a result that nobody wants.
+func (v view) isNull() bool { return v.id == 0 && v.bits == nil }
+
+func (v view) isSplat() bool { return allSame(v.at) && allSame(v.bits) }
+
+func allSame[T comparable](list []T) bool {
+	return len(list) < 2 || slices.Equal(list[1:], list[:len(list)-1])
+}
+
+func (v view) same(other view) bool {
+	return v.id == other.id && v.indirectAlign == other.indirectAlign && slices.Equal(v.at, other.at)
+}
+
+func (v view) as(t gen.Type) view {
+	v.typ = t
+	return v
+}
+
+// signed reads the bits of each lane as an integer.
+func (v view) signed(signed bool) view { return v.as(gen.IntType(v.typ.Size(), signed)) }
+
+func spaced(id visa.VarID, t gen.Type, lanes, stride int) view {
+	v := view{id: id, typ: t, at: make([]int32, lanes)}
+	for i := range v.at {
+		v.at[i] = int32(i * stride)
+	}
+	return v
+}
+
+func splat(t gen.Type, n int64, lanes int) view {
+	return view{typ: t, bits: slices.Repeat([]uint64{visa.Imm(t, uint64(n)).Imm}, lanes)}
+}
+
+func (v view) slice(first, n int) view {
+	if v.isConstant() {
+		v.bits = v.bits[first : first+n]
+	} else {
+		v.at = v.at[first : first+n]
+	}
+	return v
+}
+
+// pick is the view whose lane i is lane from(i) of v.
+func (v view) pick(n int, from func(i int) int) view {
+	if v.isConstant() {
+		v.bits = gather(v.bits, n, from)
+	} else {
+		v.at = gather(v.at, n, from)
+	}
+	return v
+}
+
+func gather[T any](list []T, n int, from func(int) int) []T {
+	picked := make([]T, n)
+	for i := range picked {
+		picked[i] = list[from(i)]
+	}
+	return picked
+}
+
+// stretched repeats the last lane until there are n.
+func (v view) stretched(n int) view {
+	if last := v.lanes() - 1; n != last+1 {
+		return v.pick(n, func(i int) int { return min(i, last) })
+	}
+	return v
+}
+
+// moved is v, so many bytes further on.
+func (v view) moved(bytes int32) view {
+	v.at = slices.Clone(v.at)
+	for i := range v.at {
+		v.at[i] += bytes
+	}
+	return v
+}
+
+// piece is part i of each lane, when it is cut into parts of the narrower type t.
+func (v view) piece(t gen.Type, i int) view {
+	v = v.moved(int32(i * t.Size())).as(t)
+	v.bits = slices.Clone(v.bits)
+	for lane, bits := range v.bits {
+		v.bits[lane] = visa.Imm(t, bits>>(8*t.Size()*i)).Imm
+	}
+	return v
+}
+
+// regrouped reads the same bytes as lanes of another type. That fails if a new lane would not be in one piece.
+func (v view) regrouped(t gen.Type) (view, bool) {
+	from, to := v.typ.Size(), t.Size()
+	if from == to || v.lanes()*from%to != 0 {
+		return v.as(t), from == to
+	}
+	out := v.pick(v.lanes()*from/to, func(i int) int { return i * to / from }).as(t)
+	for i := range out.lanes() {
+		if within := i * to % from; v.isConstant() {
+			out.bits[i] = visa.Imm(t, out.bits[i]>>(8*within)).Imm
+		} else if out.at[i] += int32(within); int(out.at[i])%to != 0 {
+			return v, false
+		}
+		for part := 1; part < to/from; part++ {
+			if next := i*to/from + part; v.isConstant() {
+				out.bits[i] |= v.bits[next] << (8 * from * part)
+			} else if v.at[next] != out.at[i]+int32(from*part) {
+				return v, false
+			}
+		}
+	}
+	return out, v.indirectAlign == 0 || int(v.indirectAlign) >= to
+}
+
+// hasStride reports whether the lanes are evenly so many bytes apart.
+func (v view) hasStride(bytes int) bool {
+	for i, at := range v.at {
+		if at != v.at[0]+int32(i*bytes) {
+			return false
+		}
+	}
+	return !v.isConstant()
+}
+
+// operand spells all of v's lanes, whose number is a power of two, as one region or immediate.
+func (v view) operand(isDst bool) (visa.Operand, bool) {
+	switch {
+	case v.isNull():
+		return visa.Arch(gen.Null, v.typ).WithStride(1), true
+	case v.isConstant():
+		return visa.Imm(v.typ, v.bits[0]), v.isSplat()
+	}
+	o := visa.Scalar(v.id, v.typ, int(v.at[0]))
+	if o.Mod = v.mod; v.indirectAlign != 0 {
+		o.File = gen.Indirect
+	}
+	if len(v.at) == 1 {
+		return o, true
+	}
+	const maxStride, maxRowStride, maxWidth = 4, 32, 16
+	size := v.typ.Size()
+	elementsTo := func(lane, most int) (uint8, bool) {
+		n := int(v.at[lane]-v.at[0]) / size
+		return uint8(n), n >= 0 && n <= most && n&(n-1) == 0
+	}
+	width := len(v.at)
+	for !v.slice(0, width).hasStride(int(v.at[1] - v.at[0])) {
+		width /= 2
+	}
+	if width == len(v.at) {
+		stride, ok := elementsTo(1, maxRowStride)
+		return o.WithStride(int(stride)), ok && (!isDst || stride > 0 && stride <= maxStride)
+	}
+	stride, strideOK := elementsTo(1, maxStride)
+	rowStride, rowOK := elementsTo(width, maxRowStride)
+	if isDst || !strideOK || !rowOK || width > maxWidth || v.indirectAlign != 0 {
+		return o, false
+	}
+	o.Region = gen.Region{V: rowStride, W: uint8(width), H: stride}
+	for i, at := range v.at {
+		if int(at-v.at[0]) != o.Region.Index(i)*size {
+			return o, false
+		}
+	}
+	return o, true
+}
+
+// clobbers reports whether writing v's lanes in order would change a later lane of src.
+func (v view) clobbers(src view) bool {
+	if v.id != src.id || v.id == 0 || v.same(src) && v.typ.Size() == src.typ.Size() && v.hasStride(v.typ.Size()) {
+		return false
+	}
+	start := slices.Min(v.at)
+	written := make([]bool, int(slices.Max(v.at)-start)+v.typ.Size())
+	for lane, at := range src.at {
+		for b := max(int(at-start), 0); b < min(int(at-start)+src.typ.Size(), len(written)); b++ {
+			if written[b] {
+				return true
+			}
+		}
+		for b := range v.typ.Size() {
+			written[int(v.at[lane]-start)+b] = true
+		}
+	}
+	return false
+}
+
+// flagLanes is the number of lanes that a flag register has bits for.
+const flagLanes = 32
+
+func isPredicate(t *ir.Type) bool { return t.Scalar() == ir.I1 }
+
+// shape is how a value of type t lies in a variable. A predicate is packed into bits, as in a flag,
+// and those past its last lane are unspecified.
+func shape(t *ir.Type) (gen.Type, int) {
+	switch n := t.Lanes(); t.Scalar() {
+	case ir.I1:
+		if n <= flagLanes/2 {
+			return gen.UW, 1
+		}
+		return gen.UD, (n + flagLanes - 1) / flagLanes
+	case ir.Half:
+		return gen.HF, n
+	case ir.Float:
+		return gen.F, n
+	case ir.Double:
+		return gen.DF, n
+	default:
+		return gen.IntType(t.Scalar().Size(), true), n
+	}
+}
+
+func sizeOf(t *ir.Type) int {
+	typ, lanes := shape(t)
+	return typ.Size() * lanes
+}

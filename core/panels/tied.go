@@ -80,7 +80,7 @@ func visaPanel(_ *pipeline.Unit, k *pipeline.Kernel) any {
 	if k == nil {
 		return tiedText{Origins: []int32{}}
 	}
-	code, _ := k.Shader.Generate(k.SIMD)
+	code, _ := k.Generate(k.SIMD)
 	return tiedVISA(visa.Print(code), code).capped()
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
-	"github.com/genplay-dev/genplay/core/internal/shader"
 )
 
 // Uniformity is known only for the IR that the last pass leaves, and the editor shows what was
@@ -68,7 +67,7 @@ type survivors struct {
 
 func findSurvivors(k *pipeline.Kernel) survivors {
 	s := survivors{map[*ir.Value]mark{}, map[int32]mark{}}
-	for _, part := range k.Shader.WithFunctions() {
+	for _, part := range k.Parts() {
 		for _, param := range part.Func().Params {
 			s.byValue[param] = markOf(part, param)
 		}
@@ -83,7 +82,7 @@ func findSurvivors(k *pipeline.Kernel) survivors {
 	return s
 }
 
-func markOf(s *shader.Shader, v *ir.Value) mark {
+func markOf(s pipeline.Divergence, v *ir.Value) mark {
 	if s.Uniform(v) {
 		return uniform
 	}

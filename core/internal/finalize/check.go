@@ -146,7 +146,7 @@ func (c *checker) run(block int) (state owners, err error) {
 			c.bytesOf(in, -1, read)
 		}
 		// A spill's temporary is stored whole, though only a part of it may have been written.
-		if id := in.Dst.Var; c.Vars[id].Kind == visa.Resident && !started[id] {
+		if id := in.Written(); in.Begins || c.Vars[id].Kind == visa.Resident && !started[id] {
 			started[id] = true
 			for offset := range int(c.Vars[id].Size) {
 				state[c.base(id)+offset] = id
@@ -194,7 +194,7 @@ func (c *checker) logicalSuccessors(block int) (successors []int) {
 // takenByAll recognizes Gen9's unconditional goto, whose flag has just been cleared.
 func takenByAll(b *visa.Block) bool {
 	n := len(b.Insts)
-	return n >= 2 && b.Insts[n-2].Dst.File == gen.FlagFile && b.Insts[n-2].Dst.Var == b.Insts[n-1].Flag
+	return n >= 2 && b.Insts[n-2].Dst.File == gen.FlagFile && b.Insts[n-2].Dst.Var == b.Insts[n-1].Flag && b.Insts[n-2].Src[0].IsImm()
 }
 
 // afterParking is what is left of a channel's state once it has waited at wake.

@@ -30,6 +30,8 @@ type conformer struct {
 
 func (c *conformer) add(in *visa.Inst) {
 	switch {
+	case in.Conformed:
+		c.keep(in)
 	case in.Op >= gen.OpCount:
 		c.expand(in)
 	case in.Op == gen.Send:

@@ -119,12 +119,12 @@ var blockAccesses = [...]BlockAccess{
 	{-1, 0, -1, 1, 16}, {-1, 0, -1, 1, 4}, {-1, 0, 1, 1, 16}, {1, 2, -1, 16, 16}, {1, 2, -1, 1, 4}, {0, 1, 2, 16, 16},
 }
 
-// BlockAccess describes v if it is one of BlockLoad to OwordStore.
+// BlockAccess describes v if it is one of SVMBlockLoad to OwordStore.
 func (v *Value) BlockAccess() (BlockAccess, bool) {
-	if v.Op != OpIntrinsic || v.Intrinsic() < BlockLoad || v.Intrinsic() > OwordStore {
+	if v.Op != OpIntrinsic || v.Intrinsic() < SVMBlockLoad || v.Intrinsic() > OwordStore {
 		return BlockAccess{}, false
 	}
-	return blockAccesses[v.Intrinsic()-BlockLoad], true
+	return blockAccesses[v.Intrinsic()-SVMBlockLoad], true
 }
 
 // ScatteredAccess describes a gather, a scatter or an atomic. Its first operand is the mask, and

@@ -204,9 +204,9 @@ const (
 	ThreadFence
 	VectorLoad
 	VectorStore
-	BlockLoad
-	BlockLoadUnaligned
-	BlockStore
+	SVMBlockLoad
+	SVMBlockLoadUnaligned
+	SVMBlockStore
 	OwordLoad
 	OwordLoadUnaligned
 	OwordStore

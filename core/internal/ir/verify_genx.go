@@ -19,7 +19,7 @@ func (c *verifier) explicitSIMD(v *Value) {
 		c.require(v, id != VectorSMulHigh && id != VectorUMulHigh && id != LeadingZeros || to.Scalar() == I32, "elements of i32")
 	case LocalIDs <= id && id <= GroupCounts:
 		c.require(v, v.Type.Len == 3 && (v.Type.Elem == I32 || v.Type.Elem == I16), "a result of three integers")
-	case BlockLoad <= id && id <= OwordStore:
+	case SVMBlockLoad <= id && id <= OwordStore:
 		c.blockAccess(v)
 	case id >= Gather:
 		c.scatteredAccess(v)

@@ -22,8 +22,11 @@ func (u *Unit) generateAll() {
 		if u.Kernel == "" || u.Kernel == f.Name {
 			u.step, u.at = "uniformity", f.Pos
 			t := u.Metadata().TargetFor(f, u.Target, u.Settings())
-			k := &Kernel{Func: f, Shader: shader.Prepare(f, t, u.shaderOptions()), target: t}
-			k.Shader.Link(u.functionsOf(f))
+			k := &Kernel{Func: f, target: t}
+			if !f.ExplicitSIMD() {
+				k.Shader = shader.Prepare(f, t, u.shaderOptions())
+				k.Shader.Link(u.functionsOf(f))
+			}
 			kernels = append(kernels, k)
 		}
 	}
@@ -48,7 +51,7 @@ func (u *Unit) generateAll() {
 			faults[i].Raise()
 		}
 		k.Params, k.RequiredGroupSize = md.Params(k.Func), md.Entry(k.Func).GroupSize
-		md.RecordKernel(k.Func, k.Shader.Reach, k.Kernel, k.target)
+		md.RecordKernel(k.Func, k.Reach, k.Kernel, k.target)
 		u.Kernels = append(u.Kernels, k)
 	}
 }
@@ -57,7 +60,10 @@ func (u *Unit) generateAll() {
 // given up as soon as its demand for registers is known, and that demand, scaled, rules out the
 // next width too if it can. Only the last resort spills.
 func (u *Unit) generate(k *Kernel) {
-	u.at = k.Func.Pos
+	if u.at = k.Func.Pos; k.Func.ExplicitSIMD() {
+		u.generateExplicit(k)
+		return
+	}
 	t := k.target
 	widths, reason := u.widthsFor(k)
 	demand := 0
@@ -86,7 +92,7 @@ func (u *Unit) generate(k *Kernel) {
 // AtWidth compiles a kernel again at another width, spilling if it must. It gives nil for a kernel
 // that requires a sub-group size, as that would be wrong at any other.
 func (u *Unit) AtWidth(k *Kernel, simd int) (*Kernel, *diag.Error) {
-	if u.Metadata().Entry(k.Func).SubGroupSize != 0 || k.Shader.MultipliesMatrices() {
+	if u.Metadata().Entry(k.Func).SubGroupSize != 0 || k.Vector != nil || k.Shader.MultipliesMatrices() {
 		return nil, nil
 	}
 	unobserved, other := *u, &Kernel{Func: k.Func, Shader: k.Shader}
@@ -145,7 +151,7 @@ func (u *Unit) shaderOptions() shader.Options {
 // attempt compiles one width, and returns the registers that it needs.
 func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits bool) {
 	u.step = "generate-visa"
-	code, info := k.Shader.Generate(simd)
+	code, info := k.Generate(simd)
 	done := func(name, doc string, text func() string) {
 		u.observe(Stage{Name: name, Doc: doc, Kernel: info.Name, SIMD: simd, Text: text, Code: code})
 	}

@@ -92,6 +92,10 @@ func (u *Unit) read(source string) {
 		err.Raise()
 	}
 	u.Module = module
+	for _, f := range module.Funcs {
+		_, isMain := f.Attrs.Get("CMGenxMain")
+		f.Kernel = f.Kernel || isMain
+	}
 	for _, f := range module.Kernels() {
 		u.KernelNames = append(u.KernelNames, f.Name)
 	}
@@ -120,6 +124,9 @@ func (u *Unit) checkKernelName() {
 
 func (u *Unit) runAll(passes []*Pass) {
 	for _, p := range passes {
+		if !p.shows(u.Module) {
+			continue
+		}
 		u.step = p.Name
 		p.Run(u)
 		if u.Check {

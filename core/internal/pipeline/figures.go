@@ -24,13 +24,16 @@ func (k *Kernel) Figures() (f Figures) {
 	for _, binding := range k.BindingTable {
 		f.BindingTableBitmap |= 1 << binding.Index
 	}
-	for v := range k.Shader.Reach {
+	for v := range k.Reach {
 		isAtomic := v.IsIntrinsic(ir.SurfaceAtomic) || v.IsIntrinsic(ir.SurfaceCmpXchg)
 		if isAtomic {
 			f.Atomics++
 		}
 		if (isAtomic || v.IsIntrinsic(ir.SurfaceLoad) || v.IsIntrinsic(ir.SurfaceStore)) && v.Surface() == ir.FlatSurface {
 			f.StatelessAccesses++
+		}
+		if access, scattered := v.ScatteredAccess(); scattered {
+			f.countScattered(access)
 		}
 		if v.IsIntrinsic(ir.Barrier) {
 			f.Barriers++

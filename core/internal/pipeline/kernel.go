@@ -10,6 +10,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/shader"
 	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/vector"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -18,7 +19,9 @@ type Kernel struct {
 	// Kernel has no Code or Relocations until Unit.Program.
 	*program.Kernel
 	// Func is the IR as the last pass left it.
-	Func     *ir.Func
+	Func *ir.Func
+	// A kernel has a Shader, or in explicit SIMD a Vector.
+	Vector   *vector.Kernel
 	Shader   *shader.Shader
 	Finished *finalize.Code
 	// Variants has each width that was considered, widest first. The last is the one chosen.
@@ -99,7 +102,7 @@ func (u *Unit) Assembly() string {
 
 // VISA prints the kernel as the code generator hands it to the finalizer.
 func (k *Kernel) VISA() string {
-	code, _ := k.Shader.Generate(k.SIMD)
+	code, _ := k.Generate(k.SIMD)
 	return visa.Print(code)
 }
 

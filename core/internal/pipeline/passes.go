@@ -15,6 +15,7 @@ type Pass struct {
 	Doc string
 	// Optional marks a pass that only makes the code better. Turning optimization off skips it.
 	Optional bool
+	Path     Path
 	// A pass has one of these. Func is called for each function that has a body.
 	Module func(u *Unit)
 	Func   func(u *Unit, f *ir.Func)
@@ -33,7 +34,7 @@ var Passes = []*Pass{
 	},
 
 	// Target-independent optimization.
-	inline, expandGEP, mem2reg, sroa, inferAddressSpaces, dce, simplify, simplifyCFG,
+	inline, expandGEP, promoteVolatile, mem2reg, sroa, inferAddressSpaces, dce, simplify, simplifyCFG,
 	// Folded indexes may free more variables, and loops show their counters only now.
 	sroa, cse, rotateLoops, simplify, simplifyCFG, dce, unrollLoops, forwardConstantCopies, selectFromArrays,
 	inferAddressSpaces, cse, dse, narrowIntegers, simplify, divideByConstants, dce,
@@ -51,7 +52,7 @@ var Passes = []*Pass{
 		Func: func(_ *Unit, f *ir.Func) { memory.ExpandIntrinsics(f) },
 	},
 	{
-		Name: "scalarize", Doc: "Splits vectors, arrays and structs into scalars.",
+		Name: "scalarize", Doc: "Splits vectors, arrays and structs into scalars.", Path: SIMTOnly,
 		Func: func(_ *Unit, f *ir.Func) { lower.Scalarize(f) },
 	},
 	{
@@ -79,18 +80,21 @@ var Passes = []*Pass{
 	simplify, dce, narrowIntegers, simplify, cse, dce,
 	expandIntrinsics, // again, for what the passes since the first time have made
 	{
-		Name: "promote-int8", Doc: "Computes bytes in 16 bits, which the ALUs take freely.",
+		Name: "promote-int8", Doc: "Computes bytes in 16 bits, which the ALUs take freely.", Path: SIMTOnly,
 		Func: func(u *Unit, f *ir.Func) { u.Remarks = append(u.Remarks, lower.PromoteInt8(f)...) },
 	},
 	{
-		Name: "emulate-int64", Doc: "Computes in 32-bit halves what the target cannot in 64 bits.",
+		Name: "emulate-int64", Doc: "Computes in 32-bit halves what the target cannot in 64 bits.", Path: SIMTOnly,
 		Func: func(u *Unit, f *ir.Func) { lower.EmulateInt64(f, u.Target) },
 	},
 	simplify, dce, simplifyCFG, regroupSums, licm, cse, simplify, dce,
 	{
-		Name: "check-legal", Doc: "Reports whatever in a kernel the back end cannot take.",
+		Name: "check-legal", Doc: "Reports whatever in a kernel the back end cannot take.", Path: SIMTOnly,
 		Func: checkLegal,
 	},
+
+	// Explicit SIMD keeps its vectors, and has its own way to the back end.
+	splitAggregates, expandVectorIntrinsics, formMessages, splitInt64, formRegions,
 	layoutBlocks,
 }
 

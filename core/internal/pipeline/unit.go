@@ -74,7 +74,7 @@ func (p *Pass) Run(u *Unit) {
 		return
 	}
 	for _, f := range u.Module.Funcs {
-		if f.Defined() {
+		if p.takes(f) {
 			u.at = f.Pos
 			p.Func(u, f)
 		}

@@ -23,8 +23,8 @@ type Options struct {
 	Rounding uint8
 }
 
-// controlBits is what the kernel must set in cr0, which starts as zero.
-func (o Options) controlBits() uint64 {
+// ControlBits is what the kernel must set in cr0, which starts as zero.
+func (o Options) ControlBits() uint64 {
 	bits := uint64(o.Rounding) << 4
 	for bit, flush := range map[uint64]bool{1 << 6: o.FlushDouble, 1 << 7: o.FlushFloat, 1 << 10: o.FlushHalf} {
 		if !flush {
@@ -142,7 +142,7 @@ func (g *generator) startBlock(name string) int32 {
 }
 
 func (g *generator) setFloatModes() {
-	bits := g.controlBits()
+	bits := g.ControlBits()
 	for v := range g.Reach {
 		if bits != 0 && (v.Type.IsFloat() || len(v.Args) > 0 && v.Args[0].Type.IsFloat()) {
 			cr0 := visa.Arch(gen.Control, gen.UD)

@@ -18,9 +18,9 @@ type Target struct {
 	Title string
 	// Platform is what iga64 calls this GPU, and Device what ocloc calls it.
 	Platform, Device string
-	// ProductFamily identifies the GPU in a zebin.
-	ProductFamily uint32
-	Encoding      Encoding
+	// ProductFamily identifies the GPU in a zebin. Intel's explicit-SIMD compiler gives only CoreFamily.
+	ProductFamily, CoreFamily uint32
+	Encoding                  Encoding
 
 	GRFBytes int
 	GRFCount int
@@ -96,7 +96,7 @@ func (t *Target) Tokens() int {
 // The supported GPUs.
 var (
 	SKL = &Target{
-		Name: "skl", Title: "Skylake (Gen9)", Platform: "9", Device: "skl", ProductFamily: 18, Encoding: Gen9,
+		Name: "skl", Title: "Skylake (Gen9)", Platform: "9", Device: "skl", ProductFamily: 18, CoreFamily: 12, Encoding: Gen9,
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasInt64: true, HasDouble: true, HasDwordMultiply: true, HasIntegerDivide: true, HasFloatDivide: true,
@@ -104,7 +104,7 @@ var (
 		HasImages: true, SamplerNeedsHeader: true, HasSampleZero: true, ImageFenceFlush: 0x10,
 	}
 	TGLLP = &Target{
-		Name: "tgllp", Title: "Tiger Lake (Xe-LP)", Platform: "12p1", Device: "tgllp", ProductFamily: 29, Encoding: XeLP,
+		Name: "tgllp", Title: "Tiger Lake (Xe-LP)", Platform: "12p1", Device: "tgllp", ProductFamily: 29, CoreFamily: 18, Encoding: XeLP,
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasIntegerDivide: true, HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLocalBlocks: true,
@@ -112,14 +112,14 @@ var (
 		HasImages:     true, HasSampleZero: true, ImageFenceFlush: 1,
 	}
 	DG2 = &Target{
-		Name: "dg2", Title: "Arc (Xe-HPG)", Platform: "12p71", Device: "acm-g10", ProductFamily: 1270, Encoding: XeHPG,
+		Name: "dg2", Title: "Arc (Xe-HPG)", Platform: "12p71", Device: "acm-g10", ProductFamily: 1270, CoreFamily: 0xC07, Encoding: XeHPG,
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 256 << 10,
 		HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLSC: true,
 		HasTernaryIntegers: true, HasMatrixUnit: true, HasLocalBlocks: true, HasLargeGRF: true, HasImages: true,
 	}
 	PVC = &Target{
-		Name: "pvc", Title: "Data Center Max (Xe-HPC)", Platform: "12p72", Device: "pvc", ProductFamily: 1271, Encoding: XeHPC,
+		Name: "pvc", Title: "Data Center Max (Xe-HPC)", Platform: "12p72", Device: "pvc", ProductFamily: 1271, CoreFamily: 0xC08, Encoding: XeHPC,
 		GRFBytes: 64, GRFCount: 128, FlagRegisters: 4, Widths: []int{16, 32},
 		LocalBytes: 128 << 10, ScratchBytes: 256 << 10,
 		HasDouble: true, HasRotate: true, HasScoreboard: true, HasLSC: true,

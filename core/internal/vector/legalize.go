@@ -192,7 +192,7 @@ func (g *generator) repair(o operation, broken gen.Rule) bool {
 func (g *generator) standIn(o operation, i, stride int, broken gen.Rule) view {
 	v := o.operands[i]
 	t := v.typ
-	if t.Size() == 1 && !o.isCopy() && (i > 0 || o.Op != gen.Mov) {
+	if t.Size() == 1 && !o.isCopy() && (i > 0 || o.Op != gen.Mov && !o.Options.Has(gen.Saturate)) {
 		t = gen.IntType(2, t.IsSigned())
 	}
 	switch {

@@ -45,6 +45,9 @@ func (g *generator) write(to sink, in visa.Inst, srcs ...view) {
 	for first := 0; first < to.lanes(); first += flagLanes {
 		chunk := o.slice(first, min(to.lanes()-first, flagLanes))
 		chunk.Inst, chunk.channel = g.test(to.mask, first, to.lanes()).predicate(chunk.Inst), 0
+		if in.Op == gen.Sel && chunk.operands[1].isConstant() && !chunk.operands[2].isConstant() {
+			chunk.operands[1], chunk.operands[2], chunk.Pred.Invert = chunk.operands[2], chunk.operands[1], !chunk.Pred.Invert
+		}
 		emit(chunk)
 	}
 }
@@ -113,7 +116,7 @@ func (v view) element(lane int) visa.Operand {
 }
 
 func (g *generator) append(in visa.Inst) *visa.Inst {
-	if id := in.Dst.Var; id != 0 {
+	if id := in.Written(); id != 0 {
 		g.begun = append(g.begun, make([]bool, max(len(g.k.Vars)-len(g.begun), 0))...)
 		in.Begins, g.begun[id] = !g.begun[id], true
 	}

@@ -32,6 +32,10 @@ type Inst struct {
 	Harmless bool
 	// Spill marks a send that moves a spilled value to or from scratch.
 	Spill bool
+	// Conformed marks an instruction that is known to obey the ISA's rules as it stands.
+	Conformed bool
+	// Begins marks a write before which no byte of its variable holds anything.
+	Begins bool
 	// Flag is read by Pred and written by Cond. The minimum and maximum forms of sel have none.
 	Flag VarID
 	// Target is the index of the block that a branch sends channels to when its predicate holds.
@@ -59,6 +63,14 @@ func (in *Inst) Conditional() bool { return in.Pred.Mode != gen.PredNone && in.O
 
 // HasRawOperands reports whether in's operands are runs of bytes, which have no region.
 func (in *Inst) HasRawOperands() bool { return in.Op == gen.Send || in.Op == gen.Dpas }
+
+// Written is the variable of in's destination, or with none the flag that it sets.
+func (in *Inst) Written() VarID {
+	if in.Dst.Var == 0 && in.Cond != gen.CondNone {
+		return in.Flag
+	}
+	return in.Dst.Var
+}
 
 // Operand returns the destination for 0, and a source for 1 to 3.
 func (in *Inst) Operand(i int) *Operand {

@@ -20,6 +20,8 @@ const (
 	NoteOwner   = "IntelGT\x00"
 	// NoteProduct is the type of the note that holds the GPU's product family.
 	NoteProduct = 1
+	// NoteCore is that of the note with its core family.
+	NoteCore = 2
 )
 
 // DataSections pairs the program-scope buffers with their sections.

@@ -52,7 +52,7 @@ func Lower(m *ir.Module, options Options) map[*ir.Func][]LocalVariable {
 	l.survey(m)
 	locals := map[*ir.Func][]LocalVariable{}
 	for _, f := range m.Funcs {
-		if f.Defined() && isReady(f) {
+		if f.Defined() && !f.ExplicitSIMD() && isReady(f) {
 			locals[f] = l.lowerFunc(f)
 		}
 	}

@@ -106,23 +106,27 @@ func (r *reader) target() error {
 	}
 	const headerBytes = 12
 	padded := func(size []byte) uint64 { return (uint64(le.Uint32(size)) + 3) &^ 3 }
+	families := map[uint32]uint32{}
 	for notes := r.bytes(section); len(notes) >= headerBytes; {
 		owner, value, typ := padded(notes), padded(notes[4:]), le.Uint32(notes[8:])
 		if notes = notes[headerBytes:]; owner+value > uint64(len(notes)) {
 			break
 		}
-		if typ == zebin.NoteProduct && string(notes[:owner]) == zebin.NoteOwner && value == 4 {
-			return r.product(le.Uint32(notes[owner:]))
+		if string(notes[:owner]) == zebin.NoteOwner && value == 4 {
+			families[typ] = le.Uint32(notes[owner:])
 		}
 		notes = notes[owner+value:]
+	}
+	if product, ok := families[zebin.NoteProduct]; ok {
+		return r.product(product, families[zebin.NoteCore])
 	}
 	return fmt.Errorf("section %q: no note gives the product family", zebin.NoteSection)
 }
 
-func (r *reader) product(family uint32) error {
+func (r *reader) product(family, core uint32) error {
 	var known []string
 	for _, t := range target.All {
-		if t.ProductFamily == family {
+		if t.ProductFamily == family || family == 0 && t.CoreFamily == core {
 			r.program.Target = t
 			return nil
 		}

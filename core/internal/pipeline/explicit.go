@@ -1,0 +1,136 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/opt"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/vector"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// Path says which kernels a pass is for.
+type Path uint8
+
+// The paths through the compiler.
+const (
+	BothPaths Path = iota
+	SIMTOnly
+	ExplicitOnly
+)
+
+// takes reports whether p is for f. A function that an explicit-SIMD kernel calls is inlined before the paths part.
+func (p *Pass) takes(f *ir.Func) bool {
+	return f.Defined() && (p.Path == BothPaths || (p.Path == ExplicitOnly) == f.ExplicitSIMD())
+}
+
+// shows reports whether p is worth a stage: not if it belongs to a path that the module does not take.
+func (p *Pass) shows(m *ir.Module) bool {
+	return p.Path == BothPaths || slices.ContainsFunc(m.Funcs, p.takes)
+}
+
+// explicitPass is a row for the explicit-SIMD kernels that code is wanted for.
+func explicitPass(name, doc string, run func(u *Unit, f *ir.Func)) *Pass {
+	return &Pass{Name: name, Doc: doc, Path: ExplicitOnly, Func: func(u *Unit, f *ir.Func) {
+		if u.compiles(f) {
+			run(u, f)
+		}
+	}}
+}
+
+// The rows of Passes that come from package vector.
+var (
+	promoteVolatile = explicitPass("promote-volatile", "Keeps volatile globals in the thread's registers.",
+		func(_ *Unit, f *ir.Func) { vector.PromoteVolatile(f) })
+	splitAggregates = explicitPass("split-aggregates", "Splits the phis, selects, loads and stores of structs.",
+		func(_ *Unit, f *ir.Func) {
+			vector.CheckInput(f)
+			vector.SplitAggregates(f)
+		})
+	expandVectorIntrinsics = explicitPass("expand-vector-intrinsics", "Rewrites the intrinsics on vectors that no instruction does.",
+		func(u *Unit, f *ir.Func) { vector.ExpandIntrinsics(f, u.Target) })
+	formMessages = explicitPass("form-messages", "Cuts loads and stores into block messages, gathers and scatters.",
+		func(u *Unit, f *ir.Func) { vector.LowerMemory(f, u.Target) })
+	splitInt64 = explicitPass("split-int64", "Computes 64-bit integers in the regions of their low and high halves.",
+		func(u *Unit, f *ir.Func) {
+			if vector.SplitInt64(f, u.Target); !u.Settings().OptDisable {
+				opt.Simplify(f)
+				opt.CSE(f)
+				opt.DCE(f)
+				vector.ExpandIntrinsics(f, u.Target)
+			}
+		})
+	formRegions = explicitPass("form-regions", "Turns element accesses into regions, and leaves predicates only what flags can do.",
+		func(u *Unit, f *ir.Func) {
+			vector.FormRegions(f)
+			opt.DCE(f)
+			vector.CheckLegal(f, u.Target)
+		})
+)
+
+// generateExplicit makes the code of a kernel that is one thread, and so has no width to choose.
+func (u *Unit) generateExplicit(k *Kernel) {
+	u.step = "bale"
+	k.Vector, k.Variants = vector.Prepare(k.Func, k.target, u.shaderOptions().ControlBits()), []Variant{{1, "chosen: explicit SIMD"}}
+	u.observe(Stage{
+		Name: u.step, Doc: "Groups region reads, an operation and a region write into one instruction, and finds the writes that happen in place.",
+		Kernel: k.Func.Name, SIMD: 1, Text: k.Vector.Bales,
+	})
+	u.attempt(k, 1, true)
+}
+
+// Generate makes the kernel's vISA afresh.
+func (k *Kernel) Generate(simd int) (*visa.Kernel, *program.Kernel) {
+	if k.Vector != nil {
+		return k.Vector.Generate()
+	}
+	return k.Shader.Generate(simd)
+}
+
+// Reach yields the instructions of the kernel and of the functions that it calls.
+func (k *Kernel) Reach(yield func(*ir.Value) bool) {
+	if k.Vector != nil {
+		k.Func.Instructions(yield)
+		return
+	}
+	k.Shader.Reach(yield)
+}
+
+// Divergence is how a function's channels may differ.
+type Divergence interface {
+	Func() *ir.Func
+	Uniform(v *ir.Value) bool
+	Ragged(l *analysis.Loop) bool
+}
+
+// Parts lists the kernel, and then the functions that it calls.
+func (k *Kernel) Parts() (parts []Divergence) {
+	if k.Vector != nil {
+		return []Divergence{oneThread{k.Func}}
+	}
+	parts = append(parts, k.Shader)
+	for _, part := range k.Shader.WithFunctions() {
+		if part != k.Shader {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// oneThread is an explicit-SIMD kernel, whose channels never part.
+type oneThread struct{ f *ir.Func }
+
+func (t oneThread) Func() *ir.Func           { return t.f }
+func (oneThread) Uniform(*ir.Value) bool     { return true }
+func (oneThread) Ragged(*analysis.Loop) bool { return false }
+
+func (f *Figures) countScattered(access ir.ScatteredAccess) {
+	if access.IsAtomic {
+		f.Atomics++
+	}
+	if access.Surface < 0 {
+		f.StatelessAccesses++
+	}
+}

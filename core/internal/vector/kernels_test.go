@@ -1,0 +1,149 @@
+package vector_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/irtest"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/oracle"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/sim"
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/zebin/reader"
+)
+
+// kernel is a file of testdata. Its buffers are filled with random bits, or for floats small whole numbers.
+type kernel struct {
+	name, source string
+	launch       *launch.Launch
+}
+
+func readKernels(t *testing.T, pattern string) (kernels []kernel) {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join("testdata", pattern))
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		l, err := launch.Parse(archive.Files[1].Data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range l.Args {
+			arg := &l.Args[i]
+			for size, data := len(arg.Data), arg.Data[:0]; arg.Kind == launch.Buffer && len(data) < size; {
+				bits := random.Uint64()
+				if arg.Type == launch.Float {
+					bits = uint64(math.Float32bits(float32(random.IntN(41) - 20)))
+				}
+				data = arg.Type.Append(data, bits)
+			}
+		}
+		kernels = append(kernels, kernel{strings.TrimSuffix(filepath.Base(path), ".txtar"), string(archive.Files[0].Data), l})
+	}
+	if len(kernels) == 0 {
+		t.Fatalf("no file matches %s", pattern)
+	}
+	return kernels
+}
+
+func TestKernelsAgreeBetweenInterpreterAndSimulator(t *testing.T) {
+	for _, k := range append(readKernels(t, "*.txtar"), readKernels(t, "features/*.txtar")...) {
+		for _, gpu := range target.All {
+			if _, err := agree(k.source, k.launch, pipeline.Options{Target: gpu}); err != nil {
+				t.Errorf("%s, %s: %v", k.name, gpu.Name, err)
+			}
+		}
+	}
+}
+
+// splats finds a spelling that LLVM 14 lacks, with the length of the last vector type before it.
+var splats = regexp.MustCompile(`(<(\d+) x \w+>[^<\n]*?)splat \(([^)]*)\)`)
+
+// intelBinary compiles a kernel with ocloc, which reads typed pointers and wants every intrinsic
+// declared. It gives nil for one that ocloc refuses.
+func intelBinary(t *testing.T, source string, gpu *target.Target) []byte {
+	t.Helper()
+	text := strings.NewReplacer("ptr addrspace(1)", "i8 addrspace(1)*", "define spir_kernel", "define dllexport spir_kernel").
+		Replace(ir.Print(irtest.Parse(t, source)))
+	text = splats.ReplaceAllStringFunc(text, func(use string) string {
+		parts := splats.FindStringSubmatch(use)
+		n, _ := strconv.Atoi(parts[2])
+		return parts[1] + "<" + strings.Repeat(parts[3]+", ", n-1) + parts[3] + ">"
+	})
+	header := "target datalayout = \"e-p:64:64-i64:64-n8:16:32:64\"\ntarget triple = \"spir64-unknown-unknown\"\n"
+	dir := t.TempDir()
+	oracle.Run(t, []byte(header+text), "llvm-as-14", "-o", filepath.Join(dir, "k.bc"))
+	cmd := exec.CommandContext(t.Context(), "ocloc", "compile", "-q", "-llvm_input", "-file", "k.bc", "-device", gpu.Device,
+		"--format", "zebin", "-output_no_suffix", "-output", "k", "-out_dir", ".", "-options", "-vc-codegen")
+	cmd.Dir = dir
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Logf("ocloc: %v: %.200s", err, output)
+		return nil
+	}
+	binary, err := os.ReadFile(filepath.Join(dir, "k"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return binary
+}
+
+func TestKernelsMatchIntelsInResultsAndNearlyInLength(t *testing.T) {
+	oracle.Need(t, "ocloc", "llvm-as-14")
+	for _, gpu := range target.All {
+		t.Run(gpu.Name, func(t *testing.T) {
+			t.Parallel()
+			var logRatios, compared float64
+			for _, k := range readKernels(t, "*.txtar") {
+				if ours, theirs := race(t, k, gpu); theirs > 0 {
+					t.Logf("%-10s %6d instructions against %6d", k.name, ours, theirs)
+					logRatios, compared = logRatios+math.Log(float64(ours)/float64(theirs)), compared+1
+				}
+			}
+			ratio := math.Exp(logRatios / compared)
+			if t.Logf("geometric mean of %v kernels: %.2f", compared, ratio); compared < 10 || ratio > 1.15 {
+				t.Error("want at least 10 kernels, and at most 1.15 times Intel's instructions")
+			}
+		})
+	}
+}
+
+// race counts the instructions that the two binaries execute, if both give the interpreter's results.
+func race(t *testing.T, k kernel, gpu *target.Target) (ours, theirs int64) {
+	t.Helper()
+	options := pipeline.Options{Target: gpu}
+	ours, err := agree(k.source, k.launch, options)
+	if err != nil {
+		t.Fatalf("%s: %v", k.name, err)
+	}
+	binary := intelBinary(t, k.source, gpu)
+	if binary == nil {
+		t.Logf("%s is refused by ocloc", k.name)
+		return ours, 0
+	}
+	want, err := interpret(k.source, k.launch, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := reader.Read(binary)
+	if err == nil {
+		theirs, err = simulate(p, k.launch, sim.Options{}, want)
+	}
+	if err != nil {
+		t.Errorf("%s from ocloc: %v", k.name, err)
+	}
+	return ours, theirs
+}

@@ -1,0 +1,242 @@
+package vector
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// LowerMemory makes addresses integers, and cuts each access to contiguous memory into messages: a
+// gen.load or gen.store for each block that one message moves, and a gather or a scatter for what is left.
+//
+// Pointers remain, but only as names for 64-bit integers. Local variables follow the bytes that "VCSLMSize" reserves.
+func LowerMemory(f *ir.Func, t *target.Target) {
+	m := &memoryLowering{t: t, localBytes: f.ReservedLocalBytes(), locals: map[*ir.Global]int{}}
+	rewrite(f, func(b builder, v *ir.Value) *ir.Value {
+		m.builder = b
+		for i, arg := range v.Args {
+			if arg.Op == ir.OpGlobal && arg.Type.Space == ir.LocalSpace {
+				v.Args[i] = ir.ConstBits(arg.Type, uint64(m.placeLocal(arg.Global())))
+			}
+		}
+		return m.lower(v)
+	})
+	if m.localBytes > t.LocalBytes {
+		diag.Fail(f.Pos, "%s needs %d bytes of local memory, and %s has %d", f.Name, m.localBytes, t.Name, t.LocalBytes)
+	}
+	if len(m.locals) > 0 {
+		f.Attrs = append(slices.DeleteFunc(slices.Clone(f.Attrs), func(a ir.Attr) bool { return a.Key == "VCSLMSize" }),
+			ir.Attr{Key: "VCSLMSize", Value: strconv.Itoa(m.localBytes), Quoted: true})
+	}
+}
+
+type memoryLowering struct {
+	builder
+	t          *target.Target
+	localBytes int
+	locals     map[*ir.Global]int
+}
+
+// oword is the unit of the data port's block messages.
+const oword = 16
+
+func (m *memoryLowering) placeLocal(g *ir.Global) int {
+	if _, placed := m.locals[g]; !placed {
+		// Offset 0 would make its address null.
+		m.locals[g] = ir.AlignUp(max(m.localBytes, 1), max(g.Align, oword))
+		m.localBytes = m.locals[g] + g.Type.Size()
+	}
+	return m.locals[g]
+}
+
+func isLocal(pointer *ir.Value) bool { return pointer.Type.Scalar().Space == ir.LocalSpace }
+
+// address is a pointer as messages take it: an i32 in local memory, and otherwise an i64.
+func (m *memoryLowering) address(pointer *ir.Value) *ir.Value {
+	x := m.integer(pointer)
+	switch {
+	case !isLocal(pointer):
+		return x
+	case x.Op == ir.OpZExt && x.Args[0].Type.Scalar() == ir.I32:
+		return x.Args[0]
+	}
+	return m.extend(x, ir.I32, false)
+}
+
+func (m *memoryLowering) integer(pointer *ir.Value) *ir.Value {
+	switch pointer.Op {
+	case ir.OpIntToPtr:
+		return pointer.Args[0]
+	case ir.OpConst:
+		return ir.ConstBits(ir.I64, pointer.Imm)
+	}
+	return m.Cast(ir.OpPtrToInt, pointer, pointer.Type.WithScalar(ir.I64))
+}
+
+func (m *memoryLowering) pointer(x *ir.Value, t *ir.Type) *ir.Value {
+	return m.Cast(ir.OpIntToPtr, m.extend(x, ir.I64, false), t)
+}
+
+func (m *memoryLowering) lower(v *ir.Value) *ir.Value {
+	if a, ok := v.BlockAccess(); ok {
+		address, data := v.Args[a.Address], (*ir.Value)(nil)
+		if a.Unit == oword {
+			address = m.BinaryInt(ir.OpShl, address, 4)
+		}
+		if a.Data >= 0 {
+			data = v.Args[a.Data]
+		}
+		return m.transfer(v.Type, data, address, a.Align)
+	}
+	if a, ok := v.ScatteredAccess(); ok && a.Base >= 0 {
+		offsets := v.Args[a.Address]
+		v.Args[a.Address], v.Args[a.Base] = m.binary(ir.OpAdd, offsets, m.spread(v.Args[a.Base], offsets.Type)), ir.Zero(ir.I32)
+	}
+	switch v.Op {
+	case ir.OpAlloca:
+		diag.Errorf(v.Pos, "private memory is not supported in explicit SIMD").
+			WithNote("a variable lives in registers if it is loaded and stored whole; index it with rdregion and wrregion").Raise()
+	case ir.OpAddrSpaceCast:
+		if isLocal(v) != isLocal(v.Args[0]) {
+			diag.Fail(v.Pos, "a generic pointer to local memory is not supported in explicit SIMD")
+		}
+	case ir.OpGetElementPtr:
+		if !v.IsPtrAdd() {
+			unsupported(v)
+		}
+		base := m.spread(m.address(v.Args[0]), v.Type)
+		return m.pointer(m.binary(ir.OpAdd, base, m.spread(m.extend(v.Args[1], base.Type.Scalar(), true), v.Type)), v.Type)
+	case ir.OpIntToPtr:
+		return m.pointer(v.Args[0], v.Type)
+	case ir.OpPtrToInt:
+		return m.extend(m.integer(v.Args[0]), v.Type.Scalar(), false)
+	case ir.OpICmp:
+		if v.Args[0].Type.Scalar().IsPointer() {
+			return m.Compare(v.Pred, m.address(v.Args[0]), m.address(v.Args[1]))
+		}
+	case ir.OpLoad:
+		return m.transfer(v.Type, nil, m.address(v.Args[0]), v.Align())
+	case ir.OpStore:
+		return m.transfer(ir.Void, v.Args[0], m.address(v.Args[1]), v.Align())
+	case ir.OpAtomicRMW:
+		return m.atomic(v)
+	}
+	return v
+}
+
+// laneAtomics has the intrinsic for each operation on global memory.
+var laneAtomics = [ir.NumAtomicOps]ir.Intrinsic{
+	ir.AtomicAdd: ir.SVMAtomicAdd, ir.AtomicSub: ir.SVMAtomicSub, ir.AtomicUMin: ir.SVMAtomicMin, ir.AtomicUMax: ir.SVMAtomicMax,
+	ir.AtomicMin: ir.SVMAtomicIMin, ir.AtomicMax: ir.SVMAtomicIMax, ir.AtomicXchg: ir.SVMAtomicXchg,
+	ir.AtomicAnd: ir.SVMAtomicAnd, ir.AtomicOr: ir.SVMAtomicOr, ir.AtomicXor: ir.SVMAtomicXor,
+}
+
+func localSurface() *ir.Value { return ir.ConstInt(ir.I32, ir.LocalSurfaceIndex) }
+
+func (m *memoryLowering) atomic(v *ir.Value) *ir.Value {
+	id, local := laneAtomics[v.Imm], isLocal(v.Args[0])
+	if id == 0 || v.Type != ir.I32 && (v.Type != ir.I64 || local) {
+		diag.Fail(v.Pos, "atomicrmw %s of %s is not supported in explicit SIMD", ir.AtomicOp(v.Imm), v.Type)
+	}
+	args := []*ir.Value{ir.ConstBool(true), m.address(v.Args[0]), v.Args[1], ir.Undef(v.Type)}
+	if local {
+		id, args = id-ir.SVMAtomicAdd+ir.DwordAtomicAdd, slices.Insert(args, 1, localSurface())
+	}
+	return m.Intrinsic(id, v.Type, args...)
+}
+
+// transfer loads a value of type t, or stores data, as a vector of the widest integers that are aligned.
+func (m *memoryLowering) transfer(t *ir.Type, data, address *ir.Value, align int) *ir.Value {
+	if data != nil {
+		t = data.Type
+	}
+	switch integers := t.WithScalar(ir.I64); {
+	case t == ir.I1 && data == nil:
+		return m.Cast(ir.OpTrunc, m.transfer(ir.I8, nil, address, align), t)
+	case t == ir.I1:
+		return m.transfer(t, m.extend(data, ir.I8, false), address, align)
+	case t.Scalar().IsPointer() && data == nil:
+		return m.pointer(m.transfer(integers, nil, address, align), t)
+	case t.Scalar().IsPointer():
+		return m.transfer(t, m.integer(data), address, align)
+	case t.TotalBits()%8 != 0:
+		diag.Fail(m.Pos, "%s in memory is not supported in explicit SIMD", t)
+	}
+	size := t.StoreSize()
+	unit := ir.AlignAt(ir.AlignAt(4, align), size)
+	element := ir.IntType(8 * unit)
+	if t.Scalar().IsFloat() && t.Scalar().Size() == unit {
+		element = t.Scalar()
+	}
+	whole := ir.Undef(shaped(element, size/unit))
+	if data != nil {
+		whole = m.bitcast(data, whole.Type)
+	}
+	for done := 0; done < size; {
+		at := m.binaryInt(ir.OpAdd, address, int64(done))
+		n := m.blockBytes(size-done, ir.AlignAt(align, done), address.Type == ir.I32, data != nil)
+		isBlock := n > 0 && unit == 4
+		if !isBlock {
+			n = size - done
+		}
+		switch part := shaped(element, n/unit); {
+		case data == nil && isBlock:
+			whole = m.write(whole, m.Intrinsic(ir.SurfaceLoad, part, surfaceOf(at), at), done/unit, 1)
+		case data == nil:
+			whole = m.write(whole, m.scatter(part, nil, at), done/unit, 1)
+		case isBlock:
+			m.Intrinsic(ir.SurfaceStore, ir.Void, surfaceOf(at), at, m.read(part, whole, done/unit, 1))
+		default:
+			m.scatter(part, m.read(part, whole, done/unit, 1), at)
+		}
+		done += n
+	}
+	if data != nil {
+		return nil
+	}
+	return m.bitcast(whole, t)
+}
+
+func surfaceOf(address *ir.Value) *ir.Value {
+	if address.Type == ir.I32 {
+		return ir.ConstInt(ir.I32, int64(ir.LocalSurface))
+	}
+	return ir.ConstInt(ir.I32, int64(ir.FlatSurface))
+}
+
+// blockBytes is the most of so many bytes that one message moves from one address, which may be none.
+func (m *memoryLowering) blockBytes(size, align int, local, write bool) int {
+	switch {
+	case m.t.HasLSC:
+		return floorPower(min(size, 64*4))
+	case size < oword || align < oword && write || local && m.t.Encoding == target.Gen9:
+		return 0
+	}
+	return floorPower(min(size, 8*oword))
+}
+
+// scatter loads the elements of t, or stores those of data, with a lane for each.
+func (m *memoryLowering) scatter(t *ir.Type, data, address *ir.Value) *ir.Value {
+	lanes, unit, local := t.Lanes(), t.Scalar().Size(), address.Type == ir.I32
+	addresses := m.binary(ir.OpAdd, m.spread(address, t), series(address.Type, lanes, func(i int) int { return i * unit }))
+	slots, blocks := t.WithScalar(ir.I32), ir.ConstInt(ir.I32, int64(unit/2))
+	id, args, carried := ir.Gather, []*ir.Value{ir.ConstBool(true), blocks, addresses}, slots
+	switch {
+	case local:
+		id, args = ir.GatherScaled, slices.Insert(args, 2, ir.Zero(ir.I16), localSurface(), ir.Zero(ir.I32))
+	case unit == 4:
+		args[1] = ir.Zero(ir.I32)
+	default:
+		carried = ir.VectorType(ir.I8, 4*lanes)
+	}
+	integers := t.WithScalar(ir.IntType(8 * unit))
+	if data != nil {
+		// Each kind of scatter follows its gather among the intrinsics.
+		return m.Intrinsic(id+1, ir.Void, append(args, m.bitcast(m.extend(m.bitcast(data, integers), ir.I32, false), carried))...)
+	}
+	read := m.Intrinsic(id, carried, append(args, ir.Undef(carried))...)
+	return m.bitcast(m.Cast(ir.OpTrunc, m.bitcast(read, slots), integers), t)
+}

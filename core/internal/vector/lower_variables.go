@@ -1,0 +1,128 @@
+package vector
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// PromoteVolatile gives a kernel its own variable for each volatile global, and makes vload and
+// vstore plain accesses. Once those variables are SSA values, the loads and stores keep their order
+// as data flow, and a store of a region write happens in place.
+//
+// Runs after every call is inlined, and after expand-gep.
+func PromoteVolatile(f *ir.Func) {
+	variables := map[*ir.Global]*ir.Value{}
+	start := builder{ir.NewBuilder(&ir.Block{Func: f}, f.Pos)}
+	rewrite(f, func(b builder, v *ir.Value) *ir.Value {
+		for i, arg := range v.Args {
+			if arg.Op != ir.OpGlobal || !arg.Global().InRegisters() || arg.Type.Space != ir.PrivateSpace {
+				continue
+			}
+			g := arg.Global()
+			if variables[g] == nil {
+				variables[g] = start.Alloca(g.Type, g.Align)
+				if variables[g].Name = g.Name; g.Init != nil {
+					start.Store(g.Init, variables[g], g.Align)
+				}
+			}
+			v.Args[i], v.Flags = variables[g], v.Flags&^ir.Volatile
+		}
+		switch {
+		case v.IsIntrinsic(ir.VectorLoad):
+			return b.Load(v.Type, v.Args[0], v.Type.Scalar().Align())
+		case v.IsIntrinsic(ir.VectorStore):
+			return b.Store(v.Args[0], v.Args[1], v.Args[0].Type.Scalar().Align())
+		}
+		return v
+	})
+	f.Entry().Insert(0, start.Block.Instrs...)
+}
+
+// SplitAggregates replaces the phis, selects, loads and stores of structs and arrays by those of
+// their members, which leaves each extractvalue an insertvalue to take its answer from.
+func SplitAggregates(f *ir.Func) {
+	for changed := true; changed; {
+		changed = false
+		var phis []*ir.Value
+		members := map[*ir.Value][]*ir.Value{}
+		changed = rewrite(f, func(b builder, v *ir.Value) *ir.Value {
+			switch {
+			case v.Op == ir.OpExtractValue:
+				return b.forwardMember(v)
+			case v.Op == ir.OpStore && v.Args[0].Type.IsAggregate():
+				for i := range v.Args[0].Type.Members() {
+					pointer, align := b.memberAddress(v, v.Args[1], v.Args[0].Type, i)
+					b.Store(b.Extract(v.Args[0], i), pointer, align).Flags = v.Flags
+				}
+				return nil
+			case !v.Type.IsAggregate() || v.Op != ir.OpPhi && v.Op != ir.OpSelect && v.Op != ir.OpLoad && v.Op != ir.OpFreeze:
+				return v
+			}
+			for i := range v.Type.Members() {
+				members[v] = append(members[v], b.splitMember(v, i))
+			}
+			if v.Op == ir.OpPhi {
+				phis = append(phis, v)
+			}
+			return b.Compose(v.Type, members[v]...)
+		})
+		for _, phi := range phis {
+			for edge, pred := range phi.Block.Preds {
+				b := ir.NewBuilder(&ir.Block{Func: f}, phi.Pos)
+				for i, member := range members[phi] {
+					if first := phi.Block.PredIndex(pred); first < edge {
+						member.Args = append(member.Args, member.Args[first])
+					} else {
+						member.Args = append(member.Args, b.Extract(phi.Args[edge].Resolved(), i))
+					}
+				}
+				pred.Insert(len(pred.Instrs)-1, b.Block.Instrs...)
+			}
+		}
+	}
+}
+
+func (b builder) memberAddress(access, pointer *ir.Value, t *ir.Type, i int) (*ir.Value, int) {
+	return b.PtrAdd(pointer, ir.ConstInt(ir.I64, int64(t.Offset(i)))), ir.AlignAt(access.Align(), t.Offset(i))
+}
+
+func (b builder) splitMember(v *ir.Value, i int) *ir.Value {
+	switch t := v.Type.Member(i); v.Op {
+	case ir.OpPhi:
+		return b.Like(v, t)
+	case ir.OpSelect:
+		return b.Select(v.Args[0], b.Extract(v.Args[1], i), b.Extract(v.Args[2], i))
+	case ir.OpLoad:
+		pointer, align := b.memberAddress(v, v.Args[0], v.Type, i)
+		load := b.Load(t, pointer, align)
+		load.Flags = v.Flags
+		return load
+	}
+	return b.Extract(v.Args[0], i)
+}
+
+// forwardMember takes one step from an extractvalue towards the value that it reads.
+func (b builder) forwardMember(v *ir.Value) *ir.Value {
+	whole, path := v.Args[0], v.Indexes()
+	if len(path) > 1 {
+		for _, i := range path {
+			whole = b.Extract(whole, i)
+		}
+		return whole
+	}
+	for whole.Op == ir.OpInsertValue && whole.Indexes()[0] != path[0] {
+		whole = whole.Args[0]
+	}
+	switch {
+	case whole.Op == ir.OpInsertValue && len(whole.Indexes()) == 1:
+		return whole.Args[1]
+	case whole.Op == ir.OpInsertValue:
+		inner := b.Emit(ir.OpInsertValue, v.Type, b.Extract(whole.Args[0], path[0]), whole.Args[1])
+		inner.Aux = slices.Clone(whole.Indexes()[1:])
+		return inner
+	case whole.Member(path[0]) != nil:
+		return whole.Member(path[0])
+	}
+	return v
+}

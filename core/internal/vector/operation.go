@@ -1,0 +1,283 @@
+package vector
+
+import (
+	"math"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// form is the machine's instruction for an operation whose operands map one to one.
+type form struct {
+	op       gen.Op
+	math     gen.MathFunc
+	cond     gen.Cond
+	options  gen.Options
+	unsigned bool
+	// negates says that the second operand is subtracted.
+	negates bool
+}
+
+func (f form) inst() visa.Inst {
+	return visa.Inst{Op: f.op, Math: f.math, Cond: f.cond, Options: f.options}
+}
+
+var binaryForms = [ir.NumOps]form{
+	ir.OpAdd: {op: gen.Add}, ir.OpSub: {op: gen.Add, negates: true}, ir.OpMul: {op: gen.Mul},
+	ir.OpAnd: {op: gen.And}, ir.OpOr: {op: gen.Or}, ir.OpXor: {op: gen.Xor},
+	ir.OpShl: {op: gen.Shl}, ir.OpAShr: {op: gen.Asr}, ir.OpLShr: {op: gen.Shr, unsigned: true},
+	ir.OpSDiv: {op: gen.Math, math: gen.MathIqot}, ir.OpUDiv: {op: gen.Math, math: gen.MathIqot, unsigned: true},
+	ir.OpSRem: {op: gen.Math, math: gen.MathIrem}, ir.OpURem: {op: gen.Math, math: gen.MathIrem, unsigned: true},
+	ir.OpFAdd: {op: gen.Add}, ir.OpFSub: {op: gen.Add, negates: true}, ir.OpFMul: {op: gen.Mul},
+}
+
+var intrinsicForms = [ir.NumIntrinsics]form{
+	ir.MinNum: {op: gen.Sel, cond: gen.CondLT}, ir.MaxNum: {op: gen.Sel, cond: gen.CondGE},
+	ir.Floor: {op: gen.Rndd}, ir.Ceil: {op: gen.Rndu}, ir.Trunc: {op: gen.Rndz}, ir.Rint: {op: gen.Rnde},
+	ir.FMA: {op: gen.Mad}, ir.FMulAdd: {op: gen.Mad}, ir.Saturate: {op: gen.Mov, options: gen.Saturate},
+	ir.HWInv: {op: gen.Math, math: gen.MathInv}, ir.HWDiv: {op: gen.Math, math: gen.MathFdiv},
+	ir.HWSqrt: {op: gen.Math, math: gen.MathSqrt}, ir.HWRsqrt: {op: gen.Math, math: gen.MathRsqt},
+	ir.HWExp2: {op: gen.Math, math: gen.MathExp}, ir.HWLog2: {op: gen.Math, math: gen.MathLog},
+	ir.HWSin: {op: gen.Math, math: gen.MathSin}, ir.HWCos: {op: gen.Math, math: gen.MathCos},
+
+	ir.SMin: {op: gen.Sel, cond: gen.CondLT}, ir.UMin: {op: gen.Sel, cond: gen.CondLT, unsigned: true},
+	ir.SMax: {op: gen.Sel, cond: gen.CondGE}, ir.UMax: {op: gen.Sel, cond: gen.CondGE, unsigned: true},
+	ir.MixedAddSatSS: {op: gen.Add, options: gen.Saturate}, ir.MixedTruncSatSS: {op: gen.Mov, options: gen.Saturate},
+	ir.SSubSat:        {op: gen.Add, options: gen.Saturate, negates: true},
+	ir.VectorSMulHigh: {op: visa.MulHigh}, ir.VectorUMulHigh: {op: visa.MulHigh, unsigned: true},
+	ir.RotateLeft: {op: gen.Rol, unsigned: true}, ir.RotateRight: {op: gen.Ror, unsigned: true}, ir.IntAbs: {op: gen.Mov},
+	ir.LeadingZeros: {op: gen.Lzd, unsigned: true}, ir.Ctpop: {op: gen.Cbit, unsigned: true}, ir.BitReverse: {op: gen.Bfrev, unsigned: true},
+	ir.FPToSISat: {op: gen.Mov}, ir.FPToUISat: {op: gen.Mov},
+}
+
+func intrinsicForm(v *ir.Value) (form, bool) {
+	family, _, _ := v.Intrinsic().Mixed()
+	return intrinsicForms[family], v.Op == ir.OpIntrinsic && intrinsicForms[family].op != 0
+}
+
+// compute emits the bale of v, whose result goes to a variable of its own or to a region of another's.
+func (g *generator) compute(v *ir.Value, to sink) {
+	switch {
+	case isCompare(v) || v.IsIntrinsic(ir.AnyOf):
+		g.keepCondition(v, to.view)
+	case v.WritesRegion():
+		g.writeRegion(v, to.view)
+	case isModifier(v):
+		g.changeSign(v, to.view)
+	case isRearrangement(v) || isExtension(v):
+		g.move(to, g.derive(v))
+	case v.Op == ir.OpBitcast || v.Op == ir.OpFreeze:
+		g.copyBytes(to.view, g.value(v.Args[0]), v.Type.StoreSize())
+	case v.ReadsRegion():
+		g.readIndirect(v, to.view)
+	case v.Op == ir.OpShuffleVector:
+		g.shuffle(v, to.view)
+	case v.Op == ir.OpSelect:
+		g.choose(to.view, v.Args[0], g.value(v.Args[1]), g.value(v.Args[2]))
+	case conditionOf(v) != nil && v.Op.IsCast():
+		g.extendCondition(v, to.view)
+	case v.Op.IsCast() || v.IsIntrinsic(ir.FPToSISat) || v.IsIntrinsic(ir.FPToUISat):
+		g.convert(v, to)
+	case v.IsIntrinsic(ir.Saturate) && g.is(v.Args[0], deferred):
+		g.arithmetic(v.Args[0], to, gen.Saturate)
+	case isArithmetic(v):
+		g.arithmetic(v, to, 0)
+	default:
+		g.message(v, to.view)
+	}
+}
+
+// move writes x, extended or modified as it says.
+func (g *generator) move(to sink, x view) {
+	switch {
+	case x.typ.Size() == 1 && to.typ.Size() == 8:
+		x = g.converted(x, gen.IntType(4, x.typ.IsSigned())) // no instruction goes between bytes and 64 bits
+	case x.typ.Size() == to.typ.Size():
+		to = to.as(x.typ)
+	}
+	g.write(to, visa.Inst{Op: gen.Mov}, x)
+}
+
+func (g *generator) converted(x view, t gen.Type) view {
+	temp := g.temp(t, x.lanes())
+	g.op(gen.Mov, temp, x)
+	return temp
+}
+
+// copyBytes moves bits between a predicate and an integer.
+func (g *generator) copyBytes(dst, src view, n int) {
+	dst, _ = dst.regrouped(gen.UB)
+	src, _ = src.regrouped(gen.UB)
+	g.copy(dst.slice(0, n), src.slice(0, n))
+}
+
+// changeSign is integer logic, which leaves the other bits of a NaN or a denormal exactly as they are.
+func (g *generator) changeSign(v *ir.Value, dst view) {
+	x := g.value(v.Args[0])
+	bits, top := gen.IntType(min(x.typ.Size(), 4), false), 0
+	if x.typ == gen.DF {
+		g.copy(dst.piece(bits, 0), x.piece(bits, 0))
+		top = 1
+	}
+	op, sign := gen.Xor, int64(1)<<(8*bits.Size()-1)
+	if v.Op != ir.OpFNeg {
+		op, sign = gen.And, sign-1
+	}
+	g.op(op, dst.piece(bits, top), x.piece(bits, top), splat(bits, sign, x.lanes()))
+}
+
+// convert takes by steps what no one instruction converts: half goes by way of float, and narrow integers by way of dwords.
+func (g *generator) convert(v *ir.Value, to sink) {
+	x, in := g.source(v.Args[0]), visa.Inst{Op: gen.Mov}
+	if !x.typ.IsFloat() {
+		x = g.integer(v.Args[0], v.Op == ir.OpSIToFP)
+	}
+	if !to.typ.IsFloat() {
+		to = to.signed(v.Op == ir.OpFPToSI || v.IsIntrinsic(ir.FPToSISat))
+	}
+	if x.isConstant() {
+		x = g.pooled(x)
+	}
+	switch {
+	case x.typ == gen.HF && to.typ != gen.F, to.typ == gen.HF && x.typ != gen.F:
+		x = g.converted(x, gen.F)
+	case x.typ.Size() == 1 && to.typ == gen.DF:
+		x = g.converted(x, gen.D)
+	}
+	if x.typ == gen.DF && to.typ.Size() < 4 {
+		x, in.Options = g.converted(x, gen.D), gen.Saturate
+	}
+	g.write(to, in, x)
+}
+
+func (g *generator) arithmetic(v *ir.Value, to sink, options gen.Options) {
+	f := binaryForms[v.Op]
+	if v.Op == ir.OpIntrinsic {
+		f, _ = intrinsicForm(v)
+	}
+	if f.op == 0 {
+		unsupported(v)
+	}
+	f.options |= options
+	signedResult, signed := !f.unsigned, !f.unsigned
+	if v.Op == ir.OpIntrinsic && v.Intrinsic() >= ir.MixedAddSatSS && v.Intrinsic() <= ir.MixedMadUU {
+		_, signedResult, signed = v.Intrinsic().Mixed()
+	}
+	if !to.typ.IsFloat() {
+		to = to.signed(signedResult)
+	}
+	srcs := make([]view, len(v.Args))
+	for i, arg := range v.Args {
+		if srcs[i] = g.source(arg); !to.typ.IsFloat() && !isPredicate(v.Type) {
+			srcs[i] = g.integer(arg, signed)
+		} else if isPredicate(v.Type) {
+			srcs[i] = g.value(arg).signed(true)
+		}
+	}
+	g.arrange(v, &f, srcs)
+	switch {
+	case f.op == visa.MulHigh || f.op == gen.Mul && !g.multipliesAtOnce(srcs):
+		g.multiplyDwords(f.op, to, srcs)
+	case f.op == gen.Sel && to.mask != nil, f.options != 0 && to.typ.Size() == 1 && f.op != gen.Mov && !g.hasByteArithmetic():
+		// A sel has no predicate to spare, and a byte that is not written at once saturates in two steps.
+		temp := g.temp(to.typ, to.lanes())
+		if f.options != 0 {
+			temp = g.temp(gen.IntType(2, signedResult), to.lanes())
+		}
+		g.write(sink{view: temp}, f.inst(), srcs...)
+		g.write(to, visa.Inst{Op: gen.Mov, Options: f.options}, temp)
+	default:
+		g.write(to, f.inst(), srcs...)
+	}
+}
+
+// arrange puts the sources in the machine's order, with their modifiers, and any immediate last.
+func (g *generator) arrange(v *ir.Value, f *form, srcs []view) {
+	if f.negates && f.options != 0 && srcs[1].isConstant() && !srcs[1].typ.IsFloat() {
+		srcs[1] = g.pooled(srcs[1]) // the most negative number has no opposite to write down
+	}
+	switch shifts := f.op == gen.Shl || f.op == gen.Shr || f.op == gen.Asr; {
+	case f.negates:
+		srcs[1] = modified(srcs[1], true)
+	case v.IsIntrinsic(ir.IntAbs):
+		srcs[0] = modified(srcs[0], false)
+	case f.op == gen.Mad:
+		srcs[0], srcs[1], srcs[2] = srcs[2], srcs[0], srcs[1]
+	case shifts && srcs[1].typ.Size() == 8:
+		srcs[1] = srcs[1].piece(gen.UD, 0)
+	}
+	if len(srcs) != 2 {
+		return
+	}
+	commutes := f.op == gen.Add || f.op == gen.Mul || f.op == gen.And || f.op == gen.Or || f.op == gen.Xor || f.op == gen.Sel
+	if commutes && (srcs[0].isConstant() && !srcs[1].isConstant() || srcs[1].typ.Size() == 1 && !srcs[1].isConstant() && srcs[0].typ.Size() > 1) {
+		srcs[0], srcs[1] = srcs[1], srcs[0]
+	}
+	if f.op == gen.Mul && !srcs[0].typ.IsFloat() {
+		if srcs[1].typ.Size() == 4 && srcs[1].within(math.MinInt16, math.MaxInt16) {
+			srcs[1] = srcs[1].retyped(gen.W)
+		} else if srcs[1].typ.Size() == 4 && srcs[1].within(0, math.MaxUint16) {
+			srcs[1] = srcs[1].retyped(gen.UW)
+		}
+		if srcs[0].typ.Size() < srcs[1].typ.Size() && srcs[1].typ.Size() == 4 {
+			srcs[0], srcs[1] = srcs[1], srcs[0]
+		}
+	}
+}
+
+// hasByteArithmetic reports whether instructions other than mov can write bytes.
+func (g *generator) hasByteArithmetic() bool { return g.t.NativeWidth() == 8 }
+
+func (g *generator) multipliesAtOnce(srcs []view) bool {
+	return srcs[0].typ.IsFloat() || srcs[1].typ.Size() < 4 || g.t.HasDwordMultiply
+}
+
+// multiplyDwords leaves a 32 by 32 bit product to the finalizer, which has the sequences for it.
+// Those take scalars, and packed operands that start a register.
+func (g *generator) multiplyDwords(op gen.Op, to sink, srcs []view) {
+	n, dst := to.lanes(), to.view
+	isPlain := func(v view) bool { return v.lanes() == 1 || v.hasStride(4) && g.startsRegister(v) }
+	for i, src := range srcs {
+		switch {
+		case src.isConstant() && (i == 0 || !src.isSplat()):
+			srcs[i] = g.pooled(src)
+		case src.typ.Size() < 4:
+			srcs[i] = g.converted(src, to.typ)
+		}
+		if !srcs[i].isSplat() && !isPlain(srcs[i]) {
+			srcs[i] = g.copyOf(srcs[i])
+		}
+		if srcs[i].id == to.id {
+			dst = view{}
+		}
+	}
+	if dst.isNull() || to.mask != nil || !isPlain(dst) {
+		dst = g.temp(to.typ, n)
+	}
+	for first := 0; first < n; {
+		lanes := floorPower(min(n-first, 2*g.t.NativeWidth()))
+		o := operation{Inst: visa.Inst{Op: op}, operands: []view{dst, srcs[0], srcs[1]}}.slice(first, lanes)
+		if lanes > 1 && !g.startsRegister(o.operands[0]) { // the tail of an odd length
+			o, lanes = o.slice(0, 1), 1
+		}
+		in, _ := g.spell(o)
+		in.Conformed = false
+		g.append(in)
+		first += lanes
+	}
+	g.move(to, dst)
+}
+
+func (g *generator) startsRegister(v view) bool {
+	return v.id != 0 && !g.isSmall(v) && int(g.k.Vars[v.id].Address+v.at[0])%g.t.GRFBytes == 0
+}
+
+func unsupported(v *ir.Value) {
+	name := v.Op.String()
+	if v.Op == ir.OpIntrinsic {
+		name = v.Intrinsic().String()
+	}
+	diag.Fail(v.Pos, "%s is not supported in explicit SIMD", name)
+}

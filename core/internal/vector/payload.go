@@ -1,0 +1,111 @@
+package vector
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// payload is what a thread starts with: r0, its own three local IDs, and the data that all threads share.
+type payload struct {
+	localIDs view
+	fields   map[program.ArgumentKind]visa.VarID
+	size     int
+}
+
+// launchFields names the field of the cross-thread data that an intrinsic reads.
+var launchFields = [ir.NumIntrinsics]program.ArgumentKind{
+	ir.LocalSizes: program.LocalSize, ir.GroupCounts: program.GroupCount, ir.LocalSize: program.LocalSize,
+	ir.EnqueuedLocalSize: program.EnqueuedLocalSize, ir.GlobalSize: program.GlobalSize, ir.GroupCount: program.GroupCount,
+	ir.GlobalOffset: program.GlobalOffset, ir.WorkDim: program.WorkDimensions,
+	ir.ConstantBase: program.ConstantBase, ir.GlobalBase: program.GlobalBase,
+}
+
+func isLocalID(v *ir.Value) bool {
+	return v.IsIntrinsic(ir.LocalID) || v.IsIntrinsic(ir.LocalIDs) || v.IsIntrinsic(ir.LocalIDs16)
+}
+
+// isInput reports whether v is an intrinsic whose result is in the payload.
+func isInput(v *ir.Value) bool {
+	id := v.Intrinsic()
+	return v.Op == ir.OpIntrinsic && (launchFields[id] != "" || isLocalID(v) || id == ir.GroupID || ir.GroupIDX <= id && id <= ir.GroupIDZ)
+}
+
+// maxArgumentBytes leaves half of the registers for computing.
+const maxArgumentBytes = 2048
+
+func (g *generator) layOutPayload() {
+	grf := g.t.GRFBytes
+	for v := range g.f.Instructions {
+		if isLocalID(v) && !g.info.PackedLocalIDs {
+			g.localIDs = spaced(g.k.NewFixed("local_id", gen.UW, grf, 6), gen.UW, 3, 2)
+			g.info.PackedLocalIDs, g.info.LocalIDBytes, g.k.LocalIDBytes = true, 6, grf
+		}
+	}
+	g.k.CrossThreadAddress, g.fields = g.info.CrossThreadStart(g.t), map[program.ArgumentKind]visa.VarID{}
+	for i, param := range g.f.Params {
+		g.placeParam(i, param)
+	}
+	for v := range g.f.Instructions {
+		if !isInput(v) {
+			continue
+		}
+		if kind := launchFields[v.Intrinsic()]; kind != "" && g.fields[kind] == 0 {
+			size, align := 12, 4
+			if len(v.Args) == 0 && !v.Type.IsVector() {
+				size, align = v.Type.Size(), v.Type.Size()
+			}
+			g.fields[kind] = g.addField(string(kind), align, program.Argument{Kind: kind, Size: size, Param: -1})
+		}
+	}
+	g.k.CrossThreadBytes, g.info.LocalBytes = ir.AlignUp(g.size, 32), g.f.ReservedLocalBytes()
+}
+
+func (g *generator) addField(name string, align int, field program.Argument) visa.VarID {
+	field.Offset = ir.AlignUp(g.size, min(align, g.t.GRFBytes))
+	if g.size = field.Offset + field.Size; g.size > maxArgumentBytes {
+		diag.Errorf(g.f.Pos, "the arguments of %s take over %d bytes", g.f.Name, maxArgumentBytes).
+			WithNote("pass large data through a constant or global pointer").Raise()
+	}
+	g.info.Payload = append(g.info.Payload, field)
+	return g.k.NewFixed(name, gen.UD, g.k.CrossThreadAddress+field.Offset, field.Size)
+}
+
+func (g *generator) placeParam(i int, param *ir.Value) {
+	field := program.Argument{Kind: program.ArgValue, Size: param.Type.Size(), Param: i}
+	if param.Type.IsPointer() {
+		field.Kind, field.Space = program.ArgPointer, program.GlobalSpace
+		switch param.Type.Space {
+		case ir.LocalSpace:
+			field.Space, field.LocalAlign = program.LocalSpace, max(param.ParamAttrs().Align, 128)
+		case ir.ConstantSpace:
+			field.Space = program.ConstantSpace
+		}
+	}
+	t, lanes := shape(param.Type)
+	if param.Type == ir.I1 {
+		t = gen.UB
+	}
+	g.views[param.ID] = spaced(g.addField(param.Name, max(param.Type.Align(), 4), field), t, lanes, t.Size())
+}
+
+// input finds the result of an intrinsic in the payload.
+func (g *generator) input(v *ir.Value) view {
+	groupIDDwords := [3]int{1, 6, 7}
+	t, lanes := shape(v.Type)
+	id, first := v.Intrinsic(), 0
+	if len(v.Args) > 0 {
+		first = int(v.Args[0].Imm)
+	}
+	switch {
+	case isLocalID(v):
+		return g.localIDs.slice(first, lanes)
+	case launchFields[id] != "":
+		return spaced(g.fields[launchFields[id]], t, first+lanes, 4).slice(first, lanes)
+	case id != ir.GroupID:
+		first = int(id - ir.GroupIDX)
+	}
+	return spaced(g.k.R0, t, 8, 4).slice(groupIDDwords[first], 1)
+}

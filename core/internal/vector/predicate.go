@@ -1,0 +1,200 @@
+package vector
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// A compare that one instruction tests goes straight into a flag. A thread has only two flag registers,
+// so any other predicate is kept as the same bits in a general register, where logic on it is one
+// scalar instruction, and is moved to a flag when it is tested. The last flag to be set is reused.
+
+// testedFlag is a flag that holds 32 lanes of a predicate, or their opposite.
+type testedFlag struct {
+	flag     visa.VarID
+	inverted bool
+	// of, first and lanes say what it holds.
+	of           *ir.Value
+	first, lanes int
+}
+
+func (t testedFlag) predicate(in visa.Inst) visa.Inst {
+	in.Flag, in.Pred = t.flag, gen.Predicate{Mode: gen.PredEach, Invert: t.inverted}
+	return in
+}
+
+var conditions = [ir.FTrue + 1]gen.Cond{
+	ir.FOEQ: gen.CondEQ, ir.FUNE: gen.CondNE, ir.FOGT: gen.CondGT, ir.FOGE: gen.CondGE, ir.FOLT: gen.CondLT, ir.FOLE: gen.CondLE,
+}
+
+// conditionFor returns the condition modifier that tests pred, or none. With a NaN only "ne" holds.
+func conditionFor(pred ir.Pred) gen.Cond {
+	switch {
+	case pred == ir.NE:
+		return gen.CondNE
+	case pred.IsInteger():
+		return conditions[pred&(ir.IfEqual|ir.IfGreater|ir.IfLess)]
+	}
+	return conditions[pred]
+}
+
+// test puts in a flag the lanes of v from first on, for an operation with so many in all. A single i1 holds for each.
+func (g *generator) test(v *ir.Value, first, total int) testedFlag {
+	lanes := min(total-first, flagLanes)
+	if v.Type.Lanes() == 1 {
+		first, lanes = 0, min(total, flagLanes)
+	}
+	if last := g.lastFlag; last.of != v || last.first != first || last.lanes != lanes {
+		t := testedFlag{flag: g.k.NewFlag(lanes), of: v, first: first, lanes: lanes}
+		g.lastFlag = g.evaluate(v, t)
+	}
+	return g.lastFlag
+}
+
+// testForBranch is test for the whole thread. A goto asks whether any bit is set, so the others must be clear.
+func (g *generator) testForBranch(v *ir.Value) testedFlag {
+	if !g.t.HasFusedEUs {
+		return g.test(v, 0, 1)
+	}
+	t := testedFlag{flag: g.k.NewFlag(flagLanes), lanes: 1}
+	g.scalar(gen.Mov, g.k.WholeFlag(t.flag), visa.Imm(gen.UD, 0))
+	return g.evaluate(v, t)
+}
+
+// evaluate sets the first t.lanes bits of t's flag. For a single lane, it leaves the other bits alone.
+func (g *generator) evaluate(v *ir.Value, t testedFlag) testedFlag {
+	switch {
+	case !g.is(v, deferred) && v.Type.Lanes() == 1:
+		g.setFlag(visa.Inst{Op: gen.And, Cond: gen.CondNE}, t, g.value(v).as(gen.UW), splat(gen.UW, 1, 1))
+	case !g.is(v, deferred):
+		whole := g.k.WholeFlag(t.flag)
+		g.scalar(gen.Mov, whole, g.value(v).piece(whole.Type, 0).element(t.first/flagLanes))
+	case isNot(v):
+		t = g.evaluate(v.Args[0], t)
+		t.inverted = !t.inverted
+	case v.Op == ir.OpAnd || v.Op == ir.OpOr:
+		t = g.chain(v, t)
+	default:
+		g.compareInto(visa.Inst{}, v, t)
+	}
+	return t
+}
+
+// chain joins a second condition to the first in one flag: a compare that is predicated on the flag
+// that it writes changes only the lanes still undecided.
+func (g *generator) chain(v *ir.Value, t testedFlag) testedFlag {
+	if t = g.evaluate(v.Args[0], t); t.inverted {
+		whole := g.k.WholeFlag(t.flag)
+		g.scalar(gen.Xor, whole, whole, visa.Imm(whole.Type, ir.Mask(t.lanes)))
+		t.inverted = false
+	}
+	undecided := testedFlag{flag: t.flag, inverted: v.Op == ir.OpOr}.predicate(visa.Inst{})
+	switch second := v.Args[1]; {
+	case g.is(second, deferred):
+		g.compareInto(undecided, second, t)
+	case second.Type.Lanes() == 1:
+		undecided.Op, undecided.Cond = gen.And, gen.CondNE
+		g.setFlag(undecided, t, g.value(second).as(gen.UW), splat(gen.UW, 1, 1))
+	default:
+		whole := g.k.WholeFlag(t.flag)
+		g.scalar(binaryForms[v.Op].op, whole, whole, g.value(second).element(0))
+	}
+	return t
+}
+
+// compared finds a compare's operands, any immediate last.
+func (g *generator) compared(v *ir.Value) (cond gen.Cond, x, y view) {
+	pred := v.Pred
+	if x, y = g.source(v.Args[0]), g.source(v.Args[1]); v.Op == ir.OpICmp {
+		signed := pred.IsSigned() || pred.IsEquality()
+		x, y = g.integer(v.Args[0], signed), g.integer(v.Args[1], signed)
+	}
+	if x.isConstant() {
+		pred, x, y = pred.Swapped(), y, x
+	}
+	return conditionFor(pred), x, y
+}
+
+// compareInto evaluates a compare or an "any" into t's flag, under in's predicate.
+func (g *generator) compareInto(in visa.Inst, v *ir.Value, t testedFlag) {
+	user := g.pos
+	defer func() { g.pos = user }()
+	g.pos = v.Pos
+	if !isCompare(v) {
+		g.testAny(v.Args[0], t)
+		return
+	}
+	var x, y view
+	in.Op = gen.Cmp
+	in.Cond, x, y = g.compared(v)
+	n := min(t.lanes, x.lanes())
+	g.setFlag(in, t, x.slice(t.first, n), y.slice(t.first, n))
+}
+
+func (g *generator) testAny(mask *ir.Value, t testedFlag) {
+	words, n := g.value(mask).signed(false), mask.Type.Lanes()
+	last := words.lanes() - 1
+	bits, live := words.slice(last, 1), splat(words.typ, int64(ir.Mask(n-last*flagLanes)), 1)
+	if last > 0 {
+		all := g.temp(gen.UD, 1)
+		g.op(gen.And, all, bits, live)
+		for i := range last {
+			g.op(gen.Or, all, all, words.slice(i, 1))
+		}
+		bits, live = all, splat(gen.UD, -1, 1)
+	}
+	g.setFlag(visa.Inst{Op: gen.And, Cond: gen.CondNE}, t, bits, live)
+}
+
+// setFlag emits an instruction whose only result is t's flag. An instruction starts only at some
+// bits of a flag, so the lanes past the last such bit are made up to a power of two.
+func (g *generator) setFlag(in visa.Inst, t testedFlag, x, y view) {
+	n := t.lanes
+	if tail := n % g.flagStep(); tail > 0 {
+		n += ceilPower(tail) - tail
+	}
+	in.Flag = t.flag
+	null := view{typ: x.typ, at: make([]int32, n)}
+	if size := max(x.typ.Size(), y.typ.Size(), 2); !x.typ.IsFloat() {
+		null.typ = gen.IntType(size, true)
+	}
+	g.write(sink{view: null}, in, x.stretched(n), y.stretched(n))
+}
+
+// keepCondition computes a compare or an "any" into a variable.
+func (g *generator) keepCondition(v *ir.Value, dst view) {
+	for word := range dst.lanes() {
+		first := word * flagLanes
+		t := testedFlag{of: v, first: first, lanes: min(v.Type.Lanes()-first, flagLanes)}
+		t.flag = g.k.NewFlag(t.lanes)
+		g.compareInto(visa.Inst{}, v, t)
+		whole := g.k.WholeFlag(t.flag)
+		g.scalar(gen.Mov, dst.element(word), whole)
+		g.lastFlag = t
+	}
+}
+
+// choose is a select, which it does on integers, since any region of those can be read.
+func (g *generator) choose(dst view, cond *ir.Value, x, y view) {
+	part := gen.IntType(min(dst.typ.Size(), 4), false)
+	for i := range dst.typ.Size() / part.Size() {
+		g.write(sink{dst.piece(part, i), cond}, visa.Inst{Op: gen.Sel}, x.piece(part, i), y.piece(part, i))
+	}
+}
+
+// extendCondition unpacks a predicate into integers. A compare can write its own all ones or zeros.
+func (g *generator) extendCondition(v *ir.Value, dst view) {
+	cond, n := v.Args[0], dst.lanes()
+	if v.Op == ir.OpSExt && g.is(cond, deferred) && cond.Op == ir.OpICmp && cond.Args[0].Type == v.Type && dst.typ.Size() > 1 {
+		test, x, y := g.compared(cond)
+		g.lastFlag = testedFlag{}
+		g.write(sink{view: dst}, visa.Inst{Op: gen.Cmp, Cond: test, Flag: g.k.NewFlag(n)}, x, y)
+		return
+	}
+	one := int64(1)
+	if v.Op == ir.OpSExt {
+		one = -1
+	}
+	g.choose(dst, cond, splat(dst.typ, one, n), splat(dst.typ, 0, n))
+}

@@ -1,0 +1,238 @@
+// Package vector generates vISA for explicit SIMD, where a program is one hardware thread and its
+// vectors are the registers.
+//
+// The passes in lower_*.go leave IR whose every operation is one instruction at some width. Prepare
+// groups those into bales, and decides which values share a variable. Generate then emits each bale,
+// cut into the execution sizes and regions that the target allows.
+//
+// All 32 channels of the thread are on or off together. Instructions obey that mask all the same, so
+// that a thread which its fused partner drags through a block does nothing there.
+package vector
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// Kernel is a function with its bales and its webs.
+type Kernel struct {
+	f *ir.Func
+	t *target.Target
+	// floatModes is what must be set in cr0.
+	floatModes uint64
+	loops      *analysis.LoopNest
+	users      ir.Users
+	// These are indexed by ID. base is the root that a viewed value reads.
+	roles          []role
+	base           []*ir.Value
+	webs, incoming []*web
+}
+
+// Prepare analyses a kernel that has been lowered and laid out.
+func Prepare(f *ir.Func, t *target.Target, floatModes uint64) *Kernel {
+	k := &Kernel{f: f, t: t, floatModes: floatModes, loops: analysis.Loops(f), users: f.Users()}
+	k.findBales()
+	k.findWebs()
+	return k
+}
+
+type generator struct {
+	*Kernel
+	k    *visa.Kernel
+	info *program.Kernel
+
+	// views is indexed by ID, and begun, which marks what has been written, by variable.
+	views     []view
+	variables map[*web]visa.VarID
+	begun     []bool
+	payload
+
+	constants    map[string]pooledConstant
+	hoistedBytes int
+	lastFlag     testedFlag
+
+	// ownSize is the bytes of the current root's value.
+	ownSize int
+	block   *visa.Block
+	inLoop  bool
+	pos     diag.Pos
+}
+
+// Generate returns the code, and what a driver must know to launch it.
+func (k *Kernel) Generate() (*visa.Kernel, *program.Kernel) {
+	g := &generator{
+		Kernel: k, k: visa.NewKernel(k.f.Name, k.t, flagLanes), info: &program.Kernel{Name: k.f.Name, SIMD: 1, GRFCount: k.t.GRFCount},
+		views: make([]view, k.f.NumValues()), variables: map[*web]visa.VarID{}, constants: map[string]pooledConstant{}, pos: k.f.Pos,
+	}
+	g.k.Pos = k.f.Pos
+	g.startBlock("")
+	g.setFloatModes()
+	g.layOutPayload()
+	var firstBlock []int32
+	for _, b := range k.f.Blocks {
+		firstBlock, g.inLoop = append(firstBlock, g.startBlock(b.Name)), k.loops.Innermost(b) != nil
+		for _, v := range b.Instrs {
+			g.pos = v.Pos
+			g.visit(v)
+		}
+	}
+	firstBlock = append(firstBlock, g.startBlock("exit"))
+	g.wholeThread(visa.EndThread)
+	for _, b := range g.k.Blocks {
+		if branch := b.Branch(); branch != nil {
+			branch.Target = firstBlock[branch.Target]
+		}
+	}
+	return g.k, g.info
+}
+
+func (g *generator) startBlock(name string) int32 {
+	g.block, g.lastFlag = &visa.Block{Name: name}, testedFlag{}
+	g.k.Blocks = append(g.k.Blocks, g.block)
+	return int32(len(g.k.Blocks) - 1)
+}
+
+func (g *generator) wholeThread(op gen.Op) {
+	g.append(visa.Inst{Op: op, ExecSize: 1, Options: gen.NoMask})
+}
+
+func (g *generator) setFloatModes() {
+	for v := range g.f.Instructions {
+		computes := isCompare(v) || isArithmetic(v) && v.Op != ir.OpSelect && !isRetyping(v)
+		if g.floatModes != 0 && computes && (v.Type.Scalar().IsFloat() || v.Args[0].Type.Scalar().IsFloat()) {
+			cr0 := visa.Arch(gen.Control, gen.UD)
+			g.scalar(gen.Or, cr0, cr0, visa.Imm(gen.UW, g.floatModes)).Options = gen.NoMask
+			return
+		}
+	}
+}
+
+func (g *generator) visit(v *ir.Value) {
+	switch {
+	case g.is(v, deferred):
+	case g.is(v, viewed):
+		g.views[v.ID] = g.derive(v)
+	case isInput(v):
+		g.views[v.ID] = g.input(v)
+	case v.Op.IsTerminator():
+		g.terminator(v)
+	case v.Op == ir.OpPhi:
+		g.copy(g.define(v), g.variableOf(g.incoming[v.ID], v))
+	case v.Type == ir.Void:
+		g.effect(v)
+	default:
+		g.ownSize = sizeOf(v.Type)
+		g.compute(v, sink{view: g.define(v)})
+	}
+}
+
+// variableOf is the variable of a web, read as v's type.
+func (g *generator) variableOf(w *web, v *ir.Value) view {
+	t, lanes := shape(v.Type)
+	if w = w.find(); g.variables[w] == 0 {
+		g.variables[w] = g.newVariable(v.Name, t, lanes*t.Size(), lanes > 1)
+	}
+	return g.inWholeRegisters(spaced(g.variables[w], t, lanes, t.Size()))
+}
+
+// inWholeRegisters enlarges a variable that was made for a scalar, when it is read as a vector.
+func (g *generator) inWholeRegisters(v view) view {
+	if v.lanes() > 1 {
+		g.enlarge(v.id, g.t.GRFBytes)
+	}
+	return v
+}
+
+// enlarge pads a variable to a number of registers' bytes, unless its place is fixed.
+func (g *generator) enlarge(id visa.VarID, bytes int) {
+	if variable := &g.k.Vars[id]; id != 0 && variable.Kind != visa.Fixed && int(variable.Size) < bytes {
+		variable.Size, variable.Align = int32(bytes), int32(min(bytes, 2*g.t.GRFBytes))
+	}
+}
+
+func (g *generator) define(v *ir.Value) view {
+	g.views[v.ID] = g.variableOf(g.webs[v.ID], v)
+	return g.views[v.ID]
+}
+
+// source finds an operand, which may still want extending, and may have a modifier.
+func (g *generator) source(v *ir.Value) view {
+	if v.IsConstant() {
+		return g.constant(v)
+	}
+	return g.views[v.ID]
+}
+
+// value finds an operand whose bytes are all in place.
+func (g *generator) value(v *ir.Value) view {
+	x := g.source(v)
+	t, lanes := shape(v.Type)
+	if x.typ.Size() == t.Size() && x.mod == 0 {
+		return x.as(t)
+	}
+	temp := g.temp(t, lanes)
+	g.move(sink{view: temp}, x)
+	return temp
+}
+
+// integer finds an operand that is to be read as signed or not. A narrow one keeps its own signedness, if that gives the same number.
+func (g *generator) integer(v *ir.Value, signed bool) view {
+	if x := g.source(v); x.typ.Size() < v.Type.Scalar().Size() && (signed || !x.typ.IsSigned()) {
+		return x
+	}
+	return g.value(v).signed(signed)
+}
+
+// terminator ends a block. Where threads are fused, a branch must be a goto, though all channels agree on it.
+func (g *generator) terminator(v *ir.Value) {
+	b := v.Block
+	var to []int32
+	for _, succ := range successors(b) {
+		to = append(to, succ.ID)
+	}
+	if to == nil {
+		to = append(to, int32(len(g.f.Blocks)))
+	}
+	branch := visa.Inst{Op: gen.Jmpi, ExecSize: 1, Options: gen.NoMask}
+	if g.t.HasFusedEUs {
+		branch = visa.Inst{Op: gen.Goto, ExecSize: flagLanes}
+	}
+	// The condition comes first, so that the old value of a phi is dead before its next one is written.
+	var t testedFlag
+	if len(to) == 2 {
+		t = g.testForBranch(v.Args[0])
+	}
+	for _, succ := range successors(b) {
+		g.feedPhis(b, succ)
+	}
+	if g.pos = v.Pos; len(to) == 2 {
+		// The conditional branch is the backward one if there is one, and never to the next block.
+		if to[1] <= b.ID || to[0] == b.ID+1 {
+			to[0], to[1], t.inverted = to[1], to[0], !t.inverted
+		}
+		conditional := t.predicate(branch)
+		if conditional.Target = to[0]; g.t.HasFusedEUs {
+			conditional.Pred.Mode = gen.PredAny32H
+		}
+		g.append(conditional)
+	}
+	if branch.Target = to[len(to)-1]; branch.Target != b.ID+1 {
+		if len(to) == 2 {
+			g.startBlock("")
+		}
+		g.append(branch)
+	}
+}
+
+func (g *generator) feedPhis(from, to *ir.Block) {
+	edge := to.PredIndex(from)
+	for _, phi := range to.Phis() {
+		g.pos = phi.Pos
+		g.move(sink{view: g.variableOf(g.incoming[phi.ID], phi)}, g.source(phi.Args[edge]))
+	}
+}

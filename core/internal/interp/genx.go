@@ -32,7 +32,7 @@ func (it *item) explicitSIMD(v *ir.Value, out []uint64, args [][]uint64) {
 		t := v.Args[0].Type
 		encode(t, args[0], it.bytes(tagged(args[1][0], v.Args[1].Type), t.StoreSize(), true, v.Pos))
 	case id <= ir.OwordStore:
-		it.moveBlock(v, out, args)
+		it.moveContiguous(v, out, args)
 	default:
 		it.moveScattered(v, out, args)
 	}
@@ -158,7 +158,7 @@ func (it *item) addressed(v *ir.Value, local bool, address uint64, size, align i
 	return it.bytes(address, size, v.Effects()&ir.Writes != 0, v.Pos)
 }
 
-func (it *item) moveBlock(v *ir.Value, out []uint64, args [][]uint64) {
+func (it *item) moveContiguous(v *ir.Value, out []uint64, args [][]uint64) {
 	a, _ := v.BlockAccess()
 	at := func(t *ir.Type) []byte {
 		return it.addressed(v, a.Surface >= 0, args[a.Address][0]*uint64(a.Unit), t.StoreSize(), a.Align)

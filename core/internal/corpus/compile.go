@@ -44,6 +44,13 @@ func (s Source) Ocloc(t *target.Target) ([]byte, error) {
 	return s.compile("ocloc", args, "-options", options)
 }
 
+// OclocBitcode is Ocloc for a Text of LLVM bitcode, compiled as explicit SIMD.
+func (s Source) OclocBitcode(t *target.Target) ([]byte, error) {
+	args := []string{"compile", "-q", "-llvm_input", "-file", "k.cl", "-device", t.Device, "--format", "zebin",
+		"-output_no_suffix", "-output", "k", "-out_dir", "."}
+	return s.compile("ocloc", args, "-options", "-vc-codegen")
+}
+
 // compile runs a tool that reads the source as k.cl and writes the file k. Its result or its
 // refusal is remembered under a hash of the text, the options and args. The arguments in
 // placed are left out of the hash, since they say only where the cache is.

@@ -46,7 +46,7 @@ var (
 
 func (u *Unit) inlines(call *ir.Value) bool {
 	callee := call.Callee()
-	return call.Block.Func.ExplicitSIMD() || callee.ExplicitSIMD() || u.Calls == AutoCalls || u.Calls == InlineCalls || callee.Library || !lower.IsCallable(callee) || usesImages(callee)
+	return u.Calls == AutoCalls || u.Calls == InlineCalls || callee.Library || !lower.IsCallable(callee) || usesImages(callee)
 }
 
 // compiles reports whether f is a kernel that code is wanted for.

@@ -92,10 +92,7 @@ func (u *Unit) read(source string) {
 		err.Raise()
 	}
 	u.Module = module
-	for _, f := range module.Funcs {
-		_, isMain := f.Attrs.Get("CMGenxMain")
-		f.Kernel = f.Kernel || isMain
-	}
+	markExplicitKernels(module)
 	for _, f := range module.Kernels() {
 		u.KernelNames = append(u.KernelNames, f.Name)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/opt"
 	"github.com/genplay-dev/genplay/core/internal/program"
@@ -29,6 +30,23 @@ func (p *Pass) takes(f *ir.Func) bool {
 // shows reports whether p is worth a stage: not if it belongs to a path that the module does not take.
 func (p *Pass) shows(m *ir.Module) bool {
 	return p.Path == BothPaths || slices.ContainsFunc(m.Funcs, p.takes)
+}
+
+// markExplicitKernels makes kernels of the entry points of C for Metal, which have only an attribute to show it.
+func markExplicitKernels(m *ir.Module) {
+	for _, f := range m.Funcs {
+		_, isMain := f.Attrs.Get("CMGenxMain")
+		f.Kernel = f.Kernel || isMain
+	}
+}
+
+// refuseExplicitIntrinsics reports those that a kernel for one work-item calls.
+func refuseExplicitIntrinsics(f *ir.Func) {
+	for v := range f.Instructions {
+		if v.Op == ir.OpIntrinsic && v.Intrinsic().IsExplicitSIMD() {
+			diag.Fail(v.Pos, `%s needs an explicit-SIMD kernel: give %s the attribute "VCFunction"`, v.Intrinsic(), f.Name)
+		}
+	}
 }
 
 // explicitPass is a row for the explicit-SIMD kernels that code is wanted for.

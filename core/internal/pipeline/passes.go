@@ -53,7 +53,10 @@ var Passes = []*Pass{
 	},
 	{
 		Name: "scalarize", Doc: "Splits vectors, arrays and structs into scalars.", Path: SIMTOnly,
-		Func: func(_ *Unit, f *ir.Func) { lower.Scalarize(f) },
+		Func: func(_ *Unit, f *ir.Func) {
+			refuseExplicitIntrinsics(f)
+			lower.Scalarize(f)
+		},
 	},
 	{
 		Name: "lower-switch", Doc: "Turns each switch into comparisons and two-way branches.",

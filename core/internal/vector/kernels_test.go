@@ -1,10 +1,9 @@
 package vector_test
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/genplay-dev/genplay/core/internal/corpus"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/launch"
@@ -85,17 +85,8 @@ func intelBinary(t *testing.T, source string, gpu *target.Target) []byte {
 		return parts[1] + "<" + strings.Repeat(parts[3]+", ", n-1) + parts[3] + ">"
 	})
 	header := "target datalayout = \"e-p:64:64-i64:64-n8:16:32:64\"\ntarget triple = \"spir64-unknown-unknown\"\n"
-	dir := t.TempDir()
-	oracle.Run(t, []byte(header+text), "llvm-as-14", "-o", filepath.Join(dir, "k.bc"))
-	cmd := exec.CommandContext(t.Context(), "ocloc", "compile", "-q", "-llvm_input", "-file", "k.bc", "-device", gpu.Device,
-		"--format", "zebin", "-output_no_suffix", "-output", "k", "-out_dir", ".", "-options", "-vc-codegen")
-	cmd.Dir = dir
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Logf("ocloc: %v: %.200s", err, output)
-		return nil
-	}
-	binary, err := os.ReadFile(filepath.Join(dir, "k"))
-	if err != nil {
+	binary, err := corpus.Source{Text: oracle.Run(t, []byte(header+text), "llvm-as-14", "-o", "-")}.OclocBitcode(gpu)
+	if _, refused := errors.AsType[*corpus.Refusal](err); err != nil && !refused {
 		t.Fatal(err)
 	}
 	return binary

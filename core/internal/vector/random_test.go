@@ -122,7 +122,9 @@ func (w *writer) call(t *ir.Type, name string, args ...any) value {
 	return w.emit(t, "call %s @llvm.%s(%s)", t, name, strings.TrimSuffix(fmt.Sprintf(strings.Repeat("%v, ", len(args)), args...), ", "))
 }
 
-func (w *writer) cast(op string, x value, t *ir.Type) value { return w.emit(t, "%s %s to %s", op, x, t) }
+func (w *writer) cast(op string, x value, t *ir.Type) value {
+	return w.emit(t, "%s %s to %s", op, x, t)
+}
 
 func (w *writer) binary(op string, x, y value) value { return w.emit(x.t, "%s %s, %s", op, x, y.name) }
 

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/zebin"
 )
 
 // info is the part of .ze_info that a launch depends on.
@@ -134,6 +135,10 @@ func readInfo(text []byte) ([]*program.Kernel, error) {
 
 func (c *checker) kernel(from *kernelInfo) *program.Kernel {
 	env := &from.Environment
+	if from.Name == zebin.FunctionsKernel {
+		// Intel's explicit-SIMD compiler leaves these out, as nothing launches it.
+		env.SIMD, env.GRFCount = cmp.Or(env.SIMD, 1), cmp.Or(env.GRFCount, 128)
+	}
 	k := &program.Kernel{
 		Name:             from.Name,
 		SIMD:             oneOf(c, "simd_size", env.SIMD, 1, 8, 16, 32),

@@ -77,7 +77,7 @@ var splats = regexp.MustCompile(`(<(\d+) x \w+>[^<\n]*?)splat \(([^)]*)\)`)
 // declared. It gives nil for one that ocloc refuses.
 func intelBinary(t *testing.T, source string, gpu *target.Target) []byte {
 	t.Helper()
-	text := strings.NewReplacer("ptr addrspace(1)", "i8 addrspace(1)*", "define spir_kernel", "define dllexport spir_kernel").
+	text := strings.NewReplacer("ptr addrspace(1)", "i8 addrspace(1)*", "define spir_kernel", "define dllexport spir_kernel", "@gen.barrier", "@llvm.genx.barrier").
 		Replace(ir.Print(irtest.Parse(t, source)))
 	text = splats.ReplaceAllStringFunc(text, func(use string) string {
 		parts := splats.FindStringSubmatch(use)

@@ -89,6 +89,7 @@ var gaps = []struct {
 	reason  string
 }{
 	{regexp.MustCompile(`has no 64-bit floating point`), "no double"},
+	{regexp.MustCompile(`has no images`), "no images"},
 }
 
 // buildVerdict judges a program that did not compile.

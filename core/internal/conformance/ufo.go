@@ -7,13 +7,16 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/corpus"
+	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/images"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
+	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
 // ufo's kernels come with no launches, so one is sought for each: sizes and integer arguments are
@@ -76,6 +79,9 @@ func compareWithIntel(r row, source corpus.Source, intel *program.Program, k *pr
 	if err != nil {
 		return buildVerdict(err)
 	}
+	if usesSampler(r.target, ours.Kernels[0]) && !usesSampler(r.target, k) {
+		return verdict{status: disputed, reason: "Intel's binary leaves out the reads of an image"}
+	}
 	v := verdict{status: unsupported, reason: "no valid launch"}
 	valid := 0
 	for _, s := range shapes {
@@ -93,6 +99,12 @@ func compareWithIntel(r row, source corpus.Source, intel *program.Program, k *pr
 		}
 	}
 	return v
+}
+
+// usesSampler looks at code that build has decoded once already.
+func usesSampler(t *target.Target, k *program.Kernel) bool {
+	code, _, _ := gen.Decode(t, k.Code)
+	return slices.ContainsFunc(code, func(in gen.Inst) bool { return in.Op.IsSend() && in.Message.Unit == gen.UnitSampler })
 }
 
 // referenceRun returns what Intel's binary makes of a launch, or why the launch is no fair test.

@@ -87,7 +87,7 @@ func parseConversion(text string) (c Conversion, rest string) {
 		number() // the record has the length too
 	}
 	c.length = span("hl")
-	if text == "" || !strings.Contains("diouxXfFeEgGaAcsp", text[:1]) {
+	if text == "" || strings.IndexByte("diouxXfFeEgGaAcsp", text[0]) < 0 {
 		return Conversion{}, ""
 	}
 	c.Verb = text[0]

@@ -89,7 +89,8 @@ func outlivesWrite(k *visa.Kernel, in *visa.Inst, src *visa.Operand) point {
 		return 0
 	}
 	grf, n := k.Target.GRFBytes, int(in.ExecSize)
-	if src.File == gen.GRF && registersIn(in.Dst.Span(n), grf) == 1 && registersIn(src.Span(n), grf) == 1 {
+	// Bytes are computed as words, so even those of one register may run as two halves.
+	if src.File == gen.GRF && 2*n <= grf && registersIn(in.Dst.Span(n), grf) == 1 && registersIn(src.Span(n), grf) == 1 {
 		return 0
 	}
 	pair := int32(2 * grf)

@@ -19,6 +19,8 @@ func (it *item) explicitSIMD(v *ir.Value, out []uint64, args [][]uint64) {
 		for lane := range out {
 			out[lane] = laneArithmetic(v, lane, args) & ir.Mask(v.Type.Scalar().Bits)
 		}
+	case id <= ir.ThreadMatrixMadPacked:
+		multiplyThreadMatrices(v, out, args)
 	case id <= ir.GroupIDZ:
 		out[0] = uint64(it.group[id-ir.GroupIDX])
 	case id <= ir.GroupCounts:
@@ -145,6 +147,32 @@ func clampTo(n *big.Int, width int, signed bool) uint64 {
 		return min(n.Uint64(), most)
 	}
 	return most
+}
+
+func multiplyThreadMatrices(v *ir.Value, out []uint64, args [][]uint64) {
+	shape, _, _ := v.ThreadMatrixShape()
+	element := func(operand int, p ir.Precision, bit int) float64 {
+		width := v.Args[operand].Type.Scalar().Bits
+		bits := args[operand][bit/width] >> (bit % width)
+		if width < p.Bits() {
+			bits |= args[operand][bit/width+1] << width
+		}
+		return matrixElement(p, bits)
+	}
+	for i, sum := range args[0] {
+		row, column, total := i/shape.Columns, i%shape.Columns, float64(int32(sum))
+		if shape.Left.IsFloat() {
+			total = ir.FloatFromBits(ir.Float, sum)
+		}
+		for k := range shape.Inner() {
+			down := k * shape.Right.Bits()
+			total += float64(element(2, shape.Left, (row*shape.Inner()+k)*shape.Left.Bits()) *
+				element(1, shape.Right, (down/32*shape.Columns+column)*32+down%32))
+		}
+		if out[i] = uint64(uint32(int64(total))); shape.Left.IsFloat() {
+			out[i] = ir.FloatBits(ir.Float, total)
+		}
+	}
 }
 
 // addressed returns the bytes at a flat address, or at an offset in local memory.

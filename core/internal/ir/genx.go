@@ -173,3 +173,24 @@ func (v *Value) ScatteredAccess() (a ScatteredAccess, ok bool) {
 	}
 	return a, true
 }
+
+// genxPrecisions lists the precisions by Intel's numbers, from the third on.
+var genxPrecisions = [...]Precision{U2, S2, U4, S4, U8, S8, BFloat16, Float16}
+
+// ThreadMatrixShape describes llvm.genx.dpas or dpas2, whose operands are the sum, the right matrix and the
+// left one. The sum and the left lie row by row. The right has a dword of each column in turn.
+func (v *Value) ThreadMatrixShape() (shape MatrixShape, rows int, ok bool) {
+	const firstPrecision, depth = 3, 8
+	var fields [4]uint64 // the precisions of right and left, the depth, and the rows
+	for i := range fields {
+		if fields[i] = v.Args[3].Imm >> (8 * i) & 0xFF; v.IsIntrinsic(ThreadMatrixMad) {
+			fields[i] = v.Args[3+i].Imm
+		}
+	}
+	right, left := fields[0]-firstPrecision, fields[1]-firstPrecision
+	if max(right, left) >= uint64(len(genxPrecisions)) || fields[2] != depth || fields[3] < 1 || fields[3] > depth {
+		return shape, 0, false
+	}
+	rows = int(fields[3])
+	return MatrixShape{Left: genxPrecisions[left], Right: genxPrecisions[right], Columns: v.Type.Lanes() / rows}, rows, true
+}

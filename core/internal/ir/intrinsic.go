@@ -188,6 +188,8 @@ const (
 	IntAbs
 	LeadingZeros
 	Saturate
+	ThreadMatrixMad // see ThreadMatrixShape
+	ThreadMatrixMadPacked
 
 	// Explicit SIMD: what a thread knows of itself.
 

@@ -17,6 +17,8 @@ func (c *verifier) explicitSIMD(v *Value) {
 		c.require(v, isRegisterElement(from.Scalar()) && isRegisterElement(to.Scalar()), "elements of 8, 16, 32 or 64 bits")
 		c.require(v, id < VectorSMulHigh || from == to, "a result of its arguments' type")
 		c.require(v, id != VectorSMulHigh && id != VectorUMulHigh && id != LeadingZeros || to.Scalar() == I32, "elements of i32")
+	case id <= ThreadMatrixMadPacked:
+		c.threadMatrices(v)
 	case LocalIDs <= id && id <= GroupCounts:
 		c.require(v, v.Type.Len == 3 && (v.Type.Elem == I32 || v.Type.Elem == I16), "a result of three integers")
 	case SVMBlockLoad <= id && id <= OwordStore:
@@ -111,4 +113,20 @@ func (c *verifier) scatteredAccess(v *Value) {
 	if want := addresses.Lanes() * a.Count * a.Slot; data.StoreSize() != want {
 		c.fail("%s needs %d bytes of data for these addresses, and %s has %d", v.Intrinsic(), want, data, data.StoreSize())
 	}
+}
+
+func (c *verifier) threadMatrices(v *Value) {
+	for _, arg := range v.Args[3:] {
+		c.require(v, arg.Op == OpConst, "a constant shape")
+	}
+	shape, rows, ok := v.ThreadMatrixShape()
+	c.require(v, ok, "precisions from 3 to 10, a depth of 8, and from 1 to 8 rows")
+	c.require(v, shape.Left == shape.Right || !shape.Left.IsFloat() && !shape.Right.IsFloat(), "integers, or floats of one precision")
+	sum := I32
+	if shape.Left.IsFloat() {
+		sum = Float
+	}
+	c.require(v, v.Type == v.Args[0].Type && v.Type == VectorType(sum, rows*shape.Columns), "a sum and a result of whole rows of "+sum.String())
+	c.require(v, v.Args[1].Type.TotalBits() == shape.Inner()*shape.Columns*shape.Right.Bits() &&
+		v.Args[2].Type.TotalBits() == rows*shape.Inner()*shape.Left.Bits(), "matrices whose sizes fit its shape")
 }

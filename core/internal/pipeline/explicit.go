@@ -60,6 +60,10 @@ func explicitPass(name, doc string, run func(u *Unit, f *ir.Func)) *Pass {
 
 // The rows of Passes that come from package vector.
 var (
+	expandAssembly = &Pass{
+		Name: "expand-assembly", Doc: "Restates inline vISA as region reads, operations and region writes.", Path: ExplicitOnly,
+		Func: func(u *Unit, f *ir.Func) { vector.ExpandAssembly(f, u.Target) },
+	}
 	promoteVolatile = explicitPass("promote-volatile", "Keeps volatile globals in the thread's registers.",
 		func(_ *Unit, f *ir.Func) { vector.PromoteVolatile(f) })
 	splitAggregates = explicitPass("split-aggregates", "Splits the phis, selects, loads and stores of structs.",

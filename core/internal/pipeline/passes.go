@@ -28,6 +28,7 @@ var Passes = []*Pass{
 		Module: readMetadata,
 	},
 
+	expandAssembly,
 	{
 		Name: "link-builtins", Doc: "Defines the OpenCL built-in functions that the module calls.",
 		Module: func(u *Unit) { builtins.Link(u.Module) },

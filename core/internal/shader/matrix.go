@@ -7,7 +7,8 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-var precisionTypes = [ir.NumPrecisions]gen.Type{
+// PrecisionTypes has the operand type of each precision.
+var PrecisionTypes = [ir.NumPrecisions]gen.Type{
 	ir.U8: gen.UB, ir.S8: gen.B, ir.U4: gen.U4, ir.S4: gen.S4, ir.U2: gen.U2, ir.S2: gen.S2, ir.Float16: gen.HF, ir.BFloat16: gen.BF,
 }
 
@@ -42,7 +43,7 @@ func (g *generator) matrixMad(v *ir.Value) {
 	}
 	g.append(visa.Inst{
 		Op: gen.Dpas, Repeat: uint8(v.Type.Lanes()), ExecSize: uint8(g.k.SIMD), Dst: result.start.As(t),
-		Src: [3]visa.Operand{sum.start.As(t), right.start.As(precisionTypes[shape.Right]), left.start.As(precisionTypes[shape.Left])},
+		Src: [3]visa.Operand{sum.start.As(t), right.start.As(PrecisionTypes[shape.Right]), left.start.As(PrecisionTypes[shape.Left])},
 	})
 	g.places[v.ID] = g.row(result, 0)
 }

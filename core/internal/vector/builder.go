@@ -36,6 +36,9 @@ func (b builder) bitcast(x *ir.Value, t *ir.Type) *ir.Value {
 	if x.Op == ir.OpBitcast && !x.IsConstant() {
 		x = x.Args[0]
 	}
+	if x.Op == ir.OpConst && t.Len == 1 && t.Elem == x.Type {
+		return ir.Splat(t, x)
+	}
 	if x.Op == ir.OpUndef {
 		return ir.Undef(t)
 	}
@@ -56,13 +59,17 @@ func regionOperands(stride int, offset *ir.Value, lanes int) []*ir.Value {
 	return []*ir.Value{number(0), number(lanes), number(stride), offset, ir.Undef(ir.I32)}
 }
 
+// regionIntrinsic is the one for integers, or the one for floats that follows it.
+func regionIntrinsic(forIntegers ir.Intrinsic, t *ir.Type) ir.Intrinsic {
+	if t.Scalar().IsFloat() {
+		return forIntegers + 1
+	}
+	return forIntegers
+}
+
 // readAt reads elements of whole, stride apart, as a value of type t.
 func (b builder) readAt(t *ir.Type, whole, offset *ir.Value, stride int) *ir.Value {
-	id := ir.ReadRegionI
-	if t.Scalar().IsFloat() {
-		id = ir.ReadRegionF
-	}
-	return b.Intrinsic(id, t, append([]*ir.Value{b.asVector(whole)}, regionOperands(stride, offset, t.Lanes())...)...)
+	return b.Intrinsic(regionIntrinsic(ir.ReadRegionI, t), t, append([]*ir.Value{b.asVector(whole)}, regionOperands(stride, offset, t.Lanes())...)...)
 }
 
 func (b builder) read(t *ir.Type, whole *ir.Value, first, stride int) *ir.Value {
@@ -73,12 +80,8 @@ func (b builder) read(t *ir.Type, whole *ir.Value, first, stride int) *ir.Value 
 }
 
 func (b builder) writeAt(whole, part, offset *ir.Value, stride int) *ir.Value {
-	id := ir.WriteRegionI
-	if part.Type.Scalar().IsFloat() {
-		id = ir.WriteRegionF
-	}
 	operands := slices.Concat([]*ir.Value{whole, part}, regionOperands(stride, offset, part.Type.Lanes()), []*ir.Value{ir.ConstBool(true)})
-	return b.Intrinsic(id, whole.Type, operands...)
+	return b.Intrinsic(regionIntrinsic(ir.WriteRegionI, part.Type), whole.Type, operands...)
 }
 
 func (b builder) write(whole, part *ir.Value, first, stride int) *ir.Value {

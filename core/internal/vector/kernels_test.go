@@ -70,6 +70,24 @@ func TestKernelsAgreeBetweenInterpreterAndSimulator(t *testing.T) {
 	}
 }
 
+func TestMatrixProductsMatchIntels(t *testing.T) {
+	oracle.Need(t, "ocloc", "llvm-as-14")
+	for _, gpu := range []*target.Target{target.DG2, target.PVC} {
+		k := readKernels(t, "matrix/dpas.txtar")[0]
+		k.source = strings.NewReplacer("SUMS", strconv.Itoa(2*gpu.NativeWidth()), "RIGHT", strconv.Itoa(8*gpu.NativeWidth())).Replace(k.source)
+		if _, theirs := race(t, k, gpu); theirs == 0 {
+			t.Errorf("%s: there is no result of Intel's to compare with", gpu.Name)
+		}
+	}
+}
+
+func TestInlineAssemblyMeansWhatItDoesToIntel(t *testing.T) {
+	oracle.Need(t, "ocloc", "llvm-as-14")
+	if _, theirs := race(t, readKernels(t, "features/assembly.txtar")[0], target.Default); theirs == 0 {
+		t.Error("there is no result of Intel's to compare with")
+	}
+}
+
 // splats finds a spelling that LLVM 14 lacks, with the length of the last vector type before it.
 var splats = regexp.MustCompile(`(<(\d+) x \w+>[^<\n]*?)splat \(([^)]*)\)`)
 

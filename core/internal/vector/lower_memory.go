@@ -18,6 +18,9 @@ func LowerMemory(f *ir.Func, t *target.Target) {
 	rewrite(f, func(b builder, v *ir.Value) *ir.Value {
 		m.builder = b
 		for i, arg := range v.Args {
+			if arg.Op == ir.OpGlobal && arg.Global().InRegisters() {
+				diag.Fail(v.Pos, "the volatile variable @%s must be in address space 0, and out of the reach of indirect calls", arg.Global().Name)
+			}
 			if arg.Op == ir.OpGlobal && arg.Type.Space == ir.LocalSpace {
 				v.Args[i] = ir.ConstBits(arg.Type, uint64(m.placeLocal(arg.Global())))
 			}

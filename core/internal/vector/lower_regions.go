@@ -189,7 +189,7 @@ func CheckInput(f *ir.Func) {
 		}
 		switch callee := v.Callee(); {
 		case v.Args[0].Op == ir.OpInlineAsm:
-			diag.Fail(v.Pos, "inline assembly is not supported")
+			diag.Fail(v.Pos, `a function with inline assembly needs the attribute "VCFunction"`)
 		case callee == nil || callee.Defined():
 			diag.Fail(v.Pos, "recursion and indirect calls are not supported in explicit SIMD")
 		case strings.HasPrefix(callee.Name, "llvm."):

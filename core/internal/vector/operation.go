@@ -82,6 +82,8 @@ func (g *generator) compute(v *ir.Value, to sink) {
 		g.convert(v, to)
 	case v.IsIntrinsic(ir.Saturate) && g.is(v.Args[0], deferred):
 		g.arithmetic(v.Args[0], to, gen.Saturate)
+	case isMatrixMad(v):
+		g.matrixMad(v, to.view)
 	case isArithmetic(v):
 		g.arithmetic(v, to, 0)
 	default:

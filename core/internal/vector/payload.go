@@ -70,7 +70,7 @@ func (g *generator) addField(name string, align int, field program.Argument) vis
 			WithNote("pass large data through a constant or global pointer").Raise()
 	}
 	g.info.Payload = append(g.info.Payload, field)
-	return g.k.NewFixed(name, gen.UD, g.k.CrossThreadAddress+field.Offset, field.Size)
+	return g.k.NewFixed(name, gen.IntType(ir.AlignAt(4, field.Size), false), g.k.CrossThreadAddress+field.Offset, field.Size)
 }
 
 func (g *generator) placeParam(i int, param *ir.Value) {

@@ -3,6 +3,7 @@ package vector_test
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/interp"
 	"github.com/genplay-dev/genplay/core/internal/launch"
@@ -12,7 +13,8 @@ import (
 )
 
 func interpret(source string, l *launch.Launch, options pipeline.Options) (*launch.Result, error) {
-	u, fault := pipeline.Optimize(source, pipeline.Passes[:2], options)
+	linked := slices.Index(pipeline.Passes, pipeline.Lookup("link-builtins"))
+	u, fault := pipeline.Optimize(source, pipeline.Passes[:linked+1], options)
 	if fault != nil {
 		return nil, fault
 	}

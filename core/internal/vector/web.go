@@ -40,6 +40,8 @@ func (k *Kernel) tied(v *ir.Value) *ir.Value {
 	switch {
 	case v.WritesRegion() || v.Op == ir.OpShuffleVector && v.Type == v.Args[0].Type:
 		return k.whole(v.Args[0])
+	case isMatrixMad(v) && k.whole(v.Args[0]) != k.rootOf(v.Args[1]) && k.whole(v.Args[0]) != k.rootOf(v.Args[2]):
+		return k.whole(v.Args[0])
 	case scattered && v.Type != ir.Void && !isTrue(v.Args[0]):
 		return k.whole(v.Args[len(v.Args)-1])
 	}

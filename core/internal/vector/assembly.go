@@ -1,0 +1,271 @@
+package vector
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// ExpandAssembly restates inline vISA as IR: for each instruction, region reads, an operation and a region
+// write. The interpreter can then run it, and baling puts the instruction together again.
+func ExpandAssembly(f *ir.Func, t *target.Target) {
+	rewrite(f, func(b builder, v *ir.Value) *ir.Value {
+		if v.Op != ir.OpCall || v.Args[0].Op != ir.OpInlineAsm {
+			return v
+		}
+		a := &assembler{builder: b, t: t, variables: map[string]variable{}, numbers: map[string]int64{}}
+		return a.expand(v)
+	})
+}
+
+type assembler struct {
+	builder
+	t         *target.Target
+	variables map[string]variable
+	// numbers has the operands that stand in the text as bare numbers.
+	numbers map[string]int64
+	line    int
+}
+
+// variable is a name for the bytes of a vector, from an offset on. An alias shares the vector.
+type variable struct {
+	current       **ir.Value
+	element       *ir.Type
+	first, lanes  int
+	signed, fixed bool
+}
+
+func (a *assembler) fail(format string, args ...any) {
+	diag.Fail(a.Pos, "line %d of the assembly: %s", a.line, fmt.Sprintf(format, args...))
+}
+
+func (a *assembler) expand(call *ir.Value) *ir.Value {
+	asm := call.Args[0].Aux.(*ir.InlineAsm)
+	results := []*ir.Type{call.Type}
+	if call.Type == ir.Void || call.Type.Kind == ir.StructKind {
+		results = call.Type.Fields
+	}
+	a.bind(asm.Constraints, results, call.Args[1:])
+	statements, err := visa.ParseStatements(regexp.MustCompile(`\$\d+`).ReplaceAllStringFunc(asm.Text, a.spelling))
+	if err != nil {
+		diag.Fail(a.Pos, "%v", err)
+	}
+	for _, s := range statements {
+		if a.line = s.Line; s.Declares != "" {
+			a.declare(s)
+		} else {
+			a.instruction(s)
+		}
+	}
+	outputs := make([]*ir.Value, len(results))
+	for i, t := range results {
+		outputs[i] = a.bitcast(*a.variables[operandName(i)].current, t)
+	}
+	switch {
+	case call.Type == ir.Void:
+		return nil
+	case call.Type.IsAggregate():
+		return a.Compose(call.Type, outputs...)
+	}
+	return outputs[0]
+}
+
+func operandName(i int) string { return "$" + strconv.Itoa(i) }
+
+// spelling is what takes the place of an operand's name in the text.
+func (a *assembler) spelling(name string) string {
+	if n, ok := a.numbers[name]; ok {
+		return strconv.FormatInt(n, 10)
+	}
+	return name
+}
+
+// bind makes a variable for each operand. Outputs are numbered first.
+func (a *assembler) bind(constraints string, results []*ir.Type, args []*ir.Value) {
+	list := slices.DeleteFunc(strings.Split(constraints, ","), func(c string) bool { return c == "" || c[0] == '~' })
+	if len(list) != len(results)+len(args) {
+		diag.Fail(a.Pos, "the assembly has %d constraints for %d outputs and %d inputs", len(list), len(results), len(args))
+	}
+	for i, constraint := range list {
+		code, isOutput := strings.CutPrefix(constraint, "=")
+		if isOutput != (i < len(results)) {
+			diag.Fail(a.Pos, "the constraint %q is out of place: the first %d, and no others, start with \"=\"", constraint, len(results))
+		}
+		var x *ir.Value
+		if isOutput {
+			x = ir.Undef(results[i])
+		} else {
+			x = args[i-len(results)]
+		}
+		if tie, err := strconv.Atoi(code); err == nil && !isOutput {
+			if tie < 0 || tie >= len(results) || results[tie] != x.Type {
+				diag.Fail(a.Pos, "the constraint %q must name an output of the type %s", constraint, x.Type)
+			}
+			a.variables[operandName(i)] = a.variables[operandName(tie)]
+			*a.variables[operandName(tie)].current = a.asVector(x)
+			continue
+		}
+		a.checkConstraint(strings.TrimLeft(code, "&^"), x, isOutput)
+		if code == "n" {
+			a.numbers[operandName(i)] = x.Int()
+		}
+		vector := a.asVector(x)
+		a.variables[operandName(i)] = variable{&vector, x.Type.Scalar(), 0, x.Type.Lanes(), true, !isOutput}
+	}
+}
+
+func (a *assembler) checkConstraint(code string, x *ir.Value, isOutput bool) {
+	var fits bool
+	var wants string
+	switch element := x.Type.Scalar(); code {
+	case "r", "rw", "a":
+		fits, wants = element.IsFloat() || element.IsInt() && slices.Contains([]int{8, 16, 32, 64}, element.Bits), "integers or floats"
+	case "cr":
+		fits, wants = isPredicate(x.Type), "i1 or a vector of it"
+	case "i", "n":
+		fits, wants = !isOutput && x.Op == ir.OpConst && element.IsInt() && element.Bits >= 8, "an input that is an integer constant"
+	case "F":
+		fits, wants = !isOutput && x.Op == ir.OpConst && element.IsFloat(), "an input that is a floating-point constant"
+	default:
+		diag.Errorf(a.Pos, "there is no constraint %q", code).WithNote("the constraints are r, rw, i, n, F, a, cr and the number of an output").Raise()
+	}
+	if !fits {
+		diag.Fail(a.Pos, "the constraint %q needs %s", code, wants)
+	}
+}
+
+func elementType(t gen.Type) *ir.Type {
+	if t.IsFloat() {
+		return [...]*ir.Type{2: ir.Half, 4: ir.Float, 8: ir.Double}[t.Size()]
+	}
+	return ir.IntType(8 * t.Size())
+}
+
+func (a *assembler) declare(s visa.Statement) {
+	lanes, err := strconv.Atoi(s.Attributes["num_elts"])
+	if err != nil || lanes < 1 || lanes > maxVectorBytes/8 {
+		a.fail("num_elts must be from 1 to %d", maxVectorBytes/8)
+	}
+	v := variable{element: ir.I1, lanes: lanes}
+	switch t := visa.TypeNamed(s.Attributes["type"]); {
+	case s.Attributes["v_type"] == "G" && t != gen.NoType:
+		v.element, v.signed = elementType(t), t.IsSigned()
+	case s.Attributes["v_type"] != "P":
+		a.fail("only variables of v_type=P, and of v_type=G with a type, are supported")
+	}
+	undefined := ir.Undef(ir.VectorType(v.element, lanes))
+	v.current = &undefined
+	if alias, ok := s.Attributes["alias"]; ok {
+		name, offset, _ := strings.Cut(strings.Trim(alias, "<>"), ",")
+		of, size := a.lookup(strings.TrimSpace(name)), v.element.Size()
+		bytes, err := strconv.Atoi(strings.TrimSpace(offset))
+		start := of.first*of.element.Size() + bytes
+		if err != nil || v.element == ir.I1 || of.element == ir.I1 || bytes < 0 || bytes > of.lanes*of.element.Size()-lanes*size ||
+			start%size != 0 || (*of.current).Type.StoreSize()%size != 0 {
+			a.fail("the alias %s does not lie on whole elements within %s", s.Declares, name)
+		}
+		v.current, v.first, v.fixed = of.current, start/size, of.fixed
+	}
+	a.variables[s.Declares] = v
+}
+
+func (a *assembler) lookup(name string) variable {
+	v, ok := a.variables[name]
+	if !ok {
+		a.fail("%s is not declared", name)
+	}
+	return v
+}
+
+// locate gives the whole vector of an operand in its own type, and the operands that spell its region.
+// A bare name stands for its elements from the first on, or for its only one in every channel.
+func (a *assembler) locate(o visa.TextOperand, lanes int) (v variable, whole *ir.Value, region []*ir.Value) {
+	if v = a.lookup(o.Name); v.element == ir.I1 {
+		a.fail("%s is a predicate", o.Name)
+	}
+	r, size := o.Region, v.element.Size()
+	if !o.HasRegion {
+		r = gen.Region{V: uint8(min(v.lanes-1, 1)), W: 1}
+	}
+	first := o.Row*a.t.GRFBytes/size + o.Column
+	if r.W = min(r.W, uint8(lanes)); lanes%int(r.W) != 0 || first+r.Index(lanes-1) >= v.lanes {
+		a.fail("the region lies outside the %d elements of %s, or its width does not divide %d", v.lanes, o.Name, lanes)
+	}
+	whole = a.bitcast(*v.current, ir.VectorType(v.element, (*v.current).Type.StoreSize()/size))
+	number := func(n uint8) *ir.Value { return ir.ConstInt(ir.I32, int64(n)) }
+	return v, whole, []*ir.Value{number(r.V), number(r.W), number(r.H), byteOffset(whole, v.first+first), ir.Undef(ir.I32)}
+}
+
+// typed is a value, with the signedness that its operand has.
+type typed struct {
+	*ir.Value
+	signed bool
+}
+
+func (a *assembler) source(o visa.TextOperand, lanes int) typed {
+	if o.Name == "" {
+		return typed{ir.ConstBits(ir.VectorType(elementType(o.Type), lanes), o.Bits), o.Type.IsSigned()}
+	}
+	v, whole, region := a.locate(o, lanes)
+	return typed{a.Intrinsic(regionIntrinsic(ir.ReadRegionI, v.element), ir.VectorType(v.element, lanes), append([]*ir.Value{whole}, region...)...), v.signed}
+}
+
+func (a *assembler) predicate(name string, s visa.Statement) variable {
+	v := a.lookup(name)
+	if v.element != ir.I1 || s.Channel+s.ExecSize > v.lanes {
+		a.fail("%s must be a predicate of at least %d elements", name, s.Channel+s.ExecSize)
+	}
+	return v
+}
+
+func (a *assembler) writable(name string, v variable) **ir.Value {
+	if v.fixed {
+		a.fail("%s is an input: tie it to an output to write it", name)
+	}
+	return v.current
+}
+
+func (a *assembler) instruction(s visa.Statement) {
+	mnemonic, condition, _ := strings.Cut(s.Mnemonic, ".")
+	form, known := assemblyForms()[mnemonic]
+	switch {
+	case !known || (mnemonic == "cmp") != (condition != ""):
+		a.fail("the instruction %s is not supported", s.Mnemonic)
+	case len(s.Operands) != 1+form.sources:
+		a.fail("%s takes %d operands, not %d", mnemonic, 1+form.sources, len(s.Operands))
+	case s.Predicate == "" && mnemonic == "sel", s.Predicate != "" && mnemonic == "cmp":
+		a.fail("sel needs a predicate, and cmp takes none")
+	}
+	mask, bits, channel := ir.ConstBool(true), ir.VectorType(ir.I1, s.ExecSize), ir.ConstInt(ir.I32, int64(s.Channel))
+	if s.Predicate != "" {
+		if mask = *a.predicate(s.Predicate, s).current; mask.Type != bits {
+			mask = a.Intrinsic(ir.ReadPredRegion, bits, mask, channel)
+		}
+		if s.Inverted {
+			mask = a.Not(mask)
+		}
+	}
+	name := s.Operands[0].Name
+	if mnemonic == "cmp" {
+		flag, result := a.writable(name, a.predicate(name, s)), a.comparison(s, condition)
+		if (*flag).Type != bits {
+			result = a.Intrinsic(ir.WritePredRegion, (*flag).Type, *flag, result, channel)
+		}
+		*flag = result
+		return
+	}
+	v, whole, region := a.locate(s.Operands[0], s.ExecSize)
+	result := a.operate(s, form, v, mask)
+	if mnemonic == "sel" {
+		mask = ir.ConstBool(true)
+	}
+	*a.writable(name, v) = a.Intrinsic(regionIntrinsic(ir.WriteRegionI, v.element), whole.Type, slices.Concat([]*ir.Value{whole, result}, region, []*ir.Value{mask})...)
+}

@@ -1,0 +1,181 @@
+package vector
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// assemblyForm is the IR for a vISA instruction, on integers and on floats. One that has neither form of
+// a class does not take it, unless it moves its source or chooses one.
+type assemblyForm struct {
+	sources                int
+	integer, float         ir.Op
+	integerCall, floatCall ir.Intrinsic
+	moves                  bool
+}
+
+var assemblyForms = sync.OnceValue(func() map[string]assemblyForm {
+	forms := map[string]assemblyForm{
+		"mov": {sources: 1, moves: true}, "sel": {sources: 2, moves: true}, "cmp": {sources: 2, moves: true},
+		"add": {sources: 2, integer: ir.OpAdd, float: ir.OpFAdd}, "mul": {sources: 2, integer: ir.OpMul, float: ir.OpFMul},
+		"mad": {sources: 3, integer: ir.OpMul, floatCall: ir.FMA}, "not": {sources: 1, integer: ir.OpXor},
+		"min": {sources: 2, integerCall: ir.SMin, floatCall: ir.MinNum}, "max": {sources: 2, integerCall: ir.SMax, floatCall: ir.MaxNum},
+	}
+	for name, op := range map[string]ir.Op{"and": ir.OpAnd, "or": ir.OpOr, "xor": ir.OpXor, "shl": ir.OpShl, "shr": ir.OpLShr, "asr": ir.OpAShr} {
+		forms[name] = assemblyForm{sources: 2, integer: op}
+	}
+	for _, name := range [...]string{"rndd", "rndu", "rndz", "rnde", "inv", "sqrt", "rsqrt", "exp", "log", "sin", "cos"} {
+		forms[name] = assemblyForm{sources: 1, floatCall: ir.GenXSynonyms()[name]}
+	}
+	return forms
+})
+
+// operands reads the sources, with their modifiers, in one type: of floats, or of integers of at least so many bits.
+// The hardware computes exactly. So where the order of numbers matters and they differ in signedness, that type is wider still.
+func (a *assembler) operands(s visa.Statement, form assemblyForm, bits int, ordered bool) (srcs []*ir.Value, signed bool) {
+	var list []typed
+	for _, o := range s.Operands[1:] {
+		x := a.source(o, s.ExecSize)
+		if len(list) > 0 && x.Type.Elem.IsFloat() != list[0].Type.Elem.IsFloat() {
+			a.fail("the sources must be all integers or all floats")
+		}
+		if x.signed = x.signed && form.integer != ir.OpLShr || form.integer == ir.OpAShr; x.Type.Elem.IsFloat() {
+			bits = min(bits, 16)
+		}
+		list = append(list, x)
+	}
+	modifies := slices.ContainsFunc(s.Operands, func(o visa.TextOperand) bool { return o.Mod != 0 })
+	for _, x := range list {
+		bits, signed = max(bits, x.Type.Elem.Bits), signed || x.signed || modifies
+	}
+	if list[0].Type.Elem.IsInt() && ordered && (modifies || slices.ContainsFunc(list, func(x typed) bool { return x.signed != signed })) {
+		if bits *= 2; bits > 64 {
+			a.fail("%s on 64 bits is not supported with these signs and modifiers", s.Mnemonic)
+		}
+	}
+	logic := form.integer == ir.OpAnd || form.integer == ir.OpOr || form.integer == ir.OpXor
+	for i, x := range list {
+		srcs = append(srcs, a.modify(x, s.Operands[i+1].Mod, bits, logic))
+	}
+	return srcs, signed
+}
+
+func (a *assembler) modify(source typed, mod gen.Modifier, bits int, logic bool) *ir.Value {
+	x := source.Value
+	if x.Type.Elem.IsFloat() {
+		x = a.Cast(ir.OpFPExt, x, x.Type.WithScalar(elementType([...]gen.Type{2: gen.HF, 4: gen.F, 8: gen.DF}[bits/8])))
+		if mod&gen.Abs != 0 {
+			x = a.Intrinsic(ir.FAbs, x.Type, x)
+		}
+		if mod&gen.Negate != 0 {
+			x = a.Emit(ir.OpFNeg, x.Type, x)
+		}
+		return x
+	}
+	if x = a.extend(x, ir.IntType(bits), source.signed); mod&gen.Abs != 0 && source.signed {
+		x = a.Intrinsic(ir.IntAbs, x.Type, x)
+	}
+	switch {
+	case mod&gen.Negate == 0:
+		return x
+	case logic:
+		return a.Not(x)
+	}
+	return a.Binary(ir.OpSub, ir.Zero(x.Type), x)
+}
+
+func (a *assembler) comparison(s visa.Statement, condition string) *ir.Value {
+	i := slices.Index([]string{"eq", "ne", "gt", "ge", "lt", "le"}, condition)
+	if i < 0 {
+		a.fail("there is no condition %q", condition)
+	}
+	srcs, signed := a.operands(s, assemblyForm{}, 8, true)
+	pred := [...]ir.Pred{ir.EQ, ir.NE, ir.SGT, ir.SGE, ir.SLT, ir.SLE}[i]
+	if srcs[0].Type.Elem.IsFloat() {
+		pred = [...]ir.Pred{ir.FOEQ, ir.FUNE, ir.FOGT, ir.FOGE, ir.FOLT, ir.FOLE}[i]
+	} else if !signed {
+		pred = pred.Unsigned()
+	}
+	return a.Compare(pred, srcs[0], srcs[1])
+}
+
+// operate computes an instruction's result in the type of dst.
+func (a *assembler) operate(s visa.Statement, form assemblyForm, dst variable, mask *ir.Value) *ir.Value {
+	bits, shifts := dst.element.Bits, ir.OpShl <= form.integer && form.integer <= ir.OpAShr
+	if shifts {
+		bits = max(bits, 32)
+	}
+	srcs, signed := a.operands(s, form, bits, s.Saturate || form.integerCall != 0 || dst.element.IsFloat())
+	x, t := srcs[0], srcs[0].Type
+	switch isFloat := t.Elem.IsFloat(); {
+	case s.Mnemonic == "mov":
+	case isFloat != dst.element.IsFloat():
+		a.fail("only mov converts between integers and floats")
+	case form.moves:
+		x = a.Select(mask, x, srcs[1])
+	case isFloat && form.float != 0:
+		x = a.Binary(form.float, x, srcs[1])
+	case isFloat && form.floatCall != 0 && (t.Elem != ir.Double || form.sources > 1):
+		x = a.Intrinsic(form.floatCall, t, srcs...)
+	case isFloat || form.integer == 0 && form.integerCall == 0:
+		a.fail("%s does not take %s", s.Mnemonic, t.Elem)
+	case form.integerCall != 0 && signed:
+		x = a.Intrinsic(form.integerCall, t, srcs...)
+	case form.integerCall != 0:
+		x = a.Intrinsic(form.integerCall-ir.SMin+ir.UMin, t, srcs...)
+	case s.Saturate && s.Mnemonic == "add" && t.Elem.Bits < 64:
+		return a.Intrinsic(mixed(ir.MixedAddSatSS, dst.signed, signed), t.WithScalar(dst.element), srcs...)
+	case s.Saturate:
+		a.fail("%s.sat is not supported on these integers", s.Mnemonic)
+	case s.Mnemonic == "not":
+		x = a.Not(x)
+	case s.Mnemonic == "mad":
+		x = a.Binary(ir.OpAdd, a.Binary(ir.OpMul, x, srcs[1]), srcs[2])
+	case shifts:
+		x = a.Binary(form.integer, x, a.BinaryInt(ir.OpAnd, srcs[1], int64(bits-1)))
+	default:
+		x = a.Binary(form.integer, x, srcs[1])
+	}
+	return a.convertResult(typed{x, signed}, dst, s.Saturate)
+}
+
+// mixed picks an intrinsic from its family of four.
+func mixed(family ir.Intrinsic, signedResult, signedOperands bool) ir.Intrinsic {
+	if !signedResult {
+		family += 2
+	}
+	if !signedOperands {
+		family++
+	}
+	return family
+}
+
+func (a *assembler) convertResult(result typed, dst variable, saturate bool) *ir.Value {
+	x, t := result.Value, result.Type.WithScalar(dst.element)
+	switch from, to := x.Type.Elem, dst.element; {
+	case from.IsInt() && to.IsInt() && saturate:
+		return a.Intrinsic(mixed(ir.MixedTruncSatSS, dst.signed, result.signed), t, x)
+	case from.IsInt() && to.IsInt():
+		return a.extend(x, to, result.signed)
+	case to.IsInt() && dst.signed:
+		return a.Intrinsic(ir.FPToSISat, t, x)
+	case to.IsInt():
+		return a.Intrinsic(ir.FPToUISat, t, x)
+	case from.IsInt() && result.signed:
+		x = a.Cast(ir.OpSIToFP, x, t)
+	case from.IsInt():
+		x = a.Cast(ir.OpUIToFP, x, t)
+	case from.Bits < to.Bits:
+		x = a.Cast(ir.OpFPExt, x, t)
+	default:
+		x = a.Cast(ir.OpFPTrunc, x, t)
+	}
+	if saturate {
+		return a.Intrinsic(ir.Saturate, t, x)
+	}
+	return x
+}

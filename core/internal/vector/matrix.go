@@ -1,0 +1,30 @@
+package vector
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/shader"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+func isMatrixMad(v *ir.Value) bool {
+	return v.IsIntrinsic(ir.ThreadMatrixMad) || v.IsIntrinsic(ir.ThreadMatrixMadPacked)
+}
+
+// matrixMad emits a dpas, whose operands are whole registers as those of a message are.
+func (g *generator) matrixMad(v *ir.Value, dst view) {
+	matrices, rows, _ := v.ThreadMatrixShape()
+	switch {
+	case !g.t.HasMatrixUnit:
+		diag.Errorf(v.Pos, "%s has no dpas", g.t.Name).WithNote("dg2 and pvc have it").Raise()
+	case matrices.Columns != g.t.NativeWidth():
+		diag.Fail(v.Pos, "a dpas on %s has %d columns, not %d", g.t.Name, g.t.NativeWidth(), matrices.Columns)
+	}
+	in := visa.Inst{Op: gen.Dpas, Repeat: uint8(rows), ExecSize: uint8(matrices.Columns), Dst: visa.Packed(dst.id, dst.typ, 0), Conformed: true}
+	for i, t := range [...]gen.Type{dst.typ, shader.PrecisionTypes[matrices.Right], shader.PrecisionTypes[matrices.Left]} {
+		matrix := g.asPayload(sizeOf(v.Args[i].Type), g.value(v.Args[i]))
+		in.Src[i] = visa.Packed(matrix.id, t, int(matrix.at[0]))
+	}
+	g.append(in)
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -213,7 +214,8 @@ func (s *scan) makeRoom(id visa.VarID) (address int32, found bool) {
 		}
 	}
 	if !found && v.Kind == visa.Resident {
-		panic("no register is left for a variable that cannot be spilled")
+		diag.Errorf(s.Pos, "%s has too many values at once that must stay in registers", s.Name).
+			WithNote("a vector that is indexed by a variable cannot be spilled").Raise()
 	}
 	for _, other := range s.placed {
 		if found && s.address[other] < address+int32(count)*grf && address < s.address[other]+s.Vars[other].Size {

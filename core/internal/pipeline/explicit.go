@@ -64,8 +64,15 @@ var (
 		Name: "expand-assembly", Doc: "Restates inline vISA as region reads, operations and region writes.", Path: ExplicitOnly,
 		Func: func(u *Unit, f *ir.Func) { vector.ExpandAssembly(f, u.Target) },
 	}
+	inlineChoices = &Pass{
+		Name: "inline-choices", Doc: "Inlines the direct calls that indirect ones have become.", Path: ExplicitOnly,
+		Module: func(u *Unit) { opt.Inline(u.Module, opt.EveryCall) },
+	}
 	promoteVolatile = explicitPass("promote-volatile", "Keeps volatile globals in the thread's registers.",
-		func(_ *Unit, f *ir.Func) { vector.PromoteVolatile(f) })
+		func(_ *Unit, f *ir.Func) {
+			vector.PromoteVolatile(f)
+			opt.Mem2Reg(f) // with optimization off too, as this path has no private memory
+		})
 	splitAggregates = explicitPass("split-aggregates", "Splits the phis, selects, loads and stores of structs.",
 		func(_ *Unit, f *ir.Func) {
 			vector.CheckInput(f)

@@ -47,7 +47,7 @@ var Passes = []*Pass{
 		Name: "library-calls", Doc: "Calls the built-in library for arithmetic that no instruction does.",
 		Module: func(u *Unit) { builtins.LibraryCalls(u.Module, u.Target) },
 	},
-	inline, chooseCalls, flattenSignatures, expandGEP, sroa,
+	inline, chooseCalls, inlineChoices, flattenSignatures, expandGEP, sroa,
 	{
 		Name: "expand-memory-intrinsics", Doc: "Turns memcpy, memmove and memset into loads and stores.",
 		Func: func(_ *Unit, f *ir.Func) { memory.ExpandIntrinsics(f) },

@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -14,10 +15,14 @@ import (
 
 // constant is the view of a constant operand. An undefined lane copies its neighbour, which keeps a splat one.
 func (g *generator) constant(v *ir.Value) view {
-	if v.Op == ir.OpGlobal {
-		return g.addressOf(v.Global().Name)
-	}
 	t, lanes := shape(v.Type)
+	if isSymbol(v) || v.Op == ir.OpAggregate && slices.ContainsFunc(v.Args, isSymbol) {
+		addresses := g.temp(t, lanes)
+		for i := range lanes {
+			g.loadAddress(addresses.slice(i, 1), cmp.Or(v.Member(i), v))
+		}
+		return addresses
+	}
 	c := view{typ: t, bits: make([]uint64, lanes)}
 	for i := range v.Type.Lanes() {
 		element := v
@@ -26,7 +31,7 @@ func (g *generator) constant(v *ir.Value) view {
 		}
 		switch {
 		case element == nil || element.Op != ir.OpConst && element.Op != ir.OpUndef:
-			diag.Fail(g.pos, "the address of a function, and a constant made of addresses, are not supported in explicit SIMD")
+			diag.Fail(g.pos, "a constant expression here is not supported in explicit SIMD")
 		case isPredicate(v.Type):
 			c.bits[i/flagLanes] |= element.Imm << (i % flagLanes)
 		case element.Op == ir.OpUndef && i > 0:
@@ -38,13 +43,25 @@ func (g *generator) constant(v *ir.Value) view {
 	return c
 }
 
-// addressOf loads the address of a variable, which the loader fills in.
-func (g *generator) addressOf(symbol string) view {
-	address := g.temp(gen.Q, 1)
-	for half, kind := range [...]program.RelocationKind{program.AddressLow, program.AddressHigh} {
-		g.scalar(gen.Mov, address.piece(gen.UD, half).element(0), visa.Imm(gen.UD, 0)).Fixup = &visa.Fixup{Symbol: symbol, Kind: kind}
+func isSymbol(v *ir.Value) bool { return v.Op == ir.OpGlobal || v.Op == ir.OpFunc }
+
+// loadAddress writes a constant pointer. That of a variable or a function is filled in by the loader.
+func (g *generator) loadAddress(dst view, pointer *ir.Value) {
+	var symbol string
+	switch {
+	case pointer.Op == ir.OpFunc:
+		symbol = pointer.Func().Name
+	case pointer.Op != ir.OpGlobal:
+		g.copy(dst, g.constant(pointer))
+		return
+	case pointer.Type.Space == ir.LocalSpace || pointer.Global().InRegisters():
+		diag.Fail(g.pos, "the address of @%s in a constant vector is not supported in explicit SIMD", pointer.Global().Name)
+	default:
+		symbol = pointer.Global().Name
 	}
-	return address
+	for half, kind := range [...]program.RelocationKind{program.AddressLow, program.AddressHigh} {
+		g.scalar(gen.Mov, dst.piece(gen.UD, half).element(0), visa.Imm(gen.UD, 0)).Fixup = &visa.Fixup{Symbol: symbol, Kind: kind}
+	}
 }
 
 // number is a constant lane, read as the view's type says.

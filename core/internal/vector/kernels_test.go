@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -62,9 +63,11 @@ func readKernels(t *testing.T, pattern string) (kernels []kernel) {
 
 func TestKernelsAgreeBetweenInterpreterAndSimulator(t *testing.T) {
 	for _, k := range append(readKernels(t, "*.txtar"), readKernels(t, "features/*.txtar")...) {
-		for _, gpu := range target.All {
-			if _, err := agree(k.source, k.launch, pipeline.Options{Target: gpu}); err != nil {
-				t.Errorf("%s, %s: %v", k.name, gpu.Name, err)
+		for i, gpu := range append(slices.Clone(target.All), target.Default) {
+			options := pipeline.Options{Target: gpu}
+			options.Flags.OptDisable = i == len(target.All)
+			if _, err := agree(k.source, k.launch, options); err != nil {
+				t.Errorf("%s, %s (unoptimized: %t): %v", k.name, gpu.Name, options.Flags.OptDisable, err)
 			}
 		}
 	}

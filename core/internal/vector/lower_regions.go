@@ -191,7 +191,7 @@ func CheckInput(f *ir.Func) {
 		case v.Args[0].Op == ir.OpInlineAsm:
 			diag.Fail(v.Pos, `a function with inline assembly needs the attribute "VCFunction"`)
 		case callee == nil || callee.Defined():
-			diag.Fail(v.Pos, "recursion and indirect calls are not supported in explicit SIMD")
+			diag.Fail(v.Pos, "recursion, and a call to a function outside the module, are not supported in explicit SIMD")
 		case strings.HasPrefix(callee.Name, "llvm."):
 			diag.Fail(v.Pos, "the intrinsic %s is unknown or not supported", callee.Name)
 		default:

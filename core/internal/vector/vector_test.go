@@ -93,6 +93,18 @@ func TestFaultsInTheInputAreLocated(t *testing.T) {
 	}
 }
 
+func TestRecursionIsRefused(t *testing.T) {
+	source := around(`%y = call <32 x i16> @again(<32 x i16> %x)`) + `
+define <32 x i16> @again(<32 x i16> %x) "VCFunction" {
+  %y = call <32 x i16> @again(<32 x i16> %x)
+  ret <32 x i16> %y
+}`
+	_, err := pipeline.Compile(source, pipeline.Options{Target: target.Default})
+	if err == nil || err.Pos.Line != 3 || !strings.Contains(err.Message, "recursion") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRegionsNeedAnExplicitSIMDKernel(t *testing.T) {
 	source := around(`%y = call <32 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 1, i32 0, i16 %i, i32 undef)`)
 	_, err := pipeline.Compile(strings.Replace(source, `"VCFunction"`, "", 1), pipeline.Options{Target: target.Default})

@@ -6,7 +6,6 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
-	"github.com/genplay-dev/genplay/core/internal/shader"
 )
 
 // flowData is the graph that the back end is given, so optimization has had its way with it.
@@ -53,7 +52,7 @@ func (w *flowWatcher) data(_ *pipeline.Unit, k *pipeline.Kernel) any {
 	if k == nil {
 		return data
 	}
-	for _, part := range k.Shader.WithFunctions() {
+	for _, part := range k.Parts() {
 		data.add(part)
 	}
 	data.Marks = markLines(w.written, k)
@@ -61,7 +60,7 @@ func (w *flowWatcher) data(_ *pipeline.Unit, k *pipeline.Kernel) any {
 }
 
 // add appends the graph of one function.
-func (data *flowData) add(part *shader.Shader) {
+func (data *flowData) add(part pipeline.Divergence) {
 	f, first := part.Func(), int32(len(data.Blocks))
 	nest := analysis.Loops(f)
 	index := map[*analysis.Loop]int{nil: -1}

@@ -102,7 +102,7 @@ func listKernel(source string, options pipeline.Options, format core.Format) (*L
 	}
 	kernel := unit.Kernels[0]
 	if format == core.VISA {
-		code, _ := kernel.Shader.Generate(kernel.SIMD)
+		code, _ := kernel.Generate(kernel.SIMD)
 		return tiedVISA(visa.Print(code), code).listing(), nil
 	}
 	assembly, _ := tiedAssembly(kernel)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/genplay-dev/genplay/core"
 	"github.com/genplay-dev/genplay/core/internal/parser"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 )
@@ -39,7 +40,8 @@ func TestADiffShowsOnlyWhatThePassChanged(t *testing.T) {
 func TestEveryStageCanBeShown(t *testing.T) {
 	source := example(t, "collatz")
 	stages := stageOf(t, source, "", false).Stages
-	if len(stages) <= len(pipeline.Passes) {
+	isOtherPath := func(p *pipeline.Pass) bool { return p.Path == pipeline.ExplicitOnly }
+	if len(stages) <= len(slices.DeleteFunc(slices.Clone(pipeline.Passes), isOtherPath)) {
 		t.Fatalf("there are %d stages", len(stages))
 	}
 	var previous string
@@ -56,6 +58,21 @@ func TestEveryStageCanBeShown(t *testing.T) {
 		if line := originOf(t, shown.Code, "shr "); line != 16 {
 			t.Errorf("after %s the shift comes from line %d", stage.ID, line)
 		}
+	}
+}
+
+func TestAnExplicitSIMDKernelHasItsBalesAndEveryPanel(t *testing.T) {
+	source := example(t, "regions")
+	stages := stageOf(t, source, "", false).Stages
+	i := slices.IndexFunc(stages, func(s stageData) bool { return strings.Contains(s.ID, "bale") })
+	if i < 0 {
+		t.Fatalf("no stage of %+v shows bales", stages)
+	}
+	if text := stageOf(t, source, stages[i].ID, true).Shown.Code.Text; !strings.Contains(text, "; in place") {
+		t.Errorf("got\n%s", text)
+	}
+	if r := ask(t, source, core.Options{}, "visa", "pressure", "statistics", "flow", "compare", "run"); len(r.Diagnostics) > 0 {
+		t.Errorf("got %+v", r.Diagnostics)
 	}
 }
 

@@ -248,7 +248,7 @@ func (g *generator) moveBits(o operation) {
 	if dst.same(src) {
 		return
 	}
-	if o.Pred.Mode == gen.PredNone && !(src.isConstant() && src.typ.Size() == 8 && !allZero(src.bits)) {
+	if o.Pred.Mode == gen.PredNone && (!src.isConstant() || src.typ.Size() < 8 || allZero(src.bits)) {
 		wideDst, dstOK := dst.regrouped(gen.UD)
 		if wideSrc, srcOK := src.regrouped(gen.UD); dstOK && srcOK && dst.hasStride(dst.typ.Size()) && (src.isConstant() || src.hasStride(src.typ.Size())) {
 			g.legalize(with(wideDst, wideSrc))

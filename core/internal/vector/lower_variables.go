@@ -43,7 +43,6 @@ func PromoteVolatile(f *ir.Func) {
 // their members, which leaves each extractvalue an insertvalue to take its answer from.
 func SplitAggregates(f *ir.Func) {
 	for changed := true; changed; {
-		changed = false
 		var phis []*ir.Value
 		members := map[*ir.Value][]*ir.Value{}
 		changed = rewrite(f, func(b builder, v *ir.Value) *ir.Value {

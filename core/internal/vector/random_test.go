@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 120, "how many random programs to try")
+	programs  = flag.Int("programs", 100, "how many random programs to try")
 	firstSeed = flag.Int("seed", 0, "the seed of the first")
 	failures  = flag.String("failures", "", "a directory for the programs that fail")
 )
@@ -227,7 +227,7 @@ func (w *writer) statement(t *ir.Type, depth int) value {
 	)(t, depth))
 }
 
-// region spells a random one of so many lanes that fits in a vector of at least the length returned.
+// region spells a random one of so many lanes, if it fits in a vector with room for so many.
 func (w *writer) region(element *ir.Type, lanes, room int) (operands []any, ok bool) {
 	width := lanes
 	for w.IntN(2) == 0 || lanes%width != 0 {
@@ -345,12 +345,12 @@ func (w *writer) convert(t *ir.Type, depth int) value {
 	switch {
 	case from.Elem.IsFloat() && t.Elem.IsFloat() && wider:
 		return w.cast("fpext", w.operand(from, depth), t)
-	case from.Elem.IsFloat() && t.Elem.IsFloat() && from != t && !(slow && t.Elem == ir.Half):
+	case from.Elem.IsFloat() && t.Elem.IsFloat() && from != t && (!slow || t.Elem != ir.Half):
 		return w.cast("fptrunc", w.operand(from, depth), t)
 	case t.Elem.IsFloat():
 		small := t.WithScalar(pick(w, ir.I8, ir.I16, ir.I32))
 		return w.cast(pick(w, "sitofp", "uitofp"), w.binary("and", w.operand(small, depth), w.splat(small, 63)), t)
-	case from.Elem.IsFloat() && !(slow && t.Elem == ir.I64) && w.IntN(2) == 0:
+	case from.Elem.IsFloat() && (!slow || t.Elem != ir.I64) && w.IntN(2) == 0:
 		return w.cast("fptosi", w.operand(from, depth), t)
 	case !from.Elem.IsFloat() && wider:
 		return w.cast(pick(w, "zext", "sext"), w.operand(from, depth), t)

@@ -91,7 +91,7 @@ func (k *Kernel) findWebs() {
 			pairs = append(pairs, pair{a, k.webs[v.ID], k.loopDepth(where)})
 		}
 	}
-	// Writes come first: leaving one out of place copies as much as a phi does, and inside the loop's body.
+	// At each depth of loops, writes come before phis.
 	for v := range k.f.Instructions {
 		if old := k.tied(v); old != nil && k.is(v, root) {
 			l.findSegments(v)

@@ -39,18 +39,18 @@ test("a download is what the command writes, with every option", async ({ app, p
   const url = await app.share();
   await page.goto("about:blank");
   await page.goto(url);
-  await expect(app.button("Options")).toContainText("9");
+  await expect(app.button("Options")).toContainText("10");
   const saved = page.waitForEvent("download");
   await app.choose("File", "Download zebin");
   const flags = `--target skl --fast-math --mad --flush-denormals --no-optimize --large-buffers
-    --take-global-address --rounding down --sub-group-size 16 --work-group-size 32`.split(/\s+/);
+    --large-grf --take-global-address --rounding down --sub-group-size 16 --work-group-size 32`.split(/\s+/);
   expect(readFileSync(await (await saved).path())).toEqual(zebinOf(kernels, ...flags));
   expect((await saved).suggestedFilename()).toBe("scramble-skl.zebin");
 
   // So do those of `genplay link`.
   await page.goto("about:blank");
   await page.goto(genplay(kernels, "link", "-", "--base", app.url, ...flags).trim());
-  await expect(app.button("Options")).toContainText("9");
+  await expect(app.button("Options")).toContainText("10");
 
   await app.button("Options").click();
   await page.getByRole("radio", { name: "patchtokens" }).check();

@@ -33,6 +33,7 @@ type Options struct {
 	Mad               bool   `json:"mad,omitempty"`
 	NoOptimize        bool   `json:"noOptimize,omitempty"`
 	LargeBuffers      bool   `json:"largeBuffers,omitempty"`
+	LargeGRF          bool   `json:"largeGRF,omitempty"`
 	TakeGlobalAddress bool   `json:"takeGlobalAddress,omitempty"`
 	WorkGroupSize     [3]int `json:"workGroupSize,omitzero"`
 	SubGroupSize      int    `json:"subGroupSize,omitempty"`
@@ -48,7 +49,7 @@ func OptionsOf(o core.Options) Options {
 	}
 	return Options{
 		unless(o.Calls, "auto"), unless(o.BinaryFormat, "zebin"), unless(o.Rounding, "nearest"), o.FlushDenormals, o.FastMath, o.Mad,
-		o.NoOptimize, o.LargeBuffers, o.TakeGlobalAddress, o.WorkGroupSize, o.SubGroupSize,
+		o.NoOptimize, o.LargeBuffers, o.LargeGRF, o.TakeGlobalAddress, o.WorkGroupSize, o.SubGroupSize,
 	}
 }
 

@@ -116,6 +116,9 @@ func (r *recorder) print(stage pipeline.Stage) (language string, code tiedText) 
 	switch {
 	case stage.Code != nil:
 		return "visa", tiedVISA(stage.Text(), stage.Code)
+	case stage.Baled != nil:
+		code.Text, code.Origins = stage.Baled.Bales()
+		return "llvm", code
 	case stage.Kernel != "":
 		// The assembly is taken from the finished kernel, and only if it is shown.
 		return "gen", tiedText{}

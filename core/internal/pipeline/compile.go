@@ -10,6 +10,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/shader"
+	"github.com/genplay-dev/genplay/core/internal/vector"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -24,6 +25,8 @@ type Stage struct {
 	// Unit is what is being compiled, and Code the kernel while it is vISA. Later stages change both.
 	Unit *Unit
 	Code *visa.Kernel
+	// Baled is set for the stage that groups an explicit-SIMD kernel into bales.
+	Baled *vector.Kernel
 	// Elapsed leaves out the observer's own time.
 	Elapsed time.Duration
 }

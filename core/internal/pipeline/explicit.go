@@ -105,7 +105,11 @@ func (u *Unit) generateExplicit(k *Kernel) {
 	k.Vector, k.Variants = vector.Prepare(k.Func, k.target, u.shaderOptions().ControlBits()), []Variant{{1, "chosen: explicit SIMD"}}
 	u.observe(Stage{
 		Name: u.step, Doc: "Groups region reads, an operation and a region write into one instruction, and finds the writes that happen in place.",
-		Kernel: k.Func.Name, SIMD: 1, Text: k.Vector.Bales,
+		Kernel: k.Func.Name, SIMD: 1, Baled: k.Vector,
+		Text: func() string {
+			text, _ := k.Vector.Bales()
+			return text
+		},
 	})
 	u.attempt(k, 1, true)
 }
@@ -139,11 +143,8 @@ func (k *Kernel) Parts() (parts []Divergence) {
 	if k.Vector != nil {
 		return []Divergence{oneThread{k.Func}}
 	}
-	parts = append(parts, k.Shader)
 	for _, part := range k.Shader.WithFunctions() {
-		if part != k.Shader {
-			parts = append(parts, part)
-		}
+		parts = append(parts, part)
 	}
 	return parts
 }

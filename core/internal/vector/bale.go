@@ -2,7 +2,6 @@ package vector
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
@@ -284,41 +283,3 @@ func (k *Kernel) eachLeaf(v *ir.Value, visit func(*ir.Value)) {
 	}
 }
 
-// Bales prints the kernel's IR with each bale in one piece: its root, under what it takes in.
-func (k *Kernel) Bales() string {
-	var text strings.Builder
-	lines := make([]string, len(k.f.Params)) // so that IDs index it
-	for line := range strings.Lines(ir.PrintFunc(k.f)) {
-		if strings.HasPrefix(line, " ") {
-			lines = append(lines, strings.TrimSpace(line))
-		}
-	}
-	var members func(v *ir.Value, depth int)
-	members = func(v *ir.Value, depth int) {
-		for i, arg := range v.Args {
-			if !arg.IsConstant() && !k.is(arg, root) && depth < 2*maxDepth && !slices.Contains(v.Args[:i], arg) {
-				members(arg, depth+1)
-				text.WriteString("  | " + lines[arg.ID] + "\n")
-			}
-		}
-	}
-	for _, block := range k.f.Blocks {
-		text.WriteString(ir.QuoteName(block.Name) + ":\n")
-		for _, v := range block.Instrs {
-			if !k.is(v, root) {
-				continue
-			}
-			before := text.Len()
-			members(v, 0)
-			mark, note := "    ", ""
-			if text.Len() > before {
-				mark = "  + "
-			}
-			if old := k.tied(v); old != nil && k.webs[old.ID].find() == k.webs[v.ID].find() {
-				note = " ; in place"
-			}
-			text.WriteString(mark + lines[v.ID] + note + "\n")
-		}
-	}
-	return text.String()
-}

@@ -110,7 +110,7 @@ func (c *conformer) sourceIsLegal(in *visa.Inst, s int) bool {
 		return false
 	case src.Type.Size() == 1 && src.IsScalar() && in.Dst.Type.IsFloat() && c.t.Encoding >= target.XeHPG:
 		return false
-	case src.Mod != 0 && (in.Math.IsIntegerDivide() || in.Op == gen.Mach):
+	case src.Mod != 0 && refusesModifiers(in):
 		return false
 	case !needsAlignedOperands(in) || in.Op == gen.Mach && c.t.Encoding < target.XeHPG:
 		return true
@@ -123,9 +123,15 @@ func (c *conformer) sourceIsLegal(in *visa.Inst, s int) bool {
 	return true
 }
 
-// copySource gives in a packed copy of source s, with its modifiers applied and bytes widened.
+func refusesModifiers(in *visa.Inst) bool { return in.Math.IsIntegerDivide() || in.Op == gen.Mach }
+
+// copySource gives in a packed copy of source s, with bytes widened. A modifier stays with in if it
+// can, since the negation of a narrow number need not fit the copy.
 func (c *conformer) copySource(in *visa.Inst, s int) {
-	src := in.Src[s]
+	src, kept := in.Src[s], gen.Modifier(0)
+	if !refusesModifiers(in) {
+		src.Mod, kept = 0, src.Mod
+	}
 	t, lanes := src.Type, int(in.ExecSize)
 	if t.Size() == 1 {
 		t = gen.IntType(2, t.IsSigned())
@@ -137,6 +143,7 @@ func (c *conformer) copySource(in *visa.Inst, s int) {
 	move.Dst = c.NewLanes("", t, lanes)
 	c.align(move.Dst, 4)
 	in.Src[s] = move.Dst
+	in.Src[s].Mod = kept
 	c.add(move)
 }
 

@@ -44,6 +44,9 @@ func (g *generator) extended(x *ir.Value, signed bool, to gen.Type) place {
 
 // extend makes v the narrow value p, widened if v's users cannot take it as it is.
 func (g *generator) extend(v *ir.Value, p place) {
+	if p[0].IsImm() {
+		p = imm(typeOf(v.Type), p[0].Int())
+	}
 	if g.folded[v.ID] || p.typ().Size() == typeOf(v.Type).Size() && p[0].Mod == 0 {
 		g.alias(v, p)
 		return

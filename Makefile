@@ -24,8 +24,6 @@ serve: cli
 # CLANG=no leaves out the 23 MB that OpenCL C needs in the page.
 site: $(NPM)
 	$(BIN)/tsx scripts/site/build.ts dist/site
-	rm -rf dist/site/docs
-	go run -trimpath ./cmd/genplay docs docs dist/site/docs --playground ..
 
 # go:embed reaches only below its own package, hence the copy.
 embedded-site: site

@@ -1,13 +1,15 @@
 // Builds the static site. Run from the repository's root: build.ts OUTPUT_DIRECTORY
 //
-// index.html, service-worker.js, notices.txt, genplay.mjs with its types, and the files that embed.ts lists
-// keep their names. All else goes in assets/ under a name that holds a hash of its content, so it can be
-// cached for ever.
+// index.html, service-worker.js, notices.txt, docs/, genplay.mjs with its types, and the files that embed.ts
+// lists keep their names. All else goes in assets/ under a name that holds a hash of its content, so it can
+// be cached for ever.
 // Every URL is relative, so any sub-path works.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { basename, join, parse } from "node:path";
+import { basename, join, parse, sep } from "node:path";
 import * as esbuild from "esbuild";
 import gallery from "../../web/examples/gallery.json";
 import type { Example, Release } from "../../web/src/release.ts";
@@ -18,7 +20,7 @@ import { buildEmbedding } from "./embed.ts";
 import { notices } from "./notices.ts";
 import { buildWasm, goRuntimePath, loadWasm } from "./wasm.ts";
 
-const site = process.argv[2];
+const site = process.argv[2] ?? "";
 if (!site) throw new Error("usage: build.ts OUTPUT_DIRECTORY");
 const assets = join(site, "assets");
 
@@ -125,20 +127,37 @@ async function buildModule(outdir: string, wasm: string): Promise<void> {
   await copyFile("web/src/module/genplay.d.mts", join(outdir, "genplay.d.mts"));
 }
 
+async function buildDocs(): Promise<void> {
+  const docs = join(site, "docs");
+  await rm(docs, { recursive: true, force: true });
+  execFileSync("go", ["run", "-trimpath", "./cmd/genplay", "docs", "docs", docs, "--playground", ".."], {
+    stdio: "inherit",
+  });
+}
+
+/** Comes last, since it lists the rest of the site. */
+async function buildServiceWorker(): Promise<void> {
+  const files = (await readdir(site, { recursive: true }))
+    .filter((name) => statSync(join(site, name)).isFile())
+    .map((name) => name.replaceAll(sep, "/"))
+    .sort();
+  const hashed = files.filter((name) => name.startsWith("assets/"));
+  const named = files.filter((name) => !/^(assets\/|clang\/|service-worker\.js$|\.)/.test(name));
+  const contents = await Promise.all(named.map((name) => readFile(join(site, name))));
+  await bundle("web/src/service-worker.ts", {
+    outdir: site,
+    entryNames: "[name]",
+    define: { OFFLINE: JSON.stringify({ version: hash(Buffer.concat(contents)), hashed, named }) },
+  });
+}
+
 await rm(assets, { recursive: true, force: true });
 await mkdir(assets, { recursive: true });
 const release = { ...(await buildRelease()), clang: await buildClang(site) };
-const page = await buildPage(release);
-await writeFile(join(site, "index.html"), page);
-
-const offline = { version: hash(page), files: (await readdir(assets)).map((name) => `assets/${name}`) };
-await bundle("web/src/service-worker.ts", {
-  outdir: site,
-  entryNames: "[name]",
-  define: { OFFLINE: JSON.stringify(offline) },
-});
-// This comes after the list of offline files, since the playground itself needs none of it.
+await writeFile(join(site, "index.html"), await buildPage(release));
 await buildEmbedding(site, release, { bundle, fingerprint });
 await buildModule(site, release.files.wasm);
 await writeFile(join(site, "notices.txt"), notices(Boolean(release.clang)));
+await buildDocs();
+await buildServiceWorker();
 console.log(`Built ${site}`);

@@ -1,11 +1,11 @@
 // Keeps the site for use offline.
 //
-// Releases cannot mix. Every file but the page itself has a hash of its content in its name, and the page
-// names the files that it needs. A release is cached whole or not at all, and takes over only when the
-// tabs of the old one have closed. The page comes from the network whenever there is one.
+// Releases cannot mix. A file either has a hash of its content in its name, or keeps its name and comes
+// from the network whenever there is one: the page, the docs and what other sites embed. A release is
+// cached whole or not at all, and takes over only when the tabs of the old one have closed.
 
 /** Written by the site build. */
-declare const OFFLINE: { version: string; files: string[] };
+declare const OFFLINE: { version: string; hashed: string[]; named: string[] };
 
 // TypeScript cannot check one project against both the DOM's and a service worker's globals.
 interface WorkerEvent {
@@ -24,12 +24,14 @@ const { scope } = self.registration;
 const family = `genplay ${scope} `;
 const cacheName = family + OFFLINE.version;
 
-/** The page is stored under a URL of its own, which no HTTP cache can answer with an older release. */
-const page = `${scope}?release=${OFFLINE.version}`;
+/** A file that keeps its name is stored under a URL that no HTTP cache can answer with an older release. */
+function releaseUrl(name: string): string {
+  return `${scope}${name}?release=${OFFLINE.version}`;
+}
 
 async function install(): Promise<void> {
   const cache = await caches.open(cacheName);
-  await cache.addAll([page, ...OFFLINE.files]);
+  await cache.addAll([...OFFLINE.named.map(releaseUrl), ...OFFLINE.hashed]);
 }
 
 async function activate(): Promise<void> {
@@ -53,11 +55,14 @@ async function keepOnUse(event: WorkerEvent): Promise<Response> {
 }
 
 async function respond(request: Request): Promise<Response> {
-  const path = new URL(request.url).pathname;
-  if (![scope, `${scope}index.html`].some((url) => new URL(url).pathname === path)) {
-    return (await cached(request.url)) ?? fetch(request);
-  }
-  return fetch(request).catch(async () => (await cached(page)) ?? Response.error());
+  const path = new URL(request.url).pathname.slice(new URL(scope).pathname.length);
+  const name = path.replace(/(^|\/)$/, "$1index.html");
+  if (!OFFLINE.named.includes(name)) return (await cached(request.url)) ?? fetch(request);
+  return fetch(request).catch(async () => {
+    const kept = await cached(releaseUrl(name));
+    // Many hosts redirect index.html to its directory, and a navigation refuses a redirected response.
+    return kept ? new Response(kept.body, kept) : Response.error();
+  });
 }
 
 self.addEventListener("install", (event) => event.waitUntil(install()));

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
+import { retype } from "./demos.ts";
 import { kernels, needBrowser, test } from "./playground.ts";
 import { root } from "./site.ts";
 
@@ -52,6 +53,18 @@ test.describe("with the service worker", () => {
     await page.reload();
     await app.paste(kernels);
     await expect(app.panel("Assembly")).toContainText("xor (");
+  });
+
+  test("the docs and their demos work once the host is gone", async ({ app, page, host }) => {
+    host.close();
+    await page.getByRole("link", { name: "Docs" }).click();
+    await page.getByRole("link", { name: /^Next/ }).click();
+    const demo = page.locator("gen-play").last();
+    await demo.getByRole("button", { name: "Edit" }).click();
+    await retype(demo, "ret void", "fence_post");
+    await expect(demo.locator(".problem")).toContainText("fence_post");
+    await page.goto(`${app.url}docs/`);
+    await expect(page.getByRole("link", { name: "Playground", exact: true })).toBeVisible();
   });
 
   test("a new release shows at once, and offline the old one stays whole", async ({ app, page, host }) => {

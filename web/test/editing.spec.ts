@@ -101,9 +101,7 @@ test("assembly explains itself to the pointer and to the keyboard", async ({ app
   await app.open();
   await app.paste(kernels);
   const opcode = app.line("Assembly", "xor (").getByText("xor");
-  // Like a real pointer, this one moves within the line too: entering it redraws it.
-  await app.line("Assembly", "xor (").hover();
-  await expect(app.line("Assembly", "xor (")).toHaveClass(/tie-lit/);
+  // The pointer lands in one jump and rests, while the line lights up beneath it.
   await opcode.hover();
   await expect(page.getByRole("tooltip")).toContainText("src0 ^ src1");
   await opcode.click();
@@ -111,6 +109,14 @@ test("assembly explains itself to the pointer and to the keyboard", async ({ app
   await expect(page.getByRole("tooltip")).toHaveCount(0);
   await page.keyboard.press("?");
   await expect(page.getByRole("tooltip")).toContainText("src0 ^ src1");
+});
+
+test("typing over a coloured word keeps to the security policy", async ({ app, page }) => {
+  await app.open();
+  await app.paste(kernels);
+  await app.line("Editor", "xor").getByText("xor").dblclick();
+  await page.keyboard.type("lshr");
+  await expect(app.panel("Assembly")).toContainText("shr (");
 });
 
 test("a pointer in a buffer leads to its target", async ({ app }) => {

@@ -56,6 +56,7 @@ export function SourceEditor(props: Props) {
     tiesExtension((line) => latest.current.ties.onHover(line)),
     // A dropped file is for the host to open, not text to insert.
     EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+    EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
     EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
       if (docChanged) latest.current.onEdit(state.doc.toString());
       if (docChanged || selectionSet) latest.current.ties.onSelect(selectedLines(state));
@@ -72,6 +73,13 @@ export function SourceEditor(props: Props) {
   }, [view, diagnostics]);
   useLayoutEffect(() => select(view, ties.selected), [view, ties.selected]);
   return <div class="code" ref={parent} />;
+}
+
+/** Left to itself, Chromium gives the new text the old one's colour in an inline style, which our policy forbids. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  if (inputType !== "insertText" || !data || view.composing || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
 }
 
 function selectedLines({ doc, selection: { main } }: EditorState): Lines {

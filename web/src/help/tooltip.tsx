@@ -39,6 +39,9 @@ export function assemblyHelp(grfBytes: () => number): Extension {
       { key: "Escape", run: (view) => Boolean(view.dispatch({ effects: closeHoverTooltips })) },
     ]),
     EditorView.domEventObservers({
+      // Lighting a line redraws it, and CodeMirror gives no help for an element that is gone. The browser
+      // reports the new element under a resting pointer, but not as the move that CodeMirror listens for.
+      mouseover: (event) => event.target?.dispatchEvent(new MouseEvent("mousemove", event)),
       click: (event, view) => {
         if (event.pointerType === "touch") showAt(view, view.posAtCoords(event, false));
       },

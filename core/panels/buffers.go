@@ -1,7 +1,13 @@
 package panels
 
 import (
+	"bytes"
 	"encoding/hex"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/program"
@@ -57,7 +63,7 @@ func describeBuffer(buffer *program.Buffer, fields []programscope.Field) bufferD
 		own := []programscope.Field{}
 		for ; len(fields) > 0 && fields[0].Offset < symbol.Offset+len(shown); fields = fields[1:] {
 			if fields[0].Offset >= symbol.Offset && !fields[0].Padding {
-				own = append(own, fields[0])
+				own = append(own, spellOut(fields[0], shown[fields[0].Offset-symbol.Offset:])...)
 			}
 		}
 		data.Symbols = append(data.Symbols, symbolData{
@@ -68,4 +74,27 @@ func describeBuffer(buffer *program.Buffer, fields []programscope.Field) bufferD
 		end = symbol.Offset + symbol.Size
 	}
 	return data
+}
+
+// spellOut turns a string that is not text into numbers, because LLVM writes every table of bytes as a
+// string. data is what is shown of the symbol from the field's start on.
+func spellOut(field programscope.Field, data []byte) []programscope.Field {
+	data = data[:min(len(data), field.Size)]
+	if !strings.HasPrefix(field.Value, `"`) || isText(data) {
+		return []programscope.Field{field}
+	}
+	elements := make([]programscope.Field, len(data))
+	for i, b := range data {
+		elements[i] = programscope.Field{
+			Offset: field.Offset + i, Size: 1, Type: "i8",
+			Path: fmt.Sprintf("%s[%d]", field.Path, i), Value: strconv.Itoa(int(int8(b))),
+		}
+	}
+	return elements
+}
+
+func isText(data []byte) bool {
+	return !bytes.ContainsFunc(bytes.TrimRight(data, "\x00"), func(r rune) bool {
+		return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r)
+	})
 }

@@ -77,7 +77,7 @@ func outcome(u *pipeline.Unit, k *pipeline.Kernel, simd int) string {
 	case u.SIMD != 0:
 		return "not asked for"
 	case simd < k.SIMD:
-		return "not tried: a wider one fits"
+		return "not needed: a wider one fits"
 	}
 	return "ruled out by the work-group size or by private memory"
 }

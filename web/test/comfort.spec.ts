@@ -73,6 +73,19 @@ test("the keyboard reaches the gallery, and passes through the editor", async ({
   await expect(page.getByRole("separator").first()).toBeFocused();
 });
 
+test("a small window keeps the target and the width readable beside a long kernel name", async ({
+  app,
+  page,
+}) => {
+  await page.setViewportSize({ width: 880, height: 600 });
+  await app.open();
+  await app.paste(kernels.replace("scramble", "scramble_".repeat(6)));
+  for (const name of ["Target", "SIMD", "Kernel"]) {
+    expect((await app.picker(name).boundingBox())?.width, name).toBeGreaterThan(50);
+  }
+  await expect(app.button("Share")).toBeInViewport({ ratio: 1 });
+});
+
 test("a phone shows the editor over one panel at a time, and keeps edits when it turns", async ({
   app,
   page,
@@ -83,6 +96,9 @@ test("a phone shows the editor over one panel at a time, and keeps edits when it
   await app.button("Buffers").click();
   await expect(app.panel("Buffers")).toContainText("@primes");
   await expect(app.panel("Assembly")).toHaveCount(0);
+  await app.editor.press("x");
+  await expect(app.panel("Buffers").getByText("stale")).toBeInViewport({ ratio: 1 });
+  await app.editor.press("Backspace");
   await expect(app.editor).toBeInViewport();
   await expect(app.button("Share")).toBeInViewport({ ratio: 1 });
   await page.setViewportSize({ width: 1000, height: 500 });

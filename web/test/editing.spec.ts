@@ -119,6 +119,28 @@ test("typing over a coloured word keeps to the security policy", async ({ app, p
   await expect(app.panel("Assembly")).toContainText("shr (");
 });
 
+test("a pasted module is shown from its top", async ({ app }) => {
+  await app.open();
+  await app.paste(kernels + "; metadata\n".repeat(200));
+  await expect(app.line("Editor", "@scramble")).toBeInViewport();
+});
+
+test("a table of bytes reads as numbers in columns, and text as text", async ({ app }) => {
+  await app.open();
+  await app.paste(String.raw`@table = addrspace(2) constant [9 x i8] c"\01\02\03\05\08\0D\15\22\7F"
+@word = addrspace(2) constant [4 x i8] c"ok\0A\00"
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  store volatile ptr addrspace(2) @table, ptr addrspace(1) %out
+  store volatile ptr addrspace(2) @word, ptr addrspace(1) %out
+  ret void
+}`);
+  const rows = app.panel("Buffers").locator(".values");
+  await expect(rows).toHaveText(["1 2 3 5 8 13 21 34", "127", String.raw`"ok\n\x00"`]);
+  const width = async (row: number) =>
+    Math.round((await rows.nth(row).locator("span").first().boundingBox())?.width ?? row);
+  expect(await width(0)).toBe(await width(1));
+});
+
 test("a pointer in a buffer leads to its target", async ({ app }) => {
   await app.open("#example=globals");
   await app.button("&inch").click();

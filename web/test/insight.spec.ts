@@ -124,7 +124,7 @@ test("statistics put the widths side by side, and say why one won", async ({ app
   await expect(panel.getByRole("listitem")).toHaveText([
     /SIMD32 would spill/,
     /SIMD16 chosen/,
-    /SIMD8 not tried/,
+    /SIMD8 not needed/,
   ]);
   await expect(panel.getByRole("row", { name: "Spills and fills" }).getByRole("cell")).toHaveText([
     "0",

@@ -37,7 +37,7 @@ export function Workspace({ store }: { store: AppStore }) {
 
   if (narrow) {
     const parts = [editor, ...session.panels.slice(0, 1).map((id) => pane(id, "tabs"))];
-    return <Split store={store} name="phone" direction="column" parts={parts} />;
+    return <Split store={store} name="phone" direction="column" parts={parts} first={0.42} />;
   }
   const split = (name: string, direction: "row" | "column", parts: VNode[], first?: number) => (
     <Split key={name} store={store} name={name} direction={direction} parts={parts} first={first} />

@@ -2,7 +2,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches } from "@codemirror/search";
-import { Compartment, type EditorState } from "@codemirror/state";
+import { Compartment, EditorState, type Transaction } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLineGutter,
@@ -57,6 +57,7 @@ export function SourceEditor(props: Props) {
     // A dropped file is for the host to open, not text to insert.
     EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
     EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
+    EditorState.transactionExtender.of(showTopOfPastedFile),
     EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
       if (docChanged) latest.current.onEdit(state.doc.toString());
       if (docChanged || selectionSet) latest.current.ties.onSelect(selectedLines(state));
@@ -80,6 +81,13 @@ function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): b
   if (inputType !== "insertText" || !data || view.composing || view.state.selection.main.empty) return false;
   view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
   return true;
+}
+
+/** The cursor lands at the end of a pasted module, where clang puts attributes and metadata, not the kernel. */
+function showTopOfPastedFile(transaction: Transaction) {
+  const { doc, selection } = transaction.startState;
+  const whole = selection.main.from === 0 && selection.main.to === doc.length;
+  return whole && transaction.isUserEvent("input.paste") ? { effects: EditorView.scrollIntoView(0) } : null;
 }
 
 function selectedLines({ doc, selection: { main } }: EditorState): Lines {

@@ -47,6 +47,7 @@ function Body({ data }: PanelProps<BufferData[]>) {
 
 function SymbolView(symbol: SymbolData) {
   const { name, size, padding, omitted, zeros } = symbol;
+  const width = columnWidth(symbol);
   return (
     <>
       {padding > 0 && <p class="gap">{count(padding, "byte")} of padding</p>}
@@ -55,13 +56,21 @@ function SymbolView(symbol: SymbolData) {
           <code>@{name}</code> <span class="aside">{count(size, "byte")}</span>
         </h4>
         {rowsOf(symbol).map((row) => (
-          <HexRow key={row.offset} {...row} />
+          <HexRow key={row.offset} {...row} width={width} />
         ))}
         {omitted > 0 && <p class="gap">{count(omitted, "more byte")}, not shown</p>}
         {zeros > 0 && <p class="gap">{count(zeros, "zero byte")}, allocated but not stored</p>}
       </div>
     </>
   );
+}
+
+/** The characters that each value is given, so that a table of numbers lines up. Other data runs on. */
+function columnWidth({ fields }: SymbolData): number {
+  const table = fields.every(
+    ({ type, size, target }) => type === fields[0]?.type && size <= bytesPerRow && !target,
+  );
+  return table ? Math.max(0, ...fields.map(({ value = "" }) => value.length)) : 0;
 }
 
 interface Row {
@@ -88,7 +97,7 @@ function rowsOf({ offset, data, fields }: SymbolData): Row[] {
   return rows;
 }
 
-function HexRow({ offset, bytes, fields }: Row) {
+function HexRow({ offset, bytes, fields, width }: Row & { width: number }) {
   return (
     <div class="hex">
       <span class="offset">{offset.toString(16).padStart(4, "0")} </span>
@@ -109,7 +118,7 @@ function HexRow({ offset, bytes, fields }: Row) {
                 {value}
               </button>
             ) : (
-              value
+              value?.padStart(width)
             )}{" "}
           </span>
         ))}

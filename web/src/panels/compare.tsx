@@ -10,7 +10,7 @@ import type { Ties } from "../editor/ties.ts";
 import { assemblyHelp } from "../help/tooltip.tsx";
 import { release } from "../release.ts";
 import type { PanelProps } from "./panel.ts";
-import { formatFigure, Omitted, scrollToLine } from "./parts.tsx";
+import { formatFigure, Omitted } from "./parts.tsx";
 
 export function Body(props: PanelProps<CompareData>) {
   const { data, session, ties } = props;
@@ -23,9 +23,11 @@ export function Body(props: PanelProps<CompareData>) {
         {chosen ? (
           <>
             <dl class="changes">
-              {data.figures.map((figure) => (
-                <Change key={figure.name} {...figure} />
-              ))}
+              {data.figures
+                .filter(({ values }) => values.some(Boolean))
+                .map((figure) => (
+                  <Change key={figure.name} {...figure} />
+                ))}
             </dl>
             <div class="sides">
               <Code title="Baseline" side={data.baseline} shade="line-removed" ties={ties} />
@@ -118,7 +120,8 @@ function Code({ title, side, shade, ties }: { title: string; side: Side; shade: 
   const redraw = useCallback(
     (view: EditorView) => {
       const [first] = side.differing;
-      view.dispatch(first === undefined || first === revealed.current ? {} : scrollToLine(view, first));
+      view.dispatch({});
+      if (first !== undefined && first !== revealed.current) scrollListing(view, first);
       revealed.current = first;
     },
     [side],
@@ -147,4 +150,12 @@ function Code({ title, side, shade, ties }: { title: string; side: Side; shade: 
       <Omitted code={side.code} />
     </div>
   );
+}
+
+/** Scrolls to a line, counted from 0. CodeMirror's own way would scroll the panel too, and hide its controls. */
+function scrollListing(view: EditorView, index: number): void {
+  view.requestMeasure({
+    read: ({ state: { doc } }) => view.lineBlockAt(doc.line(Math.min(index + 1, doc.lines)).from).top,
+    write: (top) => view.scrollDOM.scrollTo({ top: top - 2 * view.defaultLineHeight }),
+  });
 }

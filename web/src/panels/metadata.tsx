@@ -1,11 +1,13 @@
 import { useMemo, useState } from "preact/hooks";
 import type { MetadataData, MetadataNode, MetadataTable } from "../compiler/protocol.ts";
+import { count } from "../format.ts";
 import type { Panel, PanelProps } from "./panel.ts";
 
 export const metadata: Panel<MetadataData> = {
   title: "Metadata",
   description: "What a driver needs to launch the kernel",
   Body,
+  Summary: ({ output }) => <span>{count(output.kernels.length, "kernel")}</span>,
 };
 
 function Body({ data, output, onChange }: PanelProps<MetadataData>) {

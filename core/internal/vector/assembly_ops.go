@@ -43,7 +43,7 @@ func (a *assembler) operands(s visa.Statement, form assemblyForm, bits int, orde
 		if len(list) > 0 && x.Type.Elem.IsFloat() != list[0].Type.Elem.IsFloat() {
 			a.fail("the sources must be all integers or all floats")
 		}
-		if x.signed = x.signed && form.integer != ir.OpLShr || form.integer == ir.OpAShr; x.Type.Elem.IsFloat() {
+		if x.signed = x.signed && form.integer != ir.OpLShr || form.integer == ir.OpAShr; x.Type.Elem.IsFloat() && form.moves {
 			bits = min(bits, 16)
 		}
 		list = append(list, x)

@@ -24,6 +24,8 @@ func (b builder) expand(v *ir.Value, t *target.Target) *ir.Value {
 	case v.Op >= ir.OpUDiv && v.Op <= ir.OpSRem && v.Type.Scalar().Bits < 32:
 		signed := v.Op == ir.OpSDiv || v.Op == ir.OpSRem
 		return b.Cast(ir.OpTrunc, b.Binary(v.Op, b.extend(v.Args[0], ir.I32, signed), b.extend(v.Args[1], ir.I32, signed)), v.Type)
+	case v.Op == ir.OpAdd && v.Args[1].Op == ir.OpSub && isZero(v.Args[1].Args[0]):
+		return b.Binary(ir.OpSub, v.Args[0], v.Args[1].Args[1])
 	case v.Op == ir.OpFAdd || v.Op == ir.OpFSub:
 		return b.contract(v)
 	case v.Op != ir.OpIntrinsic || len(v.Args) == 0:

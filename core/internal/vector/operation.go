@@ -52,6 +52,11 @@ var intrinsicForms = [ir.NumIntrinsics]form{
 	ir.FPToSISat: {op: gen.Mov}, ir.FPToUISat: {op: gen.Mov},
 }
 
+// extendsSources marks the operations that give the same result for a narrow source as for its extension.
+var extendsSources = [visa.MulHigh + 1]bool{
+	gen.Mov: true, gen.Sel: true, gen.Add: true, gen.Mul: true, gen.And: true, gen.Or: true, gen.Xor: true, gen.Shl: true, gen.Shr: true,
+}
+
 func intrinsicForm(v *ir.Value) (form, bool) {
 	family, _, _ := v.Intrinsic().Mixed()
 	return intrinsicForms[family], v.Op == ir.OpIntrinsic && intrinsicForms[family].op != 0
@@ -162,6 +167,9 @@ func (g *generator) arithmetic(v *ir.Value, to sink, options gen.Options) {
 	if f.op == 0 {
 		unsupported(v)
 	}
+	if f.op == gen.Math && to.typ == gen.DF {
+		diag.Fail(v.Pos, "the hardware's math takes half and float, not double")
+	}
 	f.options |= options
 	signedResult, signed := !f.unsigned, !f.unsigned
 	if v.Op == ir.OpIntrinsic && v.Intrinsic() >= ir.MixedAddSatSS && v.Intrinsic() <= ir.MixedMadUU {
@@ -172,10 +180,13 @@ func (g *generator) arithmetic(v *ir.Value, to sink, options gen.Options) {
 	}
 	srcs := make([]view, len(v.Args))
 	for i, arg := range v.Args {
-		if srcs[i] = g.source(arg); !to.typ.IsFloat() && !isPredicate(v.Type) {
+		switch {
+		case to.typ.IsFloat():
+			srcs[i] = g.source(arg)
+		case extendsSources[f.op] && !isPredicate(v.Type):
 			srcs[i] = g.integer(arg, signed)
-		} else if isPredicate(v.Type) {
-			srcs[i] = g.value(arg).signed(true)
+		default:
+			srcs[i] = g.value(arg).signed(signed)
 		}
 	}
 	g.arrange(v, &f, srcs)

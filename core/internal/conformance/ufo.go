@@ -13,7 +13,9 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/corpus"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/images"
+	"github.com/genplay-dev/genplay/core/internal/interp"
 	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -80,6 +82,7 @@ func compareWithIntel(r row, source corpus.Source, intel *program.Program, k *pr
 		return buildVerdict(err)
 	}
 	if usesSampler(r.target, ours.Kernels[0]) && !usesSampler(r.target, k) {
+		// edge.cl adds them to a variable that it never initializes.
 		return verdict{status: disputed, reason: "Intel's binary leaves out the reads of an image"}
 	}
 	v := verdict{status: unsupported, reason: "no valid launch"}
@@ -92,6 +95,9 @@ func compareWithIntel(r row, source corpus.Source, intel *program.Program, k *pr
 			continue
 		}
 		if err := runBothWays(ours, l, func(got *launch.Result) error { return sameBuffers(got, want) }); err != nil {
+			if skipsBarrier(r.compiler, source, l) {
+				continue
+			}
 			return failure(fmt.Errorf("with %v: %w", s, err))
 		}
 		if v, valid = (verdict{}), valid+1; valid == launchesPerKernel {
@@ -99,6 +105,21 @@ func compareWithIntel(r row, source corpus.Source, intel *program.Program, k *pr
 		}
 	}
 	return v
+}
+
+// skipsBarrier reports whether a launch makes some work-items return before a barrier, which OpenCL
+// leaves undefined. Hardware counts threads, so only the interpreter can tell.
+func skipsBarrier(c compiler, source corpus.Source, l *launch.Launch) bool {
+	text, err := source.Clang(c.clang, c.level)
+	if err != nil {
+		return false
+	}
+	u, fault := pipeline.Optimize(string(text), []*pipeline.Pass{pipeline.Lookup("link-builtins")}, pipeline.Options{Target: target.Default})
+	if fault != nil {
+		return false
+	}
+	_, err = interp.Run(u.Module, l, interp.Options{})
+	return err != nil && strings.Contains(err.Error(), "without reaching this barrier")
 }
 
 // usesSampler looks at code that build has decoded once already.

@@ -282,4 +282,3 @@ func (k *Kernel) eachLeaf(v *ir.Value, visit func(*ir.Value)) {
 		visit(leaf)
 	}
 }
-

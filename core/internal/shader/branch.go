@@ -40,10 +40,19 @@ func (s *Shader) findParkingEdges() {
 			}
 			s.parks[b.ID], changed = true, !s.t.HasFusedEUs
 			for _, id := range to[:n] {
-				if id > b.ID+1 || n == 2 && id <= b.ID {
-					wake := max(id, b.ID+1)
-					parkedFrom[wake] = min(parkedFrom[wake], s.firstWhileParked(b, wake))
+				if id <= b.ID+1 {
+					continue
 				}
+				parkedFrom[id] = min(parkedFrom[id], s.firstWhileParked(b, id))
+			}
+			// Channels that fall out of a backward goto wait right behind it. That is the start of the
+			// next block only if they are bound there, and otherwise still part of this one.
+			if n == 2 && min(to[0], to[1]) <= b.ID {
+				wake := b.ID
+				if max(to[0], to[1]) == b.ID+1 {
+					wake++
+				}
+				parkedFrom[wake] = min(parkedFrom[wake], s.firstWhileParked(b, b.ID+1))
 			}
 		}
 	}

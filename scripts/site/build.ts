@@ -71,7 +71,10 @@ async function readExamples(): Promise<Release["examples"]> {
 
 async function buildRunner(): Promise<Release["runner"]> {
   buildWasm("./wasm/runner", join(assets, "runner.wasm"));
-  const worker = await bundle("web/src/runner/worker.ts", { alias: { "go:wasm_exec": goRuntimePath() } });
+  const worker = await bundle("web/src/runner/worker.ts", {
+    entryNames: "[name].runner-[hash]",
+    alias: { "go:wasm_exec": goRuntimePath() },
+  });
   return { wasm: (await fingerprint("runner.wasm")).url, worker: worker(".js") };
 }
 

@@ -14,11 +14,11 @@ const asset = (stem: string) =>
 const frailWorker = () => `addEventListener("message", (event) => {
   while (event.data.request.source.includes("hang"));
   if (event.data.request.source.includes("die")) { event.stopImmediatePropagation(); throw new Error("it died"); }
-}); ${built(asset("worker"))}`;
+}); ${built(asset("worker-"))}`;
 
 test("a worker that hangs or dies is replaced", async ({ app, page, host, context }) => {
   context.removeAllListeners("weberror");
-  host.overrides.set(asset("worker"), frailWorker());
+  host.overrides.set(asset("worker-"), frailWorker());
   await app.open();
   await app.editor.pressSequentially("; hang");
   await expect(page.locator(".status")).toHaveAttribute("data-busy", "true");

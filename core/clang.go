@@ -26,7 +26,8 @@ func ClangFlags(options Options, version string) ([]string, error) {
 		"-fno-caret-diagnostics", "-fno-color-diagnostics",
 	}
 	if options.NoOptimize {
-		flags = append(flags, "-O0")
+		// Under C99's rule an inline function that is not inlined would have no body.
+		flags = append(flags, "-O0", "-fgnu89-inline")
 	} else {
 		// The work-items are the vector.
 		flags = append(flags, "-O2", "-fno-vectorize", "-fno-slp-vectorize")

@@ -21,7 +21,10 @@ var wholeCorpus = flag.Bool("whole-corpus", false, "compile every outside kernel
 // lacking matches the errors for what a GPU does not have.
 var lacking = regexp.MustCompile(`has no 64-bit floating point|has no images`)
 
-var frontEnds = [][]string{{"clang-14", "-O2"}, {"clang-19", "-O0"}, {"clang-19", "-O2"}, {"clang-14", "-O0"}}
+// At -O0 clang leaves out the body of a C99 inline function, unless it is told to follow the older rule.
+var frontEnds = [][]string{
+	{"clang-14", "-O2"}, {"clang-19", "-O0", "-fgnu89-inline"}, {"clang-19", "-O2"}, {"clang-14", "-O0", "-fgnu89-inline"},
+}
 
 func TestRealKernelsSatisfyTheOutsideTools(t *testing.T) {
 	oracle.Need(t, "clang-14", "clang-19", "llvm-as-19", "iga64", "ocloc")

@@ -96,7 +96,7 @@ function flagsFor({ source, target, options }: Request): string[] {
   return [
     // A target that does not exist is for the compiler to report.
     ...(release.clangFlags[target] ?? release.clangFlags[release.defaultTarget] ?? []),
-    ...(options?.noOptimize ? ["-O0"] : []),
+    ...(options?.noOptimize ? ["-O0", "-fgnu89-inline"] : []),
     ...(source.includes("intel_sub_group") ? ["-cl-no-stdinc", "-Xclang", "-finclude-default-header"] : []),
   ];
 }

@@ -25,6 +25,8 @@ type Launch struct {
 	// Global has one to three sizes. Local and Offset have as many, or none.
 	Global, Local, Offset []int
 	Args                  []Arg
+	// Draw, for a module of graphics shaders, takes the place of the range and the arguments.
+	Draw *Draw
 }
 
 // Arg is the argument for one parameter.

@@ -12,6 +12,8 @@ type Kernel struct {
 
 	SIMD     int
 	GRFCount int
+	// Stage is nil unless this is a graphics shader.
+	Stage *Stage
 	// Params lists the parameters of the source's signature. A binary may not record them.
 	Params []Param
 	// LocalIDBytes is the size of the local IDs that follow r0, all dimensions together.

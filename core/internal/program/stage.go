@@ -1,0 +1,126 @@
+package program
+
+// StageKind names a stage of the graphics pipeline, as the attribute "genplay-stage" does.
+type StageKind string
+
+// The stages. An OpenCL kernel is none of them.
+const (
+	Vertex   StageKind = "vertex"
+	Hull     StageKind = "hull"
+	Domain   StageKind = "domain"
+	Geometry StageKind = "geometry"
+	Pixel    StageKind = "pixel"
+	Compute  StageKind = "compute"
+)
+
+// Stage is the state that a driver sets beside a graphics shader's code. A thread starts with fixed
+// registers, then pushed constants, then pushed inputs.
+type Stage struct {
+	Kind StageKind
+
+	// Pushed fills ConstantRegisters registers, from ConstantStart on. The inputs follow them.
+	ConstantStart, ConstantRegisters int
+	Pushed                           []PushedRange
+	Resources                        []Resource
+
+	// InputEntry says what each 16-byte slot of an input vertex's URB entry holds, and OutputEntry
+	// the same of an output vertex.
+	InputEntry, OutputEntry []Varying
+	// Inputs lists the slots that are pushed: a vertex shader's attributes, a pixel shader's setup
+	// data, or the part of each input vertex that a hull, domain or geometry shader need not read.
+	Inputs []Varying
+	// PrimitiveID asks for the optional register of primitive IDs.
+	PrimitiveID bool
+
+	Patch    PatchState
+	Geometry GeometryState
+	Pixel    PixelState
+}
+
+// Varying names what a slot holds: the attribute with this number, or one of the constants.
+type Varying int
+
+// What a slot can hold other than an attribute.
+const (
+	Unused Varying = -1 - iota
+	// Header is a reserved dword, then layer, viewport and point size.
+	Header
+	Position
+	ClipLow
+	ClipHigh
+	// VertexIDs has the vertex ID in z and the instance ID in w.
+	VertexIDs
+)
+
+// RuntimeValues stands for the driver's constants where a constant buffer's number is expected.
+const RuntimeValues = -1
+
+// PushedRange copies Size bytes at Offset of a constant buffer to byte At of the pushed constants.
+type PushedRange struct {
+	Buffer, Offset, Size, At int
+}
+
+// Resource ties a binding-table index to the draw's resource of this kind and number. Samplers
+// need no table: a message names them by their own numbers.
+type Resource struct {
+	Index  int
+	Kind   ResourceKind
+	Number int
+}
+
+// ResourceKind says which of a draw's lists holds a resource.
+type ResourceKind uint8
+
+// The kinds of resource.
+const (
+	ConstantBuffer ResourceKind = iota
+	WritableBuffer
+	Texture
+	RenderTarget
+	// NullTarget takes the last write of a pixel shader that has no colour.
+	NullTarget
+)
+
+// PatchState describes a hull or domain shader. A patch's entry has two slots of tessellation
+// factors, then the patch constants, then each control point's slots.
+type PatchState struct {
+	InputPoints, OutputPoints, Constants int
+	// EightPatches gives a hull shader a patch in each channel, and not a control point.
+	EightPatches bool
+	// PushedSlots is how much of the patch's entry a domain shader gets in registers.
+	PushedSlots int
+}
+
+// GeometryState describes a geometry shader. Its entry has two slots for the vertex count, then
+// ControlSlots of cut bits or stream numbers, then the vertices, each padded to an even number of slots.
+type GeometryState struct {
+	InputVertices, MaxOutputVertices, Instances int
+	ControlSlots                                int
+	// Streams says that the control data is two bits of stream number for each vertex, and not a cut bit.
+	Streams bool
+	// InputHandles asks for a register of URB handles for each input vertex.
+	InputHandles bool
+}
+
+// Barycentric is a way to interpolate. The payload has them in this order.
+type Barycentric uint8
+
+// The barycentrics.
+const (
+	Perspective Barycentric = iota
+	PerspectiveCentroid
+	PerspectiveSample
+	Linear
+	LinearCentroid
+	LinearSample
+	NumBarycentrics
+)
+
+// PixelState lists the optional parts of a pixel shader's payload and of its render-target writes.
+type PixelState struct {
+	Barycentrics                                  [NumBarycentrics]bool
+	SourceDepth, SourceW, SampleOffsets, Coverage bool
+	// A write without a header has no other way to say that it carries these.
+	WritesSourceAlpha, WritesMask, WritesDepth, WritesStencil bool
+	Discards                                                  bool
+}

@@ -10,6 +10,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/parser"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/randprog"
 )
@@ -42,7 +46,7 @@ func mutate(random *rand.Rand, source string) string {
 		return strings.Join(lines, "")
 	}
 	spans := tokens.FindAllStringIndex(source, -1)
-	for {
+	for range spans {
 		span, other := spans[random.IntN(len(spans))], spans[random.IntN(len(spans))]
 		old, next := source[span[0]:span[1]], source[other[0]:other[1]]
 		i := slices.IndexFunc(lookalikes, func(group []string) bool { return slices.Contains(group, old) })
@@ -59,6 +63,7 @@ func mutate(random *rand.Rand, source string) string {
 		}
 		return source[:span[0]] + next + source[span[1]:]
 	}
+	return source
 }
 
 func exampleSources(t testing.TB) (sources []string) {
@@ -117,9 +122,32 @@ func TestMutatedModulesCompileOrAreRefused(t *testing.T) {
 	}
 }
 
+// FuzzCompile has the fuzzer choose edits, not bytes, so that its time goes to the passes and not to the parser.
 func FuzzCompile(f *testing.F) {
-	for i, source := range exampleSources(f) {
-		f.Add(source, uint8(i))
+	sources := exampleSources(f)
+	for _, pattern := range []string{"../*/testdata/*.txtar", "../*/testdata/*/*.txtar"} {
+		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			archive, err := txtar.ParseFile(path)
+			if err != nil {
+				f.Fatal(err)
+			}
+			sources = append(sources, string(archive.Files[0].Data))
+		}
 	}
-	f.Fuzz(func(t *testing.T, source string, seed uint8) { compilesOrIsRefused(t, source, int(seed)) })
+	for i := range sources {
+		f.Add(uint16(i), uint8(i), []byte{})
+	}
+	f.Fuzz(func(t *testing.T, which uint16, seed uint8, edits []byte) {
+		source := sources[int(which)%len(sources)]
+		for i, edit := range edits[:min(len(edits), 12)] {
+			mutant := mutate(rand.New(rand.NewPCG(uint64(edit), uint64(i)<<8|uint64(seed))), source)
+			if m, fault := parser.Parse(mutant); fault == nil && ir.Verify(m) == nil {
+				source = mutant
+			}
+		}
+		if compilesOrIsRefused(t, source, int(seed)); t.Failed() {
+			t.Log(source)
+		}
+	})
 }

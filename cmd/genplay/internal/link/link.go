@@ -7,10 +7,14 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/genplay-dev/genplay/core"
 )
+
+// maxBytes is the most that the page inflates.
+const maxBytes = 16 << 20
 
 // Session is what a link restores.
 type Session struct {
@@ -55,14 +59,21 @@ func OptionsOf(o core.Options) Options {
 
 // To returns the link that opens a session in the page at base. A fragment in base is replaced.
 func To(base string, session Session) (string, error) {
-	var deflated bytes.Buffer
+	var text, deflated bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(session); err != nil {
+		return "", err
+	}
+	if text.Len() > maxBytes {
+		return "", fmt.Errorf("a link holds at most %d MiB, and this one would hold %d bytes", maxBytes>>20, text.Len())
+	}
 	deflater, err := flate.NewWriter(&deflated, flate.BestCompression)
 	if err != nil {
 		return "", err
 	}
-	encoder := json.NewEncoder(deflater)
-	encoder.SetEscapeHTML(false)
-	if err := errors.Join(encoder.Encode(session), deflater.Close()); err != nil {
+	_, err = text.WriteTo(deflater)
+	if err := errors.Join(err, deflater.Close()); err != nil {
 		return "", err
 	}
 	page, _, _ := strings.Cut(base, "#")

@@ -14,7 +14,8 @@ ${body}
 }
 `;
 const store = (value: string) => `\nstore ${value}, ptr addrspace(1) %q`;
-const nest = (n: number, open: string, core: string, close: string) => open.repeat(n) + core + close.repeat(n);
+const nest = (n: number, open: string, core: string, close: string) =>
+  open.repeat(n) + core + close.repeat(n);
 const lookUp = (space: number, name = "@g") =>
   `%a = getelementptr i8, ptr addrspace(${space}) ${name}, i32 %x0
 %v = load volatile i8, ptr addrspace(${space}) %a${store("i8 %v")}`;
@@ -26,10 +27,12 @@ const integer = (bits: number, op: string) =>
   kernel(`%a = load i${bits}, ptr addrspace(1) %q
 %b = load i${bits}, ptr addrspace(1) %p
 %c = ${op} i${bits} %a, %b${store(`i${bits} %c`)}`);
-const buffer = (bytes: number) => `@g = addrspace(1) global [${bytes} x i8] zeroinitializer\n${kernel(lookUp(1))}`;
+const buffer = (bytes: number) =>
+  `@g = addrspace(1) global [${bytes} x i8] zeroinitializer\n${kernel(lookUp(1))}`;
 const local = (bytes: number) => `@g = addrspace(3) global [${bytes} x i8] undef\n${kernel(lookUp(3))}`;
 const privateArray = (bytes: number) => kernel(`%g = alloca [${bytes} x i8]\n${lookUp(0, "%g")}`);
-const deepType = (n: number) => `@g = addrspace(1) global ${nest(n, "[1 x ", "i8", "]")} zeroinitializer\n${kernel(lookUp(1))}`;
+const deepType = (n: number) =>
+  `@g = addrspace(1) global ${nest(n, "[1 x ", "i8", "]")} zeroinitializer\n${kernel(lookUp(1))}`;
 /** Each named type holds the one before it, some number of times. */
 const namedTypes = (n: number, times: number, core = "i8") =>
   `%t0 = type {${core}}\n${list(n, (i) => `%t${i + 1} = type {${list(times, () => `%t${i}`, ", ")}}`)}\n`;
@@ -50,15 +53,20 @@ const loops = (depth: number, trips: string) =>
   kernel(`br label %h0
 ${list(depth, (i) => `h${i}:\n%i${i} = phi i32 [0, %${i ? `h${i - 1}` : "entry"}], [%j${i}, %l${i}]\nbr label %h${i + 1}`)}
 h${depth}:\nstore volatile i32 %i0, ptr addrspace(1) %q\nbr label %l${depth - 1}
-${list(depth, (i) => `l${i}:\n%j${i} = add i32 %i${i}, 1\n%c${i} = icmp ult i32 %j${i}, ${trips}
-br i1 %c${i}, label %h${i}, label %${i ? `l${i - 1}` : "done"}`)}\ndone:`);
+${list(
+  depth,
+  (i) => `l${i}:\n%j${i} = add i32 %i${i}, 1\n%c${i} = icmp ult i32 %j${i}, ${trips}
+br i1 %c${i}, label %h${i}, label %${i ? `l${i - 1}` : "done"}`,
+)}\ndone:`);
 /** n tests in a row, each of which may branch to a place of its choice. */
 const branches = (n: number, to: (i: number) => string, more = "") =>
-  kernel(`br label %b0\n${list(
-    n,
-    (i) => `b${i}:\n%v${i} = load volatile i32, ptr addrspace(1) %q\n%c${i} = icmp eq i32 %v${i}, ${i}
+  kernel(
+    `br label %b0\n${list(
+      n,
+      (i) => `b${i}:\n%v${i} = load volatile i32, ptr addrspace(1) %q\n%c${i} = icmp eq i32 %v${i}, ${i}
 br i1 %c${i}, label %${to(i)}, label %b${i + 1}`,
-  )}\n${more}\nb${n}:`);
+    )}\n${more}\nb${n}:`,
+  );
 const side = (n: number, to: (i: number) => string) =>
   list(n, (i) => `s${i}:\nstore volatile i32 ${i}, ptr addrspace(1) %q\nbr label %${to(i)}`);
 const tuples = (n: number, item: (i: number) => string) =>
@@ -76,14 +84,37 @@ export const extremes: [name: string, source: () => string, refusal?: string][] 
   ["nesting past the limit", () => deepType(1e6), "nested over 100 deep"],
   ["nesting under the limit", () => deepType(98)],
   ["nested metadata", () => `!n = !{${nest(1e6, "!{", "", "}")}}`, "nested over 100 deep"],
-  ["nested expressions", () => kernel(store(`i32 ${nest(1e5, "add (i32 1, i32 ", "1", ")")}`)), "nested over 100 deep"],
+  [
+    "nested expressions",
+    () => kernel(store(`i32 ${nest(1e5, "add (i32 1, i32 ", "1", ")")}`)),
+    "nested over 100 deep",
+  ],
   ["a chain of named types", () => `${namedTypes(1e5, 1)}${copy("%t100000")}`, "deep"],
   ["types that double", () => `${namedTypes(90, 2)}${copy("%t90")}`, "?"],
-  ["empty types that double", () => `${namedTypes(90, 2, "")}@g = addrspace(1) global %t90 zeroinitializer\n${copy("%t90")}`],
-  ["a huge array of empty types", () => `@g = addrspace(1) global [2000000000 x {}] zeroinitializer\n${copy("[2000000000 x {}]")}`],
-  ["a chain of aliases", () => `@a0 = addrspace(1) global i8 0\n${list(1e5, (i) => `@a${i + 1} = alias i8, ptr addrspace(1) @a${i}`)}\n${kernel(lookUp(1, "@a100000"))}`, "deep"],
-  ["aliases that double", () => `@a0 = addrspace(1) global i8 0\n${list(30, (i) => `@a${i + 1} = alias i8, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @a${i}, i64 ptrtoint (ptr addrspace(1) @a${i} to i64))`)}\n${kernel(lookUp(1, "@a30"))}`],
-  ["a chain of variables", () => `@g0 = addrspace(1) global i64 0\n${list(2e4, (i) => `@g${i + 1} = internal addrspace(1) global ptr addrspace(1) @g${i}`)}\n${kernel(lookUp(1, "@g20000"))}`],
+  [
+    "empty types that double",
+    () => `${namedTypes(90, 2, "")}@g = addrspace(1) global %t90 zeroinitializer\n${copy("%t90")}`,
+  ],
+  [
+    "a huge array of empty types",
+    () => `@g = addrspace(1) global [2000000000 x {}] zeroinitializer\n${copy("[2000000000 x {}]")}`,
+  ],
+  [
+    "a chain of aliases",
+    () =>
+      `@a0 = addrspace(1) global i8 0\n${list(1e5, (i) => `@a${i + 1} = alias i8, ptr addrspace(1) @a${i}`)}\n${kernel(lookUp(1, "@a100000"))}`,
+    "deep",
+  ],
+  [
+    "aliases that double",
+    () =>
+      `@a0 = addrspace(1) global i8 0\n${list(30, (i) => `@a${i + 1} = alias i8, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @a${i}, i64 ptrtoint (ptr addrspace(1) @a${i} to i64))`)}\n${kernel(lookUp(1, "@a30"))}`,
+  ],
+  [
+    "a chain of variables",
+    () =>
+      `@g0 = addrspace(1) global i64 0\n${list(2e4, (i) => `@g${i + 1} = internal addrspace(1) global ptr addrspace(1) @g${i}`)}\n${kernel(lookUp(1, "@g20000"))}`,
+  ],
   ["an integer past the limit", () => integer(1025, "add"), "1 to 1024 bits"],
   ["the widest product", () => integer(1024, "mul")],
   ["the widest quotient", () => integer(1024, "sdiv")],
@@ -92,16 +123,32 @@ export const extremes: [name: string, source: () => string, refusal?: string][] 
   ["the longest vector", () => vector(4096)],
   ["the longest vector of quotients", () => vector(4096, "sdiv", "i64"), "?"],
   ["the longest vector of the widest products", () => vector(4096, "mul", "i1024"), "500000 instructions"],
-  ["splats past the limit", () => kernel("freeze <4096 x i8> splat (i8 1)\n".repeat(1100)), "splats have over"],
+  [
+    "splats past the limit",
+    () => kernel("freeze <4096 x i8> splat (i8 1)\n".repeat(1100)),
+    "splats have over",
+  ],
   ["a buffer past the limit", () => buffer((64 << 20) + 1), "?"],
   ["a buffer at the limit", () => buffer(64 << 20)],
   ["a buffer of exabytes", () => buffer(2 ** 62), "?"],
-  ["a buffer with its last byte set", () => `@g = addrspace(1) global {[67108863 x i8], i8} {[67108863 x i8] zeroinitializer, i8 1}\n${kernel(lookUp(1))}`],
+  [
+    "a buffer with its last byte set",
+    () =>
+      `@g = addrspace(1) global {[67108863 x i8], i8} {[67108863 x i8] zeroinitializer, i8 1}\n${kernel(lookUp(1))}`,
+  ],
   ["local memory past the limit", () => local(65537), "?"],
   ["local memory at the limit", () => local(65536)],
   ["private memory past the limit", () => privateArray(1 << 30), "?"],
   ["private memory under the limit", () => privateArray(250_000)],
-  ["arguments past the limit", () => kernel("", list(1e4, (i) => `, i64 %a${i}`, "")), "?"],
+  [
+    "arguments past the limit",
+    () =>
+      kernel(
+        "",
+        list(1e4, (i) => `, i64 %a${i}`, ""),
+      ),
+    "?",
+  ],
   ["a work-group past the limit", () => groupSize("i32 32, i32 32, i32 2"), "1024"],
   ["a work-group at the limit", () => groupSize("i32 32, i32 32, i32 1")],
   ["a huge array as a value", () => copy("[10000000 x i32]"), "?"],
@@ -114,26 +161,95 @@ export const extremes: [name: string, source: () => string, refusal?: string][] 
   ["a chain of real calls", () => calls(2000, 1, "noinline")],
   ["a chain of products", () => chain(2e4, (i) => `mul i32 %x${i}, %x${i >> 1}`)],
   ["a chain of sums", () => chain(2e4, (i) => `add i32 %x${i}, ${i % 2 ? "%n" : "%id"}`)],
-  ["a chain of masks", () => chain(2e4, (i) => `${["and", "or", "xor", "shl"][i % 4]} i32 %x${i}, %x${Math.max(0, i - 1)}`)],
-  ["a chain of addresses", () => kernel(`%a0 = addrspacecast ptr addrspace(1) %q to ptr addrspace(4)\n${list(2e4, (i) => `%a${i + 1} = getelementptr i8, ptr addrspace(4) %a${i}, i32 %x0`)}\nstore i8 0, ptr addrspace(4) %a20000`)],
-  ["a chain of insertions", () => kernel(`%a0 = load <4096 x i32>, ptr addrspace(1) %p\n${list(2e4, (i) => `%a${i + 1} = insertelement <4096 x i32> %a${i}, i32 %x0, i32 ${i % 4096}`)}${store("<4096 x i32> %a20000")}`), "?"],
-  ["many stores", () => kernel(list(1e4, (i) => `%a${i} = getelementptr i32, ptr addrspace(1) %q, i32 ${i * 7}\nstore i32 ${i}, ptr addrspace(1) %a${i}`))],
-  ["many variables", () => kernel(list(5e3, (i) => `%a${i} = alloca i32\nstore i32 %x${i}, ptr %a${i}\n%x${i + 1} = load i32, ptr %a${i}`) + store("i32 %x5000"))],
+  [
+    "a chain of masks",
+    () => chain(2e4, (i) => `${["and", "or", "xor", "shl"][i % 4]} i32 %x${i}, %x${Math.max(0, i - 1)}`),
+  ],
+  [
+    "a chain of addresses",
+    () =>
+      kernel(
+        `%a0 = addrspacecast ptr addrspace(1) %q to ptr addrspace(4)\n${list(2e4, (i) => `%a${i + 1} = getelementptr i8, ptr addrspace(4) %a${i}, i32 %x0`)}\nstore i8 0, ptr addrspace(4) %a20000`,
+      ),
+  ],
+  [
+    "a chain of insertions",
+    () =>
+      kernel(
+        `%a0 = load <4096 x i32>, ptr addrspace(1) %p\n${list(2e4, (i) => `%a${i + 1} = insertelement <4096 x i32> %a${i}, i32 %x0, i32 ${i % 4096}`)}${store("<4096 x i32> %a20000")}`,
+      ),
+    "?",
+  ],
+  [
+    "many stores",
+    () =>
+      kernel(
+        list(
+          1e4,
+          (i) =>
+            `%a${i} = getelementptr i32, ptr addrspace(1) %q, i32 ${i * 7}\nstore i32 ${i}, ptr addrspace(1) %a${i}`,
+        ),
+      ),
+  ],
+  [
+    "many variables",
+    () =>
+      kernel(
+        list(
+          5e3,
+          (i) => `%a${i} = alloca i32\nstore i32 %x${i}, ptr %a${i}\n%x${i + 1} = load i32, ptr %a${i}`,
+        ) + store("i32 %x5000"),
+      ),
+  ],
   ["spills past the limit", () => pressure(5000), "?"],
   ["spills under the limit", () => pressure(2000)],
   ["loops that could be unrolled", () => loops(12, "4")],
   ["a loop of two billion trips", () => loops(1, "2000000000")],
   ["deep loops", () => loops(500, "%x0")],
   ["many early exits", () => branches(2000, () => "b2000")],
-  ["many branches in a row", () => branches(2000, (i) => `s${i}`, side(2000, (i) => `b${i + 1}`))],
-  ["deep branches", () => branches(2000, (i) => `s${i}`, side(2000, (i) => (i ? `s${i - 1}` : "b2000")))],
+  [
+    "many branches in a row",
+    () =>
+      branches(
+        2000,
+        (i) => `s${i}`,
+        side(2000, (i) => `b${i + 1}`),
+      ),
+  ],
+  [
+    "deep branches",
+    () =>
+      branches(
+        2000,
+        (i) => `s${i}`,
+        side(2000, (i) => (i ? `s${i - 1}` : "b2000")),
+      ),
+  ],
   ["a tangle of branches", () => branches(500, (i) => `b${(i * 7919) % 500}`)],
-  ["a chain of empty blocks", () => kernel(`br label %b0\n${list(5e4, (i) => `b${i}:\nbr label %b${i + 1}`)}\nb50000:`)],
-  ["a large switch", () => kernel(`switch i32 %x0, label %done [${list(2000, (i) => `i32 ${i * 3}, label %s${i}`)}]\n${side(2000, () => "done")}\ndone:`)],
+  [
+    "a chain of empty blocks",
+    () => kernel(`br label %b0\n${list(5e4, (i) => `b${i}:\nbr label %b${i + 1}`)}\nb50000:`),
+  ],
+  [
+    "a large switch",
+    () =>
+      kernel(
+        `switch i32 %x0, label %done [${list(2000, (i) => `i32 ${i * 3}, label %s${i}`)}]\n${side(2000, () => "done")}\ndone:`,
+      ),
+  ],
   ["many kernels", () => list(1000, (i) => kernel(store("i32 1")).replace("@k", `@k${i}`))],
   ["a long cycle of metadata", () => tuples(1e5, (i) => `!${i}`)],
   ["metadata that doubles", () => tuples(200, (i) => `!${i}, !${i}`)],
-  ["metadata values past the limit", () => `${kernel("")}!IGCMetadata = !{!0}\n!0 = !{!"ModuleMD"${", !1".repeat(3000)}}\n!1 = !{!"m_OptsToDisable"${", !2".repeat(3000)}}\n!2 = !{!"m_OptsToDisableSet[0]", !"licm"}`, "over 4194304 values"],
-  ["a cycle of debug scopes", () => `${kernel(`${store("i32 1")}, !dbg !0`)}!0 = !DILocation(line: 1, scope: !1, inlinedAt: !0)\n!1 = !DILexicalBlock(scope: !1)`],
+  [
+    "metadata values past the limit",
+    () =>
+      `${kernel("")}!IGCMetadata = !{!0}\n!0 = !{!"ModuleMD"${", !1".repeat(3000)}}\n!1 = !{!"m_OptsToDisable"${", !2".repeat(3000)}}\n!2 = !{!"m_OptsToDisableSet[0]", !"licm"}`,
+    "over 4194304 values",
+  ],
+  [
+    "a cycle of debug scopes",
+    () =>
+      `${kernel(`${store("i32 1")}, !dbg !0`)}!0 = !DILocation(line: 1, scope: !1, inlinedAt: !0)\n!1 = !DILexicalBlock(scope: !1)`,
+  ],
   ["a long name", () => kernel("").replace("@k", `@${"k".repeat(1e6)}`)],
 ];

@@ -117,6 +117,9 @@ func (in *Inst) SrcSpan(t *target.Target, s int) Span {
 		size = in.systolicSourceBytes(s)
 	case in.IsMacro():
 		size = n * o.Type.Size()
+	case in.Op == Pln:
+		// It reads more than its regions show: a plane's four floats, and two weights for each channel.
+		size = choose(s == 0, 4, 2*n) * o.Type.Size()
 	default:
 		size = o.SrcOffset(n-1) + o.Type.Size()
 	}

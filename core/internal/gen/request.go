@@ -28,7 +28,7 @@ type Request struct {
 	Atomic      AtomicOp
 	// Return asks for an atomic's old value, or for a reply when a fence is done.
 	Return bool
-	// Offset is the position of a scratch block in bytes, a multiple of 32.
+	// Offset is the position of a scratch block in bytes, a multiple of 32, or a URB message's first slot.
 	Offset int
 	// PerDword masks each dword of a scratch block by its own channel.
 	PerDword bool
@@ -45,16 +45,25 @@ type Request struct {
 	// Caching is an LSC message's cache policy, which changes no result.
 	Caching uint8
 
-	// Header says that an image message's payload starts with a header.
+	// Header says that an image or render-target message's payload starts with a header.
 	Header bool
 	// Coordinates counts the values that each lane of an image message gives.
 	Coordinates int
-	// UpperLanes applies a typed message to the second half of a group of lanes twice its width.
+	// UpperLanes applies a typed or render-target message to the second half of a group of lanes twice its width.
 	UpperLanes bool
 	Sampler    uint8
 	Sample     SampleOp
 	// HalfReturn makes the sampler reply with 16-bit values.
 	HalfReturn bool
+
+	// SlotOffsets and Masked say that a URB message's handles are followed by a register of slots
+	// to add to Offset, and by one of masks.
+	SlotOffsets, Masked bool
+	// LastTarget marks the last write of these pixels, and Replicated gives them all one colour.
+	LastTarget, Replicated bool
+	// On Xe, these stand in for the header of a render-target write.
+	BlendIndex              uint8
+	SourceAlpha, NullTarget bool
 }
 
 // RequestKind is a family of messages.
@@ -87,6 +96,13 @@ const (
 	MsgSample
 	// MsgSamplerFlush empties the sampler's cache, and replies when that is done.
 	MsgSamplerFlush
+	// MsgURB moves Count dwords of a URB entry for each of [URBLanes]: Write, Lanes, Offset, Count,
+	// SlotOffsets, Masked.
+	MsgURB
+	// MsgRenderTarget writes pixels, with Count registers of data after any header: Write, Surface,
+	// Lanes, Count, Header, UpperLanes, LastTarget, Replicated, BlendIndex, SourceAlpha, NullTarget.
+	// Without a header, the data is the first payload.
+	MsgRenderTarget
 	// MsgLSC loads or stores: Write, A64, Local, Addressing, Surface, Lanes, ElemBytes, Caching,
 	// Transposed, and either Count or Components. A byte or word that is not transposed takes a dword.
 	MsgLSC
@@ -121,7 +137,9 @@ type SampleOp uint8
 // The sampler's operations, by their hardware numbers.
 const (
 	SampleImplicit SampleOp = 0  // u, v, r
+	SampleBias     SampleOp = 1  // bias, u, v, r
 	SampleLevel    SampleOp = 2  // lod, u, v, r
+	SampleGradient SampleOp = 4  // u, du/dx, du/dy, v, dv/dx, dv/dy, r, dr/dx, dr/dy
 	SampleLoad     SampleOp = 7  // u, v, lod, r
 	SampleSize     SampleOp = 10 // lod
 	SampleInfo     SampleOp = 11
@@ -223,6 +241,10 @@ func (r Request) Message(t *target.Target) Message {
 		m = Message{Unit: UnitSampler, Desc: samplerFlushDesc}
 	case MsgSample:
 		m = r.samplerMessage(t)
+	case MsgURB:
+		m = r.urbMessage()
+	case MsgRenderTarget:
+		m = r.targetMessage()
 	case MsgLSC, MsgLSCAtomic, MsgLSCFence:
 		m = r.lscMessage()
 	default:
@@ -253,6 +275,10 @@ func (r Request) Lengths(t *target.Target) (address, data, reply int) {
 		return address, r.Atomic.Operands() * component, choose(r.Return, component, 0)
 	case MsgSample:
 		return header + r.Coordinates*component, 0, r.Count * registers(r.Lanes*choose(r.HalfReturn, 2, 4))
+	case MsgRenderTarget:
+		return choose(r.Header, TargetHeaderRegisters, r.Count), choose(r.Header, r.Count, 0), 0
+	case MsgURB:
+		address, moved = r.urbAddressRegisters(), r.Count
 	case MsgTyped:
 		address = header + r.Coordinates*component
 	case MsgBlock:
@@ -295,6 +321,10 @@ func (in *Inst) Request(t *target.Target) (Request, error) {
 		}
 	case UnitSampler:
 		r = samplerRequest(t, m)
+	case UnitURB:
+		r = urbRequest(m)
+	case UnitRenderCache:
+		r = targetRequest(m)
 	case UnitDC0, UnitDC1, UnitConstantCache:
 		r = dataPortRequest(t, m)
 	case UnitTGM:

@@ -63,6 +63,20 @@ func TestRequestsMatchKnownDescriptors(t *testing.T) {
 		}, Message{Unit: UnitUGM, Desc: 0x6228E500, ExDesc: 0xFF000000}, "block load 32 dwords, stateless"},
 		{pvc, Request{Kind: MsgLSCAtomic, Local: true, Lanes: 32, ElemBytes: 4, Atomic: AtomicCompareExchange, Return: true},
 			Message{Unit: UnitSLM, Desc: 0x04200512, Src1Len: 4}, "atomic compare-exchange with return, SIMD32, SLM"},
+		{tgl, Request{Kind: MsgSample, Sample: SampleBias, Surface: 1, Sampler: 2, Lanes: 16, Coordinates: 3, Count: 4},
+			Message{Unit: UnitSampler, Desc: 0x0C841201}, "sample with a bias, SIMD16, BTI 1"},
+		{tgl, Request{Kind: MsgURB, Write: true, Lanes: 8, Offset: 1, Count: 8},
+			Message{Unit: UnitURB, Desc: 0x02080017, Src1Len: 8}, "URB write 8 dwords at slot 1, SIMD8"},
+		{dg2, Request{Kind: MsgURB, Write: true, Lanes: 8, Offset: 2, Count: 3, SlotOffsets: true, Masked: true},
+			Message{Unit: UnitURB, Desc: 0x060A8027, Src1Len: 3}, "URB write 3 dwords at slot 2 plus offsets, masked, SIMD8"},
+		{tgl, Request{Kind: MsgURB, Lanes: 8, Offset: 4, Count: 3},
+			Message{Unit: UnitURB, Desc: 0x02380048}, "URB read 3 dwords at slot 4, SIMD8"},
+		{tgl, Request{Kind: MsgRenderTarget, Write: true, Lanes: 16, Count: 8, LastTarget: true, UpperLanes: true},
+			Message{Unit: UnitRenderCache, Desc: 0x10031800}, "last render target write, upper half, SIMD16, BTI 0"},
+		{tgl, Request{Kind: MsgRenderTarget, Write: true, Surface: 1, Lanes: 8, Count: 4, BlendIndex: 1},
+			Message{Unit: UnitRenderCache, Desc: 0x08030401, ExDesc: 0x1000}, "render target write, SIMD8, BTI 1"},
+		{target.SKL, Request{Kind: MsgRenderTarget, Write: true, Surface: 1, Lanes: 8, Count: 4, LastTarget: true, Header: true},
+			Message{Unit: UnitRenderCache, Desc: 0x040B1401, Src1Len: 4}, "last render target write, SIMD8, BTI 1"},
 		{tgl, Request{Kind: MsgSamplerFlush}, Message{Unit: UnitSampler, Desc: 0x021FF000}, "flush the sampler's cache"},
 		{dg2, Request{Kind: MsgLSCFence, Typed: true, Scope: 2, Flush: 1}, Message{Unit: UnitTGM, Desc: 0x0210151F}, "memory fence"},
 		{dg2, Request{Kind: MsgLSCFence, Local: true}, Message{Unit: UnitSLM, Desc: 0x0210011F}, "SLM fence"},
@@ -93,5 +107,15 @@ func TestUnknownMessagesAreErrors(t *testing.T) {
 		if _, err := in.Request(target.TGLLP); !errors.Is(err, ErrUnknownMessage) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestTexelOffsetsAreSignedNibbles(t *testing.T) {
+	offsets := [3]int32{-8, 7, -1}
+	if got := PackTexelOffsets(offsets); got != 0x87F {
+		t.Errorf("packed as %#x", got)
+	}
+	if got := TexelOffsets(0xF87F); got != offsets {
+		t.Errorf("unpacked as %v", got)
 	}
 }

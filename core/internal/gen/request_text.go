@@ -46,6 +46,12 @@ func (r Request) appendAction(b []byte) []byte {
 		return append(b, "signal barrier"...)
 	case MsgEndThread:
 		return append(b, "end of thread"...)
+	case MsgURB:
+		b = appendInt(append(appendQuantity(appendAll(b, "URB ", verb), r.Count, "dword"), " at slot "...), r.Offset)
+		return appendAll(b, choose(r.SlotOffsets, " plus offsets", ""), choose(r.Masked, ", masked", ""))
+	case MsgRenderTarget:
+		return appendAll(b, choose(r.LastTarget, "last ", ""), choose(r.NullTarget, "null ", ""), "render target write",
+			choose(r.Replicated, " of one colour", ""), choose(r.UpperLanes, ", upper half", ""))
 	case MsgSample:
 		if name := sampleNames[r.Sample&0x1F]; name != "" {
 			return append(b, name...)
@@ -63,6 +69,7 @@ var (
 	elementNames = [...]string{1: "byte", 2: "word", 4: "dword", 8: "qword"}
 	sampleNames  = [32]string{
 		SampleImplicit: "sample", SampleLevel: "sample at a level", SampleLoad: "load pixel at a level",
+		SampleBias: "sample with a bias", SampleGradient: "sample with gradients",
 		SampleSize: "image size", SampleInfo: "sample info", SampleZero: "sample level 0", SampleLoadZero: "load pixel",
 	}
 )
@@ -70,7 +77,7 @@ var (
 func (r Request) appendPlace(b []byte) []byte {
 	lsc := r.Kind == MsgLSC || r.Kind == MsgLSCAtomic
 	switch r.Kind {
-	case MsgScratch, MsgFence, MsgLSCFence, MsgBarrier, MsgEndThread, MsgSamplerFlush:
+	case MsgScratch, MsgFence, MsgLSCFence, MsgBarrier, MsgEndThread, MsgSamplerFlush, MsgURB:
 		return b
 	}
 	switch {

@@ -46,6 +46,7 @@ const (
 	RuleSubDword
 	RuleGen9Ternary
 	RuleXeTernary
+	RulePlane
 	RuleSystolic
 	RuleMath
 	RuleMacro
@@ -134,6 +135,7 @@ var rules = [ruleCount]struct {
 		ternaryALU, subject.xeTernaryFits,
 		"Xe's three-source operands are direct, with one 16-bit immediate at most, no qwords, no byte destination, and a word last in integer mad",
 	},
+	RulePlane:       {binaryALU, subject.planeFits, "pln has 8 or 16 channels of f, a scalar plane at 16 bytes, and weights that start a register"},
 	RuleSystolic:    {systolicALU, subject.systolicFits, "dpas runs 8 deep at the native width, on matrices that start a register, and sums small integers as dwords or one narrow float type as f"},
 	RuleMath:        {binaryALU, subject.mathFits, "math takes general registers, scalar or spaced and placed as the destination, of f or hf or, to divide, of one dword type"},
 	RuleMacro:       {macroALU, subject.macroFits, "madm, invm and rsqtm take general registers or accumulators, all f or all df, and Gen9's madm more than one channel"},

@@ -49,7 +49,7 @@ func (s subject) anySpan(is func(*Operand, Span) bool) bool {
 }
 
 func (s subject) spansTwoRegisters() bool {
-	return !s.anySpan(func(o *Operand, span Span) bool {
+	return s.Op == Pln || !s.anySpan(func(o *Operand, span Span) bool {
 		first, last := span.Registers(s.t)
 		return o.File == GRF && last-first > 1
 	})

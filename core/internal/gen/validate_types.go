@@ -278,3 +278,9 @@ func (s subject) tokenFits() bool {
 	tokens := s.t.Tokens()
 	return s.SWSB.Use == TokenNone || int(s.SWSB.Token) < tokens && (s.SWSB.Use != TokenSet || s.UsesToken(s.t))
 }
+
+func (s subject) planeFits() bool {
+	plane, weights := &s.Src[0], &s.Src[1]
+	return s.Op != Pln || (s.n() == 8 || s.n() == 16) && !s.anyOperand(func(o *Operand) bool { return o.Type != F }) &&
+		plane.File == GRF && plane.Region == Scalar && plane.Offset%16 == 0 && weights.File == GRF && weights.Offset == 0
+}

@@ -42,8 +42,10 @@ type Diagnostic struct {
 
 func newResult(unit *pipeline.Unit, fault *diag.Error) *Result {
 	r := &Result{Diagnostics: []Diagnostic{}, unit: unit}
-	if warning := unit.Warning(); warning != nil && fault == nil {
-		r.add(Warning, warning.Pos, warning.Message, warning.Note)
+	if fault == nil {
+		for _, warning := range unit.Warnings() {
+			r.add(Warning, warning.Pos, warning.Message, warning.Note)
+		}
 	}
 	r.addFault(fault)
 	return r

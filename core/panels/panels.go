@@ -137,7 +137,7 @@ func respond(r request) response {
 		}
 	}
 	diagnostics := []core.Diagnostic{}
-	if warning := unit.Warning(); warning != nil {
+	for _, warning := range unit.Warnings() {
 		diagnostics = append(diagnostics, diagnostic(core.Warning, warning))
 	}
 	return response{Diagnostics: diagnostics, Output: out, Download: downloadFor(r)}

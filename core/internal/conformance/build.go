@@ -3,8 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/corpus"
 	"github.com/genplay-dev/genplay/core/internal/diag"
@@ -83,26 +83,13 @@ func (c compiler) compile(source corpus.Source, t *target.Target) ([]byte, error
 	return zebin.Write(p), nil
 }
 
-// gaps lists what genplay may refuse to compile. Any other error is a failure.
-var gaps = []struct {
-	message *regexp.Regexp
-	reason  string
-}{
-	{regexp.MustCompile(`has no 64-bit floating point`), "no double"},
-	{regexp.MustCompile(`has no images`), "no images"},
-}
-
 // buildVerdict judges a program that did not compile.
 func buildVerdict(err error) verdict {
 	if refusal, refused := errors.AsType[*corpus.Refusal](err); refused {
 		return verdict{status: unsupported, reason: "refused by " + refusal.Tool, detail: refusal.Output}
 	}
-	if fault, ok := errors.AsType[*diag.Error](err); ok {
-		for _, gap := range gaps {
-			if gap.message.MatchString(fault.Message) {
-				return verdict{status: unsupported, reason: gap.reason, detail: fault.Message}
-			}
-		}
+	if fault, ok := errors.AsType[*diag.Error](err); ok && strings.Contains(fault.Message, "has no 64-bit floating point") {
+		return verdict{status: unsupported, reason: "no double", detail: fault.Message}
 	}
 	return failure(err)
 }

@@ -26,7 +26,7 @@ func TestSamplePasses(t *testing.T) {
 	if anyFailed := report(&text, jobs, true); anyFailed || strings.Count(text.String(), "\n|") != 2+len(rows()) {
 		t.Error(text.String())
 	}
-	if regexp.MustCompile(`\| 0 \| \d+ \| \d+ \|`).MatchString(text.String()) {
+	if regexp.MustCompile(`\| 0 \| \d+ \| \d+ \| \d+ \|`).MatchString(text.String()) {
 		t.Errorf("a row has nothing that passed:\n%s", &text)
 	}
 }

@@ -19,7 +19,7 @@ import (
 func main() {
 	only := flag.String("only", "", "run the rows whose `pattern` matches, such as 'piglit tgllp ocloc'")
 	files := flag.String("files", "", "run the files whose path the `pattern` matches")
-	verbose := flag.Bool("v", false, "also list what is unsupported or disputed")
+	verbose := flag.Bool("v", false, "also list what is mended, unsupported or disputed")
 	flag.Parse()
 	failed, err := run(*only, *files, *verbose)
 	if err != nil {

@@ -16,16 +16,34 @@ func runPiglit(r row, path string) (verdicts []verdict) {
 	p, whole := buildPiglit(r, f)
 	for _, c := range f.Cases {
 		v, name := whole, f.Name+": "+c.Name
-		dispute := applyErrata(name, c, r.compiler)
 		if p != nil {
 			v = runCase(p, c)
 		}
-		if v.name = name; v.status == failed && dispute != "" {
-			v.status, v.reason = disputed, dispute+":"
+		if e := findErratum(name, r.compiler); e != nil && v.status == failed {
+			v = excuse(e, v, r, f, p, c)
 		}
+		v.name = name
 		verdicts = append(verdicts, v)
 	}
 	return verdicts
+}
+
+// excuse judges again a case that p failed and that has an erratum. The test is blamed only if
+// Intel's binary fails it too, and p passes it once it is mended.
+func excuse(e *erratum, first verdict, r row, f *piglit.File, p *program.Program, c *piglit.Case) verdict {
+	if e.mend == nil {
+		return verdict{status: disputed, reason: e.why + ":", detail: first.detail}
+	}
+	r.compiler = ocloc
+	if intel, _ := buildPiglit(r, f); p == nil || intel == nil || runCase(intel, c).status != failed {
+		return first
+	}
+	e.mend(c)
+	v := runCase(p, c)
+	if v.status == passed {
+		v = verdict{status: mended, reason: e.why + ":", detail: first.detail}
+	}
+	return v
 }
 
 // buildPiglit returns a file's program, or else the verdict on all its cases.
@@ -33,8 +51,6 @@ func buildPiglit(r row, f *piglit.File) (*program.Program, verdict) {
 	switch {
 	case f.ForOtherDevice:
 		return nil, verdict{status: unsupported, reason: "AMD's assembly"}
-	case f.NeedsImages && !r.target.HasImages:
-		return nil, verdict{status: unsupported, reason: "no images"}
 	case slices.Contains(f.Extensions, "cl_khr_fp64") && !r.target.HasDouble:
 		return nil, verdict{status: unsupported, reason: "no double"}
 	}

@@ -20,20 +20,24 @@ type status uint8
 
 const (
 	passed status = iota
+	// mended passes once a fault of the test is put right. As it is written, Intel's binary fails it too.
+	mended
 	unsupported
 	// disputed is a wrong result for which there is evidence that the code under test is not to blame.
 	disputed
 	failed
 )
 
-func (s status) String() string { return [...]string{"passed", "unsupported", "disputed", "FAILED"}[s] }
+func (s status) String() string {
+	return [...]string{"passed", "mended", "unsupported", "disputed", "FAILED"}[s]
+}
 
 func failure(err error) verdict { return verdict{status: failed, detail: err.Error()} }
 
 // report lists the failures and prints a Markdown table. It returns whether anything failed.
 func report(w io.Writer, jobs []*job, verbose bool) (anyFailed bool) {
 	var table strings.Builder
-	table.WriteString("| Suite | Target | Compiler | Passed | Failed | Disputed | Unsupported |\n|---|---|---|--:|--:|--:|---|\n")
+	table.WriteString("| Suite | Target | Compiler | Passed | Mended | Failed | Disputed | Unsupported |\n|---|---|---|--:|--:|--:|--:|---|\n")
 	for len(jobs) > 0 {
 		r := jobs[0].row
 		var counts [failed + 1]int
@@ -52,8 +56,8 @@ func report(w io.Writer, jobs []*job, verbose bool) (anyFailed bool) {
 		for _, reason := range slices.Sorted(maps.Keys(reasons)) {
 			parts = append(parts, fmt.Sprintf("%d %s", reasons[reason], reason))
 		}
-		fmt.Fprintf(&table, "| %s | %s | %s | %d | %d | %d | %s |\n", r.suite.name, r.target.Name, r.compiler,
-			counts[passed], counts[failed], counts[disputed], strings.Join(parts, ", "))
+		fmt.Fprintf(&table, "| %s | %s | %s | %d | %d | %d | %d | %s |\n", r.suite.name, r.target.Name, r.compiler,
+			counts[passed], counts[mended], counts[failed], counts[disputed], strings.Join(parts, ", "))
 		anyFailed = anyFailed || counts[failed] > 0
 	}
 	fmt.Fprint(w, "\n", table.String())

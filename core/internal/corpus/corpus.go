@@ -117,6 +117,8 @@ func command(dir, tool string, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(tool, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
+	// Without this, Intel's compiler silently leaves out every read of an image on pvc.
+	cmd.Env = append(cmd.Environ(), "IGC_EnableSamplerSupport=1")
 	err := cmd.Run()
 	if _, failed := errors.AsType[*exec.ExitError](err); failed {
 		return nil, &Refusal{tool, fmt.Sprintf("%v\n%s%s", err, &stderr, &stdout)}

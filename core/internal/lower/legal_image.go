@@ -24,9 +24,6 @@ func (c legality) imageCheck(f *ir.Func) func(*ir.Value) *diag.Error {
 		if !v.UsesImage() && sampler == nil {
 			return nil
 		}
-		if !c.HasImages {
-			return illegal("%s has no images or samplers", c.Name).WithNote("compile for another GPU, or keep the pixels in a buffer")
-		}
 		const reason = "a message holds its table index as a constant, so it cannot come from memory or from arithmetic"
 		if sampler != nil && !described(sampler).IsSampler {
 			if _, isInline := images.InlineSampler(sampler.Imm); !isInline || sampler.Op != ir.OpConst || !v.UsesImage() {

@@ -21,9 +21,9 @@ type File struct {
 	Source corpus.Source
 	// Extensions lists the OpenCL extensions that the program needs.
 	Extensions []string
-	// NeedsImages, NeedsOpenCL2 and ForOtherDevice repeat the file's other conditions.
-	NeedsImages, NeedsOpenCL2, ForOtherDevice bool
-	Cases                                     []*Case
+	// NeedsOpenCL2 and ForOtherDevice repeat the file's other conditions.
+	NeedsOpenCL2, ForOtherDevice bool
+	Cases                        []*Case
 }
 
 // Case is one launch and what it should leave.
@@ -63,7 +63,6 @@ func Read(path string) (*File, error) {
 		Name:           filepath.Base(source.Dir) + "/" + filepath.Base(path),
 		Source:         corpus.Source{Text: source.Text, Options: strings.Fields(config["build_options"])},
 		Extensions:     strings.Fields(config["require_device_extensions"]),
-		NeedsImages:    config["need_image_support"] == "true",
 		NeedsOpenCL2:   config["clc_version_min"] == "20",
 		ForOtherDevice: config["device_regex"] != "",
 	}

@@ -183,8 +183,13 @@ func Names() (names []string) {
 	return names
 }
 
-// Warning says why a module that compiles has no code, if that is likely to be a surprise.
-func (u *Unit) Warning() *diag.Error {
+// Warnings lists what is likely to be a surprise about a module that compiles.
+func (u *Unit) Warnings() []*diag.Error {
+	return slices.DeleteFunc([]*diag.Error{u.NoKernel(), u.imageWarning}, func(e *diag.Error) bool { return e == nil })
+}
+
+// NoKernel says how to mark a kernel, if the module has functions and none is one.
+func (u *Unit) NoKernel() *diag.Error {
 	if len(u.KernelNames) > 0 || !u.firstFunction.Known() {
 		return nil
 	}

@@ -19,7 +19,7 @@ import (
 var wholeCorpus = flag.Bool("whole-corpus", false, "compile every outside kernel in every way, not a sample")
 
 // lacking matches the errors for what a GPU does not have.
-var lacking = regexp.MustCompile(`has no 64-bit floating point|has no images`)
+var lacking = regexp.MustCompile(`has no 64-bit floating point`)
 
 // At -O0 clang leaves out the body of a C99 inline function, unless it is told to follow the older rule.
 var frontEnds = [][]string{

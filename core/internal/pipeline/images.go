@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/lower/memory"
 	"github.com/genplay-dev/genplay/core/internal/opt"
@@ -14,15 +15,24 @@ var bindImages = &Pass{
 			opt.SROA(f)
 		}
 		memory.BindImages(f)
+		if u.Target.OffersImages || u.imageWarning != nil {
+			return
+		}
+		if use := firstImageUse(f); use != nil {
+			u.imageWarning = diag.Errorf(use.Pos, "no driver offers images on %s, so only the simulator can run this", u.Target.Name).
+				WithNote("the messages are those that Intel's compiler makes with its flag EnableSamplerSupport")
+		}
 	},
 }
 
 // usesImages reports whether f must be inlined: only a kernel knows where its images are bound.
-func usesImages(f *ir.Func) bool {
+func usesImages(f *ir.Func) bool { return firstImageUse(f) != nil }
+
+func firstImageUse(f *ir.Func) *ir.Value {
 	for v := range f.Instructions {
 		if v.UsesImage() {
-			return true
+			return v
 		}
 	}
-	return false
+	return nil
 }

@@ -137,9 +137,6 @@ func TestImagesAgreeWithTheInterpreterAndWithIntelsCompiler(t *testing.T) {
 		}
 	}
 	for g, gpu := range target.All {
-		if !gpu.HasImages {
-			continue
-		}
 		t.Run(gpu.Name+"/ocloc", func(t *testing.T) { agrees(t, must(reader.Read(must(source.Ocloc(gpu))))) })
 		for w, simd := range gpu.Widths {
 			frontEnd := frontEnds[(g+w)%len(frontEnds)]
@@ -261,7 +258,6 @@ func TestImagesAndPrintfThatCannotBeCompiledGetLocatedErrors(t *testing.T) {
 		gpu          *target.Target
 		source, want string
 	}{
-		{target.PVC, spellImages(pointer, pointer, clangRead), "6: pvc has no images or samplers"},
 		{target.SKL, spellImages(pointer, pointer, instead("%image")), "7: this image cannot be traced to an image argument"},
 		{target.SKL, spellImages(pointer, pointer, instead("%s")), "7: this sampler is neither a constant nor a sampler argument"},
 		{target.SKL, spellImages(`target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)`, pointer, clangRead), "6: argument 0 is an image2d_t, and is used here as an image1d_t"},

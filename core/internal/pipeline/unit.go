@@ -52,6 +52,7 @@ type Unit struct {
 	Kernels     []*Kernel
 
 	firstFunction diag.Pos
+	imageWarning  *diag.Error
 	// step and at say what the compiler is working on, for an internal error.
 	step string
 	at   diag.Pos

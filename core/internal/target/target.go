@@ -58,7 +58,8 @@ type Target struct {
 	HasLSC bool
 	// OrdersLocalMemory says that shared local memory needs no fence.
 	OrdersLocalMemory bool
-	HasImages         bool
+	// OffersImages says that the driver has images. If not, the messages are encoded all the same.
+	OffersImages bool
 	// SamplerNeedsHeader says that a thread can be preempted only if its sampler messages have headers.
 	SamplerNeedsHeader bool
 	// HasSampleZero says that one message samples level 0 without being told the level.
@@ -101,7 +102,7 @@ var (
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasInt64: true, HasDouble: true, HasDwordMultiply: true, HasIntegerDivide: true, HasFloatDivide: true,
 		OrdersLocalMemory: true, BarrierIDMask: 0x8F000000,
-		HasImages: true, SamplerNeedsHeader: true, HasSampleZero: true, ImageFenceFlush: 0x10,
+		OffersImages: true, SamplerNeedsHeader: true, HasSampleZero: true, ImageFenceFlush: 0x10,
 	}
 	TGLLP = &Target{
 		Name: "tgllp", Title: "Tiger Lake (Xe-LP)", Platform: "12p1", Device: "tgllp", ProductFamily: 29, CoreFamily: 18, Encoding: XeLP,
@@ -109,14 +110,14 @@ var (
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasIntegerDivide: true, HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLocalBlocks: true,
 		BarrierIDMask: 0x7F000000,
-		HasImages:     true, HasSampleZero: true, ImageFenceFlush: 1,
+		OffersImages:  true, HasSampleZero: true, ImageFenceFlush: 1,
 	}
 	DG2 = &Target{
 		Name: "dg2", Title: "Arc (Xe-HPG)", Platform: "12p71", Device: "acm-g10", ProductFamily: 1270, CoreFamily: 0xC07, Encoding: XeHPG,
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 256 << 10,
 		HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLSC: true,
-		HasTernaryIntegers: true, HasMatrixUnit: true, HasLocalBlocks: true, HasLargeGRF: true, HasImages: true,
+		HasTernaryIntegers: true, HasMatrixUnit: true, HasLocalBlocks: true, HasLargeGRF: true, OffersImages: true,
 	}
 	PVC = &Target{
 		Name: "pvc", Title: "Data Center Max (Xe-HPC)", Platform: "12p72", Device: "pvc", ProductFamily: 1271, CoreFamily: 0xC08, Encoding: XeHPC,
@@ -124,6 +125,7 @@ var (
 		LocalBytes: 128 << 10, ScratchBytes: 256 << 10,
 		HasDouble: true, HasRotate: true, HasScoreboard: true, HasLSC: true,
 		HasTernaryIntegers: true, HasMatrixUnit: true, HasLocalBlocks: true, HasLargeGRF: true, HasLocalCmpXchg64: true,
+		HasSampleZero: true,
 	}
 )
 

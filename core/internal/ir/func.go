@@ -9,7 +9,7 @@ type Func struct {
 	Type    *Type
 	Params  []*Value
 	Linkage Linkage
-	// Kernel says that the calling convention is spir_kernel.
+	// Kernel says that the calling convention is spir_kernel, or that f is a graphics shader.
 	Kernel bool
 	// Library marks a built-in. Its instructions have no positions until inlining gives them the call's.
 	Library bool
@@ -80,6 +80,15 @@ const StackCallAttr = "visaStackCall"
 // UsesStack reports whether f has StackCallAttr.
 func (f *Func) UsesStack() bool {
 	_, marked := f.Attrs.Get(StackCallAttr)
+	return marked
+}
+
+// StageAttr marks the entry point of a graphics shader, and names its stage.
+const StageAttr = "genplay-stage"
+
+// IsShader reports whether f has StageAttr.
+func (f *Func) IsShader() bool {
+	_, marked := f.Attrs.Get(StageAttr)
 	return marked
 }
 

@@ -270,6 +270,45 @@ const (
 	BlockStore // the same, then the data
 	MatrixMad  // sum, left, right, then the fields of MatrixShape
 
+	// Graphics, as IGC's dialect has it. Package graphics gives the operands their meanings.
+
+	InputComponent // 4*attribute + component, interpolation mode
+	InputAttribute // attribute, interpolation mode
+	SystemValue    // usage
+	RuntimeValue   // dword index
+	Output         // x, y, z, w, type, index, mask
+	URBRead        // vertex, slot
+	URBReadOutput  // slot
+	URBWrite       // slot, mask, eight dwords
+	RTWrite        // see graphics.WriteSourceAlpha
+	Discard        // condition
+	GradientX
+	GradientY
+	GradientXFine
+	GradientYFine
+	Interpolate          // 4*attribute + component, barycentrics
+	PullCentroidBarys    // perspective
+	PullSampleIndexBarys // sample, perspective
+	PullSnappedBarys     // x and y in sixteenths of a pixel, perspective
+	Sample               // u, v, r, array index, least LOD, texture, sampler, offsets
+	SampleBias           // bias, then as Sample
+	SampleLOD            // LOD, u, v, r, array index, texture, sampler, offsets
+	TexelFetch           // x, y, z, LOD, texture, offsets
+	RawLoad              // buffer, byte offset, alignment, volatile
+	RawStore             // buffer, byte offset, value, alignment, volatile
+	HullInput            // vertex, attribute
+	ControlPointInput    // control point, attribute
+	GeometryInput        // vertex, attribute
+	PatchConstantInput   // attribute
+	ControlPointID
+	ControlPointOutput  // x, y, z, w, attribute, control point, mask
+	PatchConstantOutput // x, y, z, w, attribute, mask
+	TessFactorsOutput   // dwords 2 to 7 of the patch's header
+	GeometryOutput      // x, y, z, w, type, index, vertex number, mask
+	EndPrimitive        // the vertices so far
+	SetStream           // stream, the number of the vertex that goes to it
+	CutHeader           // sixteen words of cut bits, the count of vertices
+
 	// NumIntrinsics is one past the last intrinsic.
 	NumIntrinsics
 )

@@ -7,13 +7,19 @@ type IntrinsicInfo struct {
 	// Signature is the result, then the operands in brackets, a letter each. A capital stands for one
 	// overloaded type, and adds a suffix to the name where it first appears: F is a float and I and J
 	// are integers, or vectors of them; P and Q are pointers; T and U are anything. The small letters are
-	// v void, b i1, c i8, s i16, d i32, e the overloaded type's element, m its shape in i1, and o the
-	// struct of it and its m.
+	// v void, b i1, c i8, s i16, d i32, f float, e the overloaded type's element, m its shape in i1, and
+	// o the struct of it and its m. A digit is a vector of so many floats.
 	Signature string
 	Effects   Effects
 	// Elementwise says that on vectors it works on each element alone.
 	Elementwise bool
 }
+
+// GenISA starts the names of IGC's own intrinsics.
+const GenISA = "llvm.genx.GenISA."
+
+// IsGraphics reports whether id belongs to IGC's dialect for graphics shaders.
+func (id Intrinsic) IsGraphics() bool { return InputComponent <= id && id <= CutHeader }
 
 // Info describes id.
 func (id Intrinsic) Info() *IntrinsicInfo { return &intrinsics[id] }
@@ -243,4 +249,41 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	BlockLoad:  {"gen.block.load", "T(dId)", Reads | Convergent, false},
 	BlockStore: {"gen.block.store", "v(dIdT)", Writes | Convergent, false},
 	MatrixMad:  {"gen.dpas", "T(TIJddd)", Convergent, false},
+
+	InputComponent:       {GenISA + "DCL.inputVec", "F(dd)", 0, false},
+	InputAttribute:       {GenISA + "DCL.ShaderInputVec", "T(dd)", 0, false},
+	SystemValue:          {GenISA + "DCL.SystemValue", "T(d)", 0, false},
+	RuntimeValue:         {GenISA + "RuntimeValue", "T(d)", 0, false},
+	Output:               {GenISA + "OUTPUT", "v(TTTTddd)", Writes, false},
+	URBRead:              {GenISA + "URBRead", "8(dd)", 0, false},
+	URBReadOutput:        {GenISA + "URBReadOutput", "8(d)", Reads, false},
+	URBWrite:             {GenISA + "URBWrite", "v(ddffffffff)", Writes, false},
+	RTWrite:              {GenISA + "RTWrite", "v(FfbFFFFffddbbbbd)", Writes, false},
+	Discard:              {GenISA + "discard", "v(b)", Writes, false},
+	GradientX:            {GenISA + "GradientX", "F(F)", Convergent, false},
+	GradientY:            {GenISA + "GradientY", "F(F)", Convergent, false},
+	GradientXFine:        {GenISA + "GradientXfine", "F(F)", Convergent, false},
+	GradientYFine:        {GenISA + "GradientYfine", "F(F)", Convergent, false},
+	Interpolate:          {GenISA + "Interpolate", "f(d2)", 0, false},
+	PullCentroidBarys:    {GenISA + "PullCentroidBarys", "2(b)", 0, false},
+	PullSampleIndexBarys: {GenISA + "PullSampleIndexBarys", "2(db)", 0, false},
+	PullSnappedBarys:     {GenISA + "PullSnappedBarys", "2(ddb)", 0, false},
+	Sample:               {GenISA + "sampleptr", "T(FFFFFPQddd)", Convergent, false},
+	SampleBias:           {GenISA + "sampleBptr", "T(FFFFFFPQddd)", Convergent, false},
+	SampleLOD:            {GenISA + "sampleLptr", "T(FFFFFPQddd)", 0, false},
+	TexelFetch:           {GenISA + "ldptr", "T(ddddPddd)", 0, false},
+	RawLoad:              {GenISA + "ldraw.indexed", "T(Pddb)", Reads, false},
+	RawStore:             {GenISA + "storeraw.indexed", "v(PdTdb)", Writes, false},
+	HullInput:            {GenISA + "DCL.HSinputVec", "T(dd)", 0, false},
+	ControlPointInput:    {GenISA + "DCL.DSCntrlPtInputVec", "T(dd)", 0, false},
+	GeometryInput:        {GenISA + "DCL.GSinputVec", "T(dd)", 0, false},
+	PatchConstantInput:   {GenISA + "DCL.DSPatchConstInputVec", "T(d)", 0, false},
+	ControlPointID:       {GenISA + "DCL.HSControlPointID", "d()", 0, false},
+	ControlPointOutput:   {GenISA + "OutputTessControlPoint", "v(ffffddd)", Writes, false},
+	PatchConstantOutput:  {GenISA + "PatchConstantOutput", "v(ffffdd)", Writes, false},
+	TessFactorsOutput:    {GenISA + "OutputTessFactors", "v(ffffff)", Writes, false},
+	GeometryOutput:       {GenISA + "OUTPUTGS", "v(ffffdddd)", Writes, false},
+	EndPrimitive:         {GenISA + "EndPrimitive", "v(d)", Writes, false},
+	SetStream:            {GenISA + "SetStream", "v(dd)", Writes, false},
+	CutHeader:            {GenISA + "GsCutControlHeader", "v(ddddddddddddddddd)", Writes, false},
 }

@@ -171,7 +171,7 @@ func (p *printer) function(f *Func) {
 		p.put("declare").attachments(f.Metadata)
 	}
 	p.linkage(f.Linkage, f.Defined())
-	p.putIf(f.Kernel, " spir_kernel").put(" ").typ(f.Type.Elem)
+	p.putIf(f.Kernel && !f.IsShader(), " spir_kernel").put(" ").typ(f.Type.Elem)
 	p.put(" @", QuoteName(f.Name)).parameters(f.Type, func(i int) {
 		p.typ(f.Params[i].Type)
 		p.paramAttrs(f.Params[i].ParamAttrs())

@@ -75,6 +75,10 @@ func misfit(v *Value, i int) string {
 		want = I16
 	case 'd':
 		want = I32
+	case 'f':
+		want = Float
+	case '2', '8':
+		want = VectorType(Float, int(letter-'0'))
 	case 'e', 'm', 'o':
 		overloaded := v.signatureType(strings.IndexAny(signature, "FI"))
 		if want = overloaded.WithScalar(I1); letter == 'e' {

@@ -39,6 +39,12 @@ var treatments = sync.OnceValue(func() map[string]treatment {
 	for name, id := range ir.GenXSynonyms() {
 		table["llvm.genx."+name] = treatment{id: id}
 	}
+	for name, id := range map[string]ir.Intrinsic{
+		"ldrawvector.indexed": ir.RawLoad, "storerawvector.indexed": ir.RawStore, "threadgroupbarrier": ir.Barrier,
+		"memoryfence": ir.MemFence, "rsq": ir.HWRsqrt,
+	} {
+		table[ir.GenISA+name] = treatment{id: id}
+	}
 	return table
 })
 
@@ -49,7 +55,7 @@ func treatmentOf(name string) (treatment, bool) {
 	}
 	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '.') {
 		if t, ok := treatments()[name[:end]]; ok {
-			return t, t.id == ir.NoIntrinsic || onlySuffixes(name[end:])
+			return t, t.id == ir.NoIntrinsic || t.id.IsGraphics() || onlySuffixes(name[end:])
 		}
 	}
 	return treatment{}, false
@@ -97,6 +103,9 @@ func (p *parser) call(v *ir.Value) *ir.Value {
 	case how.passes && len(args) > 0 && args[0].Type == v.Type:
 		return args[0]
 	case how.id != ir.NoIntrinsic:
+		if how.id == ir.MemFence && strings.HasPrefix(name, ir.GenISA) { // whose operands only tune the caches
+			args = []*ir.Value{ir.ConstInt(ir.I32, ir.FenceLocal|ir.FenceGlobal)}
+		}
 		p.intrinsic(v, how.id, args, info)
 		if strings.Contains(name, ".volatile") {
 			v.Flags |= ir.Volatile
@@ -206,6 +215,13 @@ func (p *parser) intrinsic(v *ir.Value, id ir.Intrinsic, args []*ir.Value, info 
 	}
 	if id >= ir.WaveAll && id <= ir.WaveShuffle && id != ir.QuadPrefix && missing() == 1 {
 		args = append(args, ir.Zero(ir.I32))
+	}
+	// Later releases have a mask on outputs, and a paired resource before the texture.
+	if (id == ir.Output || id == ir.GeometryOutput) && missing() == 1 {
+		args = append(args, ir.ConstInt(ir.I32, 0b1111))
+	}
+	if paired := strings.IndexByte(signature, 'P') - len("T("); id >= ir.Sample && id <= ir.TexelFetch && missing() == -1 {
+		args = slices.Delete(args, paired, paired+1)
 	}
 	if id >= ir.MemCopy && id <= ir.MemSet && missing() == -1 { // the alignment was once an operand
 		info.Args = make([]ir.ParamAttrs, len(args)-1)

@@ -71,6 +71,7 @@ func (p *parser) function() {
 		if f.Attrs = p.functionAttrs(nil, !defined); defined {
 			f.Metadata = p.attachments(origin.Line)
 			p.readBody(f, names)
+			f.Kernel = f.Kernel || f.IsShader()
 		}
 	})
 	p.functionAttrs(nil, !defined)

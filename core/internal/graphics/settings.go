@@ -1,0 +1,166 @@
+package graphics
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/metadata"
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
+
+// Stages lists the stages in the order of the pipeline.
+var Stages = [...]program.StageKind{program.Vertex, program.Hull, program.Domain, program.Geometry, program.Pixel, program.Compute}
+
+// StageOf returns the stage whose entry point f is, or "".
+func StageOf(f *ir.Func) program.StageKind {
+	name, marked := f.Attrs.Get(ir.StageAttr)
+	stage := program.StageKind(name)
+	if !marked || slices.Contains(Stages[:], stage) {
+		return stage
+	}
+	err := diag.Errorf(f.Pos, "there is no stage named %q", name)
+	switch name {
+	case "mesh", "task", "amplification":
+		err = diag.Errorf(f.Pos, "mesh and task shaders are not supported")
+	case "raytracing", "raygen", "raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable":
+		err = diag.Errorf(f.Pos, "ray-tracing stages are not supported")
+	}
+	panic(err.WithNote("the stages are vertex, hull, domain, geometry, pixel and compute"))
+}
+
+// IsIn reports whether m has a graphics shader.
+func IsIn(m *ir.Module) bool { return slices.ContainsFunc(m.Kernels(), (*ir.Func).IsShader) }
+
+// Settings is what a module says of its stages.
+type Settings struct {
+	GroupSize [3]int
+
+	// A hull shader makes OutputPoints control points of PointAttributes each, and PatchConstants
+	// more for the whole patch. A domain shader reads them.
+	InputPoints, OutputPoints       int
+	PointAttributes, PatchConstants int
+	// EightPatches is 1 or 0 if the module names a dispatch mode, and -1 if it leaves the choice.
+	EightPatches int
+
+	InputVertices, MaxOutputVertices, Instances int
+
+	// InputHeader and OutputHeader count the slots before a vertex entry's attributes: 2, or 4 with
+	// clip distances. Attribute n is in the n-th slot after them.
+	InputHeader, OutputHeader int
+}
+
+// settingNames lists the variables that are settings, and no memory.
+var settingNames = [...]string{
+	"ThreadGroupSize_X", "ThreadGroupSize_Y", "ThreadGroupSize_Z", "TessInputControlPointCount", "HSOutputControlPointCount",
+	"MaxNumOfInputSignatureEntries", "MaxNumOfOutputSignatureEntries", "MaxNumOfPatchConstantSignatureEntries",
+	"GsInputPrimitiveType", "GsOutputPrimitiveTopology", "GsMaxOutputVertices", "GsInstanceCount",
+}
+
+// IsSetting reports whether g is one of the variables that Read reads.
+func IsSetting(g *ir.Global) bool { return slices.Contains(settingNames[:], g.Name) }
+
+// primitiveVertices counts the vertices of each type of input primitive, as Direct3D numbers them.
+var primitiveVertices = [...]int{1: 1, 2: 2, 3: 3, 6: 4, 7: 6}
+
+// Read collects the settings of a module that no pass has changed.
+func Read(m *ir.Module, md *metadata.Metadata) Settings {
+	var pos diag.Pos
+	setting := func(name string, fallback, least, most int) int {
+		for _, g := range m.Globals {
+			if g.Name == name {
+				pos = g.Pos
+				return number(g.Init, pos, "@"+name, least, most)
+			}
+		}
+		return fallback
+	}
+	used := findUses(m)
+	s := Settings{EightPatches: -1, InputHeader: 2, OutputHeader: 2}
+	for d := range s.GroupSize {
+		s.GroupSize[d] = setting(settingNames[d], 1, 1, maxGroupItems)
+	}
+	if items := s.GroupSize[0] * s.GroupSize[1] * s.GroupSize[2]; items > maxGroupItems {
+		diag.Fail(pos, "a thread group has %d items, and the limit is %d", items, maxGroupItems)
+	}
+	s.InputPoints = setting("TessInputControlPointCount", 3, 1, 32)
+	s.OutputPoints = setting("HSOutputControlPointCount", s.InputPoints, 1, 32)
+	s.PointAttributes = setting("MaxNumOfOutputSignatureEntries", used.pointAttributes, 0, MaxAttributes)
+	s.PatchConstants = setting("MaxNumOfPatchConstantSignatureEntries", used.patchConstants, 0, MaxAttributes)
+	if s.InputVertices = primitiveVertices[setting("GsInputPrimitiveType", 3, 1, 7)]; s.InputVertices == 0 {
+		diag.Fail(pos, "@GsInputPrimitiveType must be 1 (points), 2 (lines), 3 (triangles), or 6 or 7 for the last two with adjacency")
+	}
+	s.MaxOutputVertices = setting("GsMaxOutputVertices", used.outputVertices, 1, 256)
+	s.Instances = max(setting("GsInstanceCount", 1, 0, 32), 1)
+	if node := ir.FindMetadata(m.Metadata, "HullShaderDispatchMode"); node != nil {
+		s.EightPatches = dispatchMode(node) / 2
+	}
+	if used.clips || md.URBInfo.Has64BVertexHeaderInput {
+		s.InputHeader = 4
+	}
+	if used.clips || md.URBInfo.Has64BVertexHeaderOutput {
+		s.OutputHeader = 4
+	}
+	return s
+}
+
+const maxGroupItems = 1024
+
+func number(v *ir.Value, pos diag.Pos, name string, least, most int) int {
+	if v == nil || v.Op != ir.OpConst || !v.Type.IsInt() || v.Imm < uint64(least) || v.Imm > uint64(most) {
+		diag.Fail(pos, "%s must be an integer from %d to %d", name, least, most)
+	}
+	return int(v.Imm)
+}
+
+func dispatchMode(root *ir.Node) int {
+	var mode *ir.Value
+	if len(root.Items) > 0 && root.Items[0] != nil && len(root.Items[0].Items) > 0 && root.Items[0].Items[0] != nil {
+		mode = root.Items[0].Items[0].Value
+	}
+	if number(mode, root.Pos, "!HullShaderDispatchMode", 0, 2) == 1 {
+		diag.Fail(root.Pos, "dual-patch dispatch is not supported: !HullShaderDispatchMode must be 0 (one patch) or 2 (eight)")
+	}
+	return int(mode.Imm)
+}
+
+// uses is what a module's calls imply for the settings that it leaves out.
+type uses struct {
+	pointAttributes, patchConstants, outputVertices int
+	clips                                           bool
+}
+
+func findUses(m *ir.Module) uses {
+	u := uses{outputVertices: 1}
+	// An index that is computed could be any.
+	cover := func(count *int, index *ir.Value) {
+		if index.Op != ir.OpConst {
+			*count = MaxAttributes
+			return
+		}
+		*count = max(*count, int(min(index.Imm+1, MaxAttributes)))
+	}
+	for _, f := range m.Funcs {
+		for v := range f.Instructions {
+			if v.Op != ir.OpIntrinsic {
+				continue
+			}
+			switch id := v.Intrinsic(); id {
+			case ir.ControlPointOutput:
+				cover(&u.pointAttributes, v.Args[4])
+			case ir.ControlPointInput:
+				cover(&u.pointAttributes, v.Args[1])
+			case ir.PatchConstantOutput:
+				cover(&u.patchConstants, v.Args[4])
+			case ir.PatchConstantInput:
+				cover(&u.patchConstants, v.Args[0])
+			case ir.Output, ir.GeometryOutput:
+				u.clips = u.clips || v.Args[4].IsInt(int64(ClipLow)) || v.Args[4].IsInt(int64(ClipHigh))
+				if id == ir.GeometryOutput {
+					cover(&u.outputVertices, v.Args[6])
+				}
+			}
+		}
+	}
+	return u
+}

@@ -47,10 +47,15 @@ func (c *coder) alu() {
 		}
 	}
 	c.operand = ""
-	if in.Op == Movi && !c.gen9() {
+	if in.Op == Movi && !c.gen9() && !c.hasXeImmediate64() {
 		c.fixedType(&c.binary[2], UD)
 	}
 	c.condition()
+}
+
+// hasXeImmediate64 reports whether a value has taken the bits of the condition and of the second source.
+func (c *coder) hasXeImmediate64() bool {
+	return !c.gen9() && c.in.Src[0].File == Immediate && c.in.Src[0].Type.Size() == 8
 }
 
 var bfnTable = field{{95, 92}, {87, 84}}
@@ -63,7 +68,7 @@ func (c *coder) condition() {
 	case in.Op == Bfn:
 		number(c, bfnTable, &in.Table, "truth table")
 	case in.Op == Math, in.Op.IsSystolic():
-	case !c.gen9() && in.Src[0].File == Immediate && in.Src[0].Type.Size() == 8:
+	case c.hasXeImmediate64():
 	default:
 		listed(c, c.cond, &in.Cond, conditions, "condition")
 		return

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
@@ -56,7 +57,7 @@ func (s source) format(d core.Diagnostic, colour bool) string {
 func (s source) line(number int) string {
 	for line := range strings.Lines(s.text) {
 		if number--; number == 0 {
-			return strings.TrimRight(line, "\r\n")
+			return strings.TrimSuffix(line, "\n")
 		}
 	}
 	return ""
@@ -64,7 +65,8 @@ func (s source) line(number int) string {
 
 // pointAt returns the part of a line around a column, and the blanks that reach to that column.
 func pointAt(line string, column int) (excerpt, indent string) {
-	chars := []rune(printable(line))
+	// The line may be a whole file, of which little is shown.
+	chars := []rune(printable(line[:min(len(line), utf8.UTFMax*(column+excerptReach+1))]))
 	at := min(max(column-1, 0), len(chars))
 	before, after := string(chars[:at]), string(chars[at:])
 	if at > excerptReach {

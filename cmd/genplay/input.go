@@ -5,8 +5,7 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/genplay-dev/genplay/cmd/genplay/internal/plaintext"
 )
 
 // maxFileBytes bounds what is read, so that an endless input ends in an error.
@@ -42,11 +41,10 @@ func readSource(path string) (source, error) {
 	return decodeSource(path, data)
 }
 
-// decodeSource takes text in UTF-8, or in the encoding that its byte-order mark names.
 func decodeSource(path string, data []byte) (source, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	text, err := plaintext.Decode(data)
 	if path == "-" {
 		path = "<stdin>"
 	}
-	return source{name: path, text: string(text)}, err
+	return source{name: path, text: text}, err
 }

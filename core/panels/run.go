@@ -2,6 +2,7 @@ package panels
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"github.com/genplay-dev/genplay/core/internal/form"
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -50,6 +51,9 @@ func runPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 	p, fault := u.Program()
 	if fault != nil {
 		return runData{Problem: fault.Message}
+	}
+	if fault := u.Unresolved(p, k.Kernel); fault != nil {
+		return runData{Problem: fmt.Sprintf("Line %d: %s; %s.", fault.Pos.Line, fault.Message, fault.Note)}
 	}
 	data := describeRun(Runnable{Program: *p, VariableTypes: variableTypes(u)}, k.Kernel, dimensions(u.Module.Func(k.Name)))
 	proposeIntegerImages(u.Module.Func(k.Name), data.Proposal.Args)

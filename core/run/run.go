@@ -58,6 +58,12 @@ func Source(source string, launchJSON []byte, options Options) (*Result, error) 
 	if fault != nil {
 		return failedResult(fault), nil
 	}
+	if len(p.Kernels) == 1 {
+		fault = unit.Unresolved(p, p.Kernels[0])
+	}
+	if fault != nil {
+		return failedResult(fault), nil
+	}
 	return simulate(p, l, unit.Kernels)
 }
 

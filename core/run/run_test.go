@@ -71,6 +71,24 @@ func TestBothEnginesLocateAFault(t *testing.T) {
 	}
 }
 
+func TestAVariableOfAnotherModuleStopsOnlyTheKernelThatUsesIt(t *testing.T) {
+	const source = spin + `
+@far = external addrspace(1) global i32
+define spir_kernel void @reach() { store i32 1, ptr addrspace(1) @far
+  ret void
+}`
+	for engine, line := range map[run.Engine]int{run.Simulator: 15, run.Interpreter: 16} {
+		result, err := run.Source(source, []byte(`{"kernel": "reach", "global": [1]}`), run.Options{Engine: engine})
+		if err != nil || !result.Failed() || result.Diagnostics[0].Line != line || !strings.Contains(result.Diagnostics[0].Message, "@far") {
+			t.Errorf("%s: got %+v, %v", engine, result, err)
+		}
+		result, err = run.Source(source, spinLaunch(1), run.Options{Options: core.Options{Kernel: "spin"}, Engine: engine})
+		if err != nil || result.Failed() {
+			t.Errorf("%s: got %+v, %v", engine, result, err)
+		}
+	}
+}
+
 func TestBinariesRunUnlessDamaged(t *testing.T) {
 	compiled, err := core.Compile(spin, core.Options{Target: "skl"})
 	if err != nil {

@@ -10,6 +10,13 @@ const (
 	MaxVectorLength = 4096
 	// MaxBufferBytes bounds each program-scope buffer.
 	MaxBufferBytes = 64 << 20
+	// MaxGroupSize bounds the work-items of one work-group.
+	MaxGroupSize = 1024
 	// MaxInstructions bounds one function as inlining and lowering make it grow.
 	MaxInstructions = 500_000
 )
+
+// FitsGroup reports whether a work-group of these sizes is within MaxGroupSize.
+func FitsGroup(size [3]int) bool {
+	return max(size[0], size[1], size[2]) <= MaxGroupSize && size[0]*size[1]*size[2] <= MaxGroupSize
+}

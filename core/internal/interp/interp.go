@@ -29,6 +29,9 @@ type Options struct {
 // DefaultGroupSteps stops an endless loop within seconds.
 const DefaultGroupSteps = 200_000_000
 
+// groupsAtLimit is how many work-groups' worth of steps a whole run may take.
+const groupsAtLimit = 25
+
 // Run executes a launch. A fault in the code is a *diag.Error at the instruction; any other error
 // is in the launch. InstructionsExecuted counts IR instructions, over all work-items.
 func Run(m *ir.Module, l *launch.Launch, options Options) (*launch.Result, error) {
@@ -117,6 +120,9 @@ func (d *dispatch) run() {
 		items[i] = &item{dispatch: d, id: d.LocalID(i), lane: i % d.simd}
 	}
 	for group := range d.EachGroup {
+		if d.steps > groupsAtLimit*d.groupSteps {
+			diag.Errorf(d.kernel.Pos, "the launch is still running after %d instructions", groupsAtLimit*d.groupSteps).WithNote("try a smaller range").Raise()
+		}
 		d.group, d.stepLimit = group, d.steps+d.groupSteps
 		clear(d.local)
 		for _, it := range items {

@@ -64,3 +64,11 @@ func TestFaultsAreLocated(t *testing.T) {
 		}
 	}
 }
+
+func TestALaunchOfManyShortGroupsEndsToo(t *testing.T) {
+	m := irtest.Parse(t, "define spir_kernel void @k() {\nret void\n}")
+	_, err := interp.Run(m, &launch.Launch{Global: []int{1 << 20}}, interp.Options{GroupSteps: 1000})
+	if err == nil || !strings.Contains(err.Error(), "1:1: the launch is still running after 25000 instructions") {
+		t.Errorf("got %v", err)
+	}
+}

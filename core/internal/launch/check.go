@@ -161,7 +161,7 @@ func (l *Launch) indexSpace(required [3]int) (Range, error) {
 	case isRequired && r.Local != required:
 		return r, fieldError("local", "is %v, but the kernel requires %v", l.Local, required)
 	}
-	size := 1
+	size, items := 1, 1
 	for d, local := range r.Local {
 		if local < 1 || local > MaxGroupSize/size {
 			return r, fieldError("local", "a work-group holds 1 to %d work-items, not %v", MaxGroupSize, r.Local[:r.Dimensions])
@@ -169,6 +169,9 @@ func (l *Launch) indexSpace(required [3]int) (Range, error) {
 		size *= local
 		if r.Global[d]%local != 0 {
 			return r, fieldError(fmt.Sprintf("global[%d]", d), "%d is not a multiple of the local size, %d", r.Global[d], local)
+		}
+		if items *= r.Global[d]; items > MaxItems {
+			return r, fieldError("global", "a launch holds at most %d work-items, not %v", MaxItems, l.Global)
 		}
 		if r.Offset[d]+r.Global[d]-1 > maxID {
 			return r, fieldError(fmt.Sprintf("offset[%d]", d), "global IDs must fit in 32 bits")

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"strconv"
 
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/images"
 )
 
@@ -14,7 +15,9 @@ const (
 	// MaxBytes bounds all of a launch's arguments together.
 	MaxBytes = 256 << 20
 	// MaxGroupSize bounds the work-items of one work-group.
-	MaxGroupSize = 1024
+	MaxGroupSize = diag.MaxGroupSize
+	// MaxItems bounds the work-items of a whole launch.
+	MaxItems = 1 << 28
 	// maxID bounds sizes and global IDs, which a thread's payload holds in 32 bits.
 	maxID = 1<<32 - 1
 )

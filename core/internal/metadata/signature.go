@@ -25,6 +25,9 @@ func (md *Metadata) readKernel(f *ir.Func) {
 			diag.Fail(pos, "reqd_work_group_size must not hold a zero")
 		}
 	}
+	if !diag.FitsGroup(entry.GroupSize) {
+		diag.Fail(f.Pos, "%s requires work-groups of %v, and a work-group holds at most %d work-items", f.Name, entry.GroupSize, diag.MaxGroupSize)
+	}
 	if node := ir.FindMetadata(f.Metadata, "intel_reqd_sub_group_size"); node != nil {
 		entry.SubGroupSize = integers("intel_reqd_sub_group_size", cmp.Or(node.Pos, f.Pos), node.Items, 1)[0]
 	}

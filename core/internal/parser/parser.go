@@ -18,6 +18,7 @@ func Parse(source string) (*ir.Module, *diag.Error) {
 	if err := checkKind(source); err != nil {
 		return nil, err
 	}
+	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
 	p := newParser()
 	if err := diag.Catch(func() { p.read(source) }); err != nil {
 		return nil, explainFailure(source, err)
@@ -44,6 +45,8 @@ type parser struct {
 	depth int
 	// splatted counts the elements that splats have made, which take memory but no text.
 	splatted int
+	// aliased counts the bytes of the expressions that aliases have been replaced by.
+	aliased int
 
 	types   map[string]*namedType
 	symbols map[string]*symbol
@@ -61,7 +64,7 @@ type parser struct {
 // symbol is a name that starts with @.
 type symbol struct {
 	value *ir.Value
-	// aliasee is where the value of an alias is written, until it has been read.
+	// aliasee is where the value of an alias is written.
 	aliasee *lexer
 }
 
@@ -178,11 +181,27 @@ func (p *parser) symbol(name string, callType *ir.Type) *ir.Value {
 	case s == nil:
 		return nil
 	case s.value == nil:
-		p.enter()
-		p.visit(*s.aliasee, func() { s.value = p.aliasee() })
-		p.depth--
+		return p.expandAlias(s)
 	}
 	return s.value
+}
+
+const maxAliasedBytes = 4 << 20
+
+// expandAlias reads an alias's expression anew at each use. If uses shared it, aliases of aliases could
+// build a constant of any depth, and one whose size as a tree is exponential.
+func (p *parser) expandAlias(s *symbol) (v *ir.Value) {
+	use := p.pos()
+	p.enter()
+	p.visit(*s.aliasee, func() {
+		if v = p.aliasee(); len(v.Args) == 0 {
+			s.value = v
+		} else if p.aliased += p.tok.offset - s.aliasee.tok.offset; p.aliased > maxAliasedBytes {
+			diag.Fail(use, "the module's aliases stand for over %d MiB of text in all", maxAliasedBytes>>20)
+		}
+	})
+	p.depth--
+	return v
 }
 
 var linkages = map[string]bool{

@@ -46,9 +46,11 @@ func TestLLVMAcceptsWhatIsPrinted(t *testing.T) {
 
 func TestFilesAsPeopleSaveThemReadTheSame(t *testing.T) {
 	for _, text := range forms(t) {
-		saved := "\uFEFF; caf\xE9\r\n" + strings.NewReplacer("\n", "\r\n", "  ", "\t").Replace(text)
-		if got, want := ir.Print(irtest.Parse(t, saved)), ir.Print(irtest.Parse(t, text)); got != want {
-			t.Errorf("got\n%s\nwant\n%s", got, want)
+		for _, end := range []string{"\r\n", "\r"} {
+			saved := "\uFEFF; caf\xE9" + end + strings.NewReplacer("\n", end, "  ", "\t").Replace(text)
+			if got, want := ir.Print(irtest.Parse(t, saved)), ir.Print(irtest.Parse(t, text)); got != want {
+				t.Errorf("got\n%s\nwant\n%s", got, want)
+			}
 		}
 	}
 }

@@ -168,6 +168,28 @@ func (u *Unit) Program() (*program.Program, *diag.Error) {
 	})
 }
 
+// Unresolved reports the first variable that keeps a kernel of p from being loaded by itself, if any does.
+func (u *Unit) Unresolved(p *program.Program, k *program.Kernel) *diag.Error {
+	needed := map[string]bool{}
+	need := func(relocations []program.Relocation) {
+		for _, r := range relocations {
+			needed[r.Symbol] = true
+		}
+	}
+	for _, code := range p.CodeOf(k) {
+		need(code.Relocations)
+	}
+	for _, buffer := range p.Buffers {
+		need(buffer.Relocations)
+	}
+	for _, g := range u.Layout.Externals {
+		if needed[g.Name] {
+			return diag.Errorf(g.Pos, "@%s is defined in another module", g.Name).WithNote("to run %s, give the variable a value here", k.Name)
+		}
+	}
+	return nil
+}
+
 var layoutBlocks = &Pass{
 	Name: "layout-blocks", Doc: "Orders the blocks as a thread will run them, each loop in one piece with one back edge.",
 	Func: func(_ *Unit, f *ir.Func) { shader.Layout(f) },

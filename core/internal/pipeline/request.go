@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -57,6 +58,8 @@ func (r Request) Options() (Options, error) {
 		return Options{}, fmt.Errorf("%s has no sub-groups of %d: its widths are %v", t.Name, r.SubGroupSize, t.Widths)
 	case r.WorkGroupSize != [3]int{} && slices.Min(r.WorkGroupSize[:]) < 1:
 		return Options{}, fmt.Errorf("the work-group size %v must be at least 1 in each dimension", r.WorkGroupSize)
+	case !diag.FitsGroup(r.WorkGroupSize):
+		return Options{}, fmt.Errorf("a work-group holds at most %d work-items, not %v", diag.MaxGroupSize, r.WorkGroupSize)
 	}
 	format, err := choose("binary format", r.BinaryFormat, binaryFormats)
 	if err != nil {

@@ -15,8 +15,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/genplay-dev/genplay/cmd/genplay/internal/plaintext"
 )
 
 // page is one parsed Markdown file.
@@ -47,11 +47,11 @@ func newMarkdown(options ...goldmark.Option) goldmark.Markdown {
 }
 
 func parsePage(file, output string, data []byte) (*page, error) {
-	data, _, err := transform.Bytes(encoding.BOMOverride(encoding.UTF8.NewDecoder()), data)
+	decoded, err := plaintext.Decode(data)
 	if err != nil {
 		return nil, err
 	}
-	data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
+	data = []byte(decoded)
 	p := &page{file: file, output: output, text: data, anchors: map[string]bool{}, linked: map[ast.Node]*page{}}
 	p.tree = newMarkdown().Parser().Parse(text.NewReader(data))
 	for node := range descendants(p.tree) {

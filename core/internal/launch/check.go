@@ -63,6 +63,9 @@ func (l *Launch) Choose(names []string) (int, error) {
 // Check makes sure that the launch fits a kernel, and returns its range. It needs only the
 // kernel's Name, Params and RequiredGroupSize. Without Params it goes by the Payload.
 func (l *Launch) Check(k *program.Kernel) (Range, error) {
+	if l.Draw != nil {
+		return Range{}, fieldError("draw", `is for graphics shaders, but %s is a kernel; it takes "global" and "args"`, k.Name)
+	}
 	params, complete := Signature(k), k.Params != nil || k.Payload == nil
 	if len(l.Args) < len(params) || complete && len(l.Args) > len(params) {
 		return Range{}, fieldError("args", "has %d, but kernel %s takes %d", len(l.Args), k.Name, len(params))

@@ -76,7 +76,10 @@ func (f field) has(key string) bool {
 
 // parseImage reads an image of at most room bytes.
 func parseImage(f field, room int) Arg {
-	fields := f.object("type", "image", "channels", "normalized", "data")
+	return imageOf(f.object("type", "image", "channels", "normalized", "data"), room)
+}
+
+func imageOf(fields map[string]field, room int) Arg {
 	var names []string
 	for _, order := range orders {
 		names = append(names, order.Name)
@@ -99,13 +102,21 @@ func parseImage(f field, room int) Arg {
 	if n := len(arg.Image.Size); n < 1 || n > 3 {
 		size.fail("must list one, two or three sizes")
 	}
-	if data := fields["data"]; !data.given() {
-		arg.Data = make([]byte, bytes)
-	} else if arg.Data = data.numbers(arg.Type); len(arg.Data) != bytes {
-		data.fail("has %d elements, but an image of %v with the channels %q has %d",
-			len(arg.Data)/arg.Type.Size(), arg.Image.Size, order.Name, bytes/arg.Type.Size())
-	}
+	arg.Data = fields["data"].pixels(arg, bytes)
 	return arg
+}
+
+// pixels reads the data of an image of so many bytes. They are zeros if it is not given.
+func (f field) pixels(image Arg, bytes int) []byte {
+	if !f.given() {
+		return make([]byte, bytes)
+	}
+	data := f.numbers(image.Type)
+	if len(data) != bytes {
+		f.fail("has %d elements, but an image of %v with the channels %q has %d",
+			len(data)/image.Type.Size(), image.Image.Size, image.Image.Channels, bytes/image.Type.Size())
+	}
+	return data
 }
 
 func parseSampler(f field) Arg {

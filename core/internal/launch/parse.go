@@ -31,7 +31,7 @@ func Parse(text []byte) (*Launch, error) {
 }
 
 func parseLaunch(f field) *Launch {
-	fields := f.object("kernel", "global", "local", "offset", "args")
+	fields := f.object("kernel", "global", "local", "offset", "args", "draw")
 	l := &Launch{
 		Global: fields["global"].sizes(1),
 		Local:  fields["local"].sizes(1),
@@ -39,6 +39,14 @@ func parseLaunch(f field) *Launch {
 	}
 	if kernel := fields["kernel"]; kernel.given() {
 		kernel.decode(&l.Kernel, "a kernel's name")
+	}
+	if draw := fields["draw"]; draw.given() {
+		for _, key := range [...]string{"global", "local", "offset", "args"} {
+			if fields[key].given() {
+				fields[key].fail(`is for a kernel, and cannot stand beside "draw"`)
+			}
+		}
+		l.Draw = parseDraw(draw)
 	}
 	if args := fields["args"]; args.given() {
 		room := MaxBytes

@@ -14,13 +14,18 @@ type axis struct {
 
 // Sample reads the image at a point. Integers are never blended.
 func (m *Image) Sample(s images.Sampler, point [3]float32) Pixel {
+	return m.filter(s, point, func(i int, linear bool) axis { return locate(s, linear, point[i], int32(m.size[i])) })
+}
+
+// filter blends the pixels that along finds on each axis, in the layer that point names.
+func (m *Image) filter(s images.Sampler, point [3]float32, along func(i int, linear bool) axis) Pixel {
 	linear := s.Linear() && !m.IsInteger()
 	dimensions := m.Shape.Dimensions()
 	var axes [3]axis
 	var position [3]int32
 	for i, size := range m.size {
 		if i < dimensions {
-			axes[i] = locate(s, linear, point[i], int32(size))
+			axes[i] = along(i, linear)
 			position[i] = axes[i].pixels[0]
 		} else {
 			position[i] = clampTo(toInteger(math.RoundToEven(float64(point[i]))), int32(size))
@@ -66,7 +71,11 @@ func locate(s images.Sampler, linear bool, coordinate float32, size int32) axis 
 	if s.Normalized() || mode >= images.Repeat {
 		coordinate *= float32(size)
 	}
-	u := float64(coordinate)
+	return between(mode, linear, float64(coordinate), size)
+}
+
+// between finds the pixels around u, which counts pixels, and wraps them as mode says.
+func between(mode images.Addressing, linear bool, u float64, size int32) axis {
 	if linear {
 		u -= 0.5 // a pixel's value belongs to its centre
 	}
@@ -78,8 +87,11 @@ func locate(s images.Sampler, linear bool, coordinate float32, size int32) axis 
 	for i, pixel := range a.pixels {
 		switch mode {
 		case images.Repeat:
-			a.pixels[i] = (pixel + size) % size
-		case images.ClampToEdge, images.MirroredRepeat:
+			a.pixels[i] = (pixel%size + size) % size
+		case images.MirroredRepeat:
+			pixel = (pixel%(2*size) + 2*size) % (2 * size)
+			a.pixels[i] = min(pixel, 2*size-1-pixel)
+		case images.ClampToEdge:
 			a.pixels[i] = clampTo(pixel, size)
 		}
 	}

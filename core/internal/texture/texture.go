@@ -1,7 +1,8 @@
 // Package texture reads, writes and samples the images of a launch, for both engines.
 //
-// It follows the formulas of the OpenCL specification. A GPU's sampler rounds coordinates and
-// weights to fixed point, so its linear filter is less exact than this one.
+// It follows the formulas of the OpenCL specification, and for a draw's textures those of OpenGL.
+// A GPU's sampler rounds coordinates and weights to fixed point, so its linear filter is less exact
+// than this one.
 package texture
 
 import (

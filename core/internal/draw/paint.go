@@ -1,0 +1,95 @@
+package draw
+
+import (
+	"math/bits"
+)
+
+// batchQuads is how many quads an engine gets at once: a whole number of threads at any width.
+const batchQuads = 64
+
+// painter shades triangles, and merges their fragments into the targets.
+type painter struct {
+	*Result
+	engine    Shaders
+	depthTest bool
+	batch     []Quad
+	fragments int
+}
+
+func (p *painter) paint(t *Triangle) error {
+	weights, solid := newWeights(t, p.Width, p.Height)
+	if !solid {
+		return nil
+	}
+	t.Back = weights.determinant < 0
+	shape := newOutline(clip(t), t.Back, p.Width, p.Height)
+	for y := shape.firstRow &^ 1; y < shape.endRow; y += 2 {
+		rows := [2]span{shape.row(y), shape.row(y + 1)}
+		both := rows[0].union(rows[1])
+		for x := both.first &^ 1; x < both.end; x += 2 {
+			if !rows[0].meets(x, x+2) && !rows[1].meets(x, x+2) {
+				continue
+			}
+			p.batch = append(p.batch, Quad{X: x, Y: y})
+			for i := range 4 {
+				pixel, column := &p.batch[len(p.batch)-1].Pixels[i], x+i%2
+				pixel.Covered = rows[i/2].meets(column, column+1)
+				weights.interpolate(pixel, column, y+i/2)
+			}
+			if len(p.batch) == batchQuads {
+				if err := p.flush(t); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return p.flush(t)
+}
+
+func (p *painter) flush(t *Triangle) error {
+	quads := p.batch
+	if p.batch = p.batch[:0]; len(quads) == 0 {
+		return nil
+	}
+	if p.fragments += 4 * len(quads); p.fragments > MaxFragments {
+		return ErrTooManyFragments
+	}
+	if err := p.engine.Pixels(t, quads); err != nil {
+		return err
+	}
+	for q := range quads {
+		for i := range 4 {
+			if pixel := &quads[q].Pixels[i]; pixel.Covered {
+				p.merge(pixel, (quads[q].Y+i/2)*p.Width+quads[q].X+i%2)
+			}
+		}
+	}
+	return nil
+}
+
+// merge stores what a pixel's shader wrote, unless that is nothing or the depth test fails.
+func (p *painter) merge(pixel *Pixel, at int) {
+	if pixel.Written == 0 && !pixel.DepthWritten {
+		return
+	}
+	depth := pixel.Depth
+	if pixel.DepthWritten {
+		depth = pixel.OutputDepth
+		p.addDepth()
+	}
+	if depth = min(depth, 1); !(depth > 0) { // a NaN too
+		depth = 0
+	}
+	if p.depthTest && depth >= p.Depth[at] {
+		return
+	}
+	if p.Depth != nil {
+		p.Depth[at] = depth
+	}
+	p.addTargets(bits.Len8(pixel.Written))
+	for i, target := range p.Targets {
+		if pixel.Written>>i&1 != 0 {
+			target[at] = pixel.Colors[i]
+		}
+	}
+}

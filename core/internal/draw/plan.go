@@ -1,0 +1,125 @@
+package draw
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
+
+// Shader is what the pipeline must know of a shader.
+type Shader struct {
+	Name string
+	Kind program.StageKind
+	// InputVertices counts the vertices in a hull shader's patch or a geometry shader's primitive.
+	InputVertices int
+	// Targets counts a pixel shader's render targets. They and Depth are in the result even if no pixel is drawn.
+	Targets int
+	Depth   bool
+}
+
+// Plan is the shaders that take part in a draw.
+type Plan struct {
+	// Shaders is a pixel shader after an optional vertex shader, or any one other.
+	Shaders []Shader
+	// keepVertices adds the vertex shader's outputs to a picture.
+	keepVertices bool
+}
+
+// Choose picks a launch's shaders among those of a module, and makes sure that its draw suits them.
+//
+// A pixel shader takes the module's vertex shader with it. So does a vertex shader the pixel
+// shader, if the draw has a size. The other stages run alone.
+func Choose(l *launch.Launch, module []Shader) (Plan, error) {
+	if l.Draw == nil {
+		return Plan{}, errors.New(`launch: graphics shaders take a "draw", such as ` +
+			`{"draw": {"size": [8, 8], "vertices": [[[-1, -1, 0, 1]], [[3, -1, 0, 1]], [[-1, 3, 0, 1]]]}}, and no "global" or "args"`)
+	}
+	vertex, pixel := ofKind(module, program.Vertex), ofKind(module, program.Pixel)
+	if l.Kernel == "" && len(pixel) == 1 {
+		module = pixel
+	}
+	named, err := pick("kernel", l.Kernel, "shader", module)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{Shaders: []Shader{named}}
+	switch {
+	case named.Kind == program.Vertex && len(pixel) == 1 && l.Draw.Size != [2]int{}:
+		plan = Plan{[]Shader{named, pixel[0]}, true}
+	case named.Kind == program.Pixel && (len(vertex) > 0 || l.Draw.VertexShader != ""):
+		first, err := pick("draw.vertexShader", l.Draw.VertexShader, "vertex shader", vertex)
+		if err != nil {
+			return Plan{}, err
+		}
+		plan.Shaders = []Shader{first, named}
+	}
+	return plan, plan.check(l.Draw)
+}
+
+func ofKind(module []Shader, kind program.StageKind) []Shader {
+	return slices.DeleteFunc(slices.Clone(module), func(s Shader) bool { return s.Kind != kind })
+}
+
+// pick finds the shader that a field of the launch names. A sole one need not be named.
+func pick(field, name, what string, among []Shader) (Shader, error) {
+	var names []string
+	for _, s := range among {
+		if s.Name == name || name == "" && len(among) == 1 {
+			return s, nil
+		}
+		names = append(names, s.Name)
+	}
+	problem := fmt.Sprintf("there is no %s %q", what, name)
+	if len(among) == 0 {
+		return Shader{}, fmt.Errorf("launch %s: the module has no %s", field, what)
+	} else if name == "" {
+		problem = "is missing"
+	}
+	return Shader{}, fmt.Errorf("launch %s: %s; the %ss are %s", field, problem, what, strings.Join(names, ", "))
+}
+
+// Last is the shader whose outputs are the draw's.
+func (p Plan) Last() Shader { return p.Shaders[len(p.Shaders)-1] }
+
+// check makes sure that the draw has what the shaders run on.
+func (p Plan) check(d *launch.Draw) error {
+	last := p.Last()
+	missing := func(key, what string) error {
+		return fmt.Errorf("launch draw.%s: is missing; %s shader %s needs %s", key, last.Kind, last.Name, what)
+	}
+	group, groupName := 1, ""
+	switch last.Kind {
+	case program.Compute:
+		if d.Groups == [3]int{} {
+			return missing("groups", "the number of thread groups, such as [4, 1, 1]")
+		}
+		return nil
+	case program.Domain:
+		if len(d.DomainPoints) == 0 {
+			return missing("domainPoints", "the points to run at, such as [[0.5, 0.5, 0]]")
+		}
+		return nil
+	case program.Pixel:
+		if d.Size == [2]int{} {
+			return missing("size", "the width and height of the picture, such as [64, 64]")
+		}
+		group, groupName = 3, "triangle"
+	case program.Hull:
+		group, groupName = max(last.InputVertices, 1), "patch"
+	case program.Geometry:
+		group, groupName = max(last.InputVertices, 1), "primitive"
+	}
+	switch {
+	case len(d.Vertices) == 0:
+		return missing("vertices", "a list of vertices, each a list of attributes")
+	case len(d.Vertices)%group != 0:
+		return fmt.Errorf("launch draw.vertices: has %d, but a %s takes %d", len(d.Vertices), groupName, group)
+	case p.Shaders[0].Kind == program.Pixel && len(d.Vertices[0]) == 0:
+		return errors.New("launch draw.vertices[0]: is empty; with no vertex shader, the first attribute is the position")
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package draw
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/texture"
+)
+
+// Resources is the memory of one draw, which an engine binds.
+type Resources struct {
+	// Memory holds the blocks of the buffers. An engine may add its own.
+	Memory launch.Memory
+
+	draw               *launch.Draw
+	constants, buffers []*launch.Block
+	textures           []*texture.Mipmap
+}
+
+// Bind gives a draw's buffers their addresses, and makes its textures. Shaders write to copies.
+func Bind(d *launch.Draw) *Resources {
+	r := &Resources{draw: d, textures: make([]*texture.Mipmap, len(d.Textures))}
+	r.constants = r.place(d.ConstantBuffers, "constant buffer", true)
+	r.buffers = r.place(d.Buffers, "buffer", false)
+	for i, t := range d.Textures {
+		if t != nil {
+			r.textures[i] = texture.NewMipmap(t)
+		}
+	}
+	return r
+}
+
+func (r *Resources) place(args []launch.Arg, kind string, readOnly bool) []*launch.Block {
+	blocks := make([]*launch.Block, len(args))
+	for i, arg := range args {
+		if arg.Kind == launch.Buffer {
+			blocks[i] = r.Memory.Alloc(fmt.Sprintf("%s %d", kind, i), slices.Clone(arg.Data), 0)
+			blocks[i].ReadOnly = readOnly
+		}
+	}
+	return blocks
+}
+
+func numbered[T any](list []*T, n int, key string) (*T, error) {
+	if n < 0 || n >= len(list) || list[n] == nil {
+		return nil, fmt.Errorf("the shader uses %s[%d], which the draw does not have", key, n)
+	}
+	return list[n], nil
+}
+
+// ConstantBuffer finds a constant buffer by its number. Reading past its end gives zeros.
+func (r *Resources) ConstantBuffer(n int) (*launch.Block, error) {
+	return numbered(r.constants, n, "constantBuffers")
+}
+
+// Buffer finds a writable buffer by its number. An access past its end is a fault.
+func (r *Resources) Buffer(n int) (*launch.Block, error) { return numbered(r.buffers, n, "buffers") }
+
+// Texture finds a texture by its number.
+func (r *Resources) Texture(n int) (*texture.Mipmap, error) {
+	return numbered(r.textures, n, "textures")
+}
+
+// Sampler finds a sampler by its number.
+func (r *Resources) Sampler(n int) (*launch.TextureSampler, error) {
+	return numbered(r.draw.Samplers, n, "samplers")
+}
+
+// ReadConstants fills into from an offset of a constant buffer, or of program.RuntimeValues.
+// What lies outside is zeros, as on a GPU: a push takes whole registers, whatever the buffer's size.
+func (r *Resources) ReadConstants(into []byte, buffer int, offset int64) error {
+	data := r.draw.RuntimeValues.Data
+	if buffer != program.RuntimeValues {
+		block, err := r.ConstantBuffer(buffer)
+		if err != nil {
+			return err
+		}
+		data = block.Data
+	} else if data == nil {
+		return errors.New("the shader uses runtimeValues, which the draw does not have")
+	}
+	clear(into)
+	if offset >= 0 && offset < int64(len(data)) {
+		copy(into, data[offset:])
+	}
+	return nil
+}
+
+// Buffers gives the contents of the writable buffers, and nil for one that was left out.
+func (r *Resources) Buffers() []*launch.Contents {
+	return launch.NewResult(&launch.Launch{Args: r.draw.Buffers}, r.buffers).Args
+}

@@ -139,18 +139,18 @@ async function buildDocs(): Promise<void> {
 }
 
 /** Comes last, since it lists the rest of the site. */
-async function buildServiceWorker(): Promise<void> {
+async function buildServiceWorker(runner: string): Promise<void> {
   const files = (await readdir(site, { recursive: true }))
     .filter((name) => statSync(join(site, name)).isFile())
     .map((name) => name.replaceAll(sep, "/"))
     .sort();
-  const hashed = files.filter((name) => name.startsWith("assets/"));
+  const hashed = files.filter((name) => name.startsWith("assets/") && name !== runner);
   const named = files.filter((name) => !/^(assets\/|clang\/|service-worker\.js$|\.)/.test(name));
   const contents = await Promise.all(named.map((name) => readFile(join(site, name))));
   await bundle("web/src/service-worker.ts", {
     outdir: site,
     entryNames: "[name]",
-    define: { OFFLINE: JSON.stringify({ version: hash(Buffer.concat(contents)), hashed, named }) },
+    define: { OFFLINE: JSON.stringify({ version: hash(Buffer.concat(contents)), hashed, named, runner }) },
   });
 }
 
@@ -162,5 +162,5 @@ await buildEmbedding(site, release, { bundle, fingerprint });
 await buildModule(site, release.files.wasm);
 await writeFile(join(site, "notices.txt"), notices(Boolean(release.clang)));
 await buildDocs();
-await buildServiceWorker();
+await buildServiceWorker(release.runner.wasm);
 console.log(`Built ${site}`);

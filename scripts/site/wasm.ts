@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Instance, instantiate } from "../../web/src/compiler/instance.ts";
+import { shrink } from "./shrink.ts";
 
 export function goRoot(): string {
   return execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
@@ -13,11 +15,17 @@ export function goRuntimePath(): string {
   return join(goRoot(), "lib/wasm/wasm_exec.js");
 }
 
+/** Inlining adds a sixth to the compiler's size, so only these packages, whose loops are the hottest, have it. */
+const inlined = ["gen", "launch", "sim", "texture"];
+
 export function buildWasm(goPackage: string, output: string): void {
-  execFileSync("go", ["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, goPackage], {
+  const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=./...=-l"];
+  const exceptions = inlined.map((name) => `-gcflags=./core/internal/${name}=`);
+  execFileSync("go", ["build", ...flags, ...exceptions, "-o", output, goPackage], {
     env: { ...process.env, GOOS: "js", GOARCH: "wasm" },
     stdio: "inherit",
   });
+  writeFileSync(output, shrink(readFileSync(output)));
 }
 
 /** Runs the compiler's wasm in this process. */

@@ -34,11 +34,11 @@ store.subscribe(({ preferences }) => {
   if (preferences !== store.state.preferences) savePreferences(store.state.preferences);
 });
 keepDocuments(store);
-keepForOffline(store);
 const compiler = new CompilerWithClang(
   (progress) => store.update({ progress }),
   (clangProgress) => store.update({ clangProgress }),
 );
+keepForOffline(compiler);
 keepCompiled(store, compiler);
 render(
   <CompilerContext.Provider value={compiler}>

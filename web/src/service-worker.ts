@@ -3,9 +3,12 @@
 // Releases cannot mix. A file either has a hash of its content in its name, or keeps its name and comes
 // from the network whenever there is one: the page, the docs and what other sites embed. A release is
 // cached whole or not at all, and takes over only when the tabs of the old one have closed.
+//
+// Two parts are too large for a first visit. Clang is kept once it has been used, and so is the runner,
+// which the second visit fetches in any case.
 
 /** Written by the site build. */
-declare const OFFLINE: { version: string; hashed: string[]; named: string[] };
+declare const OFFLINE: { version: string; hashed: string[]; named: string[]; runner: string };
 
 // TypeScript cannot check one project against both the DOM's and a service worker's globals.
 interface WorkerEvent {
@@ -31,7 +34,12 @@ function releaseUrl(name: string): string {
 
 async function install(): Promise<void> {
   const cache = await caches.open(cacheName);
-  await cache.addAll([...OFFLINE.named.map(releaseUrl), ...OFFLINE.hashed]);
+  const keepHashed = async (name: string) => {
+    // The page has just fetched most of these, and its host may not have said that they can be reused.
+    const atHand = await caches.match(name);
+    await (atHand ? cache.put(name, atHand) : cache.add(new Request(name, { cache: "force-cache" })));
+  };
+  await Promise.all([cache.addAll(OFFLINE.named.map(releaseUrl)), ...OFFLINE.hashed.map(keepHashed)]);
 }
 
 async function activate(): Promise<void> {
@@ -44,7 +52,10 @@ async function cached(url: string): Promise<Response | undefined> {
   return caches.match(url, { cacheName, ignoreVary: true });
 }
 
-/** Clang is large and few need it, so it is kept only once it has been used. */
+async function keepRunner(): Promise<void> {
+  if (!(await cached(OFFLINE.runner))) await (await caches.open(cacheName)).add(OFFLINE.runner);
+}
+
 async function keepOnUse(event: WorkerEvent): Promise<Response> {
   const kept = await cached(event.request.url);
   if (kept) return kept;
@@ -54,9 +65,12 @@ async function keepOnUse(event: WorkerEvent): Promise<Response> {
   return response;
 }
 
-async function respond(request: Request): Promise<Response> {
+async function respond(event: WorkerEvent): Promise<Response> {
+  const { request } = event;
   const path = new URL(request.url).pathname.slice(new URL(scope).pathname.length);
   const name = path.replace(/(^|\/)$/, "$1index.html");
+  if (name.startsWith("clang/") || name === OFFLINE.runner) return keepOnUse(event);
+  if (name === "index.html") event.waitUntil(keepRunner());
   if (!OFFLINE.named.includes(name)) return (await cached(request.url)) ?? fetch(request);
   return fetch(request).catch(async () => {
     const kept = await cached(releaseUrl(name));
@@ -67,10 +81,6 @@ async function respond(request: Request): Promise<Response> {
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
-self.addEventListener("fetch", (event) =>
-  event.respondWith(
-    event.request.url.startsWith(`${scope}clang/`) ? keepOnUse(event) : respond(event.request),
-  ),
-);
+self.addEventListener("fetch", (event) => event.respondWith(respond(event)));
 
 export {};

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { retype } from "./demos.ts";
 import { kernels, needBrowser, test } from "./playground.ts";
-import { root } from "./site.ts";
+import { firstVisitBytes, root } from "./site.ts";
 
 needBrowser();
 
@@ -46,6 +46,17 @@ test.describe("with the service worker", () => {
   test.beforeEach(async ({ app, page }) => {
     await app.open();
     await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller !== null)).toBe(true);
+  });
+
+  test("a first visit fetches at most 3 MB gzipped, its offline copy included", async ({ page, host }) => {
+    expect(await firstVisitBytes(page, host)).toBeLessThan(3e6);
+  });
+
+  test("the second visit adds the runner to the offline copy", async ({ page }) => {
+    const isKept = () => page.evaluate(async (name) => Boolean(await caches.match(name)), asset("runner-"));
+    expect(await isKept()).toBe(false);
+    await page.reload();
+    await expect.poll(isKept).toBe(true);
   });
 
   test("the page compiles once its host is gone", async ({ app, page, host }) => {

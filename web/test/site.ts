@@ -5,7 +5,8 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { delimiter, extname, join } from "node:path";
-import type { LaunchOptions } from "@playwright/test";
+import { gzipSync } from "node:zlib";
+import type { LaunchOptions, Page } from "@playwright/test";
 
 export const root = join(import.meta.dirname, "../..");
 const subPath = "/some/where/";
@@ -22,25 +23,35 @@ export interface Host {
   url: string;
   /** Files to serve in place of the built ones. null makes a file missing. */
   overrides: Map<string, string | null>;
+  /** What has been sent so far, once for each request. */
+  sent: (Buffer | string)[];
   close(): void;
 }
 
 /** Serves a directory on loopback, under a sub-path. With null it serves only the overrides. */
 export async function hostSite(directory: string | null = join(root, "dist/site")): Promise<Host> {
   const overrides: Host["overrides"] = new Map();
+  const sent: Host["sent"] = [];
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url ?? "", "http://localhost");
     const name = pathname.slice(subPath.length) || "index.html";
     const built = directory && (await readFile(join(directory, name)).catch(() => null));
     const body = overrides.has(name) ? overrides.get(name) : built;
-    if (!pathname.startsWith(subPath) || body === null) return response.writeHead(404).end();
+    if (!pathname.startsWith(subPath) || body == null) return response.writeHead(404).end();
+    sent.push(body);
     response
       .writeHead(200, { "Content-Type": contentTypes[extname(name)] ?? "application/octet-stream" })
       .end(body);
   });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${subPath}`;
-  return { url, overrides, close: () => server.close().closeAllConnections() };
+  return { url, overrides, sent, close: () => server.close().closeAllConnections() };
+}
+
+/** The gzipped size of all that a host has sent, once the page has made its offline copy. */
+export async function firstVisitBytes(page: Page, host: Host): Promise<number> {
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  return host.sent.reduce((sum, body) => sum + gzipSync(body).length, 0);
 }
 
 /** The system's browser: the one that $CHROMIUM names, or the first on PATH. */

@@ -33,6 +33,8 @@ const limits = { patienceMs: 1000, timeLimitMs: 30_000 };
 const memoryLimitBytes = 512 << 20;
 
 export class Compiler {
+  /** Sees the download begin, and may clone it. */
+  onResponse?: (response: globalThis.Response) => void;
   #module?: Promise<WebAssembly.Module>;
   #worker?: Worker;
   #waiting = new Map<object, Task>();
@@ -75,8 +77,9 @@ export class Compiler {
 
   async #download(): Promise<WebAssembly.Module> {
     this.onProgress(0);
-    const { ok, status, body } = await fetch(this.files.wasm);
-    if (!ok || !body) throw new Error(`HTTP status ${status}`);
+    const response = await fetch(this.files.wasm);
+    if (response.ok) this.onResponse?.(response);
+    if (!response.ok || !response.body) throw new Error(`HTTP status ${response.status}`);
     let received = 0;
     const meter = new TransformStream<Uint8Array, Uint8Array>({
       transform: (chunk, controller) => {
@@ -88,7 +91,7 @@ export class Compiler {
     // Not every static host knows this type, and streaming compilation insists on it.
     const headers = { "Content-Type": "application/wasm" };
     const module = await WebAssembly.compileStreaming(
-      new globalThis.Response(body.pipeThrough(meter), { headers }),
+      new globalThis.Response(response.body.pipeThrough(meter), { headers }),
     );
     this.onProgress(1);
     return module;

@@ -51,12 +51,8 @@ func Handles(f *ir.Func) []Handle {
 
 // widened adds to an access, which may be empty, what use needs.
 func widened(access images.Access, use *ir.Value) images.Access {
-	needed := images.WriteOnly
-	if use.IsImageRead() {
-		needed = images.ReadOnly
-	}
-	switch {
-	case use.IsIntrinsic(ir.ImageFact):
+	switch needed := use.ImageAccess(); {
+	case needed == "":
 		return access
 	case access == "" || access == needed:
 		return needed

@@ -62,7 +62,7 @@ func alwaysVaries(v *ir.Value) bool {
 	case ir.OpIntrinsic:
 		switch v.Intrinsic() {
 		case ir.LocalID, ir.LaneID, ir.PrivateAddress, ir.SurfaceAtomic, ir.SurfaceCmpXchg,
-			ir.ImageSample, ir.ImageLoad, ir.ImageStore,
+			ir.ImageSample, ir.ImageLoad, ir.ImageStore, ir.ImageBlockLoad,
 			ir.WavePrefix, ir.WaveClustered, ir.QuadPrefix, ir.ShuffleDown, ir.BlockLoad, ir.MatrixMad:
 			return true
 		}

@@ -18,7 +18,7 @@ func (c *call) invokeDeclared(s Signature) *ir.Value {
 		}
 		return c.Cast(ir.OpIntToPtr, ir.ConstInt(ir.I64, int64(images.InlineHandle|c.args[0].Imm&0xFF)), c.result)
 	}
-	if !strings.Contains(s.Name, "mage") || !c.matches("P*") {
+	if !strings.Contains(s.Name, "mage") && blockVerb(s.Name) == "" || !c.matches("P*") {
 		return c.invoke(s.Name)
 	}
 	name, spelling := s.Name, s.Params[0].Text
@@ -70,6 +70,10 @@ func (c imageCall) invoke(name string) *ir.Value {
 		return c.read(ir.ImageLoad, c.handle(0), c.args[1].Value)
 	case writes && c.matches("PIN"), name == "ImageWrite" && c.matches("PIN|PINi"):
 		return c.write(c.args[1].Value, c.args[2].Value)
+	case (blockVerb(name) == "read" || name == "SubgroupImageBlockReadINTEL") && c.matches("PI"):
+		return c.loadBlock(ir.ImageBlockLoad, c.blockInImage())
+	case (blockVerb(name) == "write" || name == "SubgroupImageBlockWriteINTEL") && c.matches("PIN"):
+		return c.storeBlock(ir.ImageBlockStore, c.blockInImage())
 	case name == "get_image_dim":
 		return c.sizes(c.shape.Dimensions())
 	case name == "ImageQuerySize" || name == "ImageQuerySizeLod":
@@ -112,6 +116,14 @@ func (c imageCall) place(image, position *ir.Value) []*ir.Value {
 		args[2+i] = c.lane(position, i)
 	}
 	return args
+}
+
+func (c imageCall) blockInImage() []*ir.Value {
+	operands := c.place(c.handle(0), c.args[1].Value)
+	if operands == nil || c.shape != images.Image2D {
+		return nil
+	}
+	return operands[:4]
 }
 
 // componentType is the type in which the components of a pixel of type t travel, or nil.

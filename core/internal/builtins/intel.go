@@ -8,59 +8,70 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
-// findBlockAccess finds Intel's sub-group block reads and writes. The types say all that a suffix does.
-func findBlockAccess(name string) builder {
+// blockVerb says "read" or "write" of Intel's sub-group block functions. The types say all that a suffix does.
+func blockVerb(name string) string {
 	rest, ok := strings.CutPrefix(name, "intel_sub_group_block_")
-	if !ok {
-		return nil
-	}
 	verb, element, _ := strings.Cut(strings.TrimRight(rest, "12468"), "_")
-	switch {
-	case element != "" && element != "uc" && element != "us" && element != "ui" && element != "ul":
-	case verb == "read":
+	if !ok || !slices.Contains([]string{"", "uc", "us", "ui", "ul"}, element) {
+		return ""
+	}
+	return verb
+}
+
+func findBlockAccess(name string) builder {
+	switch blockVerb(name) {
+	case "read":
 		return only("P", readBlock)
-	case verb == "write":
+	case "write":
 		return only("PN", writeBlock)
 	}
 	return nil
 }
 
-// block gives the type that carries data of type t, and the operands that say where it lies.
-func (c *call) block(t *ir.Type) (carrier *ir.Type, operands []*ir.Value) {
+// blockInMemory gives the operands that say where a block lies, or nil if it cannot be there.
+func (c *call) blockInMemory() []*ir.Value {
 	pointer, surface, address := c.args[0].Value, ir.FlatSurface, ir.I64
 	switch pointer.Type.Space {
 	case ir.LocalSpace:
 		surface, address = ir.LocalSurface, ir.I32
 	case ir.GlobalSpace, ir.ConstantSpace:
 	default:
-		return nil, nil
-	}
-	if !isNumber(t.Scalar()) || t.Scalar() == ir.I1 {
-		return nil, nil
-	}
-	element := t.Scalar().Size()
-	return ir.BlockType(element, t.Lanes()), []*ir.Value{int32Of(int(surface)), c.Cast(ir.OpPtrToInt, pointer, address), int32Of(element)}
-}
-
-func readBlock(c *call) *ir.Value {
-	carrier, operands := c.block(c.result)
-	if carrier == nil {
 		return nil
 	}
-	data := c.Intrinsic(ir.BlockLoad, carrier, operands...)
+	return []*ir.Value{int32Of(int(surface)), c.Cast(ir.OpPtrToInt, pointer, address)}
+}
+
+func readBlock(c *call) *ir.Value  { return c.loadBlock(ir.BlockLoad, c.blockInMemory()) }
+func writeBlock(c *call) *ir.Value { return c.storeBlock(ir.BlockStore, c.blockInMemory()) }
+
+// blockCarrier is the type that carries a block's data of type t, or nil.
+func blockCarrier(t *ir.Type) *ir.Type {
+	if !isNumber(t.Scalar()) || t.Scalar() == ir.I1 {
+		return nil
+	}
+	return ir.BlockType(t.Scalar().Size(), t.Lanes())
+}
+
+func (c *call) loadBlock(id ir.Intrinsic, place []*ir.Value) *ir.Value {
+	carrier := blockCarrier(c.result)
+	if carrier == nil || place == nil {
+		return nil
+	}
+	data := c.Intrinsic(id, carrier, append(place, int32Of(c.result.Scalar().Size()))...)
 	if c.result.Scalar() == ir.I8 {
 		return c.Cast(ir.OpTrunc, data, c.result)
 	}
 	return c.Cast(ir.OpBitcast, data, c.result)
 }
 
-func writeBlock(c *call) *ir.Value {
-	data := c.args[1].Value
-	carrier, operands := c.block(data.Type)
-	if carrier == nil {
+// storeBlock stores the call's last argument.
+func (c *call) storeBlock(id ir.Intrinsic, place []*ir.Value) *ir.Value {
+	data := c.args[len(c.args)-1].Value
+	carrier := blockCarrier(data.Type)
+	if carrier == nil || place == nil {
 		return nil
 	}
-	c.Intrinsic(ir.BlockStore, ir.Void, append(operands, c.Cast(ir.OpBitcast, c.withoutBytes(data), carrier))...)
+	c.Intrinsic(id, ir.Void, append(place, int32Of(data.Type.Scalar().Size()), c.Cast(ir.OpBitcast, c.withoutBytes(data), carrier))...)
 	return done
 }
 

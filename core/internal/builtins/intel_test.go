@@ -29,12 +29,21 @@ type trial struct {
 	declarations string
 	// simd is the sub-group size that the source requires.
 	simd, items, bytes int
+	// image, if not nil, is the size of a third argument with random pixels of four bytes.
+	image []int
 }
 
 func (tr trial) launch() *launch.Launch {
 	in := buffer(launch.UChar, tr.bytes)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(in.Data)
-	return &launch.Launch{Kernel: "k", Global: []int{tr.items}, Local: []int{tr.items}, Args: []launch.Arg{buffer(launch.UChar, tr.bytes), in}}
+	l := &launch.Launch{Kernel: "k", Global: []int{tr.items}, Local: []int{tr.items}, Args: []launch.Arg{buffer(launch.UChar, tr.bytes), in}}
+	if tr.image != nil {
+		image := buffer(launch.UChar, 4*tr.image[0]*tr.image[1])
+		_, _ = rand.NewChaCha8([32]byte{1}).Read(image.Data)
+		image.Kind, image.Image = launch.Image, &launch.Layout{Size: tr.image, Channels: "rgba"}
+		l.Args = append(l.Args, image)
+	}
+	return l
 }
 
 // agreesWithIntel compares Intel's binary with ours and with the interpreter, and returns our assembly.

@@ -16,16 +16,18 @@ func vectorOf(scalar string, n int) string {
 	return fmt.Sprint(scalar, n)
 }
 
+var blockKinds = []struct {
+	scalar, suffix string
+	longest        int
+}{{"uchar", "_uc", 16}, {"ushort", "_us", 8}, {"uint", "", 8}, {"ulong", "_ul", 8}}
+
 // blockTrial reads each kind of block into ordinary stores, and writes each from ordinary loads, so
 // that a wrong layout cannot cancel out. A block of local memory is filled, or emptied, the same way.
 func blockTrial(space string, simd int) trial {
 	const groups, slot = 2, 2048
 	var declarations, body strings.Builder
 	at := 0
-	for _, kind := range []struct {
-		scalar, suffix string
-		longest        int
-	}{{"uchar", "_uc", 16}, {"ushort", "_us", 8}, {"uint", "", 8}, {"ulong", "_ul", 8}} {
+	for _, kind := range blockKinds {
 		for n := 1; n <= kind.longest; n *= 2 {
 			fmt.Fprintf(&declarations, "DECLARE(%s, %s, %s)\n", kind.scalar, vectorOf(kind.scalar, n), vectorOf(kind.suffix, n))
 			fmt.Fprintf(&body, "TRY(%s, %s, %s, %d)\n", kind.scalar, vectorOf(kind.scalar, n), vectorOf(kind.suffix, n), at)
@@ -75,6 +77,55 @@ func TestBlockReadsAndWritesAgreeWithIntel(t *testing.T) {
 					}
 				})
 			}
+		}
+	})
+}
+
+// imageBlockTrial is blockTrial for an image. Some blocks reach over its edges.
+func imageBlockTrial(simd, kinds int) trial {
+	var declarations, body strings.Builder
+	slot := 0
+	for _, kind := range blockKinds[:kinds] {
+		for n := 1; n <= kind.longest; n *= 2 {
+			fmt.Fprintf(&declarations, "DECLARE(%s, %s)\n", vectorOf(kind.scalar, n), vectorOf(kind.suffix, n))
+			fmt.Fprintf(&body, "TRY(%s, %s, %d)\n", vectorOf(kind.scalar, n), vectorOf(kind.suffix, n), slot)
+			slot++
+		}
+	}
+	return trial{
+		declarations: `#define DECLARE(V, suffix) \
+			__attribute__((overloadable, convergent)) V intel_sub_group_block_read##suffix(read_write image2d_t, int2); \
+			__attribute__((overloadable, convergent)) void intel_sub_group_block_write##suffix(read_write image2d_t, int2, V);
+			` + declarations.String(),
+		source: fmt.Sprintf(`#define TRY(V, suffix, slot) \
+				intel_sub_group_block_write##suffix(image, (int2)(4 * (in[slot] %% 8) - 8, 16 * slot - 1), ((global V *)in)[lane]);
+			__attribute__((intel_reqd_sub_group_size(%d))) kernel void k(global uchar *out, global uchar *in, read_write image2d_t image) {
+				uint lane = get_sub_group_local_id();
+				%s
+				work_group_barrier(CLK_IMAGE_MEM_FENCE);
+			#undef TRY
+			#define TRY(V, suffix, slot) ((global V *)(out + 2048 * slot))[lane] = intel_sub_group_block_read##suffix(image, (int2)(slot - 5, 16 * slot - 2));
+				%[2]s
+			}`, simd, &body),
+		simd: simd, items: simd, bytes: 2048 * slot, image: []int{48, 16*slot - 12},
+	}
+}
+
+func TestImageBlocksAgreeWithIntel(t *testing.T) {
+	onEach(t, target.All, func(t *testing.T, gpu *target.Target) {
+		for _, simd := range gpu.Widths {
+			t.Run(fmt.Sprint(simd), func(t *testing.T) {
+				tr := imageBlockTrial(simd, len(blockKinds))
+				if gpu.NativeWidth() == 8 && simd < 32 {
+					tr.agreesWithIntel(t, gpu)
+					return
+				}
+				tr.gives(t, gpu, tr.interpret(t, link(t, clang(t, tr.declarations+tr.source))))
+				if gpu.NativeWidth() == 16 {
+					// There Intel's compiler takes a ulong from a register that it never wrote.
+					imageBlockTrial(simd, len(blockKinds)-1).agreesWithIntel(t, gpu)
+				}
+			})
 		}
 	})
 }

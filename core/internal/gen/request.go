@@ -91,6 +91,9 @@ const (
 	MsgEndThread
 	// MsgTyped moves an image's pixels: Write, Surface, Lanes, Components, Header, Coordinates, UpperLanes.
 	MsgTyped
+	// MsgMedia moves a rectangle of a 2D image's bytes, which the header describes: Write, Surface, and
+	// in Count the registers that it fills. Rows lie at a pitch of their width, rounded up to a power of two.
+	MsgMedia
 	// MsgSample asks the sampler: Surface, Sampler, Sample, Lanes, Header, Coordinates, HalfReturn,
 	// and in Count the number of components that the header leaves enabled.
 	MsgSample
@@ -283,6 +286,8 @@ func (r Request) Lengths(t *target.Target) (address, data, reply int) {
 		address = header + r.Coordinates*component
 	case MsgBlock:
 		address, moved = 1, registers(16*r.Count)
+	case MsgMedia:
+		address, moved = 1, r.Count
 	case MsgScratch:
 		address, moved = 1, registers(32*r.Count)
 	case MsgLSC:

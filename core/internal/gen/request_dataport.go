@@ -16,6 +16,7 @@ var (
 	a64Wide       = bitRange{12, 12}
 	blockSize     = bitRange{10, 8}
 	a64BlockAlign = bitRange{12, 11}
+	mediaModes    = bitRange{13, 8} // for interlaced video
 
 	atomicOperation = bitRange{11, 8}
 	atomicNarrow    = bitRange{12, 12}
@@ -28,6 +29,14 @@ var (
 	scratchPerDword = bitRange{16, 16}
 	scratchLog      = bitRange{13, 12}
 	scratchOffset   = bitRange{11, 0}
+)
+
+// A media message's header has a byte's x, then y, then the height and the width, each less one.
+const (
+	MediaSizeDword   = 2
+	MediaHeightShift = 16
+	// MediaWidth is the most bytes in a row, and MediaRegisters the most that a rectangle fills.
+	MediaWidth, MediaRegisters = 32, 8
 )
 
 // portForm is the part of a request that selects a message type.
@@ -60,8 +69,10 @@ var portTypes = [...]struct {
 	{UnitDC1, 0x01, portForm{kind: MsgUntyped}},
 	{UnitDC1, 0x02, portForm{kind: MsgAtomic}},
 	{UnitDC1, 0x03, portForm{kind: MsgAtomic, variant: variantHalf}},
+	{UnitDC1, 0x04, portForm{kind: MsgMedia}},
 	{UnitDC1, 0x05, portForm{kind: MsgTyped}},
 	{UnitDC1, 0x09, portForm{kind: MsgUntyped, write: true}},
+	{UnitDC1, 0x0A, portForm{kind: MsgMedia, write: true}},
 	{UnitDC1, 0x0D, portForm{kind: MsgTyped, write: true}},
 	{UnitDC1, 0x10, portForm{kind: MsgScattered, a64: true}},
 	{UnitDC1, 0x11, portForm{kind: MsgUntyped, a64: true}},
@@ -117,6 +128,8 @@ func (r Request) portControl() uint32 {
 		return portSkipped.put(^int(r.Components)) | untypedSIMD.put(choose(wide, 1, 2))
 	case MsgTyped:
 		return portSkipped.put(^int(r.Components)) | typedSlots.put(choose(r.UpperLanes, 2, 1)) | descHeader.putIf(r.Header)
+	case MsgMedia:
+		return descHeader.put(1)
 	case MsgBytes:
 		return scatteredLog.put(log2(r.ElemBytes)) | choose(r.A64, a64Wide, scatteredWide).putIf(wide)
 	case MsgScattered:
@@ -170,6 +183,9 @@ func (r *Request) readPortControl(t *target.Target, m Message, variant uint8) bo
 		address, data, _ := r.Lengths(t)
 		r.Coordinates = m.Src0Len() + int(m.Src1Len) - address - data
 		return r.Components != 0 && r.Coordinates > 0
+	case MsgMedia:
+		r.Count, r.Header = choose(r.Write, m.Src0Len()+int(m.Src1Len)-1, m.DstLen()), false
+		return descHeader.isSet(desc) && mediaModes.get(desc) == 0 && r.Count > 0
 	case MsgBytes:
 		r.ElemBytes, r.Lanes = 1<<scatteredLog.get(desc), lanes(scatteredWide.isSet(desc))
 		return r.ElemBytes <= 4 && !r.Header

@@ -30,6 +30,8 @@ func (r Request) appendAction(b []byte) []byte {
 		return appendQuantity(appendAll(b, "scattered ", verb), r.Count, elementNames[r.ElemBytes])
 	case MsgBlock:
 		return appendQuantity(appendAll(b, "block ", verb), 16*r.Count, "byte")
+	case MsgMedia:
+		return appendQuantity(appendAll(b, "media block ", verb), r.Count, "register")
 	case MsgScratch:
 		b = appendQuantity(appendAll(b, "scratch ", verb), 32*r.Count, "byte")
 		return appendInt(append(b, " at "...), r.Offset)

@@ -256,6 +256,8 @@ func (it *item) memoryIntrinsic(v *ir.Value, out []uint64, args [][]uint64) bool
 		update(ir.AtomicOp(args[2][0]), v.Type, it.surface(v, args[1][0], v.Type, true), args[3][0], out)
 	case ir.SurfaceCmpXchg:
 		exchangeIfEqual(v.Type, it.surface(v, args[1][0], v.Type, true), args[2], args[3], out)
+	case ir.ImageBlockLoad, ir.ImageBlockStore:
+		it.moveImageBlock(v, out, args)
 	case ir.ImageSample, ir.ImageLoad, ir.ImageStore, ir.ImageFact:
 		it.imageIntrinsic(v, out, args)
 	case ir.SamplerFact:

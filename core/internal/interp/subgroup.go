@@ -25,6 +25,30 @@ func (it *item) moveBlock(v *ir.Value, out []uint64, args [][]uint64) {
 	}
 }
 
+// moveImageBlock is moveBlock for an image, in which each row of the block is a row of pixels.
+func (it *item) moveImageBlock(v *ir.Value, out []uint64, args [][]uint64) {
+	image, element, write := it.image(v, args[0][0]), v.BlockElement(), v.IsIntrinsic(ir.ImageBlockStore)
+	left, top := int(int32(args[2][0])), int(int32(args[3][0]))
+	if write && left%4 != 0 {
+		diag.Fail(v.Pos, "a block is written at a byte whose x is a multiple of 4, not %d", left)
+	}
+	word := min(element, 4)
+	perRow := element / word
+	for i := range v.BlockData().Lanes() {
+		x, y := left+it.lane*element+i%perRow*word, top+i/perRow
+		if !write {
+			out[i] = 0
+		}
+		for b := range word {
+			if write {
+				image.StoreByte(x+b, y, byte(args[5][i]>>(8*b)))
+			} else {
+				out[i] |= uint64(image.LoadByte(x+b, y)) << (8 * b)
+			}
+		}
+	}
+}
+
 // multiplyMatrices gives one lane its column of the result, which is rounded once.
 func multiplyMatrices(v *ir.Value, out []uint64, operands [][][]uint64, lane int) {
 	shape, t := v.MatrixShape(), v.Type.Scalar()

@@ -5,6 +5,22 @@ import "github.com/genplay-dev/genplay/core/internal/images"
 // IsImageRead reports whether v gives the four components of a pixel.
 func (v *Value) IsImageRead() bool { return v.IsIntrinsic(ImageSample) || v.IsIntrinsic(ImageLoad) }
 
+// IsImageBlockAccess reports whether v is an ImageBlockLoad or an ImageBlockStore.
+func (v *Value) IsImageBlockAccess() bool {
+	return v.IsIntrinsic(ImageBlockLoad) || v.IsIntrinsic(ImageBlockStore)
+}
+
+// ImageAccess is what v needs to be allowed to do with its image: nothing, if it asks for a fact.
+func (v *Value) ImageAccess() images.Access {
+	switch effects := v.Intrinsic().Info().Effects; {
+	case effects&Writes != 0:
+		return images.WriteOnly
+	case effects&Reads != 0:
+		return images.ReadOnly
+	}
+	return ""
+}
+
 // UsesImage reports whether v's first operands are an image's handle and its shape.
 func (v *Value) UsesImage() bool {
 	return v.Op == OpIntrinsic && v.Intrinsic() >= ImageSample && v.Intrinsic() <= ImageFact
@@ -44,6 +60,9 @@ func (c *verifier) imageIntrinsic(v *Value, constant func(i int, least, most int
 		constant(2, 0, int64(images.SamplerAddressing-1))
 	case id == SamplerFact:
 		constant(1, int64(images.SamplerAddressing), int64(images.NumFacts-1))
+	case v.IsImageBlockAccess():
+		constant(1, int64(images.Image2D), int64(images.Image2D))
+		c.blockShape(v, constant(4, 1, 8))
 	case v.IsImageRead() && (v.Type.Lanes() != 4 || !isComponent(v.Type.Scalar())):
 		c.fail("%s returns <4 x float> or <4 x i32>, not %s", id, v.Type)
 	case !isComponent(v.Args[2].Type) || id == ImageStore && !isComponent(v.ImagePixel()[0].Type):

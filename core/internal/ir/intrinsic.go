@@ -146,9 +146,13 @@ const (
 
 	ImageSample // then a sampler; gives four components
 	ImageLoad
-	ImageStore  // then four components
-	ImageFact   // an image, its shape and a constant fact
-	SamplerFact // a sampler and a constant fact
+	ImageStore // then four components
+	// A block of a 2D image is at a byte's x and a y, and has the rows of a BlockLoad. In place of
+	// the third coordinate come the bytes of an element.
+	ImageBlockLoad
+	ImageBlockStore // then the data
+	ImageFact       // an image, its shape and a constant fact
+	SamplerFact     // a sampler and a constant fact
 
 	// Explicit SIMD: regions. See Region.
 

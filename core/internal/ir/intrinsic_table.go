@@ -140,11 +140,13 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	SurfaceAtomic:  {"gen.atomic", "T(dIdT)", Reads | Writes, false},
 	SurfaceCmpXchg: {"gen.cmpxchg", "T(dITT)", Reads | Writes, false},
 
-	ImageSample: {"gen.image.sample", "T(ddUUUd)", Reads, false},
-	ImageLoad:   {"gen.image.load", "T(ddddd)", Reads, false},
-	ImageStore:  {"gen.image.store", "v(dddddTTTT)", Writes, false},
-	ImageFact:   {"gen.image.fact", "d(ddd)", 0, false},
-	SamplerFact: {"gen.sampler.fact", "d(dd)", 0, false},
+	ImageSample:     {"gen.image.sample", "T(ddUUUd)", Reads, false},
+	ImageLoad:       {"gen.image.load", "T(ddddd)", Reads, false},
+	ImageStore:      {"gen.image.store", "v(dddddTTTT)", Writes, false},
+	ImageBlockLoad:  {"gen.image.block.load", "T(ddddd)", Reads | Convergent, false},
+	ImageBlockStore: {"gen.image.block.store", "v(dddddT)", Writes | Convergent, false},
+	ImageFact:       {"gen.image.fact", "d(ddd)", 0, false},
+	SamplerFact:     {"gen.sampler.fact", "d(dd)", 0, false},
 
 	ReadRegionI:         {"llvm.genx.rdregioni", "T(UdddId)", 0, false},
 	ReadRegionF:         {"llvm.genx.rdregionf", "T(UdddId)", 0, false},

@@ -66,15 +66,31 @@ func (s MatrixShape) Takes(sum, left, right *Type) bool {
 		right == VectorType(I32, s.Inner()*s.Right.Bits()/32)
 }
 
-// BlockElement is the bytes that each channel moves for each row of a BlockLoad or a BlockStore.
-func (v *Value) BlockElement() int { return int(v.Args[2].Imm) }
+// BlockElement is the bytes that each channel moves for each row of a block, in memory or in an image.
+func (v *Value) BlockElement() int {
+	if v.IsImageBlockAccess() {
+		return int(v.Args[4].Imm)
+	}
+	return int(v.Args[2].Imm)
+}
 
-// BlockData is the type of what a BlockLoad or a BlockStore moves.
+// BlockData is the type of what the load or store of a block moves.
 func (v *Value) BlockData() *Type {
-	if v.IsIntrinsic(BlockStore) {
-		return v.Args[3].Type
+	if v.Type == Void {
+		return v.Args[len(v.Args)-1].Type
 	}
 	return v.Type
+}
+
+// GivesRows reports whether v's result has, row after row, one element for each channel.
+func (v *Value) GivesRows() bool {
+	return v.IsIntrinsic(BlockLoad) || v.IsIntrinsic(ImageBlockLoad) || v.IsIntrinsic(MatrixMad)
+}
+
+func (c *verifier) blockShape(v *Value, element int64) {
+	if t := v.BlockData(); BlockType(int(element), t.Lanes()/max(int(element)/4, 1)) != t {
+		c.fail("%s cannot move elements of %d bytes as %s", v.Intrinsic(), element, t)
+	}
 }
 
 // BlockAlign is what the address of a BlockLoad or a BlockStore must be a multiple of.

@@ -182,10 +182,7 @@ func (c *verifier) intrinsicConstants(v *Value) {
 	case SurfaceLoad <= id && id <= SurfaceCmpXchg || v.IsBlockAccess():
 		if v.IsBlockAccess() {
 			constant(0, int64(LocalSurface), int64(FlatSurface))
-			element, t := int(constant(2, 1, 8)), v.BlockData()
-			if BlockType(element, t.Lanes()/max(element/4, 1)) != t {
-				c.fail("%s cannot move elements of %d bytes as %s", id, element, t)
-			}
+			c.blockShape(v, constant(2, 1, 8))
 		}
 		surface, address := Surface(constant(0, int64(PrivateSurface), int64(len(c.f.Params)-1))), I32
 		if surface == FlatSurface {

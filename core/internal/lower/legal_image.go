@@ -38,9 +38,9 @@ func (c legality) imageCheck(f *ir.Func) func(*ir.Value) *diag.Error {
 			return illegal("this image cannot be traced to an image argument of the kernel").WithNote(reason)
 		case image.Shape != v.ImageShape():
 			return illegal("argument %d is an %s, and is used here as an %s", v.Args[0].Imm, image.Shape, v.ImageShape())
-		case image.Access == images.ReadOnly && v.IsIntrinsic(ir.ImageStore):
+		case image.Access == images.ReadOnly && v.ImageAccess() == images.WriteOnly:
 			return illegal("argument %d is a read_only image, and is written here", v.Args[0].Imm)
-		case image.Access == images.WriteOnly && v.IsImageRead():
+		case image.Access == images.WriteOnly && v.ImageAccess() == images.ReadOnly:
 			return illegal("argument %d is a write_only image, and is read here", v.Args[0].Imm)
 		}
 		return nil

@@ -91,7 +91,7 @@ func (g *generator) blockLoad(v *ir.Value) {
 
 func (g *generator) blockStore(v *ir.Value) {
 	g.scalar = false
-	data, _ := g.asRows(v.Args[3], v.BlockElement())
+	data, _ := g.asRows(v.Args[len(v.Args)-1], v.BlockElement())
 	g.moveBlock(v, data)
 }
 
@@ -100,6 +100,10 @@ const blockRegisters = 4
 
 // moveBlock sends the messages of a block access. All channels must give one address, so the first's serves.
 func (g *generator) moveBlock(v *ir.Value, data rows) {
+	if v.UsesImage() {
+		g.moveImageBlock(v, data)
+		return
+	}
 	g.scalar = true
 	address := everywhere(g.integer(v.Args[1], false)[0].WithStride(0))
 	total := v.BlockData().Lanes() * data.start.Type.Size() * g.k.SIMD

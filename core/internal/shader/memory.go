@@ -32,9 +32,9 @@ func (g *generator) message(v *ir.Value) {
 		g.readImage(v)
 	case ir.ImageStore:
 		g.writeImage(v)
-	case ir.BlockLoad:
+	case ir.BlockLoad, ir.ImageBlockLoad:
 		g.blockLoad(v)
-	case ir.BlockStore:
+	case ir.BlockStore, ir.ImageBlockStore:
 		g.blockStore(v)
 	case ir.Barrier:
 		g.info.Barriers = 1
@@ -246,7 +246,7 @@ func (g *generator) elementPlace(vector *ir.Value, i int) place {
 
 // component finds element i of a loaded vector, of a call's result or of a parameter.
 func (g *generator) component(vector *ir.Value, i int) place {
-	if vector.IsIntrinsic(ir.BlockLoad) || vector.IsIntrinsic(ir.MatrixMad) {
+	if vector.GivesRows() {
 		return g.row(g.rowsOf(vector), i)
 	}
 	if vector.IsIntrinsic(ir.SurfaceLoad) || vector.IsImageRead() || vector.Op == ir.OpCall {

@@ -184,3 +184,29 @@ func (t *thread) moveTyped(o *op, p payload, mask uint32) {
 		}
 	}
 }
+
+// moveMedia loads or stores a rectangle of an image's bytes.
+func (t *thread) moveMedia(o *op, p payload) {
+	m := t.openImageMessage(&o.request, p)
+	header := func(dword int) int { return int(int32(t.definedValue(p, 4*dword, 4, "the message header"))) }
+	x, y, size := header(0), header(1), uint32(header(gen.MediaSizeDword))
+	width, height := int(uint16(size))+1, int(size>>gen.MediaHeightShift)+1
+	pitch := max(4, 1<<bits.Len(uint(width-1)))
+	switch {
+	case m.image.Shape != images.Image2D:
+		t.fail(BadAccess, "a media block lies in a 2D image, and this is an %s", m.image.Shape)
+	case width > gen.MediaWidth || pitch*height > min(m.Count, gen.MediaRegisters)*t.target.GRFBytes:
+		t.fail(Illegal, "a media block of %d by %d bytes does not fit this message", width, height)
+	case m.Write:
+		t.checkAlignment(uint64(x|width), 4)
+	}
+	for row := range height {
+		for column := range width {
+			if at := row*pitch + column; m.Write {
+				m.image.StoreByte(x+column, y+row, byte(t.definedValue(p, t.target.GRFBytes+at, 1, "a byte of the block")))
+			} else {
+				t.define(o.dst.start+at, 1)[0] = m.image.LoadByte(x+column, y+row)
+			}
+		}
+	}
+}

@@ -52,6 +52,8 @@ func (t *thread) send(o *op, mask, doubt uint32) {
 		t.sample(o, *p, mask&lowBits(r.Lanes))
 	case r.Kind == gen.MsgTyped:
 		t.moveTyped(o, *p, mask&lowBits(r.Lanes))
+	case r.Kind == gen.MsgMedia:
+		t.moveMedia(o, *p)
 	case r.Kind == gen.MsgScratch:
 		t.moveScratch(o, *p, mask)
 	case r.Kind == gen.MsgBlock || r.Transposed:

@@ -162,3 +162,17 @@ func toInteger(x float64) int32 {
 	}
 	return int32(min(max(x, -far), far))
 }
+
+// LoadByte reads byte x of row y of a 2D image. Outside it the pixels of the edge repeat.
+func (m *Image) LoadByte(x, y int) byte {
+	size := len(m.order.Holds) * m.element.Size()
+	column := min(max(x, 0)/size, m.size[0]-1)
+	return m.bytes([3]int32{int32(column), int32(min(max(y, 0), m.size[1]-1))})[x&(size-1)]
+}
+
+// StoreByte writes byte x of row y of a 2D image. Outside it nothing happens.
+func (m *Image) StoreByte(x, y int, value byte) {
+	if pitch := m.size[0] * len(m.order.Holds) * m.element.Size(); x >= 0 && x < pitch && y >= 0 && y < m.size[1] {
+		m.block.Data[y*pitch+x] = value
+	}
+}

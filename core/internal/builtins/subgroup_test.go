@@ -121,9 +121,9 @@ func TestImageBlocksAgreeWithIntel(t *testing.T) {
 					return
 				}
 				tr.gives(t, gpu, tr.interpret(t, link(t, clang(t, tr.declarations+tr.source))))
-				if gpu.NativeWidth() == 16 {
-					// There Intel's compiler takes a ulong from a register that it never wrote.
-					imageBlockTrial(simd, len(blockKinds)-1).agreesWithIntel(t, gpu)
+				if simd == 16 {
+					// On pvc Intel's compiler mixes up the columns of any wider block.
+					imageBlockTrial(simd, 2).agreesWithIntel(t, gpu)
 				}
 			})
 		}

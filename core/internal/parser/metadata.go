@@ -30,6 +30,8 @@ func (p *parser) metadataDefinition() {
 			diag.Fail(pos, "!%s is defined twice", name)
 		}
 		p.nodes[name] = &numberedNode{at: p.lexer}
+	case p.tok.kind != '!':
+		p.expected("a list such as !{!0}")
 	case !isDebugInfo(name):
 		p.postpone(func() {
 			if node := p.node(); isTuple(node) {

@@ -77,6 +77,7 @@ func TestFaultsAreLocatedAndNamed(t *testing.T) {
 		{`target triple = "amdgcn-amd-amdhsa"`, "1:17: this IR was made for AMDGPU"},
 		{`target triple = "nvptx64-nvidia-cuda"`, "1:17: this IR was made for NVPTX"},
 		{`target triple = "spir"`, "1:17: this IR was made for 32-bit SPIR"},
+		{"!named = !0\n!0 = !{}", "1:10: expected a list such as !{!0}"},
 		{"%t = type { %t }", "1:1: the type %t contains itself"},
 		{"@g = global i2000 0", "1:13: an integer must have from 1 to 1024 bits"},
 		{"@g = external global void", "1:22: no value can have the type void"},

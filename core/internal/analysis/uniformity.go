@@ -40,19 +40,29 @@ func FindUniform(f *ir.Func, loops *LoopNest, users ir.Users) *Uniformity {
 			d.mark(v)
 		}
 	}
+	// Branches wait for values, so that follow knows of as many other varying branches as it can.
+	for d.spread(); len(d.branches) > 0; d.spread() {
+		origin := d.branches[len(d.branches)-1]
+		d.branches = d.branches[:len(d.branches)-1]
+		d.follow(origin)
+	}
+	return d.Uniformity
+}
+
+// spread marks all that depends on the values that have been found to vary.
+func (d *divergence) spread() {
 	for len(d.work) > 0 {
 		v := d.work[len(d.work)-1]
 		d.work = d.work[:len(d.work)-1]
 		if v.Op.IsTerminator() {
-			d.follow(v.Block)
+			d.branches = append(d.branches, v.Block)
 		}
-		for _, user := range users.Of(v) {
+		for _, user := range d.users.Of(v) {
 			if passesOn(user, v) {
 				d.mark(user)
 			}
 		}
 	}
-	return d.Uniformity
 }
 
 func alwaysVaries(v *ir.Value) bool {
@@ -81,6 +91,8 @@ type divergence struct {
 	loops *LoopNest
 	users ir.Users
 	work  []*ir.Value
+	// branches has the blocks whose varying branches are yet to be followed.
+	branches []*ir.Block
 	// joins marks the blocks where parted channels meet.
 	joins []bool
 
@@ -141,7 +153,8 @@ func (d *divergence) follow(origin *ir.Block) {
 		if d.open--; d.open == 0 {
 			return
 		}
-		if tangle := d.irreducibleAround(b, origin); tangle != nil {
+		tangle := d.irreducibleAround(b, origin)
+		if tangle != nil {
 			for _, member := range tangle.Blocks {
 				d.join(member)
 			}
@@ -155,7 +168,17 @@ func (d *divergence) follow(origin *ir.Block) {
 				d.leaveApart(d.loops.Innermost(succ), b)
 			}
 		}
+		if tangle == nil && d.partsAlike(b) {
+			d.ways[b.Succs[0].ID], d.ways[b.Succs[1].ID], d.open = 0, 0, 0
+		}
 	}
+}
+
+// partsAlike reports whether b has a varying branch to just the blocks that are open. Following that one
+// then finds all that is left to find, which keeps a run of early exits from taking quadratic time.
+func (d *divergence) partsAlike(b *ir.Block) bool {
+	return d.open == 2 && len(b.Succs) == 2 && b.Succs[0] != b.Succs[1] && d.varying[b.Terminator().ID] &&
+		d.ways[b.Succs[0].ID] != 0 && d.ways[b.Succs[1].ID] != 0
 }
 
 // irreducibleAround is the largest loop with several entries that holds b but not origin, or nil.

@@ -96,6 +96,8 @@ type PatchState struct {
 type GeometryState struct {
 	InputVertices, MaxOutputVertices, Instances int
 	ControlSlots                                int
+	// StaticVertices, if not zero, is the vertex count of every run. The entry then has no slots for that.
+	StaticVertices int
 	// Streams says that the control data is two bits of stream number for each vertex, and not a cut bit.
 	Streams bool
 	// InputHandles asks for a register of URB handles for each input vertex.

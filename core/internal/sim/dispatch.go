@@ -26,13 +26,18 @@ type dispatch struct {
 	target *target.Target
 	kernel *program.Kernel
 	space  launch.Range
+	// shader is nil for a kernel.
+	shader *shaderState
+	// threads counts those of the running group, and load gives one its channels and its payload.
+	threads int
+	load    func(*thread)
 
 	code    []gen.Inst
 	offsets []int
 	// ops holds each instruction in the form that runs, once it has been reached.
 	ops []*op
 
-	memory    launch.Memory
+	memory    *launch.Memory
 	arguments []*launch.Block
 	buffers   map[string]*launch.Block
 	symbols   map[string]uint64
@@ -64,27 +69,35 @@ func newDispatch(p *program.Program, l *launch.Launch) (*dispatch, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &dispatch{target: p.Target, kernel: p.Kernels[index]}
+	d := &dispatch{target: p.Target, kernel: p.Kernels[index], memory: &launch.Memory{}, load: (*thread).loadPayload}
+	if d.kernel.Stage != nil {
+		return nil, fmt.Errorf(`launch: %s is a %s shader, so it takes a "draw"`, d.kernel.Name, d.kernel.Stage.Kind)
+	}
 	if d.space, err = l.Check(d.kernel); err != nil {
 		return nil, err
 	}
 	d.arguments = d.memory.Place(l)
-	for _, step := range []func() error{
+	err = inTurn(
 		d.checkResources,
 		func() error { return d.placeBuffers(p.Buffers) },
 		func() error { return d.bindImages(l.Args) },
 		func() error { return d.bindArguments(l.Args) },
 		func() error { return d.link(p) },
-	} {
-		if err := step(); err != nil {
-			return nil, fmt.Errorf("kernel %s: %w", d.kernel.Name, err)
-		}
+	)
+	if err != nil {
+		return nil, fmt.Errorf("kernel %s: %w", d.kernel.Name, err)
 	}
 	return d, nil
 }
 
-func (d *dispatch) threadsPerGroup() int {
-	return (d.space.GroupSize() + d.kernel.SIMD - 1) / d.kernel.SIMD
+// inTurn stops at the first step that fails.
+func inTurn(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (d *dispatch) checkResources() error {
@@ -92,18 +105,26 @@ func (d *dispatch) checkResources() error {
 	if !slices.Contains([]int{1, 8, 16, 32}, k.SIMD) {
 		return fmt.Errorf("simd_size is %d, not 1, 8, 16 or 32", k.SIMD)
 	}
-	perThread := maxPrivateBytes / d.threadsPerGroup()
-	for _, field := range []struct {
-		name               string
-		value, least, most int
-	}{
+	d.threads = divideUp(d.space.GroupSize(), k.SIMD)
+	perThread := maxPrivateBytes / d.threads
+	return checkBounds([]bound{
 		{"grf_count", k.GRFCount, 16, maxGRFs},
 		{"the size of local_id", k.LocalIDBytes, 0, 3 * 2 * maxChannels},
 		{"slm_size", k.LocalBytes, 0, d.target.LocalBytes},
 		{"the size of spill memory", k.SpillBytes, 0, min(perThread, d.target.ScratchBytes)},
 		{"the size of private scratch", k.PrivateBytes, 0, min(perThread, d.target.ScratchBytes)},
 		{"the size of private memory", k.LanePrivateBytes*k.SIMD + k.ThreadPrivateBytes, 0, perThread},
-	} {
+	})
+}
+
+// bound is a number that a program states, and the range that it must lie in.
+type bound struct {
+	name               string
+	value, least, most int
+}
+
+func checkBounds(bounds []bound) error {
+	for _, field := range bounds {
 		if field.value < field.least || field.value > field.most {
 			return fmt.Errorf("%s is %d, outside %d to %d", field.name, field.value, field.least, field.most)
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
 // turnSteps is how long a thread runs before the others get a turn, so that one may spin on a lock.
@@ -45,8 +47,9 @@ func (d *dispatch) runGroup(id [3]int) {
 	}
 
 	var unfinished []team
-	for index, count := 0, d.threadsPerGroup(); index < count; {
-		m := team{d.startThread(d.inOrder(index, count))}
+	for index, count := 0, d.threads; index < count; {
+		lead := d.startThread(d.inOrder(index, count))
+		m := append(team(lead.members[:0]), lead)
 		if d.Fused && index+1 < count {
 			m = append(m, d.startThread(d.inOrder(index+1, count)))
 		}
@@ -59,16 +62,20 @@ func (d *dispatch) runGroup(id [3]int) {
 		before := d.steps
 		if unfinished = slices.DeleteFunc(unfinished, turn); d.steps == before {
 			unfinished[0][0].fail(StuckBarrier, "only %d of the work-group's %d threads reach this barrier",
-				d.group.arrived, d.threadsPerGroup())
+				d.group.arrived, d.threads)
 		}
 	}
 }
 
 func (t *thread) failAtLimit() {
-	if t.steps >= t.GroupSteps*groupsAtLimit {
-		t.fail(StepLimit, "the run reached its step limit of %d instructions; try a smaller range", t.GroupSteps*groupsAtLimit)
+	whole, part, advice := "run", "work-group", "a smaller range"
+	if t.shader != nil {
+		whole, part, advice = "draw", "shader", "a smaller one"
 	}
-	t.fail(StepLimit, "the work-group reached its step limit of %d instructions; is this loop endless?", t.GroupSteps)
+	if t.steps >= t.GroupSteps*groupsAtLimit {
+		t.fail(StepLimit, "the %s reached its step limit of %d instructions; try %s", whole, t.GroupSteps*groupsAtLimit, advice)
+	}
+	t.fail(StepLimit, "the %s reached its step limit of %d instructions; is this loop endless?", part, t.GroupSteps)
 }
 
 // run executes instructions until the team ends, has to wait, or the run's steps reach limit.
@@ -131,21 +138,31 @@ func (t *thread) step(o *op) {
 // signalBarrier counts the thread in, after checking that its message names the group's barrier.
 func (t *thread) signalBarrier(p payload) {
 	got := uint32(t.definedValue(p, 8, 4, "the barrier message"))
-	switch threads := uint32(t.threadsPerGroup()); {
+	switch threads := uint32(t.threads); {
 	case t.kernel.Barriers == 0:
 		t.fail(StuckBarrier, "the kernel uses a barrier, but its barrier_count is 0")
 	case t.target.HasLSC && got>>16 != threads<<8|threads:
 		t.fail(StuckBarrier, "the barrier message %#x does not count the group's %d threads", got, threads)
 	case !t.target.HasLSC && got>>24&0x7F != barrierID:
 		t.fail(StuckBarrier, "the barrier message %#x does not carry the barrier ID from r0.2", got)
+	case !t.target.HasLSC && t.shader != nil && t.shader.Kind == program.Hull && got&0xFFFF != hullBarrierCount(t.target, threads):
+		t.fail(StuckBarrier, "the barrier message %#x does not count the patch's %d threads", got, threads)
 	case t.signals > t.waits:
 		t.fail(StuckBarrier, "the thread signals the barrier twice without waiting")
 	}
 	t.signals++
-	if t.group.arrived++; t.group.arrived == t.threadsPerGroup() {
+	if t.group.arrived++; t.group.arrived == t.threads {
 		t.group.arrived = 0
 		t.group.opened++
 	}
+}
+
+// hullBarrierCount is the low word of a hull shader's barrier message, before Xe-HPG: a count, and a bit to enable it.
+func hullBarrierCount(t *target.Target, threads uint32) uint32 {
+	if t.Encoding == target.Gen9 {
+		return 1<<15 | threads<<9
+	}
+	return 1<<15 | threads<<8
 }
 
 func leaveBarrier(t *thread, _ *op, _, _ uint32) { t.waits++ }

@@ -118,12 +118,9 @@ func (t *thread) sample(o *op, p payload, mask uint32) {
 	}
 	wanted := uint8(0xF)
 	if m.Header {
-		control := t.definedValue(p, 4*gen.SamplerControlDword, 4, "the message header")
-		if wanted &^= uint8(control >> gen.SamplerMaskShift); control&^(0xF<<gen.SamplerMaskShift) != 0 {
-			t.fail(Illegal, "the sampler's header has controls that are not simulated: %#x", control)
-		}
-		if count := bits.OnesCount8(wanted); count != m.Count {
-			t.fail(Illegal, "the header asks for %d components, and the reply has room for %d", count, m.Count)
+		var offsets [3]int32
+		if wanted, offsets = m.controls(p); offsets != [3]int32{} {
+			t.fail(Illegal, "texel offsets are not simulated for a kernel's images")
 		}
 	}
 	for ; mask != 0; mask &= mask - 1 {
@@ -139,6 +136,19 @@ func (t *thread) sample(o *op, p payload, mask uint32) {
 		}
 		m.reply(o, lane, m.image.Sample(sampler, point), wanted)
 	}
+}
+
+// controls reads from a sampler message's header which components it wants, and its texel offsets.
+func (m imageMessage) controls(p payload) (wanted uint8, offsets [3]int32) {
+	control := uint32(m.definedValue(p, 4*gen.SamplerControlDword, 4, "the message header"))
+	if control>>gen.SamplerMaskShift > 0xF {
+		m.fail(Illegal, "the sampler's header has controls that are not simulated: %#x", control)
+	}
+	wanted = 0xF &^ uint8(control>>gen.SamplerMaskShift)
+	if count := bits.OnesCount8(wanted); count != m.Count {
+		m.fail(Illegal, "the header asks for %d components, and the reply has room for %d", count, m.Count)
+	}
+	return wanted, gen.TexelOffsets(control)
 }
 
 // reply writes a lane's wanted components one after another, for as long as the reply has room.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
 )
 
 // localOffsetMask drops the high bits that mark a local pointer as not null.
@@ -40,6 +41,14 @@ func (p payload) slice(at, size int) payload {
 		return payload{data: p.data[at:][:size]}
 	}
 	return payload{p.data[at:][:size], p.undefined[at:][:size]}
+}
+
+// dword reads four bytes of a message, or gives zero and false if any of their bits is undefined.
+func (p payload) dword(at int) (value uint32, defined bool) {
+	if le.Uint32(p.undefined[at:]) != 0 {
+		return 0, false
+	}
+	return le.Uint32(p.data[at:]), true
 }
 
 func (p payload) copyFrom(from payload) {
@@ -83,6 +92,10 @@ func (t *thread) access(r *gen.Request, address uint64, size int, write bool) pa
 		t.fail(BadAccess, "%v", err)
 	}
 	data, err := a.Access(offset, size, write)
+	if err != nil && !write && a.Block == t.surfaces[r.Surface] && t.resourceAt(r.Surface, program.ConstantBuffer) != nil {
+		data = make([]byte, size)
+		err = t.shader.resources.ReadConstants(data, t.shader.table[r.Surface].Number, offset)
+	}
 	if err != nil && !write && offset >= 0 && offset < int64(len(a.Data)) {
 		return t.readPastEnd(a, int(offset), size, err)
 	}
@@ -133,7 +146,7 @@ func (t *thread) find(r *gen.Request, address uint64) (area, int64) {
 		}
 		return t.scratch, int64(address - t.scratch.Base)
 	case t.surfaces[r.Surface] == nil || r.Addressing == gen.BindlessSurface:
-		t.fail(BadAccess, "entry %d of the binding table names no buffer", r.Surface)
+		t.failUnbound(r.Surface)
 	}
 	return area{Block: t.surfaces[r.Surface]}, int64(int32(address))
 }

@@ -27,6 +27,9 @@ type op struct {
 	// isFloat says that compute takes and gives floats.
 	isFloat bool
 
+	// steps is the simpler instructions that this one runs as, if any.
+	steps []*op
+
 	request gen.Request
 	layout  layout
 	warned  bool
@@ -62,6 +65,8 @@ func (t *thread) prepare() *op {
 		}
 	case in.Op.IsSystolic():
 		o.execute = (*thread).multiplyMatrices
+	case in.Op == gen.Pln:
+		t.preparePlane(o)
 	case in.Op.IsALU():
 		t.prepareALU(o)
 	}

@@ -19,7 +19,7 @@ const (
 // barrierID is not zero, so that code which fails to pass it on is caught.
 const barrierID = 5
 
-func alignUp(n, to int) int { return (n + to - 1) / to * to }
+func alignUp(n, to int) int { return divideUp(n, to) * to }
 
 // bindArguments fills the binding table and the cross-thread data, and lays out local memory.
 func (d *dispatch) bindArguments(args []launch.Arg) error {
@@ -89,7 +89,7 @@ func (d *dispatch) fieldValue(field program.Argument, args []launch.Arg, localBy
 		return address(d.memory.PrintfBuffer()), nil
 	case program.PrivateBase:
 		k := d.kernel
-		d.private = newArea("private memory", (k.LanePrivateBytes*k.SIMD+k.ThreadPrivateBytes)*d.threadsPerGroup())
+		d.private = newArea("private memory", (k.LanePrivateBytes*k.SIMD+k.ThreadPrivateBytes)*d.threads)
 		d.private.Block = d.memory.Alloc(d.private.Name, d.private.Data, 0)
 		return address(d.private.Block), nil
 	case program.ArgValue, program.ArgPointer, program.BufferAddress:
@@ -147,16 +147,21 @@ func (d *dispatch) crossThreadInMemory() []byte { return d.crossThread[d.inlineB
 func (d *dispatch) storePayload() {
 	shared, perThread := d.crossThreadInMemory(), alignUp(d.kernel.LocalIDBytes, d.target.GRFBytes)
 	// A prologue loads whole registers, and so may read a little beyond the data.
-	d.payload = newArea("the payload", len(shared)+d.threadsPerGroup()*perThread+4*d.target.GRFBytes)
+	d.payload = newArea("the payload", len(shared)+d.threads*perThread+4*d.target.GRFBytes)
 	d.payload.Base, d.payload.ReadOnly = payloadBase, true
 	copy(d.payload.Data, shared)
-	for index := range d.threadsPerGroup() {
+	for index := range d.threads {
 		d.localIDs(index, d.payload.Data[len(shared)+index*perThread:][:perThread])
 	}
 }
 
 // loadPayload writes what a thread finds in its registers when it starts.
 func (t *thread) loadPayload() {
+	active := lowBits(min(t.kernel.SIMD, t.space.GroupSize()-t.index*t.kernel.SIMD))
+	if t.kernel.SIMD == 1 {
+		active = lowBits(maxChannels) // explicit SIMD: one work-item owns every channel
+	}
+	t.setMasks(active, active)
 	grf := t.target.GRFBytes
 	header := t.define(atGRF, grf)
 	clear(header)
@@ -166,7 +171,7 @@ func (t *thread) loadPayload() {
 	le.PutUint32(header[4*5:], t.scratchPointer())
 	if t.target.HasLSC {
 		le.PutUint32(header, payloadBase)
-		header[8], header[11] = byte(t.index), byte(t.threadsPerGroup())
+		header[8], header[11] = byte(t.index), byte(t.threads)
 		copy(t.define(atGRF+grf, t.inlineBytes()), t.crossThread)
 		return
 	}

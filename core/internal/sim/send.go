@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/program"
 )
 
 // decodeRequest finds what a send asks for, and checks that its operands have room for that.
@@ -42,12 +43,20 @@ func (t *thread) send(o *op, mask, doubt uint32) {
 	switch {
 	case r.Kind == gen.MsgBarrier:
 		t.signalBarrier(*p)
+	case r.Kind == gen.MsgEndThread && t.shader != nil && t.shader.Kind != program.Compute:
+		t.fail(Illegal, "a %s shader must end with its last write", t.shader.Kind)
 	case r.Kind == gen.MsgEndThread:
 		t.checkHeader(*p)
 	case r.Kind == gen.MsgFence || r.Kind == gen.MsgLSCFence || r.Kind == gen.MsgSamplerFlush:
 		clear(t.define(o.dst.start, o.dst.end-o.dst.start))
 	case !r.Write && o.Dst.File != gen.GRF && r.Atomic == 0:
 		// A load with no destination only warms the cache.
+	case r.Kind == gen.MsgURB:
+		t.moveURB(o, *p, mask&lowBits(r.Lanes))
+	case r.Kind == gen.MsgRenderTarget:
+		t.writeTarget(o, *p, mask&lowBits(r.Lanes))
+	case r.Kind == gen.MsgSample && t.shader != nil:
+		t.sampleTexture(o, *p, mask&lowBits(r.Lanes))
 	case r.Kind == gen.MsgSample:
 		t.sample(o, *p, mask&lowBits(r.Lanes))
 	case r.Kind == gen.MsgTyped:

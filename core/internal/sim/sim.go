@@ -8,6 +8,9 @@
 //   - undefined.go shadows every bit, and reports a result that depends on one never written;
 //   - memory.go checks every access against its buffer;
 //   - branch.go and group.go report channels that are left behind and barriers that cannot open.
+//
+// A draw runs graphics shaders in the same way. Package draw stands in for the fixed-function units,
+// and stages.go and pixel.go turn what it hands over into payloads.
 package sim
 
 import (
@@ -18,6 +21,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
 // DefaultGroupSteps stops an endless loop within seconds.
@@ -38,9 +42,21 @@ type Options struct {
 	Backward bool
 }
 
+// on fills in the defaults, and drops what the target does not do.
+func (o Options) on(t *target.Target) Options {
+	return Options{cmp.Or(o.GroupSteps, DefaultGroupSteps), o.Fused && t.HasFusedEUs, o.Backward}
+}
+
 // Outcome is what a run leaves.
 type Outcome struct {
 	*launch.Result
+	*Profile
+	// GlobalsBefore and Globals are the buffer of program-scope variables, as loaded and as the run leaves it.
+	GlobalsBefore, Globals []byte
+}
+
+// Profile is what a run shows about the code of a kernel or a shader.
+type Profile struct {
 	Kernel *program.Kernel
 	// Code is the kernel's instructions, followed by those of any shared functions. Counts has an entry for each.
 	Code   []gen.Inst
@@ -48,14 +64,14 @@ type Outcome struct {
 	// Warnings lists, once for each instruction, the stores of which only a part was defined.
 	// Correct code does that with padding.
 	Warnings []*Fault
-	// GlobalsBefore and Globals are the buffer of program-scope variables, as loaded and as the run leaves it.
-	GlobalsBefore, Globals []byte
 }
+
+func (d *dispatch) profile() *Profile { return &Profile{d.kernel, d.code, d.counts, d.warnings} }
 
 // Instructions is Code without the illegal ones at its end, which are not meant to run: they only give
 // functions their addresses.
-func (o *Outcome) Instructions() []gen.Inst {
-	code := o.Code
+func (p *Profile) Instructions() []gen.Inst {
+	code := p.Code
 	for len(code) > 0 && code[len(code)-1].Op == gen.Illegal {
 		code = code[:len(code)-1]
 	}
@@ -78,6 +94,8 @@ type Fault struct {
 	Offset, Index int
 	Group         [3]int
 	Thread        int
+	// Shader names the graphics shader, if it is one. Place then stands in for Group and Thread, if it is not empty.
+	Shader, Place string
 }
 
 // FaultKind sorts faults.
@@ -96,7 +114,11 @@ const (
 )
 
 func (f *Fault) Error() string {
-	return fmt.Sprintf("at byte %d, in thread %d of work-group %v: %s", f.Offset, f.Thread, f.Group, f.Message)
+	where := fmt.Sprintf("at byte %d", f.Offset)
+	if f.Shader != "" {
+		where += " of " + f.Shader
+	}
+	return fmt.Sprintf("%s, in %s: %s", where, cmp.Or(f.Place, fmt.Sprintf("thread %d of work-group %v", f.Thread, f.Group)), f.Message)
 }
 
 // Run executes a launch. If the code goes wrong the error is a [*Fault], and the outcome holds
@@ -106,14 +128,14 @@ func Run(p *program.Program, l *launch.Launch, options Options) (*Outcome, error
 	if err != nil {
 		return nil, err
 	}
-	d.Options = Options{cmp.Or(options.GroupSteps, DefaultGroupSteps), options.Fused && p.Target.HasFusedEUs, options.Backward}
+	d.Options = options.on(p.Target)
 	var globals []byte
 	if block := d.buffers[program.Globals]; block != nil {
 		globals = block.Data
 	}
 	loaded := slices.Clone(globals)
-	fault := d.run()
-	outcome := &Outcome{Result: launch.NewResult(l, d.arguments), Kernel: d.kernel, Code: d.code, Counts: d.counts, Warnings: d.warnings}
+	fault := catchFault(d.runGroups)
+	outcome := &Outcome{Result: launch.NewResult(l, d.arguments), Profile: d.profile()}
 	outcome.InstructionsExecuted, outcome.Stdout = d.steps, d.memory.Printed()
 	outcome.GlobalsBefore, outcome.Globals = loaded, globals
 	if fault != nil {
@@ -122,8 +144,8 @@ func Run(p *program.Program, l *launch.Launch, options Options) (*Outcome, error
 	return outcome, nil
 }
 
-// run catches the fault that [thread.fail] raises.
-func (d *dispatch) run() (fault *Fault) {
+// catchFault returns the fault that [thread.fail] raises.
+func catchFault(work func()) (fault *Fault) {
 	defer func() {
 		if r := recover(); r != nil {
 			var ok bool
@@ -132,13 +154,17 @@ func (d *dispatch) run() (fault *Fault) {
 			}
 		}
 	}()
+	work()
+	return nil
+}
+
+func (d *dispatch) runGroups() {
 	for id := range d.space.EachGroup {
 		for dimension, count := range d.space.Groups() {
 			id[dimension] = d.inOrder(id[dimension], count)
 		}
 		d.runGroup(id)
 	}
-	return nil
 }
 
 // inOrder says which of count things is taken i-th.

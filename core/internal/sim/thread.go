@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 
+	"github.com/genplay-dev/genplay/core/internal/draw"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 )
 
@@ -21,8 +22,10 @@ const (
 	atPointer
 	atInert // registers that read as zero and affect nothing
 
-	atAccumulator = 512
-	atGRF         = 1024
+	// atHidden holds a value between two steps of one instruction.
+	atHidden      = 512
+	atAccumulator = atHidden + 64
+	atGRF         = atAccumulator + 512
 
 	// fileMask lets the Go compiler see that an offset is in range.
 	fileMask = 1<<15 - 1
@@ -48,6 +51,10 @@ type thread struct {
 	// exponents extends the range of the operands of division and square-root macros.
 	exponents [8][maxChannels]int
 	scratch   area
+	// quads is the pixels of a pixel shader's thread.
+	quads []draw.Quad
+	// members holds the team that the thread leads.
+	members [2]*thread
 
 	// pc numbers the instruction that is running.
 	pc int
@@ -77,24 +84,25 @@ func (d *dispatch) startThread(index int) *thread {
 		t.scratch.Base = uint64(scratchBase + t.slot*alignUp(size+scratchAlign, scratchAlign))
 	}
 	t.index, t.pc, t.parked, t.signals, t.waits = index, 0, t.parked[:0], 0, 0
-	t.active = lowBits(min(d.kernel.SIMD, d.space.GroupSize()-index*d.kernel.SIMD))
-	if d.kernel.SIMD == 1 {
-		t.active = lowBits(maxChannels) // explicit SIMD: one work-item owns every channel
-	}
-	t.called, t.depth = t.active, 0
 	t.board.reset()
-	t.overrun = nil
+	t.depth, t.overrun = 0, nil
 
 	// A spill slot stands for a register, but a private array may be read unwritten.
 	t.scratch.reset()
 	fill(t.scratch.undefined[:d.kernel.SpillBytes], 0xFF)
 	size := atGRF + d.kernel.GRFCount*d.target.GRFBytes
 	t.forget(0, size)
-	clear(t.define(atEnable, atAccumulator-atEnable))
+	clear(t.define(atEnable, atHidden-atEnable))
 	le.PutUint32(t.regs[atState:], t.hardwareID())
-	le.PutUint32(t.regs[atState+8:], t.active)
-	t.loadPayload()
+	d.load(t)
 	return t
+}
+
+// setMasks enables a new thread's channels. sr0 shows those, and which of them have real work.
+func (t *thread) setMasks(active, dispatched uint32) {
+	t.active, t.called = active, active
+	le.PutUint32(t.regs[atState+8:], dispatched)
+	le.PutUint32(t.regs[atState+12:], active)
 }
 
 // define marks registers as written, and returns them to be filled.
@@ -110,10 +118,14 @@ func (t *thread) forget(at, size int) {
 }
 
 func (t *thread) fault(kind FaultKind, format string, args ...any) *Fault {
-	return &Fault{
+	fault := &Fault{
 		Kind: kind, Message: fmt.Sprintf(format, args...),
 		Offset: t.offsets[t.pc], Index: t.pc, Group: t.group.id, Thread: t.index,
 	}
+	if t.shader != nil {
+		fault.Shader = t.kernel.Name
+	}
+	return fault
 }
 
 // fail ends the run with a fault at the thread's instruction.

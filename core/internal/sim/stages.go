@@ -1,0 +1,296 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/genplay-dev/genplay/core/internal/draw"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// This file has the payloads and the URB entries of the four stages that work on vertices.
+
+const (
+	// patchHeaderSlots holds the tessellation factors, from dword firstFactor on.
+	patchHeaderSlots, firstFactor = 2, 2
+	// vertexCountSlots starts a geometry shader's entry.
+	vertexCountSlots = 2
+)
+
+// lanesOf gives the first of the things that the n-th thread takes, eight at a time, and how many they are.
+func lanesOf(n, things int) (first, lanes int) {
+	return n * gen.URBLanes, min(gen.URBLanes, things-n*gen.URBLanes)
+}
+
+// series writes a register with first in lane 0, and step more in each further lane.
+func (f *filler) series(lanes int, first uint32, step int) {
+	f.dwords(lanes, func(lane int) uint32 { return first + uint32(lane*step) })
+}
+
+// byEights is a batch with one of so many things in each channel.
+func byEights(things int, what string, load func(t *thread, first, lanes int)) batch {
+	return batch{
+		threads: divideUp(things, gen.URBLanes),
+		load: func(t *thread, n int) {
+			first, lanes := lanesOf(n, things)
+			load(t, first, lanes)
+		},
+		place: func(n int) string { return fmt.Sprintf("the thread that starts at %s %d", what, n*gen.URBLanes) },
+	}
+}
+
+func (s *shaderState) outputVertices(first uint32, count int) []draw.Vertex {
+	vertices := make([]draw.Vertex, count)
+	for i := range vertices {
+		vertices[i] = loadVertex(s.urb.entry(first+uint32(i)).written, s.OutputEntry)
+	}
+	return vertices
+}
+
+func (e *engine) Vertices(attributes [][]launch.Vec) ([]draw.Vertex, error) {
+	d := e.stages[program.Vertex]
+	s := d.shader
+	s.urb.reset()
+	handles, err := s.urb.add(len(attributes), len(s.InputEntry), len(s.OutputEntry))
+	if err != nil {
+		return nil, err
+	}
+	input := func(id int, v program.Varying) launch.Vec {
+		if v == program.VertexIDs {
+			return launch.Vec{2: uint32(id)}
+		}
+		return varying(&draw.Vertex{Attributes: attributes[id]}, v)
+	}
+	for id := range attributes {
+		for slot, v := range s.InputEntry {
+			s.urb.entry(handles + uint32(id)).given[slot] = input(id, v)
+		}
+	}
+	err = e.run(d, byEights(len(attributes), "vertex", func(t *thread, first, lanes int) {
+		f, _ := t.startPayload(lowBits(lanes))
+		f.series(lanes, handles+uint32(first), 1)
+		f.constants()
+		f.slotsByLane(lanes, func(lane int, v program.Varying) launch.Vec { return input(first+lane, v) })
+	}))
+	return s.outputVertices(handles, len(attributes)), err
+}
+
+// hullInstanceShift and hullBarrierShift place those two numbers in r0.2. Xe-HPG has the number of
+// threads where the others have a barrier's ID.
+var (
+	hullInstanceShift = [...]int{target.Gen9: 17, target.XeLP: 16, target.XeHPG: 0}
+	hullBarrierShift  = [...]int{target.Gen9: 13, target.XeLP: 24, target.XeHPG: 24}
+)
+
+func (t *thread) hullControls(instance int) uint32 {
+	barrier := barrierID
+	if t.target.HasLSC {
+		barrier = t.threads
+	}
+	return uint32(instance<<hullInstanceShift[t.target.Encoding] | barrier<<hullBarrierShift[t.target.Encoding])
+}
+
+// Patches runs an instance of the shader for each output point of eight patches, or for eight points of one.
+func (e *engine) Patches(patches [][]draw.Vertex) ([]draw.Patch, error) {
+	d := e.stages[program.Hull]
+	s, points := d.shader, len(patches[0])
+	s.urb.reset()
+	inputs, err := s.urb.addVertices(patches, s.InputEntry)
+	if err != nil {
+		return nil, err
+	}
+	outputs, err := s.urb.add(len(patches), 0, s.pointSlot(s.Patch.OutputPoints, s.OutputEntry))
+	if err != nil {
+		return nil, err
+	}
+	each, instances := 1, max(divideUp(s.Patch.OutputPoints, gen.URBLanes), 1)
+	if s.Patch.EightPatches {
+		each, instances = gen.URBLanes, max(s.Patch.OutputPoints, 1)
+	}
+	load := func(t *thread, n int) {
+		first, lanes := n/instances, gen.URBLanes
+		if s.Patch.EightPatches {
+			first, lanes = lanesOf(n/instances, len(patches))
+		}
+		f, header := t.startPayload(lowBits(lanes))
+		le.PutUint32(header[4*2:], t.hullControls(n%instances))
+		if s.Patch.EightPatches {
+			f.series(lanes, outputs+uint32(first), 1)
+			f.primitivesByLane(patches, first, lanes, inputs, true)
+			return
+		}
+		le.PutUint32(header, outputs+uint32(first))
+		le.PutUint32(header[4:], uint32(first))
+		f.series(points, inputs+uint32(first*points), 1)
+		f.constants()
+		f.packedSlots(patches[first])
+	}
+	err = e.run(d, batch{divideUp(len(patches), each) * instances, instances, load, func(n int) string {
+		return fmt.Sprintf("instance %d of the thread that starts at patch %d", n%instances, n/instances*each)
+	}})
+	result := make([]draw.Patch, len(patches))
+	for i := range result {
+		result[i] = s.loadPatch(s.urb.entry(outputs + uint32(i)).written)
+	}
+	return result, err
+}
+
+// primitivesByLane ends a payload that has a patch or a primitive in each lane. inputs is the handle
+// of the first vertex of all.
+func (f *filler) primitivesByLane(primitives [][]draw.Vertex, first, lanes int, inputs uint32, withHandles bool) {
+	vertices := len(primitives[0])
+	if f.shader.PrimitiveID {
+		f.series(lanes, uint32(first), 1)
+	}
+	for i := 0; withHandles && i < vertices; i++ {
+		f.series(lanes, inputs+uint32(first*vertices+i), vertices)
+	}
+	f.constants()
+	for i := range vertices {
+		f.slotsByLane(lanes, func(lane int, v program.Varying) launch.Vec { return varying(&primitives[first+lane][i], v) })
+	}
+}
+
+// pointSlot is where a control point starts in a patch's entry.
+func (s *shaderState) pointSlot(point int, layout []program.Varying) int {
+	return patchHeaderSlots + s.Patch.Constants + point*len(layout)
+}
+
+func (s *shaderState) loadPatch(slots []launch.Vec) draw.Patch {
+	patch := draw.Patch{Constants: slots[patchHeaderSlots:][:s.Patch.Constants:s.Patch.Constants]}
+	for i := range patch.Factors {
+		patch.Factors[i] = slots[(firstFactor+i)/4][(firstFactor+i)%4]
+	}
+	for point := range s.Patch.OutputPoints {
+		patch.Points = append(patch.Points, loadVertex(slots[s.pointSlot(point, s.OutputEntry):], s.OutputEntry).Attributes)
+	}
+	return patch
+}
+
+func (s *shaderState) storePatch(slots []launch.Vec, patch *draw.Patch) {
+	for i, factor := range patch.Factors {
+		slots[(firstFactor+i)/4][(firstFactor+i)%4] = factor
+	}
+	copy(slots[patchHeaderSlots:][:s.Patch.Constants], patch.Constants)
+	for point, attributes := range patch.Points {
+		storeVertex(slots[s.pointSlot(point, s.InputEntry):], &draw.Vertex{Attributes: attributes}, s.InputEntry)
+	}
+}
+
+func (e *engine) DomainPoints(patch *draw.Patch, points []launch.Vec) ([]draw.Vertex, error) {
+	d := e.stages[program.Domain]
+	s := d.shader
+	s.urb.reset()
+	size := s.pointSlot(max(len(patch.Points), s.Patch.InputPoints, s.Patch.OutputPoints), s.InputEntry)
+	input, err := s.urb.add(1, max(size, s.Patch.PushedSlots), 0)
+	if err != nil {
+		return nil, err
+	}
+	slots := s.urb.entry(input).given
+	s.storePatch(slots, patch)
+	outputs, err := s.urb.add(len(points), 0, len(s.OutputEntry))
+	if err != nil {
+		return nil, err
+	}
+	err = e.run(d, byEights(len(points), "domain point", func(t *thread, first, lanes int) {
+		f, header := t.startPayload(lowBits(lanes))
+		le.PutUint32(header, input)
+		for c := range 3 {
+			f.dwords(lanes, func(lane int) uint32 { return points[first+lane][c] })
+		}
+		f.series(lanes, outputs+uint32(first), 1)
+		f.constants()
+		f.dwords(4*s.Patch.PushedSlots, func(i int) uint32 { return slots[i/4][i%4] })
+	}))
+	return s.outputVertices(outputs, len(points)), err
+}
+
+// Primitives puts a primitive in each channel or, if the shader is instanced, an instance.
+func (e *engine) Primitives(primitives [][]draw.Vertex) ([][]draw.Emitted, error) {
+	d := e.stages[program.Geometry]
+	s, instances := d.shader, max(d.shader.Geometry.Instances, 1)
+	s.urb.reset()
+	inputs, err := s.urb.addVertices(primitives, s.InputEntry)
+	if err != nil {
+		return nil, err
+	}
+	outputs, err := s.urb.add(len(primitives)*instances, 0, s.emittedSlot(s.Geometry.MaxOutputVertices))
+	if err != nil {
+		return nil, err
+	}
+	threads := byEights(len(primitives), "primitive", func(t *thread, first, lanes int) {
+		f, _ := t.startPayload(lowBits(lanes))
+		f.series(lanes, outputs+uint32(first), 1)
+		f.primitivesByLane(primitives, first, lanes, inputs, s.Geometry.InputHandles)
+	})
+	if instances > 1 {
+		threads = s.instancedPrimitives(primitives, inputs, outputs)
+	}
+	err = e.run(d, threads)
+	result := make([][]draw.Emitted, len(primitives)*instances)
+	for i := range result {
+		result[i] = s.loadEmitted(s.urb.entry(outputs + uint32(i)).written)
+	}
+	return result, err
+}
+
+func (s *shaderState) instancedPrimitives(primitives [][]draw.Vertex, inputs, outputs uint32) batch {
+	instances, vertices := s.Geometry.Instances, len(primitives[0])
+	each := divideUp(instances, gen.URBLanes)
+	load := func(t *thread, n int) {
+		id := n / each
+		first, lanes := lanesOf(n%each, instances)
+		f, _ := t.startPayload(lowBits(lanes))
+		f.series(lanes, outputs+uint32(id*instances+first)+uint32(first)<<handleBits, 1+1<<handleBits)
+		if s.PrimitiveID {
+			f.series(lanes, uint32(id), 0)
+		}
+		if s.Geometry.InputHandles {
+			f.series(vertices, inputs+uint32(id*vertices), 1)
+		}
+		f.constants()
+		f.packedSlots(primitives[id])
+	}
+	return batch{threads: len(primitives) * each, load: load, place: func(n int) string {
+		return fmt.Sprintf("the thread that starts at instance %d of primitive %d", n%each*gen.URBLanes, n/each)
+	}}
+}
+
+// controlSlot is where a geometry shader's entry has its cut bits or stream numbers.
+func (s *shaderState) controlSlot() int {
+	if s.Geometry.StaticVertices > 0 {
+		return 0
+	}
+	return vertexCountSlots
+}
+
+// emittedSlot is where a geometry shader's entry has its n-th vertex.
+func (s *shaderState) emittedSlot(n int) int {
+	return s.controlSlot() + s.Geometry.ControlSlots + n*alignUp(len(s.OutputEntry), 2)
+}
+
+func (s *shaderState) loadEmitted(slots []launch.Vec) []draw.Emitted {
+	g := &s.Geometry
+	count := g.StaticVertices
+	if count == 0 {
+		count = int(min(slots[0][0], uint32(g.MaxOutputVertices)))
+	}
+	control := func(bit, width int) uint32 {
+		if bit/128 >= g.ControlSlots {
+			return 0
+		}
+		return slots[s.controlSlot()+bit/128][bit/32%4] >> (bit % 32) & lowBits(width)
+	}
+	emitted := make([]draw.Emitted, count)
+	for n := range emitted {
+		emitted[n].Vertex = loadVertex(slots[s.emittedSlot(n):], s.OutputEntry)
+		if g.Streams {
+			emitted[n].Stream = int(control(2*n, 2))
+		} else {
+			emitted[n].Cut = control(n, 1) != 0
+		}
+	}
+	return emitted
+}

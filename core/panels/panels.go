@@ -118,6 +118,7 @@ func respond(r request) response {
 	}
 	options.OneKernel = true
 	watching := watch(r, &options)
+	options.DropOthers = options.Observe == nil
 	unit, fault := pipeline.Compile(r.Source, options)
 	if fault != nil {
 		return failure(fault)

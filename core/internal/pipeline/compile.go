@@ -135,6 +135,9 @@ func (u *Unit) runAll(passes []*Pass) {
 			}
 		}
 		u.observe(Stage{Name: p.Name, Doc: p.Doc, Text: u.PrintIR})
+		if u.DropOthers && (p == inline || p == lowerMemory) {
+			u.dropOthers(p == lowerMemory)
+		}
 	}
 }
 

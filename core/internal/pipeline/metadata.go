@@ -45,7 +45,12 @@ func layOutProgramScope(u *Unit) {
 	u.Metadata().RecordLayout(u.Layout)
 }
 
-func lowerMemory(u *Unit) {
+var lowerMemory = &Pass{
+	Name: "lower-memory", Doc: "Turns pointers into surfaces and offsets, and accesses into messages.",
+	Module: lowerAndRecordLocals,
+}
+
+func lowerAndRecordLocals(u *Unit) {
 	locals := memory.Lower(u.Module, memory.Options{Target: u.Target, LargeBuffers: u.Settings().LargeBuffers})
 	for _, f := range u.Module.Kernels() {
 		if len(locals[f]) == 0 {

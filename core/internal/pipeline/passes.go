@@ -75,10 +75,7 @@ var Passes = []*Pass{
 		Name: "program-scope", Doc: "Lays out the constant, string and global buffers.",
 		Module: layOutProgramScope,
 	},
-	{
-		Name: "lower-memory", Doc: "Turns pointers into surfaces and offsets, and accesses into messages.",
-		Module: lowerMemory,
-	},
+	lowerMemory,
 
 	// Integer widths, and the last clean-up.
 	simplify, dce, narrowIntegers, simplify, cse, dce,

@@ -29,6 +29,8 @@ type Options struct {
 
 	// OneKernel makes code for the first kernel if Kernel names none, as the page wants while a name is being edited.
 	OneKernel bool
+	// DropOthers saves time by emptying the kernels that Kernel does not name. It changes only the IR.
+	DropOthers bool
 	// Check verifies the IR after each pass, the allocation, and the machine code. A failure is an internal error.
 	Check bool
 	// Observe, if set, is called after each stage.

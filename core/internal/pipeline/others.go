@@ -1,0 +1,48 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// dropOthers empties the kernels that no code is wanted for, so that later passes spend no time on them.
+//
+// What is made of the module must not change, so a kernel stays for as long as it has a say in that: in
+// which variables and functions survive, in the layout of local memory, or in what a generic pointer may
+// lead to. Most have none once their calls are inlined, and after lower-memory only functions count.
+func (u *Unit) dropOthers(memoryLowered bool) {
+	if len(u.KernelNames) < 2 {
+		return
+	}
+	stays := map[*ir.Func]bool{}
+	for _, f := range u.Module.Funcs {
+		for v := range f.Instructions {
+			for _, arg := range v.Args {
+				if arg.Op == ir.OpFunc {
+					stays[arg.Func()] = true
+				}
+				t := arg.Type.Scalar()
+				if t.IsPointer() && t.Space == ir.GenericSpace && !memoryLowered {
+					return
+				}
+				if t.IsPointer() && t.Space == ir.LocalSpace || arg.IsConstant() && namesSymbol(arg, !memoryLowered) {
+					stays[f] = true
+				}
+			}
+		}
+	}
+	for _, f := range u.Module.Kernels() {
+		if !u.compiles(f) && !stays[f] {
+			f.Blocks = nil
+			ir.NewBuilder(f.NewBlock(""), f.Pos).Emit(ir.OpUnreachable, ir.Void)
+			f.Renumber()
+		}
+	}
+}
+
+// namesSymbol reports whether a constant may hold the address of a function or, if they count, of a variable.
+func namesSymbol(constant *ir.Value, variables bool) bool {
+	isSymbol := func(v *ir.Value) bool { return v.Op == ir.OpFunc || v.Op == ir.OpGlobal && variables }
+	return isSymbol(constant) || slices.ContainsFunc(constant.Args, func(v *ir.Value) bool { return isSymbol(v) || len(v.Args) > 0 })
+}

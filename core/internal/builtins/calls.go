@@ -22,7 +22,7 @@ func LibraryCalls(m *ir.Module, t *target.Target) {
 		if needsLibrary(f, t) {
 			f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 				build := replacement(v, t)
-				if build == nil {
+				if build == nil || v.Type.IsVector() && f.ExplicitSIMD() { // which widens the code for one element
 					return v
 				}
 				c := &call{Builder: b, linker: l, result: v.Type}
@@ -34,6 +34,9 @@ func LibraryCalls(m *ir.Module, t *target.Target) {
 		}
 	}
 }
+
+// NeedsLibrary reports whether LibraryCalls would replace v.
+func NeedsLibrary(v *ir.Value, t *target.Target) bool { return replacement(v, t) != nil }
 
 func needsLibrary(f *ir.Func, t *target.Target) (needs bool) {
 	for v := range f.Instructions {

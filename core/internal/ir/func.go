@@ -77,11 +77,8 @@ func (f *Func) Defined() bool { return len(f.Blocks) > 0 }
 // StackCallAttr marks a function whose frame is on the stack. Intel's compiler has the same name for it.
 const StackCallAttr = "visaStackCall"
 
-// UsesStack reports whether f has StackCallAttr.
-func (f *Func) UsesStack() bool {
-	_, marked := f.Attrs.Get(StackCallAttr)
-	return marked
-}
+// UsesStack reports whether f has StackCallAttr, or what stands for it in explicit SIMD.
+func (f *Func) UsesStack() bool { return f.Attrs.hasAny(StackCallAttr, "VCStackCall", "CMStackCall") }
 
 // StageAttr marks the entry point of a graphics shader, and names its stage.
 const StageAttr = "genplay-stage"

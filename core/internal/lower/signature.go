@@ -21,7 +21,7 @@ const MaxCallWords = 8
 func FlattenSignatures(m *ir.Module) {
 	signatures, traps := map[*ir.Func]*signature{}, findTraps(m)
 	for _, f := range m.Funcs {
-		if f.Defined() && IsCallable(f) {
+		if f.Defined() && IsCallable(f) && !f.ExplicitSIMD() {
 			signatures[f] = newSignature(f.Type, traps[f])
 		}
 	}

@@ -57,6 +57,9 @@ func expandAddress(b *ir.Builder, gep *ir.Value, args []*ir.Value) *ir.Value {
 	if !gep.Type.IsVector() {
 		return expandScalarAddress(b, gep, args)
 	}
+	if b.Func.ExplicitSIMD() { // whose vectors stay whole
+		return b.Like(gep, gep.Type, args...)
+	}
 	addresses, scalars := make([]*ir.Value, gep.Type.Len), make([]*ir.Value, len(args))
 	for lane := range addresses {
 		for i, arg := range args {

@@ -46,6 +46,9 @@ var (
 
 func (u *Unit) inlines(call *ir.Value) bool {
 	callee := call.Callee()
+	if callee.ExplicitSIMD() && lower.IsCallable(callee) {
+		return u.inlinesExplicit(callee)
+	}
 	return u.Calls == AutoCalls || u.Calls == InlineCalls || callee.Library || !lower.IsCallable(callee) || usesImages(callee)
 }
 

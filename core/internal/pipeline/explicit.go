@@ -6,6 +6,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lower/memory"
 	"github.com/genplay-dev/genplay/core/internal/opt"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/vector"
@@ -22,7 +23,7 @@ const (
 	ExplicitOnly
 )
 
-// takes reports whether p is for f. A function that an explicit-SIMD kernel calls is inlined before the paths part.
+// takes reports whether p is for f.
 func (p *Pass) takes(f *ir.Func) bool {
 	return f.Defined() && (p.Path == BothPaths || (p.Path == ExplicitOnly) == f.ExplicitSIMD())
 }
@@ -40,6 +41,40 @@ func markExplicitKernels(m *ir.Module) {
 	}
 }
 
+// reachedFrom lists some kernels and the functions that they may call, callees first.
+func (u *Unit) reachedFrom(wanted func(kernel *ir.Func) bool) []*ir.Func {
+	roots := slices.DeleteFunc(u.Module.Kernels(), func(f *ir.Func) bool { return !wanted(f) })
+	if len(roots) == 0 {
+		return nil
+	}
+	graph := analysis.Calls(u.Module)
+	reached := graph.Reachable(roots...)
+	for _, f := range reached {
+		for v := range f.Instructions {
+			if v.Op == ir.OpCall && v.Callee() == nil && v.Args[0].Op != ir.OpInlineAsm {
+				return graph.Reachable(append(roots, analysis.AddressTaken(u.Module)...)...)
+			}
+		}
+	}
+	return reached
+}
+
+// markExplicitFunctions sends a function the way of the explicit-SIMD kernels if only they may call it.
+func markExplicitFunctions(u *Unit) {
+	others := u.reachedFrom(func(f *ir.Func) bool { return !f.ExplicitSIMD() })
+	for _, f := range u.reachedFrom((*ir.Func).ExplicitSIMD) {
+		if !f.ExplicitSIMD() && !slices.Contains(others, f) {
+			f.Attrs = append(slices.Clip(f.Attrs), ir.Attr{Key: "VCFunction", Quoted: true})
+		}
+	}
+}
+
+// inlinesExplicit is Unit.inlines for a function of this path, whose own attributes can ask for a call.
+func (u *Unit) inlinesExplicit(f *ir.Func) bool {
+	_, noInline := f.Attrs.Get("noinline")
+	return u.Calls == InlineCalls || u.Calls == AutoCalls && !noInline && !f.UsesStack() || vector.WantsInlining(f, u.Target)
+}
+
 // refuseExplicitIntrinsics reports those that a kernel for one work-item calls.
 func refuseExplicitIntrinsics(f *ir.Func) {
 	for v := range f.Instructions {
@@ -49,39 +84,74 @@ func refuseExplicitIntrinsics(f *ir.Func) {
 	}
 }
 
-// explicitPass is a row for the explicit-SIMD kernels that code is wanted for.
+// explicitModulePass is a row for the explicit-SIMD kernels that code is wanted for, and their functions.
+func explicitModulePass(name, doc string, run func(u *Unit, funcs []*ir.Func)) *Pass {
+	return &Pass{Name: name, Doc: doc, Path: ExplicitOnly, Module: func(u *Unit) {
+		funcs := u.reachedFrom(func(f *ir.Func) bool { return f.ExplicitSIMD() && u.compiles(f) })
+		run(u, slices.DeleteFunc(funcs, func(f *ir.Func) bool { return !f.ExplicitSIMD() }))
+	}}
+}
+
+// explicitPass is the same, for one function at a time.
 func explicitPass(name, doc string, run func(u *Unit, f *ir.Func)) *Pass {
-	return &Pass{Name: name, Doc: doc, Path: ExplicitOnly, Func: func(u *Unit, f *ir.Func) {
-		if u.compiles(f) {
+	return explicitModulePass(name, doc, func(u *Unit, funcs []*ir.Func) {
+		for _, f := range funcs {
+			u.at = f.Pos
 			run(u, f)
 		}
-	}}
+	})
 }
 
 // The rows of Passes that come from package vector.
 var (
+	markExplicit = &Pass{
+		Name: "mark-explicit", Doc: "Marks the functions that only explicit-SIMD kernels call.", Path: ExplicitOnly,
+		Module: markExplicitFunctions,
+	}
 	expandAssembly = &Pass{
 		Name: "expand-assembly", Doc: "Restates inline vISA as region reads, operations and region writes.", Path: ExplicitOnly,
 		Func: func(u *Unit, f *ir.Func) { vector.ExpandAssembly(f, u.Target) },
 	}
 	inlineChoices = &Pass{
-		Name: "inline-choices", Doc: "Inlines the direct calls that indirect ones have become.", Path: ExplicitOnly,
-		Module: func(u *Unit) { opt.Inline(u.Module, opt.EveryCall) },
+		Name: "inline-choices", Doc: "Inlines the targets of indirect calls that cannot be called, and makes the others copy their byval parameters.",
+		Path: ExplicitOnly, Module: func(u *Unit) {
+			opt.Inline(u.Module, func(call *ir.Value) bool {
+				return call.Callee().ExplicitSIMD() && vector.WantsInlining(call.Callee(), u.Target)
+			})
+			for _, f := range u.Module.Funcs {
+				if f.Defined() && f.ExplicitSIMD() {
+					vector.CopyByVal(f)
+				}
+			}
+		},
 	}
-	promoteVolatile = explicitPass("promote-volatile", "Keeps volatile globals in the thread's registers.",
-		func(_ *Unit, f *ir.Func) {
-			vector.PromoteVolatile(f)
-			opt.Mem2Reg(f) // with optimization off too, as this path has no private memory
+	promoteVolatile = explicitModulePass("promote-volatile", "Keeps volatile globals in the thread's registers.",
+		func(_ *Unit, funcs []*ir.Func) {
+			vector.PromoteVolatile(funcs)
+			for _, f := range funcs {
+				opt.Mem2Reg(f) // with optimization off too
+			}
 		})
 	splitAggregates = explicitPass("split-aggregates", "Splits the phis, selects, loads and stores of structs.",
 		func(_ *Unit, f *ir.Func) {
 			vector.CheckInput(f)
 			vector.SplitAggregates(f)
 		})
-	expandVectorIntrinsics = explicitPass("expand-vector-intrinsics", "Rewrites the intrinsics on vectors that no instruction does.",
-		func(u *Unit, f *ir.Func) { vector.ExpandIntrinsics(f, u.Target) })
-	formMessages = explicitPass("form-messages", "Cuts loads and stores into block messages, gathers and scatters.",
-		func(u *Unit, f *ir.Func) { vector.LowerMemory(f, u.Target) })
+	expandVectorIntrinsics = explicitPass("expand-vector-intrinsics", "Rewrites the operations on vectors that no instruction does.",
+		func(u *Unit, f *ir.Func) {
+			memory.SimplifyAtomics(f)
+			vector.ExpandIntrinsics(f, u.Target)
+			vector.SplitAggregates(f) // the results of what checks for overflow
+		})
+	placePrivate = explicitModulePass("place-private", "Lays out the variables that are left in the thread's part of a private buffer.",
+		func(_ *Unit, funcs []*ir.Func) { vector.PlacePrivate(funcs) })
+	formMessages = explicitModulePass("form-messages", "Cuts loads and stores into block messages, gathers and scatters.",
+		func(u *Unit, funcs []*ir.Func) {
+			vector.LowerMemory(funcs, u.Target)
+			for _, f := range funcs {
+				vector.SplitAggregates(f) // the results of cmpxchg
+			}
+		})
 	splitInt64 = explicitPass("split-int64", "Computes 64-bit integers in the regions of their low and high halves.",
 		func(u *Unit, f *ir.Func) {
 			if vector.SplitInt64(f, u.Target); !u.Settings().OptDisable {
@@ -91,10 +161,14 @@ var (
 				vector.ExpandIntrinsics(f, u.Target)
 			}
 		})
-	formRegions = explicitPass("form-regions", "Turns element accesses into regions, and leaves predicates only what flags can do.",
+	formRegions = explicitPass("form-regions", "Turns element accesses into regions, collapses their chains, and leaves predicates only what flags can do.",
 		func(u *Unit, f *ir.Func) {
 			vector.FormRegions(f)
-			opt.DCE(f)
+			if opt.DCE(f); !u.Settings().OptDisable {
+				vector.CollapseRegions(f)
+				opt.CSE(f)
+				opt.DCE(f)
+			}
 			vector.CheckLegal(f, u.Target)
 		})
 )
@@ -103,6 +177,7 @@ var (
 func (u *Unit) generateExplicit(k *Kernel) {
 	u.step = "bale"
 	k.Vector, k.Variants = vector.Prepare(k.Func, k.target, u.shaderOptions().ControlBits()), []Variant{{1, "chosen: explicit SIMD"}}
+	k.Vector.Link(u.functionsOf(k.Func))
 	u.observe(Stage{
 		Name: u.step, Doc: "Groups region reads, an operation and a region write into one instruction, and finds the writes that happen in place.",
 		Kernel: k.Func.Name, SIMD: 1, Baled: k.Vector,
@@ -125,7 +200,7 @@ func (k *Kernel) Generate(simd int) (*visa.Kernel, *program.Kernel) {
 // Reach yields the instructions of the kernel and of the functions that it calls.
 func (k *Kernel) Reach(yield func(*ir.Value) bool) {
 	if k.Vector != nil {
-		k.Func.Instructions(yield)
+		k.Vector.Reach(yield)
 		return
 	}
 	k.Shader.Reach(yield)
@@ -141,7 +216,10 @@ type Divergence interface {
 // Parts lists the kernel, and then the functions that it calls.
 func (k *Kernel) Parts() (parts []Divergence) {
 	if k.Vector != nil {
-		return []Divergence{oneThread{k.Func}}
+		for _, f := range k.Vector.Funcs() {
+			parts = append(parts, oneThread{f})
+		}
+		return parts
 	}
 	for _, part := range k.Shader.WithFunctions() {
 		parts = append(parts, part)

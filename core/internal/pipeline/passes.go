@@ -28,7 +28,7 @@ var Passes = []*Pass{
 		Module: readMetadata,
 	},
 
-	expandAssembly,
+	markExplicit, expandAssembly,
 	{
 		Name: "link-builtins", Doc: "Defines the OpenCL built-in functions that the module calls.",
 		Module: func(u *Unit) { builtins.Link(u.Module) },
@@ -95,7 +95,7 @@ var Passes = []*Pass{
 	},
 
 	// Explicit SIMD keeps its vectors, and has its own way to the back end.
-	splitAggregates, expandVectorIntrinsics, formMessages, splitInt64, formRegions,
+	splitAggregates, expandVectorIntrinsics, placePrivate, formMessages, splitInt64, formRegions,
 	layoutBlocks,
 }
 

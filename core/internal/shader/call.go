@@ -78,21 +78,12 @@ func (c *compute) generateFunctions() {
 }
 
 func (c *compute) shareRegisters() {
-	grf := c.t.GRFBytes
-	address := ir.AlignUp(c.crossThread+c.size, 2*grf)
-	fixed := func(name string, offset, size int) visa.Operand {
-		return visa.Scalar(c.k.NewFixed(name, gen.UD, address+offset, size), gen.UD, 0)
-	}
-	c.k.Linkage = &visa.Linkage{
-		Link: fixed("link", 0, 16), StackPointer: fixed("sp", 16, 4), FramePointer: fixed("fp", 20, 4),
-		FrameHeader: fixed("frame_header", grf, grf).WithStride(1),
-	}
-	address += 2 * grf
+	grf, address := c.t.GRFBytes, c.k.Link(c.crossThread+c.size)
 	for _, s := range c.functions {
 		for len(c.words) < max(len(s.f.Params), resultWords(s.f.Type.Elem)) {
 			var word place
 			for part := range c.parts {
-				word[part] = fixed("word"+strconv.Itoa(len(c.words)), 0, 4*c.width).WithStride(1).As(gen.D)
+				word[part] = visa.Packed(c.k.NewFixed("word"+strconv.Itoa(len(c.words)), gen.UD, address, 4*c.width), gen.D, 0)
 				word[1] = word[part]
 				address += 4 * c.width
 			}

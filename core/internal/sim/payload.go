@@ -186,5 +186,5 @@ func (t *thread) scratchPointer() uint32 { return uint32(t.scratch.Base) | uint3
 // hardwareID is dword 0 of sr0, which spreads a thread's slot around bits that name nothing.
 func (t *thread) hardwareID() uint32 {
 	slot := uint32(t.slot)
-	return slot&7 | slot>>3&3<<4 | slot>>5<<7
+	return slot&7 | slot>>3&3<<4 | slot>>5<<t.target.SubsliceBit
 }

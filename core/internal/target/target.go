@@ -66,6 +66,9 @@ type Target struct {
 	HasSampleZero bool
 	// ImageFenceFlush has the caches that a data port fence must flush for the sampler to see a typed write.
 	ImageFenceFlush uint8
+	// ThreadIDMask picks the hardware thread's number out of r0.5. Without it, sr0.0 has the number
+	// in pieces: bits 2:0, bits 5:4, and seven bits from SubsliceBit on.
+	ThreadIDMask, SubsliceBit uint32
 	// BarrierIDMask picks the work-group's barrier out of r0.2.
 	BarrierIDMask uint32
 }
@@ -101,7 +104,7 @@ var (
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasInt64: true, HasDouble: true, HasDwordMultiply: true, HasIntegerDivide: true, HasFloatDivide: true,
-		OrdersLocalMemory: true, BarrierIDMask: 0x8F000000,
+		OrdersLocalMemory: true, BarrierIDMask: 0x8F000000, ThreadIDMask: 0x1FF, SubsliceBit: 7,
 		OffersImages: true, SamplerNeedsHeader: true, HasSampleZero: true, ImageFenceFlush: 0x10,
 	}
 	TGLLP = &Target{
@@ -109,21 +112,21 @@ var (
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasIntegerDivide: true, HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLocalBlocks: true,
-		BarrierIDMask: 0x7F000000,
-		OffersImages:  true, HasSampleZero: true, ImageFenceFlush: 1,
+		BarrierIDMask: 0x7F000000, ThreadIDMask: 0x3FF, SubsliceBit: 7,
+		OffersImages: true, HasSampleZero: true, ImageFenceFlush: 1,
 	}
 	DG2 = &Target{
 		Name: "dg2", Title: "Arc (Xe-HPG)", Platform: "12p71", Device: "acm-g10", ProductFamily: 1270, CoreFamily: 0xC07, Encoding: XeHPG,
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 256 << 10,
-		HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLSC: true,
+		HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLSC: true, SubsliceBit: 7,
 		HasTernaryIntegers: true, HasMatrixUnit: true, HasLocalBlocks: true, HasLargeGRF: true, OffersImages: true,
 	}
 	PVC = &Target{
 		Name: "pvc", Title: "Data Center Max (Xe-HPC)", Platform: "12p72", Device: "pvc", ProductFamily: 1271, CoreFamily: 0xC08, Encoding: XeHPC,
 		GRFBytes: 64, GRFCount: 128, FlagRegisters: 4, Widths: []int{16, 32},
 		LocalBytes: 128 << 10, ScratchBytes: 256 << 10,
-		HasDouble: true, HasRotate: true, HasScoreboard: true, HasLSC: true,
+		HasDouble: true, HasRotate: true, HasScoreboard: true, HasLSC: true, SubsliceBit: 8,
 		HasTernaryIntegers: true, HasMatrixUnit: true, HasLocalBlocks: true, HasLargeGRF: true, HasLocalCmpXchg64: true,
 		HasSampleZero: true,
 	}

@@ -228,7 +228,7 @@ func (b *baler) views(v *ir.Value) bool {
 			return false
 		}
 	case !isRearrangement(v):
-		return false
+		return b.sinksIntoAddress(v)
 	case isRetyping(v):
 		return true
 	}

@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
@@ -152,4 +153,15 @@ func (b builder) extend(x *ir.Value, element *ir.Type, signed bool) *ir.Value {
 		return b.Resize(ir.OpSExt, x, x.Type.WithScalar(element))
 	}
 	return b.Resize(ir.OpZExt, x, x.Type.WithScalar(element))
+}
+
+// scale multiplies by a number that is not negative.
+func (b builder) scale(x *ir.Value, n int) *ir.Value {
+	switch {
+	case x.Op == ir.OpConst:
+		return ir.ConstInt(x.Type, x.Int()*int64(n))
+	case n&(n-1) == 0 && n != 0:
+		return b.binaryInt(ir.OpShl, x, int64(bits.TrailingZeros(uint(n))))
+	}
+	return b.binaryInt(ir.OpMul, x, int64(n))
 }

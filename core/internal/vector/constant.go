@@ -24,6 +24,9 @@ func (g *generator) constant(v *ir.Value) view {
 		return addresses
 	}
 	c := view{typ: t, bits: make([]uint64, lanes)}
+	if v.Type.IsAggregate() { // undefined, or else all zeros
+		return c
+	}
 	for i := range v.Type.Lanes() {
 		element := v
 		if v.Type.IsVector() {
@@ -54,8 +57,6 @@ func (g *generator) loadAddress(dst view, pointer *ir.Value) {
 	case pointer.Op != ir.OpGlobal:
 		g.copy(dst, g.constant(pointer))
 		return
-	case pointer.Type.Space == ir.LocalSpace || pointer.Global().InRegisters():
-		diag.Fail(g.pos, "the address of @%s in a constant vector is not supported in explicit SIMD", pointer.Global().Name)
 	default:
 		symbol = pointer.Global().Name
 	}

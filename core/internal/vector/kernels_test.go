@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -63,12 +62,29 @@ func readKernels(t *testing.T, pattern string) (kernels []kernel) {
 
 func TestKernelsAgreeBetweenInterpreterAndSimulator(t *testing.T) {
 	for _, k := range append(readKernels(t, "*.txtar"), readKernels(t, "features/*.txtar")...) {
-		for i, gpu := range append(slices.Clone(target.All), target.Default) {
-			options := pipeline.Options{Target: gpu}
-			options.Flags.OptDisable = i == len(target.All)
-			if _, err := agree(k.source, k.launch, options); err != nil {
-				t.Errorf("%s, %s (unoptimized: %t): %v", k.name, gpu.Name, options.Flags.OptDisable, err)
+		t.Run(k.name, func(t *testing.T) {
+			t.Parallel()
+			for _, gpu := range target.All {
+				agreeInEachMode(t, k, gpu)
 			}
+		})
+	}
+}
+
+// agreeInEachMode also tries each way of calling, if there are functions, and on one GPU no optimization.
+func agreeInEachMode(t *testing.T, k kernel, gpu *target.Target) {
+	t.Helper()
+	modes := []pipeline.Options{{Target: gpu}}
+	if strings.Count(k.source, "define ") > 1 {
+		modes = append(modes, pipeline.Options{Target: gpu, Calls: pipeline.SubroutineCalls}, pipeline.Options{Target: gpu, Calls: pipeline.StackCalls})
+	}
+	if gpu == target.Default {
+		modes = append(modes, modes[0])
+		modes[len(modes)-1].Flags.OptDisable = true
+	}
+	for _, options := range modes {
+		if _, err := agree(k.source, k.launch, options); err != nil {
+			t.Errorf("%s (calls: %s, unoptimized: %t): %v", gpu.Name, pipeline.CallNames[options.Calls], options.Flags.OptDisable, err)
 		}
 	}
 }

@@ -78,7 +78,7 @@ func (s *splitter) visit(v *ir.Value) *ir.Value {
 		return s.split(v.Args[0]).low
 	case v.IsIntrinsic(ir.High):
 		return s.split(v.Args[0]).high
-	case v.Op == ir.OpTrunc && s.known[v.Args[0]].low != nil:
+	case v.Op == ir.OpTrunc && v.Type.Scalar().Bits <= 32 && s.known[v.Args[0]].low != nil:
 		return s.Cast(ir.OpTrunc, s.known[v.Args[0]].low, v.Type)
 	case s.isNative(v.Op):
 	case v.Op == ir.OpICmp && is64(v.Args[0]):

@@ -1,27 +1,51 @@
 package vector
 
 import (
+	"cmp"
+
+	"github.com/genplay-dev/genplay/core/internal/builtins"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/lower"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
-// ExpandIntrinsics leaves only intrinsics that are one instruction. The common ones are rewritten on
-// whole vectors. Any other is done for each element, in the way that it is for one work-item.
+// ExpandIntrinsics leaves only operations that are one instruction. The common ones are rewritten
+// here. Any other is done in the way that it is for one work-item, on whole vectors.
 func ExpandIntrinsics(f *ir.Func, t *target.Target) {
 	expand := func(b builder, v *ir.Value) *ir.Value { return b.expand(v, t) }
+	widen(f, t, func(v *ir.Value) bool {
+		return v.Type.IsVector() && (builtins.NeedsLibrary(v, t) || isDivision(v) && splatOf(v.Args[1]) != nil && splatOf(v.Args[1]).Int() > 1)
+	})
 	for rewrite(f, expand) {
 	}
+	widen(f, t, lacksInstruction)
 	lower.ExpandIntrinsics(f, t)
 	for rewrite(f, expand) {
 	}
+}
+
+func isDivision(v *ir.Value) bool { return v.Op >= ir.OpUDiv && v.Op <= ir.OpSRem }
+
+// lacksInstruction reports whether v is an intrinsic that package lower can expand only as a scalar, or as part of scalarize.
+func lacksInstruction(v *ir.Value) bool {
+	if v.Op != ir.OpIntrinsic || !v.Intrinsic().Info().Elementwise || isModifier(v) {
+		return false
+	}
+	_, native := intrinsicForm(v)
+	switch bits := v.Type.Scalar().Bits; v.Intrinsic() {
+	case ir.Ctpop, ir.BitReverse:
+		native = bits == 32
+	case ir.SSubSat, ir.FPToSISat, ir.FPToUISat:
+		native = bits == 32 || bits == 16
+	}
+	return !native && v.Args[0].Type.IsVector() || v.Type.IsAggregate()
 }
 
 var firstWinsIf = [...]ir.Pred{ir.SLT, ir.SGT, ir.ULT, ir.UGT} // from ir.SMin on
 
 func (b builder) expand(v *ir.Value, t *target.Target) *ir.Value {
 	switch {
-	case v.Op >= ir.OpUDiv && v.Op <= ir.OpSRem && v.Type.Scalar().Bits < 32:
+	case isDivision(v) && v.Type.Scalar().Bits < 32:
 		signed := v.Op == ir.OpSDiv || v.Op == ir.OpSRem
 		return b.Cast(ir.OpTrunc, b.Binary(v.Op, b.extend(v.Args[0], ir.I32, signed), b.extend(v.Args[1], ir.I32, signed)), v.Type)
 	case v.Op == ir.OpAdd && v.Args[1].Op == ir.OpSub && isZero(v.Args[1].Args[0]):
@@ -33,33 +57,7 @@ func (b builder) expand(v *ir.Value, t *target.Target) *ir.Value {
 	case ir.ReduceAdd <= v.Intrinsic() && v.Intrinsic() <= ir.ReduceFMax:
 		return b.reduce(v)
 	}
-	if result := b.expandInteger(v, t); result != nil {
-		return result
-	}
-	_, native := intrinsicForm(v)
-	if id := v.Intrinsic(); id == ir.Ctpop || id == ir.BitReverse {
-		native = v.Type.Scalar() == ir.I32
-	} else if id == ir.SSubSat || id == ir.FPToSISat || id == ir.FPToUISat {
-		native = v.Type.Scalar().Bits == 32 || v.Type.Scalar().Bits == 16
-	}
-	if !native && !isModifier(v) && v.Intrinsic().Info().Elementwise && v.Args[0].Type.IsVector() && !v.Type.IsAggregate() {
-		return b.eachElement(v)
-	}
-	return v
-}
-
-func (b builder) eachElement(v *ir.Value) *ir.Value {
-	results := make([]*ir.Value, v.Type.Len)
-	for lane := range results {
-		args := append([]*ir.Value(nil), v.Args...)
-		for i, arg := range args {
-			if arg.Type.IsVector() {
-				args[i] = b.Extract(arg, lane)
-			}
-		}
-		results[lane] = b.Like(v, v.Type.Elem, args...)
-	}
-	return b.Compose(v.Type, results...)
+	return cmp.Or(b.expandInteger(v, t), b.carry(v), v)
 }
 
 // contract fuses a sum with a product, where both allow it.
@@ -120,10 +118,17 @@ func (b builder) expandInteger(v *ir.Value, t *target.Target) *ir.Value {
 		return b.Intrinsic(ir.LeadingZeros, v.Type, b.Intrinsic(ir.BitReverse, v.Type, x))
 	case id == ir.SMulHigh || id == ir.UMulHigh:
 		return b.Intrinsic(ir.VectorSMulHigh+(id-ir.SMulHigh), v.Type, x, y)
-	case id == ir.Carry:
-		return b.Cast(ir.OpZExt, b.Compare(ir.ULT, b.Binary(ir.OpAdd, x, y), x), ir.I32)
-	case id == ir.Borrow:
-		return b.Cast(ir.OpZExt, b.Compare(ir.ULT, x, y), ir.I32)
+	}
+	return nil
+}
+
+// carry spells out a carry or a borrow, and gives nil for anything else.
+func (b builder) carry(v *ir.Value) *ir.Value {
+	switch {
+	case v.IsIntrinsic(ir.Carry):
+		return b.Cast(ir.OpZExt, b.Compare(ir.ULT, b.Binary(ir.OpAdd, v.Args[0], v.Args[1]), v.Args[0]), v.Type)
+	case v.IsIntrinsic(ir.Borrow):
+		return b.Cast(ir.OpZExt, b.Compare(ir.ULT, v.Args[0], v.Args[1]), v.Type)
 	}
 	return nil
 }

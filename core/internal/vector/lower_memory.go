@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -12,28 +14,64 @@ import (
 // LowerMemory makes addresses integers, and cuts each access to contiguous memory into messages: a
 // gen.load or gen.store for each block that one message moves, and a gather or a scatter for what is left.
 //
-// Pointers remain, but only as names for 64-bit integers. Local variables follow the bytes that "VCSLMSize" reserves.
-func LowerMemory(f *ir.Func, t *target.Target) {
-	m := &memoryLowering{t: t, localBytes: f.ReservedLocalBytes(), locals: map[*ir.Global]int{}}
+// Pointers remain, but only as names for 64-bit integers. Local variables follow the bytes that
+// "VCSLMSize" reserves: first those that functions name, which are the same for all kernels.
+func LowerMemory(funcs []*ir.Func, t *target.Target) {
+	shared := &memoryLowering{t: t, locals: map[*ir.Global]int{}}
+	for _, f := range funcs {
+		shared.localBytes = max(shared.localBytes, f.ReservedLocalBytes())
+	}
+	for _, f := range funcs {
+		if !f.Kernel {
+			shared.lowerFunc(f)
+		}
+	}
+	for _, f := range funcs {
+		if !f.Kernel {
+			continue
+		}
+		m := &memoryLowering{t: t, localBytes: f.ReservedLocalBytes(), locals: maps.Clone(shared.locals)}
+		if len(m.locals) > 0 {
+			m.localBytes = shared.localBytes
+		}
+		if m.lowerFunc(f); m.localBytes > t.LocalBytes {
+			diag.Fail(f.Pos, "%s needs %d bytes of local memory, and %s has %d", f.Name, m.localBytes, t.Name, t.LocalBytes)
+		}
+		reserveLocal(f, m.localBytes)
+	}
+}
+
+func reserveLocal(f *ir.Func, bytes int) {
+	if bytes > f.ReservedLocalBytes() {
+		f.Attrs = append(slices.DeleteFunc(slices.Clone(f.Attrs), func(a ir.Attr) bool { return a.Key == "VCSLMSize" }),
+			ir.Attr{Key: "VCSLMSize", Value: strconv.Itoa(bytes), Quoted: true})
+	}
+}
+
+func (m *memoryLowering) lowerFunc(f *ir.Func) {
+	var place func(v *ir.Value) *ir.Value
+	place = func(v *ir.Value) *ir.Value {
+		switch {
+		case v.Op == ir.OpAggregate && v.Type.Scalar().IsPointer():
+			members := slices.Clone(v.Args)
+			for i := range members {
+				members[i] = place(members[i])
+			}
+			return ir.NewConstant(v.Op, v.Type, members...)
+		case v.Op == ir.OpGlobal && v.Global().InRegisters():
+			diag.Fail(m.Pos, "the volatile variable @%s must be in address space 0, and in no constant", v.Global().Name)
+		case v.Op == ir.OpGlobal && isLocal(v):
+			return ir.ConstBits(v.Type, uint64(m.placeLocal(v.Global())))
+		}
+		return v
+	}
 	rewrite(f, func(b builder, v *ir.Value) *ir.Value {
 		m.builder = b
 		for i, arg := range v.Args {
-			if arg.Op == ir.OpGlobal && arg.Global().InRegisters() {
-				diag.Fail(v.Pos, "the volatile variable @%s must be in address space 0, and out of the reach of indirect calls", arg.Global().Name)
-			}
-			if arg.Op == ir.OpGlobal && arg.Type.Space == ir.LocalSpace {
-				v.Args[i] = ir.ConstBits(arg.Type, uint64(m.placeLocal(arg.Global())))
-			}
+			v.Args[i] = place(arg)
 		}
 		return m.lower(v)
 	})
-	if m.localBytes > t.LocalBytes {
-		diag.Fail(f.Pos, "%s needs %d bytes of local memory, and %s has %d", f.Name, m.localBytes, t.Name, t.LocalBytes)
-	}
-	if len(m.locals) > 0 {
-		f.Attrs = append(slices.DeleteFunc(slices.Clone(f.Attrs), func(a ir.Attr) bool { return a.Key == "VCSLMSize" }),
-			ir.Attr{Key: "VCSLMSize", Value: strconv.Itoa(m.localBytes), Quoted: true})
-	}
 }
 
 type memoryLowering struct {
@@ -99,19 +137,12 @@ func (m *memoryLowering) lower(v *ir.Value) *ir.Value {
 		v.Args[a.Address], v.Args[a.Base] = m.binary(ir.OpAdd, offsets, m.spread(v.Args[a.Base], offsets.Type)), ir.Zero(ir.I32)
 	}
 	switch v.Op {
-	case ir.OpAlloca:
-		diag.Errorf(v.Pos, "private memory is not supported in explicit SIMD").
-			WithNote("a variable lives in registers if it is loaded and stored whole; index it with rdregion and wrregion").Raise()
 	case ir.OpAddrSpaceCast:
 		if isLocal(v) != isLocal(v.Args[0]) {
 			diag.Fail(v.Pos, "a generic pointer to local memory is not supported in explicit SIMD")
 		}
 	case ir.OpGetElementPtr:
-		if !v.IsPtrAdd() {
-			unsupported(v)
-		}
-		base := m.spread(m.address(v.Args[0]), v.Type)
-		return m.pointer(m.binary(ir.OpAdd, base, m.spread(m.extend(v.Args[1], base.Type.Scalar(), true), v.Type)), v.Type)
+		return m.pointer(m.spread(m.elementAddress(v), v.Type), v.Type)
 	case ir.OpIntToPtr:
 		return m.pointer(v.Args[0], v.Type)
 	case ir.OpPtrToInt:
@@ -124,10 +155,31 @@ func (m *memoryLowering) lower(v *ir.Value) *ir.Value {
 		return m.transfer(v.Type, nil, m.address(v.Args[0]), v.Align())
 	case ir.OpStore:
 		return m.transfer(ir.Void, v.Args[0], m.address(v.Args[1]), v.Align())
-	case ir.OpAtomicRMW:
+	case ir.OpAtomicRMW, ir.OpCmpXchg:
 		return m.atomic(v)
 	}
 	return v
+}
+
+// elementAddress adds up the terms of a getelementptr. Only one on vectors still has several.
+func (m *memoryLowering) elementAddress(v *ir.Value) *ir.Value {
+	address, t := m.address(v.Args[0]), v.ElemType()
+	for i, index := range v.Args[1:] {
+		term := m.extend(cmp.Or(splatOf(index), index), address.Type.Scalar(), true)
+		if i > 0 && t.Kind == ir.StructKind {
+			t, term = t.Fields[term.Imm], ir.ConstInt(term.Type, int64(t.Offset(int(term.Imm))))
+		} else {
+			if i > 0 {
+				t = t.Elem
+			}
+			term = m.scale(term, t.Size())
+		}
+		if term.Type.IsVector() || address.Type.IsVector() {
+			address, term = m.spread(address, v.Type), m.spread(term, v.Type)
+		}
+		address = m.binary(ir.OpAdd, address, term)
+	}
+	return address
 }
 
 // laneAtomics has the intrinsic for each operation on global memory.
@@ -140,15 +192,24 @@ var laneAtomics = [ir.NumAtomicOps]ir.Intrinsic{
 func localSurface() *ir.Value { return ir.ConstInt(ir.I32, ir.LocalSurfaceIndex) }
 
 func (m *memoryLowering) atomic(v *ir.Value) *ir.Value {
-	id, local := laneAtomics[v.Imm], isLocal(v.Args[0])
-	if id == 0 || v.Type != ir.I32 && (v.Type != ir.I64 || local) {
-		diag.Fail(v.Pos, "atomicrmw %s of %s is not supported in explicit SIMD", ir.AtomicOp(v.Imm), v.Type)
+	t, local := v.Args[1].Type, isLocal(v.Args[0])
+	if t != ir.I32 && local {
+		diag.Fail(v.Pos, "an atomic on %s in local memory is not supported in explicit SIMD", t)
 	}
-	args := []*ir.Value{ir.ConstBool(true), m.address(v.Args[0]), v.Args[1], ir.Undef(v.Type)}
+	id, args := ir.SVMAtomicCmpXchg, []*ir.Value{ir.ConstBool(true), m.address(v.Args[0]), v.Args[1], ir.Undef(t)}
+	if v.Op == ir.OpCmpXchg {
+		args = slices.Insert(args, 2, v.Args[2])
+	} else {
+		id = laneAtomics[v.Imm]
+	}
 	if local {
 		id, args = id-ir.SVMAtomicAdd+ir.DwordAtomicAdd, slices.Insert(args, 1, localSurface())
 	}
-	return m.Intrinsic(id, v.Type, args...)
+	old := m.Intrinsic(id, t, args...)
+	if v.Op == ir.OpCmpXchg {
+		return m.Compose(v.Type, old, m.Compare(ir.EQ, old, v.Args[1]))
+	}
+	return old
 }
 
 // transfer loads a value of type t, or stores data, as a vector of the widest integers that are aligned.

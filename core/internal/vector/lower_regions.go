@@ -6,19 +6,36 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lower"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
 // FormRegions turns each access to an element into a region, and leaves predicates only what flags can do:
 // logic, "any", compares that the hardware has, and being tested. Their other uses go by way of words.
 func FormRegions(f *ir.Func) {
-	for rewrite(f, func(b builder, v *ir.Value) *ir.Value {
+	visit := func(b builder, v *ir.Value) *ir.Value {
+		for i, arg := range v.Args {
+			v.Args[i] = b.buildAggregate(arg)
+		}
 		if isPredicate(v.Type) || len(v.Args) > 0 && isPredicate(v.Args[0].Type) {
 			return b.lowerPredicate(v)
 		}
 		return b.formRegion(v)
-	}) {
 	}
+	for rewrite(f, visit) {
+	}
+}
+
+// buildAggregate spells a constant struct or array as insertions.
+func (b builder) buildAggregate(x *ir.Value) *ir.Value {
+	if !x.Type.IsAggregate() || x.Op != ir.OpAggregate && x.Op != ir.OpBytes {
+		return x
+	}
+	whole := ir.Undef(x.Type)
+	for i := range x.Type.Members() {
+		whole = b.Insert(whole, i, b.buildAggregate(x.Member(i)))
+	}
+	return whole
 }
 
 func (b builder) formRegion(v *ir.Value) *ir.Value {
@@ -35,10 +52,37 @@ func (b builder) formRegion(v *ir.Value) *ir.Value {
 		return b.bitcast(v.Args[ir.RegionNew], v.Type)
 	case v.ReadsRegion() && v.Region().Offset.Type.IsVector() && !isDirect(v.Region()) && 1 < v.Region().Width && v.Region().Width < 4:
 		return b.addressEachElement(v)
+	case (v.Op == ir.OpZExt || v.Op == ir.OpSExt || v.Op == ir.OpTrunc) && isOddMask(v.Args[0]):
+		return b.packMask(v)
 	case v.Op == ir.OpAShr && v.Args[0].Op == ir.OpShl:
 		return b.shiftPair(v)
 	}
 	return v
+}
+
+func isRegisterInteger(t *ir.Type) bool {
+	return t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64
+}
+
+// isOddMask reports whether v packs a predicate into an integer of a width that registers lack.
+func isOddMask(v *ir.Value) bool {
+	return v.Op == ir.OpBitcast && v.Type.IsInt() && !isRegisterInteger(v.Type) && v.Type.Bits < 64 && isPredicate(v.Args[0].Type)
+}
+
+// packMask converts such an integer, by way of a predicate that is padded with zeros.
+func (b builder) packMask(v *ir.Value) *ir.Value {
+	mask := v.Args[0].Args[0]
+	width := max(ceilPower(mask.Type.Len), 16)
+	x := b.bitcast(b.Intrinsic(ir.WritePredRegion, ir.VectorType(ir.I1, width), ir.Zero(ir.VectorType(ir.I1, width)), mask, ir.Zero(ir.I32)), ir.IntType(width))
+	if unused := int64(width - mask.Type.Len); v.Op == ir.OpSExt {
+		x = b.BinaryInt(ir.OpAShr, b.BinaryInt(ir.OpShl, x, unused), unused)
+	}
+	return b.extend(x, v.Type, v.Op == ir.OpSExt)
+}
+
+func isSlice(mask []int) bool {
+	stride, even := evenStride(mask)
+	return even && stride == 1 && mask[0] >= 0
 }
 
 // elementOffset keeps an index inside the vector, since one past it would reach other variables' registers.
@@ -142,6 +186,11 @@ func (b builder) lowerPredicate(v *ir.Value) *ir.Value {
 		return b.CompareInt(ir.NE, b.Select(x, words(v.Args[1]), words(v.Args[2])), 0)
 	case v.IsIntrinsic(ir.AllOf):
 		return b.Not(b.Intrinsic(ir.AnyOf, ir.I1, b.Not(x)))
+	case v.Op == ir.OpBitcast && x.Op == ir.OpTrunc && x.Type.IsInt() && !isRegisterInteger(x.Type) && isRegisterInteger(x.Args[0].Type):
+		return b.Intrinsic(ir.ReadPredRegion, v.Type, b.bitcast(x.Args[0], ir.VectorType(ir.I1, x.Args[0].Type.Bits)), ir.Zero(ir.I32))
+	case v.Op == ir.OpShuffleVector && isRearrangement(v) && isSlice(v.Indexes()):
+		return b.Intrinsic(ir.ReadPredRegion, v.Type, x, ir.ConstInt(ir.I32, int64(v.Indexes()[0])))
+	case movesBits(v):
 	case v.IsIntrinsic(ir.ReadPredRegion):
 		return b.CompareInt(ir.NE, b.read(v.Type.WithScalar(ir.I16), words(x), int(v.Args[1].Imm), 1), 0)
 	case v.IsIntrinsic(ir.WritePredRegion), v.IsIntrinsic(ir.WritePredPredRegion):
@@ -176,11 +225,11 @@ func (b builder) floatCompare(v *ir.Value) *ir.Value {
 // maxVectorBytes is as far as a region's offset reaches.
 const maxVectorBytes = 1 << 15
 
-// CheckInput reports the vectors that are too long to lower, and the calls that inlining has left.
+// CheckInput reports the vectors that are too long to lower, and the calls that cannot be made.
 func CheckInput(f *ir.Func) {
 	for v := range f.Instructions {
 		for _, x := range append(slices.Clip(v.Args), v) {
-			if t := x.Type; t.IsVector() && t.Len*max(t.Elem.Size(), 2) > maxVectorBytes {
+			if t := x.Type; t.IsVector() && t.Len*max(t.Elem.Size(), 2) > maxVectorBytes || t.IsAggregate() && t.Size() > maxVectorBytes {
 				diag.Fail(v.Pos, "%s is too long: in explicit SIMD a vector has at most %d bytes and %d elements", t, maxVectorBytes, maxVectorBytes/2)
 			}
 		}
@@ -190,8 +239,12 @@ func CheckInput(f *ir.Func) {
 		switch callee := v.Callee(); {
 		case v.Args[0].Op == ir.OpInlineAsm:
 			diag.Fail(v.Pos, `a function with inline assembly needs the attribute "VCFunction"`)
-		case callee == nil || callee.Defined():
-			diag.Fail(v.Pos, "recursion, and a call to a function outside the module, are not supported in explicit SIMD")
+		case callee == nil:
+			diag.Fail(v.Pos, "an indirect call needs the pass choose-calls")
+		case callee.Defined() && (!lower.IsCallable(callee) || !callee.ExplicitSIMD()):
+			diag.Errorf(v.Pos, "%s cannot be called from explicit SIMD", callee.Name).
+				WithNote("it is a kernel or variadic, or a kernel of work-items may call it too").Raise()
+		case callee.Defined():
 		case strings.HasPrefix(callee.Name, "llvm."):
 			diag.Fail(v.Pos, "the intrinsic %s is unknown or not supported", callee.Name)
 		default:
@@ -204,14 +257,12 @@ func CheckInput(f *ir.Func) {
 func CheckLegal(f *ir.Func, t *target.Target) {
 	check := func(typ *ir.Type, pos diag.Pos) {
 		element := typ.Scalar()
-		if typ != ir.Void && element != ir.I1 && (typ.IsAggregate() || element.Bits < 8 || element.Bits > 64 || element.Bits != floorPower(element.Bits)) {
+		if typ != ir.Void && element != ir.I1 && !typ.IsAggregate() && (element.Bits < 8 || element.Bits > 64 || element.Bits != floorPower(element.Bits)) {
 			diag.Fail(pos, "the type %s is not supported here in explicit SIMD", typ)
 		}
 	}
 	for _, param := range f.Params {
-		if check(param.Type, f.Pos); param.ParamAttrs().ByVal != nil || param.Type.IsVector() && isPredicate(param.Type) {
-			diag.Fail(f.Pos, "a parameter that is byval or a vector of i1 is not supported in explicit SIMD")
-		}
+		check(param.Type, f.Pos)
 	}
 	for v := range f.Instructions {
 		computes := isCompare(v) || isArithmetic(v) && v.Op != ir.OpSelect

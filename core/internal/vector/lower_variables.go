@@ -6,27 +6,52 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
+func isVolatile(v *ir.Value) bool {
+	return v.Op == ir.OpGlobal && v.Global().InRegisters() && v.Type.Space == ir.PrivateSpace
+}
+
 // PromoteVolatile gives a kernel its own variable for each volatile global, and makes vload and
 // vstore plain accesses. Once those variables are SSA values, the loads and stores keep their order
 // as data flow, and a store of a region write happens in place.
 //
-// Runs after every call is inlined, and after expand-gep.
-func PromoteVolatile(f *ir.Func) {
-	variables := map[*ir.Global]*ir.Value{}
-	start := builder{ir.NewBuilder(&ir.Block{Func: f}, f.Pos)}
-	rewrite(f, func(b builder, v *ir.Value) *ir.Value {
-		for i, arg := range v.Args {
-			if arg.Op != ir.OpGlobal || !arg.Global().InRegisters() || arg.Type.Space != ir.PrivateSpace {
-				continue
-			}
-			g := arg.Global()
-			if variables[g] == nil {
-				variables[g] = start.Alloca(g.Type, g.Align)
-				if variables[g].Name = g.Name; g.Init != nil {
-					start.Store(g.Init, variables[g], g.Align)
+// Runs after inline and expand-gep. A global that a remaining function names is left for PlacePrivate.
+func PromoteVolatile(funcs []*ir.Func) {
+	var shared []*ir.Value
+	for _, f := range funcs {
+		for v := range f.Instructions {
+			for _, arg := range v.Args {
+				if !f.Kernel && isVolatile(arg) && !slices.Contains(shared, arg) {
+					shared = append(shared, arg)
 				}
 			}
-			v.Args[i], v.Flags = variables[g], v.Flags&^ir.Volatile
+		}
+	}
+	for _, f := range funcs {
+		promoteVolatile(f, shared)
+	}
+}
+
+func promoteVolatile(f *ir.Func, shared []*ir.Value) {
+	variables := map[*ir.Value]*ir.Value{}
+	start := builder{ir.NewBuilder(&ir.Block{Func: f}, f.Pos)}
+	keepIn := func(place *ir.Value, g *ir.Global) {
+		if variables[g.Address] = place; g.Init != nil && f.Kernel {
+			start.Store(g.Init, place, g.Align)
+		}
+	}
+	for _, address := range shared {
+		keepIn(address, address.Global())
+	}
+	rewrite(f, func(b builder, v *ir.Value) *ir.Value {
+		for i, arg := range v.Args {
+			if !isVolatile(arg) {
+				continue
+			}
+			if g := arg.Global(); variables[arg] == nil {
+				keepIn(start.Alloca(g.Type, g.Align), g)
+				variables[arg].Name = g.Name
+			}
+			v.Args[i], v.Flags = variables[arg], v.Flags&^ir.Volatile
 		}
 		switch {
 		case v.IsIntrinsic(ir.VectorLoad):
@@ -37,6 +62,7 @@ func PromoteVolatile(f *ir.Func) {
 		return v
 	})
 	f.Entry().Insert(0, start.Block.Instrs...)
+	f.Renumber()
 }
 
 // SplitAggregates replaces the phis, selects, loads and stores of structs and arrays by those of

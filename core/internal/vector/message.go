@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/visa"
@@ -24,7 +25,9 @@ func (g *generator) effect(v *ir.Value) {
 			g.wholeThread(visa.GlobalFence)
 		}
 	case v.IsIntrinsic(ir.Trap):
-		// The unreachable that follows ends the thread.
+		if g.k.IsFunction { // in a kernel, the unreachable that follows ends the thread
+			diag.Fail(v.Pos, "llvm.trap in a function that cannot be inlined is not supported in explicit SIMD")
+		}
 	default:
 		g.message(v, view{})
 	}

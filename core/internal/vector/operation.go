@@ -75,6 +75,12 @@ func (g *generator) compute(v *ir.Value, to sink) {
 		g.move(to, g.derive(v))
 	case v.Op == ir.OpBitcast || v.Op == ir.OpFreeze:
 		g.copyBytes(to.view, g.value(v.Args[0]), v.Type.StoreSize())
+	case v.Op == ir.OpExtractValue || v.Op == ir.OpInsertValue:
+		g.moveMember(v, to.view)
+	case movesBits(v):
+		g.moveFlagBits(v, to.view)
+	case v.Op == ir.OpAlloca:
+		g.privateAddress(v, to.view)
 	case v.ReadsRegion():
 		g.readIndirect(v, to.view)
 	case v.Op == ir.OpShuffleVector:

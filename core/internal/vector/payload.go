@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"cmp"
+
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -13,6 +15,8 @@ type payload struct {
 	localIDs view
 	fields   map[program.ArgumentKind]visa.VarID
 	size     int
+	// arguments is the shared registers that calls pass values in.
+	arguments visa.VarID
 }
 
 // launchFields names the field of the cross-thread data that an intrinsic reads.
@@ -30,7 +34,7 @@ func isLocalID(v *ir.Value) bool {
 // isInput reports whether v is an intrinsic whose result is in the payload.
 func isInput(v *ir.Value) bool {
 	id := v.Intrinsic()
-	return v.Op == ir.OpIntrinsic && (launchFields[id] != "" || isLocalID(v) || id == ir.GroupID || ir.GroupIDX <= id && id <= ir.GroupIDZ)
+	return v.Op == ir.OpIntrinsic && (launchFields[id] != "" || isLocalID(v) || id == ir.ArgumentWord || id == ir.GroupID || ir.GroupIDX <= id && id <= ir.GroupIDZ)
 }
 
 // maxArgumentBytes leaves half of the registers for computing.
@@ -38,7 +42,7 @@ const maxArgumentBytes = 2048
 
 func (g *generator) layOutPayload() {
 	grf := g.t.GRFBytes
-	for v := range g.f.Instructions {
+	for v := range g.Reach {
 		if isLocalID(v) && !g.info.PackedLocalIDs {
 			g.localIDs = spaced(g.k.NewFixed("local_id", gen.UW, grf, 6), gen.UW, 3, 2)
 			g.info.PackedLocalIDs, g.info.LocalIDBytes, g.k.LocalIDBytes = true, 6, grf
@@ -48,7 +52,11 @@ func (g *generator) layOutPayload() {
 	for i, param := range g.f.Params {
 		g.placeParam(i, param)
 	}
-	for v := range g.f.Instructions {
+	for v := range g.Reach {
+		if v.Op == ir.OpAlloca {
+			g.info.ThreadPrivateBytes = v.ElemType().Size()
+			g.fields[program.PrivateBase] = g.addField("private_base", 8, program.Argument{Kind: program.PrivateBase, Size: 8, Param: -1})
+		}
 		if !isInput(v) {
 			continue
 		}
@@ -74,8 +82,9 @@ func (g *generator) addField(name string, align int, field program.Argument) vis
 }
 
 func (g *generator) placeParam(i int, param *ir.Value) {
-	field := program.Argument{Kind: program.ArgValue, Size: param.Type.Size(), Param: i}
-	if param.Type.IsPointer() {
+	passed := cmp.Or(param.ParamAttrs().ByVal, param.Type)
+	field := program.Argument{Kind: program.ArgValue, Size: passed.Size(), Param: i}
+	if param.Type.IsPointer() && param.ParamAttrs().ByVal == nil {
 		field.Kind, field.Space = program.ArgPointer, program.GlobalSpace
 		switch param.Type.Space {
 		case ir.LocalSpace:
@@ -84,11 +93,35 @@ func (g *generator) placeParam(i int, param *ir.Value) {
 			field.Space = program.ConstantSpace
 		}
 	}
-	t, lanes := shape(param.Type)
-	if param.Type == ir.I1 {
-		t = gen.UB
+	id := g.addField(param.Name, max(passed.Align(), 4), field)
+	t, lanes := shape(passed)
+	if g.views[param.ID] = spaced(id, t, lanes, t.Size()); passed.IsAggregate() || isPredicate(passed) {
+		// Its shape may be longer than its bytes.
+		padding := max(sizeOf(passed)-field.Size, 0)
+		g.k.Vars[id].Size, g.size = int32(field.Size+padding), g.size+padding
 	}
-	g.views[param.ID] = spaced(g.addField(param.Name, max(param.Type.Align(), 4), field), t, lanes, t.Size())
+}
+
+// privateAddress finds the thread's part of the private buffer, by the number that the hardware knows the thread by.
+func (g *generator) privateAddress(v *ir.Value, dst view) {
+	number := func(n uint32) view { return splat(gen.UD, int64(n), 1) }
+	thread, part, offset := g.temp(gen.UD, 1), g.temp(gen.UD, 1), g.temp(gen.UD, 1)
+	if g.t.ThreadIDMask != 0 {
+		g.op(gen.And, thread, spaced(g.k.R0, gen.UD, 8, 4).slice(5, 1), number(g.t.ThreadIDMask))
+	} else {
+		g.scalar(gen.Mov, offset.element(0), visa.Arch(gen.State, gen.UD))
+		g.op(gen.And, thread, offset, number(7))
+		for _, field := range [...][2]uint32{{1, 0x18}, {g.t.SubsliceBit - 5, 0xFE0}} {
+			g.op(gen.Shr, part, offset, number(field[0]))
+			g.op(gen.And, part, part, number(field[1]))
+			g.op(gen.Or, thread, thread, part)
+		}
+	}
+	g.op(gen.Mul, offset, g.pooled(number(uint32(v.ElemType().Size()))), thread.piece(gen.UW, 0))
+	base, low := spaced(g.fields[program.PrivateBase], gen.UD, 2, 4), dst.piece(gen.UD, 0)
+	g.op(gen.Add, low, base.slice(0, 1), offset)
+	g.write(sink{view: part}, visa.Inst{Op: gen.Cmp, Cond: gen.CondLT, Flag: g.newFlag(1)}, low, offset)
+	g.op(gen.Add, dst.piece(gen.D, 1), base.slice(1, 1).as(gen.D), modified(part.as(gen.D), true))
 }
 
 // input finds the result of an intrinsic in the payload.
@@ -100,6 +133,8 @@ func (g *generator) input(v *ir.Value) view {
 		first = int(v.Args[0].Imm)
 	}
 	switch {
+	case id == ir.ArgumentWord:
+		return spaced(g.views[v.Args[0].ID].id, t, 1, 0).moved(int32(v.Args[1].Imm))
 	case isLocalID(v):
 		return g.localIDs.slice(first, lanes)
 	case launchFields[id] != "":

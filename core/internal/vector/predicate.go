@@ -1,14 +1,16 @@
 package vector
 
 import (
+	"slices"
+
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-// A compare that one instruction tests goes straight into a flag. A thread has only two flag registers,
-// so any other predicate is kept as the same bits in a general register, where logic on it is one
-// scalar instruction, and is moved to a flag when it is tested. The last flag to be set is reused.
+// A compare goes straight into a flag, and stays there for later tests in its block while flags last.
+// A thread has only two or four flag registers, so a predicate that is wanted for longer is also kept as
+// the same bits in a general register, where logic on it is one scalar instruction.
 
 // testedFlag is a flag that holds 32 lanes of a predicate, or their opposite.
 type testedFlag struct {
@@ -45,11 +47,47 @@ func (g *generator) test(v *ir.Value, first, total int) testedFlag {
 	if v.Type.Lanes() == 1 {
 		first, lanes = 0, min(total, flagLanes)
 	}
-	if last := g.lastFlag; last.of != v || last.first != first || last.lanes != lanes {
-		t := testedFlag{flag: g.k.NewFlag(lanes), of: v, first: first, lanes: lanes}
-		g.lastFlag = g.evaluate(v, t)
+	if g.is(v, deferred) && isNot(v) {
+		t := g.test(v.Args[0], first, total)
+		t.inverted = !t.inverted
+		return t
 	}
-	return g.lastFlag
+	for _, t := range g.flags {
+		if t.of == v && t.first == first && t.lanes == lanes {
+			return t
+		}
+	}
+	t := g.evaluate(v, testedFlag{flag: g.newFlag(lanes), of: v, first: first, lanes: lanes})
+	g.flags = append(g.flags, t)
+	return t
+}
+
+// newFlag gives up as many of the old flags as it must. Those that are kept have its size, so that the
+// registers cannot fragment, and leave room for it and for the one that useChannel may need.
+func (g *generator) newFlag(lanes int) visa.VarID {
+	flag := g.k.NewFlag(lanes)
+	size := g.k.Vars[flag].Size
+	g.flags = slices.DeleteFunc(g.flags, func(t testedFlag) bool { return g.k.Vars[t.flag].Size != size })
+	g.flags = g.flags[max(len(g.flags)+2-4*g.t.FlagRegisters/int(size), 0):]
+	return flag
+}
+
+// dropUnreadFlags removes the copies of the predicates that every test found in its flag.
+func (g *generator) dropUnreadFlags() {
+	read, unread := make([]bool, len(g.k.Vars)), map[*visa.Inst]bool{}
+	for _, b := range g.k.Blocks {
+		for _, in := range b.Insts {
+			for _, src := range in.Src {
+				read[src.Var] = true
+			}
+		}
+	}
+	for _, in := range g.savedFlags {
+		unread[in] = !read[in.Dst.Var]
+	}
+	for _, b := range g.k.Blocks {
+		b.Insts = slices.DeleteFunc(b.Insts, func(in *visa.Inst) bool { return unread[in] })
+	}
 }
 
 // testForBranch is test for the whole thread. A goto asks whether any bit is set, so the others must be clear.
@@ -57,7 +95,7 @@ func (g *generator) testForBranch(v *ir.Value) testedFlag {
 	if !g.t.HasFusedEUs {
 		return g.test(v, 0, 1)
 	}
-	t := testedFlag{flag: g.k.NewFlag(flagLanes), lanes: 1}
+	t := testedFlag{flag: g.newFlag(flagLanes), lanes: 1}
 	g.scalar(gen.Mov, g.k.WholeFlag(t.flag), visa.Imm(gen.UD, 0))
 	return g.evaluate(v, t)
 }
@@ -167,11 +205,9 @@ func (g *generator) keepCondition(v *ir.Value, dst view) {
 	for word := range dst.lanes() {
 		first := word * flagLanes
 		t := testedFlag{of: v, first: first, lanes: min(v.Type.Lanes()-first, flagLanes)}
-		t.flag = g.k.NewFlag(t.lanes)
+		t.flag = g.newFlag(t.lanes)
 		g.compareInto(visa.Inst{}, v, t)
-		whole := g.k.WholeFlag(t.flag)
-		g.scalar(gen.Mov, dst.element(word), whole)
-		g.lastFlag = t
+		g.flags, g.savedFlags = append(g.flags, t), append(g.savedFlags, g.scalar(gen.Mov, dst.element(word), g.k.WholeFlag(t.flag)))
 	}
 }
 
@@ -188,8 +224,7 @@ func (g *generator) extendCondition(v *ir.Value, dst view) {
 	cond, n := v.Args[0], dst.lanes()
 	if v.Op == ir.OpSExt && g.is(cond, deferred) && cond.Op == ir.OpICmp && cond.Args[0].Type == v.Type && dst.typ.Size() > 1 {
 		test, x, y := g.compared(cond)
-		g.lastFlag = testedFlag{}
-		g.write(sink{view: dst}, visa.Inst{Op: gen.Cmp, Cond: test, Flag: g.k.NewFlag(n)}, x, y)
+		g.write(sink{view: dst}, visa.Inst{Op: gen.Cmp, Cond: test, Flag: g.newFlag(n)}, x, y)
 		return
 	}
 	one := int64(1)
@@ -197,4 +232,39 @@ func (g *generator) extendCondition(v *ir.Value, dst view) {
 		one = -1
 	}
 	g.choose(dst, cond, splat(dst.typ, one, n), splat(dst.typ, 0, n))
+}
+
+// movesBits reports whether v reads or writes a predicate region that lies within one flag's bits.
+func movesBits(v *ir.Value) bool {
+	part := v
+	if v.IsIntrinsic(ir.WritePredRegion) {
+		part = v.Args[1]
+	} else if !v.IsIntrinsic(ir.ReadPredRegion) {
+		return false
+	}
+	return int(v.Args[len(v.Args)-1].Imm)%flagLanes+part.Type.Len <= flagLanes
+}
+
+// moveFlagBits does such a read or write with shifts.
+func (g *generator) moveFlagBits(v *ir.Value, dst view) {
+	first := int(v.Args[len(v.Args)-1].Imm)
+	word, shift := g.value(v.Args[0]).slice(first/flagLanes, 1), splat(gen.UW, int64(first%flagLanes), 1)
+	if v.IsIntrinsic(ir.ReadPredRegion) {
+		g.op(gen.Shr, dst, word, shift)
+		return
+	}
+	bits, part := int64(ir.Mask(v.Args[1].Type.Len)), g.temp(dst.typ, 1)
+	g.op(gen.And, part, g.value(v.Args[1]), splat(dst.typ, bits, 1))
+	if first%flagLanes != 0 {
+		g.op(gen.Shl, part, part, shift)
+	}
+	if dst.lanes() > 1 {
+		g.copy(dst, g.value(v.Args[0]))
+	}
+	if dst = dst.slice(first/flagLanes, 1); word.isConstant() && word.bits[0] == 0 {
+		g.copy(dst, part)
+		return
+	}
+	g.op(gen.And, dst, word, splat(dst.typ, ^(bits<<(first%flagLanes)), 1))
+	g.op(gen.Or, dst, dst, part)
 }

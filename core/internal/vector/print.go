@@ -9,9 +9,18 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
-// Bales prints the kernel's IR with each bale in one piece: "+" marks its root, and "|" what that takes in.
+// Bales prints the IR of the kernel and its functions with each bale in one piece: "+" marks its root, and "|" what that takes in.
 // origins has the source line of each line of the text.
 func (k *Kernel) Bales() (text string, origins []int32) {
+	text, origins = k.ownBales()
+	for _, callee := range k.functions {
+		own, lines := callee.ownBales()
+		text, origins = text+"\n; @"+ir.QuoteName(callee.f.Name)+"\n"+own, slices.Concat(origins, []int32{0, callee.f.Pos.Line}, lines)
+	}
+	return text, origins
+}
+
+func (k *Kernel) ownBales() (text string, origins []int32) {
 	spelled := make([]string, len(k.f.Params)) // so that IDs index it
 	for line := range strings.Lines(ir.PrintFunc(k.f)) {
 		if strings.HasPrefix(line, " ") {

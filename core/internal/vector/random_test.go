@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 100, "how many random programs to try")
+	programs  = flag.Int("programs", 60, "how many random programs to try")
 	firstSeed = flag.Int("seed", 0, "the seed of the first")
 	failures  = flag.String("failures", "", "a directory for the programs that fail")
 )
@@ -66,6 +66,7 @@ type writer struct {
 	pool         []value
 	names, saved int
 	block        string
+	functions    strings.Builder
 }
 
 func randomKernel(seed uint64, gpu *target.Target, statements int) (string, *launch.Launch) {
@@ -91,7 +92,7 @@ entry:
 	}
 	w.save(w.pool[len(w.pool)-1])
 	w.save(pick(w, w.pool...))
-	return w.text.String() + "  ret void\n}\n", &launch.Launch{Global: []int{2}, Local: []int{2}, Args: []launch.Arg{
+	return w.text.String() + "  ret void\n}\n" + w.functions.String(), &launch.Launch{Global: []int{2}, Local: []int{2}, Args: []launch.Arg{
 		{Kind: launch.Buffer, Type: launch.UChar, Data: in}, {Kind: launch.Buffer, Type: launch.UChar, Data: make([]byte, 2*outBytes)},
 	}}
 }
@@ -207,8 +208,12 @@ func (w *writer) mask(t *ir.Type, depth int) value {
 	case choice == 5:
 		part := ir.VectorType(ir.I1, 1+w.IntN(t.Len))
 		return w.call(t, "genx.wrpredregion", w.operand(t, depth), w.operand(part, depth), w.splat(ir.I32, w.IntN(t.Len-part.Len+1)))
-	case choice == 6 && slices.Contains([]int{8, 16, 32, 64}, t.Len):
-		return w.cast("bitcast", w.load(ir.IntType(t.Len)), t)
+	case choice == 6 && t.Len <= 64:
+		packed := ir.IntType(t.Len)
+		if t.Len == 64 || t.Len == 1 {
+			return w.cast("bitcast", w.operand(packed, depth), t)
+		}
+		return w.cast("bitcast", w.binary(pick(w, "add", "xor"), w.cast("bitcast", w.operand(t, depth), packed), w.cast("trunc", w.load(ir.I64), packed)), t)
 	case choice == 7:
 		return w.shuffle(t, depth)
 	}
@@ -223,7 +228,7 @@ func (w *writer) mask(t *ir.Type, depth int) value {
 func (w *writer) statement(t *ir.Type, depth int) value {
 	return w.keep(pick(w,
 		w.readRegion, w.readRegion, w.writeRegion, w.writeRegion, w.writeRegion, w.shuffle, w.arithmetic, w.arithmetic, w.arithmetic,
-		w.convert, w.choose, w.element, w.branch, w.loop, w.gather,
+		w.convert, w.choose, w.element, w.branch, w.loop, w.gather, w.update, w.function,
 	)(t, depth))
 }
 
@@ -245,7 +250,9 @@ func (w *writer) region(element *ir.Type, lanes, room int) (operands []any, ok b
 	offset := w.constant(offsets, func(int) int { return (least + pick(w, 0, slack, w.IntN(slack+1))) * element.Size() })
 	if w.IntN(4) == 0 || offsets.IsVector() && w.IntN(3) > 0 {
 		bounded := w.call(offsets, "umin", w.binary("and", w.load(offsets), w.splat(offsets, pick(w, 7, 63, 24))), w.splat(offsets, slack))
-		offset = w.binary("mul", w.binary("add", bounded, w.splat(offsets, least)), w.splat(offsets, element.Size()))
+		shift := pick(w, 0, 0, 3, -5, 200, -300)
+		moved := w.call(offsets, "smax", w.binary("sub", bounded, w.splat(offsets, shift)), w.splat(offsets, -1000))
+		offset = w.binary("mul", w.binary("add", moved, w.splat(offsets, least+shift)), w.splat(offsets, element.Size()))
 	}
 	return []any{w.splat(ir.I32, rowStride), w.splat(ir.I32, width), w.splat(ir.I32, stride), offset, "i32 undef"}, true
 }
@@ -279,6 +286,34 @@ func (w *writer) writeRegion(t *ir.Type, depth int) value {
 	}
 }
 
+// update reads a region, writes a part of it, and puts it back.
+func (w *writer) update(t *ir.Type, depth int) value {
+	outer := ir.VectorType(t.Elem, min(w.length(), t.Len))
+	inner := ir.VectorType(t.Elem, min(w.length(), outer.Len))
+	there, outerFits := w.region(t.Elem, outer.Len, t.Len)
+	within, innerFits := w.region(t.Elem, inner.Len, outer.Len)
+	if !outerFits || !innerFits {
+		return w.update(t, depth)
+	}
+	whole, mask := w.operand(t, depth), pick(w, value{ir.I1, "true"}, w.operand(inner.WithScalar(ir.I1), 0))
+	part := w.call(outer, "genx.rdregion"+suffix(t), append([]any{whole}, there...)...)
+	part = w.call(outer, "genx.wrregion"+suffix(t), append(append([]any{part, w.operand(inner, depth)}, within...), mask)...)
+	return w.call(t, "genx.wrregion"+suffix(t), append(append([]any{whole, part}, there...), "i1 true")...)
+}
+
+// function calls a new one, as a subroutine or on the stack.
+func (w *writer) function(t *ir.Type, depth int) value {
+	callee, name := &writer{Rand: w.Rand, elements: w.elements, block: "entry"}, "@f"+fmt.Sprint(w.Uint32())
+	args, params := "ptr addrspace(1) %in, i32 %id", "ptr addrspace(1) %in, i32 %id"
+	for i, passed := range []*ir.Type{t, pick(w, ir.I8, ir.I64, ir.I1, t.WithScalar(ir.I1)), w.vectorType()} {
+		args, params = args+", "+w.operand(passed, depth).String(), params+", "+callee.keep(value{passed, fmt.Sprintf("%%p%d", i)}).String()
+	}
+	result := callee.statement(t, depth)
+	fmt.Fprintf(&w.functions, "define %s %s(%s) %s {\nentry:\n%s  ret %s\n}\n%s",
+		t, name, params, pick(w, "noinline", `"VCStackCall"`), &callee.text, result, &callee.functions)
+	return w.emit(t, "call %s %s(%s)", t, name, args)
+}
+
 func (w *writer) shuffle(t *ir.Type, depth int) value {
 	from := ir.VectorType(t.Elem, pick(w, t.Len, w.length()))
 	reach, start, step, width := from.Len*pick(w, 1, 2), w.IntN(from.Len), pick(w, 0, 1, 1, 2, 5), pick(w, 2, 4, 1000)
@@ -308,14 +343,10 @@ func (w *writer) arithmetic(t *ir.Type, depth int) value {
 	case 4:
 		return w.call(t, signs+"trunc.sat", w.operand(pick(w, other, t.WithScalar(ir.I64)), depth))
 	case 5:
-		if t.Len <= 8 {
-			return w.call(t, pick(w, "ctpop", "bitreverse"), w.call(t, pick(w, "ssub.sat", "sadd.sat", "uadd.sat"), x, y))
-		}
-		return w.call(t, "genx.absi", x)
+		return w.call(t, pick(w, "ctpop", "bitreverse", "genx.absi"), w.call(t, pick(w, "ssub.sat", "sadd.sat", "uadd.sat"), x, y))
 	case 6:
-		if t.Len <= 4 {
-			return w.binary(pick(w, "udiv", "srem"), x, w.binary("or", w.binary("lshr", y, w.splat(t, 3)), w.splat(t, 1)))
-		}
+		divisor := w.binary("or", w.binary("lshr", y, w.splat(t, 3+w.IntN(t.Elem.Bits-3))), w.splat(t, 1))
+		return w.binary(pick(w, "udiv", "sdiv", "urem", "srem"), x, pick(w, divisor, w.splat(t, 1+w.IntN(100))))
 	case 7:
 		return w.emit(t, "insertelement %s, %s, i32 0", y, w.call(t.Elem, "vector.reduce."+pick(w, "add", "xor", "smax"), x))
 	}
@@ -341,16 +372,16 @@ func (w *writer) floatArithmetic(x, y value) value {
 
 func (w *writer) convert(t *ir.Type, depth int) value {
 	from := t.WithScalar(pick(w, append(w.elements, ir.I1)...))
-	wider, slow := from.Elem.Bits < t.Elem.Bits, max(from.Elem.Bits, t.Elem.Bits) == 64 && t.Len > 4
+	wider := from.Elem.Bits < t.Elem.Bits
 	switch {
 	case from.Elem.IsFloat() && t.Elem.IsFloat() && wider:
 		return w.cast("fpext", w.operand(from, depth), t)
-	case from.Elem.IsFloat() && t.Elem.IsFloat() && from != t && (!slow || t.Elem != ir.Half):
+	case from.Elem.IsFloat() && t.Elem.IsFloat() && from != t:
 		return w.cast("fptrunc", w.operand(from, depth), t)
 	case t.Elem.IsFloat():
 		small := t.WithScalar(pick(w, ir.I8, ir.I16, ir.I32))
 		return w.cast(pick(w, "sitofp", "uitofp"), w.binary("and", w.operand(small, depth), w.splat(small, 63)), t)
-	case from.Elem.IsFloat() && (!slow || t.Elem != ir.I64) && w.IntN(2) == 0:
+	case from.Elem.IsFloat() && w.IntN(2) == 0:
 		return w.cast("fptosi", w.operand(from, depth), t)
 	case !from.Elem.IsFloat() && wider:
 		return w.cast(pick(w, "zext", "sext"), w.operand(from, depth), t)

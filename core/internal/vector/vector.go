@@ -31,11 +31,18 @@ type Kernel struct {
 	roles          []role
 	base           []*ir.Value
 	webs, incoming []*web
+	// functions lists those that a kernel can reach, and callees has their indexes.
+	functions  []*Kernel
+	callees    map[*ir.Func]int32
+	makesCalls bool
 }
 
 // Prepare analyses a kernel that has been lowered and laid out.
 func Prepare(f *ir.Func, t *target.Target, floatModes uint64) *Kernel {
 	k := &Kernel{f: f, t: t, floatModes: floatModes, loops: analysis.Loops(f), users: f.Users()}
+	for v := range f.Instructions {
+		k.makesCalls = k.makesCalls || v.Op == ir.OpCall
+	}
 	k.findBales()
 	k.findWebs()
 	return k
@@ -54,7 +61,11 @@ type generator struct {
 
 	constants    map[string]pooledConstant
 	hoistedBytes int
-	lastFlag     testedFlag
+	// flags lists those that can be tested again, oldest first, and savedFlags the moves of flags to variables.
+	flags      []testedFlag
+	savedFlags []*visa.Inst
+	// inA0 is what the address register holds.
+	inA0 loadedAddress
 
 	// ownSize is the bytes of the current root's value.
 	ownSize int
@@ -65,44 +76,60 @@ type generator struct {
 
 // Generate returns the code, and what a driver must know to launch it.
 func (k *Kernel) Generate() (*visa.Kernel, *program.Kernel) {
-	g := &generator{
-		Kernel: k, k: visa.NewKernel(k.f.Name, k.t, flagLanes), info: &program.Kernel{Name: k.f.Name, SIMD: 1, GRFCount: k.t.GRFCount},
-		views: make([]view, k.f.NumValues()), variables: map[*web]visa.VarID{}, constants: map[string]pooledConstant{}, pos: k.f.Pos,
-	}
-	g.k.Pos = k.f.Pos
-	g.startBlock("")
+	g := k.newGenerator(visa.NewKernel(k.f.Name, k.t, flagLanes), &program.Kernel{Name: k.f.Name, SIMD: 1, GRFCount: k.t.GRFCount})
 	g.setFloatModes()
 	g.layOutPayload()
+	g.generateFunctions()
+	g.generateBlocks()
+	g.wholeThread(visa.EndThread)
+	return g.k, g.info
+}
+
+func (k *Kernel) newGenerator(code *visa.Kernel, info *program.Kernel) *generator {
+	g := &generator{
+		Kernel: k, k: code, info: info, pos: k.f.Pos,
+		views: make([]view, k.f.NumValues()), variables: map[*web]visa.VarID{}, constants: map[string]pooledConstant{},
+	}
+	code.Pos = k.f.Pos
+	g.startBlock("")
+	return g
+}
+
+// generateBlocks leaves the generator in an empty last block, which every return leads to.
+func (g *generator) generateBlocks() {
 	var firstBlock []int32
-	for _, b := range k.f.Blocks {
-		firstBlock, g.inLoop = append(firstBlock, g.startBlock(b.Name)), k.loops.Innermost(b) != nil
+	for _, b := range g.f.Blocks {
+		firstBlock, g.inLoop = append(firstBlock, g.startBlock(b.Name)), g.loops.Innermost(b) != nil
 		for _, v := range b.Instrs {
 			g.pos = v.Pos
 			g.visit(v)
 		}
 	}
 	firstBlock = append(firstBlock, g.startBlock("exit"))
-	g.wholeThread(visa.EndThread)
+	g.dropUnreadFlags()
 	for _, b := range g.k.Blocks {
 		if branch := b.Branch(); branch != nil {
 			branch.Target = firstBlock[branch.Target]
 		}
 	}
-	return g.k, g.info
 }
 
 func (g *generator) startBlock(name string) int32 {
-	g.block, g.lastFlag = &visa.Block{Name: name}, testedFlag{}
+	g.block = &visa.Block{Name: name}
+	g.forget()
 	g.k.Blocks = append(g.k.Blocks, g.block)
 	return int32(len(g.k.Blocks) - 1)
 }
+
+// forget drops what is known of the flags and the address register.
+func (g *generator) forget() { g.flags, g.inA0 = nil, loadedAddress{} }
 
 func (g *generator) wholeThread(op gen.Op) {
 	g.append(visa.Inst{Op: op, ExecSize: 1, Options: gen.NoMask})
 }
 
 func (g *generator) setFloatModes() {
-	for v := range g.f.Instructions {
+	for v := range g.Reach {
 		computes := isCompare(v) || isArithmetic(v) && v.Op != ir.OpSelect && !isRetyping(v)
 		if g.floatModes != 0 && computes && (v.Type.Scalar().IsFloat() || v.Args[0].Type.Scalar().IsFloat()) {
 			cr0 := visa.Arch(gen.Control, gen.UD)
@@ -121,6 +148,8 @@ func (g *generator) visit(v *ir.Value) {
 		g.views[v.ID] = g.input(v)
 	case v.Op.IsTerminator():
 		g.terminator(v)
+	case v.Op == ir.OpCall:
+		g.call(v)
 	case v.Op == ir.OpPhi:
 		g.copy(g.define(v), g.variableOf(g.incoming[v.ID], v))
 	case v.Type == ir.Void:
@@ -194,6 +223,9 @@ func (g *generator) terminator(v *ir.Value) {
 	var to []int32
 	for _, succ := range successors(b) {
 		to = append(to, succ.ID)
+	}
+	if v.Op == ir.OpRet && len(v.Args) > 0 && g.k.IsFunction {
+		g.pass(v.Args[0], 0)
 	}
 	if to == nil {
 		to = append(to, int32(len(g.f.Blocks)))

@@ -71,37 +71,24 @@ func TestWritingBackWhatWasReadCostsNothing(t *testing.T) {
 
 func TestFaultsInTheInputAreLocated(t *testing.T) {
 	for body, want := range map[string]string{
-		`%y = call <32 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 32, i32 1, i16 2, i32 undef)`:                        "its element 31 would be element 32 of <32 x i16>",
-		`%y = call <32 x i16> @llvm.genx.wrregioni(<32 x i16> %x, i16 %i, i32 0, i32 1, i32 1, i16 -2, i32 undef, i1 true)`:       "the region lies outside its vector",
-		`%y = call <32 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 32, i32 0, i16 1, i32 undef)`:                        "a multiple of 2",
-		`%y = call <32 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 5, i32 1, i16 0, i32 undef)`:                         "a width that divides",
-		`%y = call <32 x i16> @llvm.genx.frobnicate.v32i16(<32 x i16> %x)`:                                                        "llvm.genx.frobnicate.v32i16 is unknown",
-		`%y = call <32 x i16> @llvm.genx.oword.ld(i32 0, i32 1, i32 0)`:                                                           "only for surface 254",
-		`%y = call <32 x i16> @llvm.genx.svm.gather(i1 true, i32 0, <32 x i64> zeroinitializer, <32 x i16> %x)`:                   "elements of 32 bits",
-		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r,q"(<32 x i16> %x)`:                                                    `there is no constraint "q"`,
-		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r,n"(i16 %i)`:                                                           "an integer constant",
-		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r,0"(i16 %i)`:                                                           "must name an output of the type i16",
-		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r"(i16 %i)`:                                                             "1 constraints for 1 outputs and 1 inputs",
-		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1(0,1)<1;1,0>", "=r,^rw"(<32 x i16> %x)`:                                      "outside the 32 elements of $1",
-		`%y = call <32 x i16> asm "\0Afrob (M1, 32) $0 $1", "=r,r"(<32 x i16> %x)`:                                                "line 2 of the assembly: the instruction frob",
-		`%a = alloca [64 x i16] %q = getelementptr i16, ptr %a, i16 %i store volatile i16 1, ptr %q %y = load <32 x i16>, ptr %a`: "private memory is not supported",
+		`%y = call <32 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 32, i32 1, i16 2, i32 undef)`:                  "its element 31 would be element 32 of <32 x i16>",
+		`%y = call <32 x i16> @llvm.genx.wrregioni(<32 x i16> %x, i16 %i, i32 0, i32 1, i32 1, i16 -2, i32 undef, i1 true)`: "the region lies outside its vector",
+		`%y = call <32 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 32, i32 0, i16 1, i32 undef)`:                  "a multiple of 2",
+		`%y = call <32 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 5, i32 1, i16 0, i32 undef)`:                   "a width that divides",
+		`%y = call <32 x i16> @llvm.genx.frobnicate.v32i16(<32 x i16> %x)`:                                                  "llvm.genx.frobnicate.v32i16 is unknown",
+		`%y = call <32 x i16> @llvm.genx.oword.ld(i32 0, i32 1, i32 0)`:                                                     "only for surface 254",
+		`%y = call <32 x i16> @llvm.genx.svm.gather(i1 true, i32 0, <32 x i64> zeroinitializer, <32 x i16> %x)`:             "elements of 32 bits",
+		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r,q"(<32 x i16> %x)`:                                              `there is no constraint "q"`,
+		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r,n"(i16 %i)`:                                                     "an integer constant",
+		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r,0"(i16 %i)`:                                                     "must name an output of the type i16",
+		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r"(i16 %i)`:                                                       "1 constraints for 1 outputs and 1 inputs",
+		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1(0,1)<1;1,0>", "=r,^rw"(<32 x i16> %x)`:                                "outside the 32 elements of $1",
+		`%y = call <32 x i16> asm "\0Afrob (M1, 32) $0 $1", "=r,r"(<32 x i16> %x)`:                                          "line 2 of the assembly: the instruction frob",
 	} {
 		_, err := pipeline.Compile(around(body), pipeline.Options{Target: target.Default})
 		if err == nil || err.Pos.Line != 3 || !strings.Contains(err.Message, want) {
 			t.Errorf("%s\ngot %v, want %q on line 3", body, err, want)
 		}
-	}
-}
-
-func TestRecursionIsRefused(t *testing.T) {
-	source := around(`%y = call <32 x i16> @again(<32 x i16> %x)`) + `
-define <32 x i16> @again(<32 x i16> %x) "VCFunction" {
-  %y = call <32 x i16> @again(<32 x i16> %x)
-  ret <32 x i16> %y
-}`
-	_, err := pipeline.Compile(source, pipeline.Options{Target: target.Default})
-	if err == nil || err.Pos.Line != 3 || !strings.Contains(err.Message, "recursion") {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -220,6 +220,9 @@ func isPredicate(t *ir.Type) bool { return t.Scalar() == ir.I1 }
 // shape is how a value of type t lies in a variable. A predicate is packed into bits, as in a flag,
 // and those past its last lane are unspecified.
 func shape(t *ir.Type) (gen.Type, int) {
+	if t.IsAggregate() {
+		return gen.UD, max((t.Size()+3)/4, 1)
+	}
 	switch n := t.Lanes(); t.Scalar() {
 	case ir.I1:
 		if n <= flagLanes/2 {

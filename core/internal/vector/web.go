@@ -38,7 +38,7 @@ func (w *web) find() *web {
 func (k *Kernel) tied(v *ir.Value) *ir.Value {
 	_, scattered := v.ScatteredAccess()
 	switch {
-	case v.WritesRegion() || v.Op == ir.OpShuffleVector && v.Type == v.Args[0].Type:
+	case v.WritesRegion() || v.Op == ir.OpInsertValue || v.Op == ir.OpShuffleVector && v.Type == v.Args[0].Type:
 		return k.whole(v.Args[0])
 	case isMatrixMad(v) && k.whole(v.Args[0]) != k.rootOf(v.Args[1]) && k.whole(v.Args[0]) != k.rootOf(v.Args[2]):
 		return k.whole(v.Args[0])
@@ -78,6 +78,9 @@ func (k *Kernel) findWebs() {
 		if k.webs[v.ID] = new(web); v.Op == ir.OpPhi {
 			k.incoming[v.ID] = &web{}
 		}
+	}
+	for _, param := range k.f.Params {
+		k.webs[param.ID] = new(web)
 	}
 	l.number()
 	type pair struct {

@@ -116,7 +116,7 @@ func (v view) element(lane int) visa.Operand {
 }
 
 func (g *generator) append(in visa.Inst) *visa.Inst {
-	if id := in.Written(); id != 0 {
+	if id := in.Written(); id != 0 && g.k.Vars[id].Kind != visa.Fixed {
 		g.begun = append(g.begun, make([]bool, max(len(g.k.Vars)-len(g.begun), 0))...)
 		in.Begins, g.begun[id] = !g.begun[id], true
 	}

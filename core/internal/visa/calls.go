@@ -1,5 +1,7 @@
 package visa
 
+import "github.com/genplay-dev/genplay/core/internal/gen"
+
 // Linkage is what a kernel and the functions that it calls have in common. They all use the same
 // IDs for the variables in the shared registers.
 type Linkage struct {
@@ -16,6 +18,20 @@ type Linkage struct {
 	FrameHeader Operand
 	// FixedPrivateBytes is the private memory of the kernel and its subroutines. The stack follows it.
 	FixedPrivateBytes int
+}
+
+// Link gives k its Linkage, whose variables follow the payload's end. It returns the address after them, for the arguments.
+func (k *Kernel) Link(payloadEnd int) int {
+	grf := k.Target.GRFBytes
+	address := (payloadEnd + 2*grf - 1) &^ (2*grf - 1)
+	fixed := func(name string, offset, size int) Operand {
+		return Scalar(k.NewFixed(name, gen.UD, address+offset, size), gen.UD, 0)
+	}
+	k.Linkage = &Linkage{
+		Link: fixed("link", 0, 16), StackPointer: fixed("sp", 16, 4), FramePointer: fixed("fp", 20, 4),
+		FrameHeader: fixed("frame_header", grf, grf).WithStride(1),
+	}
+	return address + 2*grf
 }
 
 // NewFunction returns a function with no code, which knows the variables that k has so far.

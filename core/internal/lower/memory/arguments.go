@@ -19,11 +19,7 @@ func lowerArguments(f *ir.Func, t *target.Target) {
 		if limit := t.GRFCount * t.GRFBytes; byVal.Size() > limit {
 			diag.Fail(f.Pos, "parameter %d of @%s takes %d bytes, more than the %d of all registers", param.Imm, f.Name, byVal.Size(), limit)
 		}
-		if offsets, ok := constantReads(param, f.Users()); ok {
-			readInPlace(f, param, offsets)
-		} else {
-			copyToPrivate(f, param)
-		}
+		ReadByVal(f, param)
 	}
 }
 

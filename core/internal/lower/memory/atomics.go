@@ -41,17 +41,23 @@ func (l *lowering) expandAtomics(f *ir.Func, o origins) bool {
 		switch {
 		case o.surface(v) == ir.PrivateSurface:
 			return expandUnshared(b, v)
-		case v.Op == ir.OpAtomicRMW && v.Type.IsVector():
-			diag.Fail(v.Pos, "atomicrmw on a vector is not supported")
-		case lacksMessage(v):
+		case lacksMessage(v) && !v.Type.IsVector():
 			return l.expandWideLocal(b, v)
-		case v.Op == ir.OpLoad || v.Op == ir.OpStore:
-			return expandAtomicMove(b, v)
-		case v.Op == ir.OpCmpXchg:
-			return expandCmpXchg(b, v)
 		}
-		return expandUpdate(b, v)
+		return expandAtomic(b, v)
 	})
+}
+
+func expandAtomic(b *ir.Builder, v *ir.Value) *ir.Value {
+	switch {
+	case v.Op == ir.OpAtomicRMW && v.Type.IsVector():
+		diag.Fail(v.Pos, "atomicrmw on a vector is not supported")
+	case v.Op == ir.OpLoad || v.Op == ir.OpStore:
+		return expandAtomicMove(b, v)
+	case v.Op == ir.OpCmpXchg:
+		return expandCmpXchg(b, v)
+	}
+	return expandUpdate(b, v)
 }
 
 // expandWideLocal builds a 64-bit atomic on local memory from compare-and-exchange, or from a lock.

@@ -1,0 +1,23 @@
+package memory
+
+import "github.com/genplay-dev/genplay/core/internal/ir"
+
+// Explicit SIMD forms its own messages, and shares these steps.
+
+// ReadByVal replaces the uses of a kernel's byval parameter by reads of its registers, or else by a private copy.
+func ReadByVal(f *ir.Func, param *ir.Value) {
+	if offsets, ok := constantReads(param, f.Users()); ok {
+		readInPlace(f, param, offsets)
+	} else {
+		copyToPrivate(f, param)
+	}
+}
+
+// Variables lists f's allocas, and fails if one cannot have a fixed place in the frame.
+func Variables(f *ir.Func) []*ir.Value { return fixedAllocas(f) }
+
+// SimplifyAtomics leaves only monotonic atomicrmw and cmpxchg of the kinds that are one message.
+func SimplifyAtomics(f *ir.Func) {
+	fenceOrderings(f)
+	f.ExpandWithBranches(func(v *ir.Value) bool { return pointerOf(v) != nil && isAtomic(v) && !isNativeAtomic(v) }, expandAtomic)
+}

@@ -1,0 +1,149 @@
+package vector
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// Calls are made as for a kernel of work-items, whose subroutines and stack the finalizer provides.
+// Only the arguments differ. They lie one after another in the shared registers, each vector whole,
+// and the result comes back at the start of the same place.
+
+// argumentOffsets places the arguments of a function of type t, and gives the bytes that a call of it needs.
+func argumentOffsets(t *ir.Type, grf int) (offsets []int32, size int) {
+	for _, param := range t.Fields {
+		at := ir.AlignUp(size, min(ceilPower(sizeOf(param)), grf))
+		offsets, size = append(offsets, int32(at)), at+sizeOf(param)
+	}
+	if t.Elem != ir.Void {
+		size = max(size, sizeOf(t.Elem))
+	}
+	return offsets, size
+}
+
+// maxCallRegisters bounds the arguments of a call, and its result.
+const maxCallRegisters = 32
+
+func fitsCall(f *ir.Func, t *target.Target) bool {
+	_, size := argumentOffsets(f.Type, t.GRFBytes)
+	return size <= maxCallRegisters*t.GRFBytes
+}
+
+// WantsInlining reports whether f cannot be called, or would take a volatile variable out of the registers if it were.
+func WantsInlining(f *ir.Func, t *target.Target) bool {
+	for v := range f.Instructions {
+		if v.IsIntrinsic(ir.Trap) || slices.ContainsFunc(v.Args, isVolatile) {
+			return true
+		}
+	}
+	return !fitsCall(f, t)
+}
+
+// Link tells a kernel of the functions that it can reach, callees before their callers.
+func (k *Kernel) Link(functions []*ir.Func) {
+	k.callees = map[*ir.Func]int32{}
+	for i, f := range functions {
+		if !fitsCall(f, k.t) {
+			diag.Errorf(f.Pos, "the arguments or the result of %s take over %d registers", f.Name, maxCallRegisters).
+				WithNote("a recursive function cannot be inlined: pass large vectors by pointer").Raise()
+		}
+		k.functions, k.callees[f] = append(k.functions, Prepare(f, k.t, 0)), int32(i)
+		k.functions[i].callees = k.callees
+	}
+}
+
+// Funcs lists a kernel and then the functions that it can reach.
+func (k *Kernel) Funcs() []*ir.Func {
+	funcs := []*ir.Func{k.f}
+	for _, callee := range k.functions {
+		funcs = append(funcs, callee.f)
+	}
+	return funcs
+}
+
+// Reach yields the instructions of a kernel and of the functions that it can reach.
+func (k *Kernel) Reach(yield func(*ir.Value) bool) {
+	for _, f := range k.Funcs() {
+		for v := range f.Instructions {
+			if !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+// generateFunctions lays out the shared registers after the payload, and makes each function's code.
+func (g *generator) generateFunctions() {
+	if len(g.functions) == 0 {
+		return
+	}
+	size := g.t.GRFBytes
+	for _, callee := range g.functions {
+		_, needed := argumentOffsets(callee.f.Type, g.t.GRFBytes)
+		size = max(size, ir.AlignUp(needed, g.t.GRFBytes))
+	}
+	address := g.k.Link(g.k.CrossThreadAddress + g.size)
+	g.arguments = g.k.NewFixed("arguments", gen.UD, address, size)
+	g.k.Linkage.SharedRegisters = ir.AlignUp(address+size, 2*g.t.GRFBytes) / g.t.GRFBytes
+	for _, callee := range g.functions {
+		own := callee.newGenerator(g.k.NewFunction(callee.f.Name), g.info)
+		own.payload, own.k.OnStack = g.payload, callee.f.UsesStack()
+		offsets, _ := argumentOffsets(callee.f.Type, g.t.GRFBytes)
+		for i, param := range callee.f.Params {
+			if len(callee.users.Of(param)) > 0 {
+				own.copy(own.define(param), own.argument(param.Type, offsets[i]))
+			}
+		}
+		own.generateBlocks()
+		own.append(visa.Inst{Op: gen.Ret, ExecSize: flagLanes, Src: [3]visa.Operand{g.k.Linkage.Link}})
+		g.k.Linkage.Functions = append(g.k.Linkage.Functions, own.k)
+	}
+}
+
+func (g *generator) argument(t *ir.Type, offset int32) view {
+	typ, lanes := shape(t)
+	return spaced(g.arguments, typ, lanes, typ.Size()).moved(offset)
+}
+
+func (g *generator) pass(x *ir.Value, offset int32) {
+	if x.Op != ir.OpUndef {
+		g.move(sink{view: g.argument(x.Type, offset)}, g.source(x))
+	}
+}
+
+func (g *generator) call(v *ir.Value) {
+	offsets, _ := argumentOffsets(v.Callee().Type, g.t.GRFBytes)
+	for i, arg := range v.Args[1:] {
+		g.pass(arg, offsets[i])
+	}
+	g.append(visa.Inst{Op: gen.Call, ExecSize: flagLanes, Dst: g.k.Linkage.Link, Target: g.callees[v.Callee()]})
+	if g.forget(); len(g.users.Of(v)) > 0 {
+		g.copy(g.define(v), g.argument(v.Type, 0))
+	}
+}
+
+// member is the bytes, within an aggregate's, of the part that an extractvalue or an insertvalue names.
+func member(whole view, v *ir.Value) view {
+	t, offset := v.Args[0].Type, 0
+	for _, i := range v.Indexes() {
+		t, offset = t.Member(i), offset+t.Offset(i)
+	}
+	bytes, _ := whole.regrouped(gen.UB)
+	return bytes.slice(offset, t.StoreSize())
+}
+
+// moveMember builds or takes apart a struct. Only those that are passed or returned are left by now.
+func (g *generator) moveMember(v *ir.Value, dst view) {
+	if v.Op == ir.OpExtractValue {
+		g.copyBytes(dst, member(g.value(v.Args[0]), v), v.Type.StoreSize())
+		return
+	}
+	if g.startFrom(dst, v.Args[0]); v.Args[1].Op != ir.OpUndef {
+		g.copyBytes(member(dst, v), g.value(v.Args[1]), v.Args[1].Type.StoreSize())
+	}
+}

@@ -1,0 +1,177 @@
+package vector
+
+import (
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// An indirect operand counts from a0, with an immediate from -512 to 511.
+const indirectReach = 512
+
+// knownAlign is a power of two that a scalar is sure to be a multiple of.
+func knownAlign(v *ir.Value, depth int) int32 {
+	const most = 64
+	switch {
+	case v.Op == ir.OpConst:
+		return 1 << bits.TrailingZeros64(v.Imm|most)
+	case depth == 0 || v.IsConstant():
+	case v.Op == ir.OpTrunc || isExtension(v):
+		return knownAlign(v.Args[0], depth-1)
+	case v.Op == ir.OpShl && v.Args[1].Op == ir.OpConst:
+		return min(knownAlign(v.Args[0], depth-1)<<min(v.Args[1].Imm, 6), most)
+	case v.Op == ir.OpMul:
+		return min(knownAlign(v.Args[0], depth-1)*knownAlign(v.Args[1], depth-1), most)
+	case v.Op == ir.OpAnd:
+		return max(knownAlign(v.Args[0], depth-1), knownAlign(v.Args[1], depth-1))
+	case v.Op == ir.OpAdd || v.Op == ir.OpSub || v.Op == ir.OpOr:
+		return min(knownAlign(v.Args[0], depth-1), knownAlign(v.Args[1], depth-1))
+	}
+	return 1
+}
+
+// addressable returns whole as a run of registers that will stay where they are. A call may
+// have to move any variable to scratch, so a function that makes calls indexes a copy.
+func (g *generator) addressable(whole view) view {
+	if whole.isConstant() {
+		whole = g.pooled(whole)
+	}
+	if g.enlarge(whole.id, g.t.GRFBytes); g.makesCalls || !whole.hasStride(whole.typ.Size()) || !g.startsRegister(whole) {
+		temp := spaced(g.newVariable("", whole.typ, whole.lanes()*whole.typ.Size(), true), whole.typ, whole.lanes(), whole.typ.Size())
+		g.copy(temp, whole)
+		whole = temp
+	}
+	variable := &g.k.Vars[whole.id]
+	if most := g.t.GRFCount * g.t.GRFBytes / 2; int(variable.Size) > most {
+		diag.Fail(g.pos, "a vector that is indexed by a variable must fit in half of the registers, which is %d bytes on %s", most, g.t.Name)
+	}
+	if variable.Kind == visa.General {
+		variable.Kind = visa.Resident
+	}
+	return whole
+}
+
+// loadedAddress says that a0.0 is an offset past a byte of a variable.
+type loadedAddress struct {
+	offset *ir.Value
+	id     visa.VarID
+	bytes  int32
+}
+
+// sinksIntoAddress reports whether v adds a number to an index that only indirect regions take, as their offset.
+func (k *Kernel) sinksIntoAddress(v *ir.Value) bool {
+	if v.Op != ir.OpAdd || v.Type != ir.I16 || v.Args[0].IsConstant() || v.Args[1].Op != ir.OpConst {
+		return false
+	}
+	for _, user := range k.users.Of(v) {
+		if !user.ReadsRegion() && !user.WritesRegion() || user.Region().Offset != v || user.Args[ir.RegionNew] == v ||
+			v.Args[1].Int()%int64(user.Args[0].Type.Elem.Size()) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// loadAddresses sets the first words of a0 to some offsets past a byte of a variable.
+func (g *generator) loadAddresses(offsets view, id visa.VarID, bytes int32) {
+	n := offsets.lanes()
+	g.inA0 = loadedAddress{}
+	src, ok := offsets.as(gen.UW).operand(false)
+	if !ok || n > 1 && (!offsets.hasStride(2) || int(offsets.at[0])%(2*n) != 0 || g.isSmall(offsets)) {
+		src, _ = g.copyOf(offsets.as(gen.UW)).operand(false)
+	}
+	base := visa.Operand{File: gen.Immediate, Type: gen.UW, Region: gen.Scalar, Var: id, Offset: bytes}
+	g.scalar(gen.Add, visa.Arch(gen.Address, gen.UW).WithStride(1), src, base).ExecSize = uint8(n)
+}
+
+// eachWindow calls visit for runs of the lanes of v's indirect region, each with a0 set for it.
+func (g *generator) eachWindow(v *ir.Value, whole view, visit func(first int, lanes view)) {
+	r, size := v.Region(), int32(whole.typ.Size())
+	offsets, run, index, sunk := g.value(r.Offset), r.Lanes, r.Offset, int32(0)
+	if g.is(index, viewed) && index.Op == ir.OpAdd {
+		index, sunk = index.Args[0], int32(index.Args[1].Int())
+	}
+	if offsets.isConstant() {
+		offsets = g.pooled(offsets)
+	} else if v.WritesRegion() && offsets.id == whole.id {
+		offsets = g.copyOf(offsets)
+	}
+	if r.Offset.Type.IsVector() {
+		run = r.Width
+	}
+	for first := 0; first < r.Lanes; {
+		start := int32(r.Step(first))*size + sunk
+		lanes := view{id: whole.id, typ: whole.typ, indirectAlign: max(size, knownAlign(index, maxDepth))}
+		origin := start / (indirectReach / 2) * (indirectReach / 2)
+		for lane := first; lane < (first/run+1)*run && (lane == first || lane%flagLanes != 0); lane++ {
+			at := int32(r.Step(lane))*size + sunk - origin
+			if at < -indirectReach || at+size > indirectReach {
+				break
+			}
+			lanes.at = append(lanes.at, at)
+		}
+		if wanted := (loadedAddress{index, whole.id, whole.at[0] + origin}); wanted != g.inA0 || index.Type.IsVector() {
+			g.loadAddresses(offsets.slice(first/run, 1), whole.id, wanted.bytes)
+			g.inA0 = wanted
+		}
+		visit(first, lanes)
+		first += lanes.lanes()
+	}
+}
+
+func (g *generator) readIndirect(v *ir.Value, dst view) {
+	whole := g.addressable(g.value(v.Args[0]))
+	if r := v.Region(); r.Offset.Type.IsVector() && r.Width == 1 {
+		g.readScattered(dst, whole, g.value(r.Offset))
+		return
+	}
+	g.eachWindow(v, whole, func(first int, lanes view) { g.copy(dst.slice(first, lanes.lanes()), lanes) })
+}
+
+// readScattered reads an element at each of the offsets, with an address in a0 for each channel.
+func (g *generator) readScattered(dst, whole, offsets view) {
+	part := gen.IntType(min(whole.typ.Size(), 4), false)
+	if offsets.isConstant() {
+		offsets = g.pooled(offsets)
+	}
+	for first := 0; first < dst.lanes(); {
+		n := floorPower(min(dst.lanes()-first, 16))
+		g.loadAddresses(offsets.slice(first, n), whole.id, whole.at[0])
+		for i := range whole.typ.Size() / part.Size() {
+			to := dst.slice(first, n).piece(part, i)
+			read := to
+			if whole.typ.Size() != 4 {
+				read = g.temp(gen.UD, n)
+			}
+			operand, _ := read.operand(true)
+			each := visa.Operand{File: gen.Indirect, Type: part, Var: whole.id, Offset: int32(4 * i), Region: gen.Region{V: gen.PerRow, W: 1}}
+			g.scalar(gen.Mov, operand, each).ExecSize = uint8(n)
+			g.copy(to, read.piece(part, 0))
+		}
+		first += n
+	}
+}
+
+func (g *generator) writeIndirect(v *ir.Value, dst view) {
+	part, mask := g.value(v.Args[ir.RegionNew]), maskOf(v)
+	if part.isConstant() && !part.isSplat() {
+		part = g.pooled(part)
+	} else if part.id == dst.id {
+		part = g.copyOf(part)
+	}
+	if mask != nil {
+		g.test(mask, 0, part.lanes()) // a compare must read the vector before any of it changes
+	}
+	whole := g.addressable(dst)
+	g.eachWindow(v, whole, func(first int, lanes view) {
+		move := operation{Inst: visa.Inst{Op: gen.Mov}, operands: []view{lanes, part.slice(first, lanes.lanes())}}
+		if mask != nil {
+			move.Inst, move.channel = g.test(mask, first/flagLanes*flagLanes, part.lanes()).predicate(move.Inst), first%flagLanes
+		}
+		g.moveBits(move)
+	})
+	g.copy(dst, whole)
+}

@@ -227,6 +227,10 @@ func (it *item) moveScattered(v *ir.Value, out []uint64, args [][]uint64) {
 			update(a.Atomic, t.Scalar(), memory, 1, old)
 		case a.Operands == 1:
 			update(a.Atomic, t.Scalar(), memory, args[a.Data][lane], old)
+		case t.Scalar().IsFloat():
+			if decode(ir.Float, memory, old); ir.FloatFromBits(ir.Float, old[0]) == ir.FloatFromBits(ir.Float, args[a.Data+1][lane]) {
+				encode(ir.Float, args[a.Data][lane:], memory)
+			}
 		default:
 			exchangeIfEqual(t.Scalar(), memory, args[a.Data+1][lane:], args[a.Data][lane:][:1], old)
 		}

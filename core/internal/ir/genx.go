@@ -104,7 +104,7 @@ func (r Region) ConstantOffset(lane int) (bytes int, ok bool) {
 	return int(offset.Int()), true
 }
 
-// LocalSurfaceIndex is the binding table's entry for shared local memory, the only one that explicit-SIMD code may name.
+// LocalSurfaceIndex is the binding table's entry for shared local memory, the only one that explicit-SIMD code may name by number.
 const LocalSurfaceIndex = 254
 
 // BlockAccess describes an intrinsic that moves contiguous bytes. Its fields index the operands.
@@ -138,14 +138,14 @@ type ScatteredAccess struct {
 	Bytes, Slot, Count int
 	// Unaligned says that the addresses need not be multiples of four.
 	Unaligned bool
-	// An atomic with no operands has 1 for one, and one with two compares and exchanges.
+	// An atomic with no operands has 1 for one, and one with two compares and exchanges: the new value comes first.
 	IsAtomic bool
 	Atomic   AtomicOp
 }
 
 var laneAtomics = [...]AtomicOp{
 	AtomicAdd, AtomicSub, AtomicUMin, AtomicUMax, AtomicMin, AtomicMax, AtomicXchg, AtomicAnd, AtomicOr, AtomicXor,
-	AtomicAdd, AtomicSub, AtomicXchg,
+	AtomicFAdd, AtomicFSub, AtomicFMin, AtomicFMax, AtomicXchg, AtomicAdd, AtomicSub, AtomicXchg,
 }
 
 // ScatteredAccess describes v if it is one of Gather to DwordAtomicCmpXchg.

@@ -233,6 +233,11 @@ const (
 	SVMAtomicAnd
 	SVMAtomicOr
 	SVMAtomicXor
+	SVMAtomicFAdd
+	SVMAtomicFSub
+	SVMAtomicFMin
+	SVMAtomicFMax
+	SVMAtomicFCmpWr
 	SVMAtomicInc
 	SVMAtomicDec
 	SVMAtomicCmpXchg
@@ -246,6 +251,11 @@ const (
 	DwordAtomicAnd
 	DwordAtomicOr
 	DwordAtomicXor
+	DwordAtomicFAdd
+	DwordAtomicFSub
+	DwordAtomicFMin
+	DwordAtomicFMax
+	DwordAtomicFCmpWr
 	DwordAtomicInc
 	DwordAtomicDec
 	DwordAtomicCmpXchg

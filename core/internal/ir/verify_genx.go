@@ -77,8 +77,8 @@ func (c *verifier) predicateRegion(v *Value) {
 }
 
 func (c *verifier) localSurface(v *Value, index int) {
-	if index >= 0 && !v.Args[index].IsInt(LocalSurfaceIndex) {
-		c.fail("%s is supported only for surface %d, shared local memory: reach a buffer by its address, with llvm.genx.svm.*",
+	if index >= 0 && v.Args[index].IsConstant() && !v.Args[index].IsInt(LocalSurfaceIndex) {
+		c.fail("%s is supported only for surface %d, shared local memory, or one that is converted from a buffer's pointer",
 			v.Intrinsic(), LocalSurfaceIndex)
 	}
 }
@@ -102,7 +102,8 @@ func (c *verifier) scatteredAccess(v *Value) {
 	c.require(v, a.Surface < 0 || addresses.Scalar() == I32, "offsets of i32")
 	c.require(v, v.Args[0].Type == I1 || v.Args[0].Type == addresses.WithScalar(I1), "a mask with an i1 for each address")
 	if a.IsAtomic {
-		c.require(v, data.Scalar() == I32 || data.Scalar() == I64 && a.Surface < 0, "data of i32, or of i64 in global memory")
+		c.require(v, data.Scalar().IsFloat() == (v.Intrinsic().Info().Signature[0] == 'F'), "integers: floats have atomics of their own")
+		c.require(v, data.Scalar().Bits == 32 || data.Scalar() == I64 && a.Surface < 0, "data of 32 bits, or of i64 in global memory")
 	} else {
 		c.require(v, v.Args[1].Op == OpConst && v.Args[1].Imm <= 3, "a constant logarithm of the number of blocks")
 		c.require(v, a.Base < 0 || v.Args[2].IsInt(0), "a scale of 0")

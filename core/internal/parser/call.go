@@ -69,7 +69,7 @@ func onlySuffixes(rest string) bool {
 		case part == "" || part == "volatile" || part == "inline": // the same operation
 		case strings.Contains(part, "s_"): // a structure, whose name may hold anything
 			return true
-		case !strings.ContainsAny(part, "0123456789"): // every other type has a size or an address space
+		case !strings.ContainsAny(part, "0123456789") || part == "nosrc0": // every other type has a size or an address space
 			return false
 		}
 	}

@@ -112,6 +112,10 @@ var (
 		Name: "expand-assembly", Doc: "Restates inline vISA as region reads, operations and region writes.", Path: ExplicitOnly,
 		Func: func(u *Unit, f *ir.Func) { vector.ExpandAssembly(f, u.Target) },
 	}
+	restateIntrinsics = &Pass{
+		Name: "restate-intrinsics", Doc: "Restates the rarer llvm.genx and llvm.masked intrinsics with the common ones.", Path: ExplicitOnly,
+		Module: func(u *Unit) { vector.RestateIntrinsics(u.Module) },
+	}
 	inlineChoices = &Pass{
 		Name: "inline-choices", Doc: "Inlines the targets of indirect calls that cannot be called, and makes the others copy their byval parameters.",
 		Path: ExplicitOnly, Module: func(u *Unit) {
@@ -132,17 +136,15 @@ var (
 				opt.Mem2Reg(f) // with optimization off too
 			}
 		})
-	splitAggregates = explicitPass("split-aggregates", "Splits the phis, selects, loads and stores of structs.",
-		func(_ *Unit, f *ir.Func) {
+	splitAggregates = explicitPass("split-aggregates", "Splits the phis, selects, loads and stores of structs, and spells out overflow checks and the rarer atomics.",
+		func(u *Unit, f *ir.Func) {
 			vector.CheckInput(f)
+			vector.ExpandOverflow(f, u.Target)
+			memory.SimplifyAtomics(f)
 			vector.SplitAggregates(f)
 		})
 	expandVectorIntrinsics = explicitPass("expand-vector-intrinsics", "Rewrites the operations on vectors that no instruction does.",
-		func(u *Unit, f *ir.Func) {
-			memory.SimplifyAtomics(f)
-			vector.ExpandIntrinsics(f, u.Target)
-			vector.SplitAggregates(f) // the results of what checks for overflow
-		})
+		func(u *Unit, f *ir.Func) { vector.ExpandIntrinsics(f, u.Target) })
 	placePrivate = explicitModulePass("place-private", "Lays out the variables that are left in the thread's part of a private buffer.",
 		func(_ *Unit, funcs []*ir.Func) { vector.PlacePrivate(funcs) })
 	formMessages = explicitModulePass("form-messages", "Cuts loads and stores into block messages, gathers and scatters.",

@@ -28,7 +28,7 @@ var Passes = []*Pass{
 		Module: readMetadata,
 	},
 
-	markExplicit, expandAssembly,
+	markExplicit, expandAssembly, restateIntrinsics,
 	{
 		Name: "link-builtins", Doc: "Defines the OpenCL built-in functions that the module calls.",
 		Module: func(u *Unit) { builtins.Link(u.Module) },
@@ -59,6 +59,7 @@ var Passes = []*Pass{
 			lower.Scalarize(f)
 		},
 	},
+	splitAggregates,
 	{
 		Name: "lower-switch", Doc: "Turns each switch into comparisons and two-way branches.",
 		Func: func(_ *Unit, f *ir.Func) { lower.Switches(f) },
@@ -95,7 +96,7 @@ var Passes = []*Pass{
 	},
 
 	// Explicit SIMD keeps its vectors, and has its own way to the back end.
-	splitAggregates, expandVectorIntrinsics, placePrivate, formMessages, splitInt64, formRegions,
+	expandVectorIntrinsics, placePrivate, formMessages, splitInt64, formRegions,
 	layoutBlocks,
 }
 

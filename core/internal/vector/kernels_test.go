@@ -100,10 +100,20 @@ func TestMatrixProductsMatchIntels(t *testing.T) {
 	}
 }
 
-func TestInlineAssemblyMeansWhatItDoesToIntel(t *testing.T) {
+// The interpreter runs these only once they are restated, so Intel's compiler is the judge of their meaning.
+func TestInlineAssemblyAndRestatedIntrinsicsMeanWhatTheyDoToIntel(t *testing.T) {
 	oracle.Need(t, "ocloc", "llvm-as-14")
-	if _, theirs := race(t, readKernels(t, "features/assembly.txtar")[0], target.Default); theirs == 0 {
-		t.Error("there is no result of Intel's to compare with")
+	for pattern, gpu := range map[string]*target.Target{
+		"features/assembly.txtar": target.Default, "features/bits.txtar": target.Default, "features/channels.txtar": target.Default, "xehp/*.txtar": target.DG2,
+	} {
+		for _, k := range readKernels(t, pattern) {
+			if _, theirs := race(t, k, gpu); theirs == 0 {
+				t.Errorf("%s: there is no result of Intel's to compare with", k.name)
+			}
+		}
+	}
+	for _, k := range readKernels(t, "xehp/*.txtar") {
+		agreeInEachMode(t, k, target.PVC)
 	}
 }
 
@@ -123,7 +133,9 @@ func intelBinary(t *testing.T, source string, gpu *target.Target) []byte {
 	})
 	header := "target datalayout = \"e-p:64:64-i64:64-n8:16:32:64\"\ntarget triple = \"spir64-unknown-unknown\"\n"
 	binary, err := corpus.Source{Text: oracle.Run(t, []byte(header+text), "llvm-as-14", "-o", "-")}.OclocBitcode(gpu)
-	if _, refused := errors.AsType[*corpus.Refusal](err); err != nil && !refused {
+	if _, refused := errors.AsType[*corpus.Refusal](err); refused {
+		t.Log(err)
+	} else if err != nil {
 		t.Fatal(err)
 	}
 	return binary

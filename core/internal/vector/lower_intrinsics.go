@@ -26,7 +26,7 @@ func ExpandIntrinsics(f *ir.Func, t *target.Target) {
 
 func isDivision(v *ir.Value) bool { return v.Op >= ir.OpUDiv && v.Op <= ir.OpSRem }
 
-// lacksInstruction reports whether v is an intrinsic that package lower can expand only as a scalar, or as part of scalarize.
+// lacksInstruction reports whether v is an intrinsic that package lower can expand only as a scalar.
 func lacksInstruction(v *ir.Value) bool {
 	if v.Op != ir.OpIntrinsic || !v.Intrinsic().Info().Elementwise || isModifier(v) {
 		return false
@@ -38,7 +38,14 @@ func lacksInstruction(v *ir.Value) bool {
 	case ir.SSubSat, ir.FPToSISat, ir.FPToUISat:
 		native = bits == 32 || bits == 16
 	}
-	return !native && v.Args[0].Type.IsVector() || v.Type.IsAggregate()
+	return !native && v.Args[0].Type.IsVector()
+}
+
+// ExpandOverflow does what scalarize does for a kernel of work-items, for the intrinsics that report overflow.
+func ExpandOverflow(f *ir.Func, t *target.Target) {
+	widen(f, t, func(v *ir.Value) bool {
+		return v.Op == ir.OpIntrinsic && v.Intrinsic().Info().Elementwise && v.Type.IsAggregate()
+	})
 }
 
 var firstWinsIf = [...]ir.Pred{ir.SLT, ir.SGT, ir.ULT, ir.UGT} // from ir.SMin on

@@ -18,6 +18,7 @@ import (
 // "VCSLMSize" reserves: first those that functions name, which are the same for all kernels.
 func LowerMemory(funcs []*ir.Func, t *target.Target) {
 	shared := &memoryLowering{t: t, locals: map[*ir.Global]int{}}
+	dispatchGeneric(funcs)
 	for _, f := range funcs {
 		shared.localBytes = max(shared.localBytes, f.ReservedLocalBytes())
 	}
@@ -139,7 +140,7 @@ func (m *memoryLowering) lower(v *ir.Value) *ir.Value {
 	switch v.Op {
 	case ir.OpAddrSpaceCast:
 		if isLocal(v) != isLocal(v.Args[0]) {
-			diag.Fail(v.Pos, "a generic pointer to local memory is not supported in explicit SIMD")
+			return m.pointer(m.retag(v), v.Type)
 		}
 	case ir.OpGetElementPtr:
 		return m.pointer(m.spread(m.elementAddress(v), v.Type), v.Type)
@@ -196,20 +197,21 @@ func (m *memoryLowering) atomic(v *ir.Value) *ir.Value {
 	if t != ir.I32 && local {
 		diag.Fail(v.Pos, "an atomic on %s in local memory is not supported in explicit SIMD", t)
 	}
-	id, args := ir.SVMAtomicCmpXchg, []*ir.Value{ir.ConstBool(true), m.address(v.Args[0]), v.Args[1], ir.Undef(t)}
-	if v.Op == ir.OpCmpXchg {
-		args = slices.Insert(args, 2, v.Args[2])
-	} else {
-		id = laneAtomics[v.Imm]
+	mask, address := ir.ConstBool(true), m.address(v.Args[0])
+	if v.Op == ir.OpAtomicRMW {
+		return m.laneAtomic(laneAtomics[v.Imm], mask, address, v.Args[1], ir.Undef(t))
 	}
-	if local {
+	old := m.laneAtomic(ir.SVMAtomicCmpXchg, mask, address, v.Args[2], v.Args[1], ir.Undef(t))
+	return m.Compose(v.Type, old, m.Compare(ir.EQ, old, v.Args[1]))
+}
+
+// laneAtomic is id, which is one for global memory, or with addresses of i32 its like for local memory.
+func (b builder) laneAtomic(id ir.Intrinsic, mask, addresses *ir.Value, operands ...*ir.Value) *ir.Value {
+	args := append([]*ir.Value{mask, addresses}, operands...)
+	if addresses.Type.Scalar() == ir.I32 {
 		id, args = id-ir.SVMAtomicAdd+ir.DwordAtomicAdd, slices.Insert(args, 1, localSurface())
 	}
-	old := m.Intrinsic(id, t, args...)
-	if v.Op == ir.OpCmpXchg {
-		return m.Compose(v.Type, old, m.Compare(ir.EQ, old, v.Args[1]))
-	}
-	return old
+	return b.Intrinsic(id, operands[0].Type, args...)
 }
 
 // transfer loads a value of type t, or stores data, as a vector of the widest integers that are aligned.
@@ -250,11 +252,11 @@ func (m *memoryLowering) transfer(t *ir.Type, data, address *ir.Value, align int
 		case data == nil && isBlock:
 			whole = m.write(whole, m.Intrinsic(ir.SurfaceLoad, part, surfaceOf(at), at), done/unit, 1)
 		case data == nil:
-			whole = m.write(whole, m.scatter(part, nil, at), done/unit, 1)
+			whole = m.write(whole, m.scattered(ir.ConstBool(true), m.consecutive(at, part), ir.Undef(part), unit, unit, false), done/unit, 1)
 		case isBlock:
 			m.Intrinsic(ir.SurfaceStore, ir.Void, surfaceOf(at), at, m.read(part, whole, done/unit, 1))
 		default:
-			m.scatter(part, m.read(part, whole, done/unit, 1), at)
+			m.scattered(ir.ConstBool(true), m.consecutive(at, part), m.read(part, whole, done/unit, 1), unit, unit, true)
 		}
 		done += n
 	}
@@ -282,25 +284,40 @@ func (m *memoryLowering) blockBytes(size, align int, local, write bool) int {
 	return floorPower(min(size, 8*oword))
 }
 
-// scatter loads the elements of t, or stores those of data, with a lane for each.
-func (m *memoryLowering) scatter(t *ir.Type, data, address *ir.Value) *ir.Value {
-	lanes, unit, local := t.Lanes(), t.Scalar().Size(), address.Type == ir.I32
-	addresses := m.binary(ir.OpAdd, m.spread(address, t), series(address.Type, lanes, func(i int) int { return i * unit }))
-	slots, blocks := t.WithScalar(ir.I32), ir.ConstInt(ir.I32, int64(unit/2))
-	id, args, carried := ir.Gather, []*ir.Value{ir.ConstBool(true), blocks, addresses}, slots
+// consecutive has the address of each element of a t.
+func (b builder) consecutive(address *ir.Value, t *ir.Type) *ir.Value {
+	steps := series(address.Type, t.Lanes(), func(i int) int { return i * t.Scalar().Size() })
+	return b.binary(ir.OpAdd, b.spread(address, t), b.bitcast(steps, t.WithScalar(address.Type)))
+}
+
+// scattered moves the low bytes of each element of data to or from its address. A load keeps the lanes outside the mask.
+func (b builder) scattered(mask, addresses, data *ir.Value, bytes, align int, stores bool) *ir.Value {
+	t, local := data.Type, addresses.Type.Scalar() == ir.I32
+	if bytes == 8 && (local || align < 4) {
+		halves := b.bitcast(data, ir.VectorType(ir.I32, 2*t.Lanes()))
+		for i := range 2 {
+			half := b.scattered(mask, b.binaryInt(ir.OpAdd, addresses, int64(4*i)), b.read(t.WithScalar(ir.I32), halves, i, 2), 4, align, stores)
+			if !stores {
+				halves = b.write(halves, half, i, 2)
+			}
+		}
+		return b.bitcast(halves, t)
+	}
+	slots, integers := t.WithScalar(ir.IntType(8*max(bytes, 4))), t.WithScalar(ir.IntType(t.Scalar().Bits))
+	id, args, carried := ir.Gather, []*ir.Value{mask, ir.ConstInt(ir.I32, int64(bytes/2)), addresses}, slots
 	switch {
 	case local:
 		id, args = ir.GatherScaled, slices.Insert(args, 2, ir.Zero(ir.I16), localSurface(), ir.Zero(ir.I32))
-	case unit == 4:
+	case bytes >= 4 && align >= 4:
 		args[1] = ir.Zero(ir.I32)
 	default:
-		carried = ir.VectorType(ir.I8, 4*lanes)
+		carried = ir.VectorType(ir.I8, 4*t.Lanes())
 	}
-	integers := t.WithScalar(ir.IntType(8 * unit))
-	if data != nil {
-		// Each kind of scatter follows its gather among the intrinsics.
-		return m.Intrinsic(id+1, ir.Void, append(args, m.bitcast(m.extend(m.bitcast(data, integers), ir.I32, false), carried))...)
+	if args = append(args, ir.Undef(carried)); data.Op != ir.OpUndef {
+		args[len(args)-1] = b.bitcast(b.extend(b.bitcast(data, integers), slots.Scalar(), false), carried)
 	}
-	read := m.Intrinsic(id, carried, append(args, ir.Undef(carried))...)
-	return m.bitcast(m.Cast(ir.OpTrunc, m.bitcast(read, slots), integers), t)
+	if stores { // each kind of scatter follows its gather among the intrinsics
+		return b.Intrinsic(id+1, ir.Void, args...)
+	}
+	return b.bitcast(b.extend(b.bitcast(b.Intrinsic(id, carried, args...), slots), integers.Scalar(), false), t)
 }

@@ -225,10 +225,13 @@ func (b builder) floatCompare(v *ir.Value) *ir.Value {
 // maxVectorBytes is as far as a region's offset reaches.
 const maxVectorBytes = 1 << 15
 
-// CheckInput reports the vectors that are too long to lower, and the calls that cannot be made.
+// CheckInput reports the vectors that registers cannot hold, and the calls that cannot be made.
 func CheckInput(f *ir.Func) {
 	for v := range f.Instructions {
 		for _, x := range append(slices.Clip(v.Args), v) {
+			if t := x.Type; t.IsVector() && t.Elem.IsInt() && t.Elem != ir.I1 && !isRegisterInteger(t.Elem) {
+				diag.Fail(v.Pos, "%s is not supported in explicit SIMD: integers in a vector have 1, 8, 16, 32 or 64 bits", t)
+			}
 			if t := x.Type; t.IsVector() && t.Len*max(t.Elem.Size(), 2) > maxVectorBytes || t.IsAggregate() && t.Size() > maxVectorBytes {
 				diag.Fail(v.Pos, "%s is too long: in explicit SIMD a vector has at most %d bytes and %d elements", t, maxVectorBytes, maxVectorBytes/2)
 			}

@@ -127,6 +127,7 @@ var atomicOps = [ir.NumAtomicOps]gen.AtomicOp{
 	ir.AtomicXchg: gen.AtomicExchange, ir.AtomicAdd: gen.AtomicAdd, ir.AtomicSub: gen.AtomicSub,
 	ir.AtomicAnd: gen.AtomicAnd, ir.AtomicOr: gen.AtomicOr, ir.AtomicXor: gen.AtomicXor,
 	ir.AtomicMax: gen.AtomicSMax, ir.AtomicMin: gen.AtomicSMin, ir.AtomicUMax: gen.AtomicUMax, ir.AtomicUMin: gen.AtomicUMin,
+	ir.AtomicFAdd: gen.AtomicFAdd, ir.AtomicFSub: gen.AtomicFSub, ir.AtomicFMin: gen.AtomicFMin, ir.AtomicFMax: gen.AtomicFMax,
 }
 
 // request describes a scattered access, with the most lanes that one message can have.
@@ -139,6 +140,11 @@ func (g *generator) request(v *ir.Value, a ir.ScatteredAccess) gen.Request {
 	if a.IsAtomic {
 		r.Atomic, r.Return = atomicOps[a.Atomic], len(g.users.Of(v)) > 0
 		switch {
+		case (a.Atomic == ir.AtomicFAdd || a.Atomic == ir.AtomicFSub) && (local || !g.t.HasLSC):
+			diag.Errorf(v.Pos, "no message of %s adds floats in this memory", g.t.Name).
+				WithNote("dg2 and pvc have one for global memory, and atomicrmw fadd works anywhere").Raise()
+		case a.Operands == 2 && v.Type.Scalar().IsFloat():
+			r.Atomic = gen.AtomicFCompareExchange
 		case a.Operands == 2:
 			r.Atomic = gen.AtomicCompareExchange
 		case a.Operands == 0 && a.Atomic == ir.AtomicAdd:

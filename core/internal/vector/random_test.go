@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/randprog"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -41,10 +43,32 @@ func TestRandomProgramsAgreeBetweenInterpreterAndSimulator(t *testing.T) {
 		}
 		failed++
 		t.Errorf("seed %d, %s: %v", seed, options.Target.Name, err)
-		if *failures != "" {
-			if err := os.WriteFile(filepath.Join(*failures, fmt.Sprint(seed, ".ll")), []byte(source), 0o600); err != nil {
-				t.Error(err)
-			}
+		keepFailure(t, seed, source)
+	}
+}
+
+// These are scalar for the most part, and have what the others lack: private arrays, structs, switches and odd integers.
+func TestProgramsForWorkItemsAgreeAsThreads(t *testing.T) {
+	header := regexp.MustCompile(`(?s)(define spir_kernel .*?\))( \{\n)`)
+	for seed := *firstSeed; seed < *firstSeed+*programs/4; seed++ {
+		options := pipeline.Options{Target: target.All[seed%len(target.All)], Calls: pipeline.Calls(seed / 4 % 4)}
+		p := randprog.Generate(uint64(seed), randprog.Options{Double: options.Target.HasDouble})
+		source := header.ReplaceAllString(p.Source, `$1 "VCFunction"$2`)
+		_, err := agree(source, p.Launch, options)
+		if err != nil && strings.Contains(err.Error(), "integers in a vector have") {
+			t.Logf("seed %d is refused, as it should be: %v", seed, err)
+		} else if err != nil || source == p.Source {
+			t.Errorf("seed %d, %s: %v", seed, options.Target.Name, err)
+			keepFailure(t, seed, source)
+		}
+	}
+}
+
+func keepFailure(t *testing.T, seed int, source string) {
+	t.Helper()
+	if *failures != "" {
+		if err := os.WriteFile(filepath.Join(*failures, fmt.Sprint(seed, ".ll")), []byte(source), 0o600); err != nil {
+			t.Error(err)
 		}
 	}
 }

@@ -67,7 +67,7 @@ type generator struct {
 	// inA0 is what the address register holds.
 	inA0 loadedAddress
 
-	// ownSize is the bytes of the current root's value.
+	// ownSize is the bytes of the current root's value, or 0 if other paths write its variable, and would leave the padding unwritten.
 	ownSize int
 	block   *visa.Block
 	inLoop  bool
@@ -155,7 +155,9 @@ func (g *generator) visit(v *ir.Value) {
 	case v.Type == ir.Void:
 		g.effect(v)
 	default:
-		g.ownSize = sizeOf(v.Type)
+		if g.ownSize = sizeOf(v.Type); g.webs[v.ID].find().joins {
+			g.ownSize = 0
+		}
 		g.compute(v, sink{view: g.define(v)})
 	}
 }

@@ -18,6 +18,8 @@ type web struct {
 	parent *web
 	// segments are sorted and disjoint.
 	segments []segment
+	// joins says that values from different paths meet in it.
+	joins bool
 }
 
 // segment says that a variable holds a value from start to end. A step reads at an even point, and writes at the next.
@@ -76,7 +78,7 @@ func (k *Kernel) findWebs() {
 	l := &liveness{Kernel: k, start: make([]int32, len(k.f.Blocks)+1), defined: make([]int32, n), uses: make([][]use, n)}
 	for v := range k.f.Instructions {
 		if k.webs[v.ID] = new(web); v.Op == ir.OpPhi {
-			k.incoming[v.ID] = &web{}
+			k.incoming[v.ID] = &web{joins: true}
 		}
 	}
 	for _, param := range k.f.Params {
@@ -230,5 +232,5 @@ func (w *web) tryMerge(other *web) {
 		}
 		w.segments = slices.Replace(w.segments, from, to, s)
 	}
-	other.parent = w
+	other.parent, w.joins = w, w.joins || other.joins
 }

@@ -1,0 +1,55 @@
+package vector
+
+import "github.com/genplay-dev/genplay/core/internal/ir"
+
+// localTag in the top three bits marks a generic pointer to local memory. All others are flat addresses.
+const localTag, tagShift = 2, 61
+
+// retag casts a pointer to or from local memory, and keeps null as it is.
+func (m *memoryLowering) retag(cast *ir.Value) *ir.Value {
+	x := m.extend(m.extend(m.address(cast.Args[0]), ir.I32, false), ir.I64, false)
+	if isLocal(cast) {
+		return x
+	}
+	return m.Select(m.CompareInt(ir.EQ, x, 0), x, m.BinaryInt(ir.OpOr, x, localTag<<tagShift))
+}
+
+// dispatchGeneric makes each access through a generic pointer branch on its tag, if any pointer can have one.
+func dispatchGeneric(funcs []*ir.Func) {
+	tagged := false
+	for _, f := range funcs {
+		for v := range f.Instructions {
+			tagged = tagged || v.Op == ir.OpAddrSpaceCast && isLocal(v.Args[0])
+		}
+	}
+	pointerIndex := func(v *ir.Value) int {
+		if v.Op == ir.OpStore {
+			return 1
+		}
+		return 0
+	}
+	isGeneric := func(v *ir.Value) bool {
+		accesses := v.Op == ir.OpLoad || v.Op == ir.OpStore || v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg
+		return tagged && accesses && v.Args[pointerIndex(v)].Type.Space == ir.GenericSpace
+	}
+	for _, f := range funcs {
+		changed := f.ExpandWithBranches(isGeneric, func(b *ir.Builder, v *ir.Value) *ir.Value {
+			pointer, arms, join := v.Args[pointerIndex(v)], [...]*ir.Block{f.NewBlock("local"), f.NewBlock("flat")}, f.NewBlock("accessed")
+			b.CondBr(b.CompareInt(ir.EQ, b.BinaryInt(ir.OpLShr, b.Cast(ir.OpPtrToInt, pointer, ir.I64), tagShift), localTag), arms[0], arms[1])
+			var results []*ir.Value
+			for i, space := range [...]ir.Space{ir.LocalSpace, ir.GlobalSpace} {
+				b.Block = arms[i]
+				v.Args[pointerIndex(v)] = b.Cast(ir.OpAddrSpaceCast, pointer, ir.PointerType(space))
+				results = append(results, b.Like(v, v.Type, v.Args...))
+				b.Br(join)
+			}
+			if b.Block = join; v.Type == ir.Void {
+				return nil
+			}
+			return b.Emit(ir.OpPhi, v.Type, results...)
+		})
+		if changed {
+			SplitAggregates(f)
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package vector
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// Intel's front ends have many more intrinsics than the IR knows: older and newer spellings of one
+// message, and operations that a few others make up. Restating them early leaves the interpreter, the
+// optimizer and the back end with one form of each.
+
+// restatement takes a call with so many arguments.
+type restatement struct {
+	arguments int
+	build     func(r *restater) *ir.Value
+}
+
+// restater is at one call, whose name lacks "llvm.", "genx." and the suffixes for types.
+type restater struct {
+	builder
+	module *ir.Module
+	name   string
+	args   []*ir.Value
+	result *ir.Type
+}
+
+// RestateIntrinsics replaces the calls of those that restatements lists, and the accesses to a buffer by its surface.
+func RestateIntrinsics(m *ir.Module) {
+	changed := false
+	for _, f := range m.Funcs {
+		if !f.Defined() || !f.ExplicitSIMD() {
+			continue
+		}
+		changed = rewrite(f, func(b builder, v *ir.Value) *ir.Value {
+			r := &restater{builder: b, module: m, args: v.Args, result: v.Type}
+			if callee := v.Callee(); callee != nil && !callee.Defined() && strings.HasPrefix(callee.Name, "llvm.") {
+				r.name, r.args = baseName(callee.Name), v.Args[1:]
+				return r.restate(v)
+			}
+			return r.flatten(v)
+		}) || changed
+	}
+	// What is built from arguments of the wrong types is wrong too, and has the call's position.
+	if !changed {
+		return
+	}
+	if err := ir.Verify(m); err != nil {
+		err.WithNote("the intrinsic on this line was restated so: check the types of its arguments").Raise()
+	}
+}
+
+func baseName(name string) string {
+	for i := range len(name) - 2 {
+		if name[i] == '.' && strings.Contains("vifp", name[i+1:i+2]) && '0' <= name[i+2] && name[i+2] <= '9' {
+			name = name[:i]
+			break
+		}
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(name, "llvm."), "genx.")
+}
+
+func (r *restater) restate(call *ir.Value) *ir.Value {
+	how, known := restatements()[r.name]
+	if !known {
+		return call
+	}
+	if strings.HasPrefix(r.name, "masked.") && len(r.args) == how.arguments-1 { // LLVM 22 made the alignment an attribute
+		r.args = slices.Insert(slices.Clone(r.args), len(r.args)-1-min(r.result.Len, 1), ir.ConstInt(ir.I32, 1))
+	}
+	if len(r.args) != how.arguments {
+		diag.Fail(r.Pos, "%s takes %d arguments, not %d", call.Callee().Name, how.arguments, len(r.args))
+	}
+	r.require(!slices.ContainsFunc(r.args, func(x *ir.Value) bool { return x.Type.Scalar().Bits == 0 }), "scalars and vectors as arguments")
+	built := how.build(r)
+	if built == nil || built.Type == ir.Void {
+		r.require(r.result == ir.Void, "no result")
+		return nil
+	}
+	r.require(built.Type == r.result, "a result of "+built.Type.String())
+	return built
+}
+
+func (r *restater) require(ok bool, what string) {
+	if !ok {
+		diag.Fail(r.Pos, "the intrinsic %s needs %s", r.name, what)
+	}
+}
+
+// number is an argument that must be a constant.
+func (r *restater) number(i int) int {
+	r.require(r.args[i].Op == ir.OpConst, "a constant as argument "+strconv.Itoa(i+1))
+	return int(r.args[i].Int())
+}
+
+var restatements = sync.OnceValue(func() map[string]restatement {
+	table := map[string]restatement{}
+	addMessages(table)
+	for _, signs := range [...]string{"ss", "su", "us", "uu"} {
+		for name, n := range map[string]int{"avg": 2, "shl": 2, "dp4a": 3, "mul": 2, "mad": 3, "add3": 3} {
+			table[signs+name], table[signs+name+".sat"] = restatement{n, (*restater).mixed}, restatement{n, (*restater).mixed}
+		}
+	}
+	for names, how := range map[string]restatement{
+		"simad uimad": {3, func(r *restater) *ir.Value {
+			r.name = r.name[:1] + r.name[:1] + "mad"
+			return r.mixed()
+		}},
+		"add3": {3, func(r *restater) *ir.Value {
+			r.name = "ssadd3"
+			return r.mixed()
+		}},
+		"addc subb": {2, (*restater).withCarry}, "fbl ufbh sfbh": {1, (*restater).findBit},
+		"ubfe sbfe": {3, (*restater).bitField}, "bfi": {4, (*restater).bitField}, "bfn": {4, (*restater).truthTable},
+		"frc ieee.sqrt": {1, (*restater).floats}, "pow ieee.div": {2, (*restater).floats}, "lrp": {3, (*restater).floats},
+		"faddr gaddr address.convert": {1, (*restater).convertAddress},
+		"dpas.nosrc0": {3, func(r *restater) *ir.Value {
+			r.require(r.result.IsVector(), "a vector as its result")
+			return r.Intrinsic(ir.ThreadMatrixMadPacked, r.result, append([]*ir.Value{ir.Zero(r.result)}, r.args...)...)
+		}},
+	} {
+		for name := range strings.FieldsSeq(names) {
+			table[name] = how
+		}
+	}
+	return table
+})
+
+func (r *restater) convertAddress() *ir.Value {
+	if x := r.args[0]; x.Type.Scalar().IsPointer() {
+		return r.Cast(ir.OpPtrToInt, x, r.result)
+	}
+	return r.Cast(ir.OpIntToPtr, r.args[0], r.result)
+}

@@ -1,0 +1,191 @@
+package vector
+
+import (
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// requireLike checks that the first n arguments have the type t, whose elements fit.
+func (r *restater) requireLike(n int, t *ir.Type, fits bool, what string) {
+	for _, x := range r.args[:n] {
+		fits = fits && x.Type == t
+	}
+	r.require(fits, "arguments of one type, with elements of "+what)
+}
+
+// mixed computes exactly, in wider integers. The name starts with the signs of the result and of the operands.
+func (r *restater) mixed() *ir.Value {
+	name, saturates := strings.CutSuffix(r.name[2:], ".sat")
+	signedResult, signed, x, y := r.name[0] == 's', r.name[1] == 's', r.args[0], r.args[1]
+	element, wide := r.result.Scalar(), ir.I64
+	r.requireLike(2, x.Type, isRegisterInteger(x.Type.Scalar()) && isRegisterInteger(element) && x.Type.Len == r.result.Len, "8 to 64 bits")
+	switch bits := x.Type.Scalar().Bits; {
+	case bits == 64 && (saturates || name == "avg"):
+		r.require(false, "arguments of at most 32 bits")
+	case !saturates && name != "avg":
+		wide = ir.IntType(max(element.Bits, bits, 32))
+	case bits <= 16 && (name == "avg" || name == "add3"):
+		wide = ir.I32
+	}
+	x, y = r.extend(x, wide, signed), r.extend(y, wide, signed)
+	switch name {
+	case "avg":
+		x = r.BinaryInt(ir.OpAShr, r.BinaryInt(ir.OpAdd, r.Binary(ir.OpAdd, x, y), 1), 1)
+	case "shl":
+		x = r.Binary(ir.OpShl, x, r.BinaryInt(ir.OpAnd, y, int64(max(element.Bits, r.args[0].Type.Scalar().Bits, 32)-1)))
+	case "add3":
+		x = r.Binary(ir.OpAdd, r.Binary(ir.OpAdd, x, y), r.extend(r.args[2], wide, signed))
+	case "mad":
+		x = r.Binary(ir.OpAdd, r.Binary(ir.OpMul, x, y), r.extend(r.args[2], wide, signedResult))
+	case "mul":
+		x = r.Binary(ir.OpMul, x, y)
+	default:
+		x = r.Binary(ir.OpAdd, x, r.extend(r.dotOfBytes(signed), wide, true))
+	}
+	if saturates {
+		return r.Intrinsic(mixed(ir.MixedTruncSatSS, signedResult, signed || name != "mul"), r.result, x)
+	}
+	return r.extend(x, element, true)
+}
+
+// dotOfBytes multiplies those of the second and third arguments, dword by dword.
+func (r *restater) dotOfBytes(signed bool) *ir.Value {
+	r.requireLike(3, r.result, r.result.Scalar() == ir.I32, "i32")
+	sum := ir.Zero(r.result)
+	for i := range 4 {
+		factor := func(side int) *ir.Value {
+			bytes := r.bitcast(r.args[1+side], ir.VectorType(ir.I8, 4*r.result.Lanes()))
+			return r.extend(r.read(r.result.WithScalar(ir.I8), bytes, i, 4), ir.I32, signed)
+		}
+		sum = r.binary(ir.OpAdd, sum, r.Binary(ir.OpMul, factor(0), factor(1)))
+	}
+	return sum
+}
+
+func (r *restater) withCarry() *ir.Value {
+	x, y := r.args[0], r.args[1]
+	r.requireLike(2, x.Type, x.Type.Scalar().IsInt(), "integers")
+	result, carried := r.Binary(ir.OpSub, x, y), r.Compare(ir.ULT, x, y)
+	if r.name == "addc" {
+		result = r.Binary(ir.OpAdd, x, y)
+		carried = r.Compare(ir.ULT, result, x)
+	}
+	return r.Compose(ir.StructType([]*ir.Type{x.Type, x.Type}, false), r.Cast(ir.OpZExt, carried, x.Type), result)
+}
+
+// findBit counts to the first bit that is set, or that differs from the sign, and gives -1 if there is none.
+func (r *restater) findBit() *ir.Value {
+	x := r.args[0]
+	r.requireLike(1, x.Type, x.Type.Scalar() == ir.I32, "i32")
+	switch r.name {
+	case "fbl":
+		x = r.Intrinsic(ir.BitReverse, x.Type, x)
+	case "sfbh":
+		x = r.Binary(ir.OpXor, x, r.BinaryInt(ir.OpAShr, x, 31))
+	}
+	return r.Select(r.CompareInt(ir.EQ, x, 0), ir.ConstInt(x.Type, -1), r.Intrinsic(ir.LeadingZeros, x.Type, x))
+}
+
+// bitField takes a width and an offset, and then the source, or the field and what it goes into.
+func (r *restater) bitField() *ir.Value {
+	t := r.args[0].Type
+	r.requireLike(len(r.args), t, t.Scalar() == ir.I32, "i32")
+	width, offset, x := r.BinaryInt(ir.OpAnd, r.args[0], 31), r.BinaryInt(ir.OpAnd, r.args[1], 31), r.args[2]
+	limit := r.Binary(ir.OpShl, ir.ConstInt(t, 1), width)
+	ones := r.BinaryInt(ir.OpAdd, limit, -1)
+	switch r.name {
+	case "bfi":
+		return r.mux(r.Binary(ir.OpShl, ones, offset), r.Binary(ir.OpShl, x, offset), r.args[3])
+	case "ubfe":
+		return r.Binary(ir.OpAnd, r.Binary(ir.OpLShr, x, offset), ones)
+	}
+	sign := r.BinaryInt(ir.OpLShr, limit, 1)
+	return r.Binary(ir.OpSub, r.Binary(ir.OpXor, r.Binary(ir.OpAnd, r.Binary(ir.OpAShr, x, offset), ones), sign), sign)
+}
+
+// mux takes each bit from set or from unset, as that of by is.
+func (b builder) mux(by, set, unset *ir.Value) *ir.Value {
+	return b.binary(ir.OpXor, unset, b.binary(ir.OpAnd, by, b.binary(ir.OpXor, set, unset)))
+}
+
+// truthTable looks each bit up at the index that the three arguments' bits make, the first's lowest.
+func (r *restater) truthTable() *ir.Value {
+	t := r.args[0].Type
+	r.requireLike(3, t, t.Scalar().IsInt(), "integers")
+	ofFirst := [...]*ir.Value{ir.Zero(t), r.Not(r.args[0]), r.args[0], ir.ConstInt(t, -1)}
+	row := func(i int) *ir.Value { return ofFirst[r.number(3)>>(2*i)&3] }
+	return r.mux(r.args[2], r.mux(r.args[1], row(3), row(2)), r.mux(r.args[1], row(1), row(0)))
+}
+
+func (r *restater) floats() *ir.Value {
+	x, y := r.args[0], r.args[len(r.args)-1]
+	t := x.Type
+	r.requireLike(len(r.args), t, t.Scalar().IsFloat(), "floats")
+	switch single := t.Scalar() == ir.Float; {
+	case r.name == "frc":
+		return r.Binary(ir.OpFSub, x, r.Intrinsic(ir.Floor, t, x))
+	case r.name == "pow":
+		return r.Intrinsic(ir.HWExp2, t, r.Binary(ir.OpFMul, y, r.Intrinsic(ir.HWLog2, t, r.Intrinsic(ir.FAbs, t, x))))
+	case r.name == "lrp":
+		return r.Intrinsic(ir.FMA, t, x, r.args[1], r.Binary(ir.OpFMul, y, r.Binary(ir.OpFSub, floatOf(t, 1), x)))
+	case r.name == "ieee.div" && single:
+		return r.exactQuotient(x, y)
+	case r.name == "ieee.div":
+		return r.Binary(ir.OpFDiv, x, y) // which the library rounds correctly, but for float
+	case single:
+		return r.exactRoot(x)
+	}
+	return r.Intrinsic(ir.Sqrt, t, x)
+}
+
+func floatOf(t *ir.Type, x float64) *ir.Value { return ir.ConstBits(t, ir.FloatBits(t.Scalar(), x)) }
+
+// exactRoot moves the hardware's root to a neighbour if an exact remainder says so. Tiny numbers are scaled, so that it is exact.
+func (b builder) exactRoot(x *ir.Value) *ir.Value {
+	t := x.Type
+	tiny := b.Compare(ir.FOLT, x, floatOf(t, 0x1p-64))
+	scaledIfTiny := func(x *ir.Value, by float64) *ir.Value {
+		return b.Select(tiny, b.Binary(ir.OpFMul, x, floatOf(t, by)), x)
+	}
+	x = scaledIfTiny(x, 0x1p64)
+	guess := b.Intrinsic(ir.HWSqrt, t, x)
+	root := guess
+	for i, pred := range [...]ir.Pred{ir.FOLE, ir.FOGT} {
+		neighbour := b.bitcast(b.BinaryInt(ir.OpAdd, b.bitcast(guess, t.WithScalar(ir.I32)), int64(2*i-1)), t)
+		rest := b.Intrinsic(ir.FMA, t, b.Emit(ir.OpFNeg, t, neighbour), guess, x)
+		root = b.Select(b.Compare(pred, rest, ir.Zero(t)), neighbour, root)
+	}
+	return scaledIfTiny(root, 0x1p-32)
+}
+
+// exactQuotient divides the mantissas as integers, and rounds to nearest even.
+func (b builder) exactQuotient(x, y *ir.Value) *ir.Value {
+	const fraction, infinity, signBit, one, extra = 23, 0x7F800000, -1 << 31, 0x3F800000, 26
+	t, op := x.Type.WithScalar(ir.I32), b.BinaryInt
+	limit := func(id ir.Intrinsic, x *ir.Value, n int64) *ir.Value { return b.Intrinsic(id, t, x, ir.ConstInt(t, n)) }
+	var mantissas, exponents, ordinary, units [2]*ir.Value
+	for i, operand := range [...]*ir.Value{x, y} {
+		bits := b.bitcast(operand, t)
+		size := op(ir.OpAnd, bits, ^signBit)
+		shift := limit(ir.SMax, op(ir.OpSub, b.Intrinsic(ir.LeadingZeros, t, size), 31-fraction), 0)
+		normal := b.Binary(ir.OpShl, size, shift)
+		mantissas[i] = b.extend(op(ir.OpOr, op(ir.OpAnd, normal, 1<<fraction-1), 1<<fraction), ir.I64, false)
+		exponents[i], ordinary[i] = b.Binary(ir.OpSub, op(ir.OpLShr, normal, fraction), shift), b.CompareInt(ir.ULT, op(ir.OpSub, size, 1), infinity-1)
+		units[i] = b.bitcast(b.Select(ordinary[i], op(ir.OpOr, op(ir.OpAnd, bits, signBit), one), bits), x.Type)
+	}
+	dividend := op(ir.OpShl, mantissas[0], extra)
+	long := b.Binary(ir.OpUDiv, dividend, mantissas[1])
+	inexact := b.Cast(ir.OpZExt, b.Compare(ir.NE, b.Binary(ir.OpMul, long, mantissas[1]), dividend), t)
+	q := b.Binary(ir.OpOr, op(ir.OpShl, b.extend(long, ir.I32, false), 1), inexact)
+	// q has 27 bits, or 28 if the first mantissa is not the less. The leading one adds itself to the exponent.
+	longer := op(ir.OpLShr, q, extra+1)
+	exponent := op(ir.OpAdd, b.Binary(ir.OpAdd, b.Binary(ir.OpSub, exponents[0], exponents[1]), longer), 125)
+	dropped := limit(ir.SMin, b.Binary(ir.OpSub, op(ir.OpAdd, longer, extra-fraction), limit(ir.SMin, exponent, 0)), 30)
+	underHalf := b.Binary(ir.OpLShr, ir.ConstInt(t, ^signBit), b.Binary(ir.OpSub, ir.ConstInt(t, 32), dropped))
+	q = b.Binary(ir.OpLShr, b.Binary(ir.OpAdd, b.Binary(ir.OpAdd, q, underHalf), op(ir.OpAnd, b.Binary(ir.OpLShr, q, dropped), 1)), dropped)
+	size := limit(ir.UMin, b.Binary(ir.OpAdd, q, op(ir.OpShl, limit(ir.SMin, limit(ir.SMax, exponent, 0), 255), fraction)), infinity)
+	// With ordinary numbers taken as 1, this has the sign, or else is the answer.
+	rough := b.Binary(ir.OpFMul, units[0], b.Intrinsic(ir.HWInv, x.Type, units[1]))
+	return b.Select(b.Binary(ir.OpAnd, ordinary[0], ordinary[1]), b.Binary(ir.OpFMul, rough, b.bitcast(size, x.Type)), rough)
+}

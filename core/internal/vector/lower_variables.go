@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
@@ -76,7 +77,7 @@ func SplitAggregates(f *ir.Func) {
 			case v.Op == ir.OpExtractValue:
 				return b.forwardMember(v)
 			case v.Op == ir.OpStore && v.Args[0].Type.IsAggregate():
-				for i := range v.Args[0].Type.Members() {
+				for i := range b.countMembers(v.Args[0].Type) {
 					pointer, align := b.memberAddress(v, v.Args[1], v.Args[0].Type, i)
 					b.Store(b.Extract(v.Args[0], i), pointer, align).Flags = v.Flags
 				}
@@ -84,7 +85,7 @@ func SplitAggregates(f *ir.Func) {
 			case !v.Type.IsAggregate() || v.Op != ir.OpPhi && v.Op != ir.OpSelect && v.Op != ir.OpLoad && v.Op != ir.OpFreeze:
 				return v
 			}
-			for i := range v.Type.Members() {
+			for i := range b.countMembers(v.Type) {
 				members[v] = append(members[v], b.splitMember(v, i))
 			}
 			if v.Op == ir.OpPhi {
@@ -106,6 +107,15 @@ func SplitAggregates(f *ir.Func) {
 			}
 		}
 	}
+}
+
+// countMembers refuses a type whose members would alone pass the limit, before any code is made for them.
+func (b builder) countMembers(t *ir.Type) int {
+	const instructionsEach = 3
+	if t.Members() > diag.MaxInstructions/instructionsEach {
+		diag.Fail(b.Pos, "%s grows to over %d instructions here", b.Func.Name, diag.MaxInstructions)
+	}
+	return t.Members()
 }
 
 func (b builder) memberAddress(access, pointer *ir.Value, t *ir.Type, i int) (*ir.Value, int) {

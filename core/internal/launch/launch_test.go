@@ -42,7 +42,11 @@ func TestErrorsNameTheField(t *testing.T) {
 	arg := func(text string) string { return `{"global": [8], "args": [` + text + `]}` }
 	sized := func(text string) string { return `{` + text + `, "args": [{"type": "float", "value": [1, 2, 3]}]}` }
 	for text, want := range map[string]string{
-		"{\n\"global\": [1],}":               "not valid JSON: line 2",
+		"{\n\"global\": [1],}":               "not valid JSON: line 2: JSON has no comma after",
+		"{\n// one\n}":                       "line 2: JSON has no comments",
+		`{"global": [-Infinity]}`:            `"-inf" in quotes`,
+		"\n":                                 "the launch is empty",
+		sized(`"global": [65536, 65536]`):    "global: a launch holds at most",
 		`[]`:                                 "launch: must be an object",
 		`{"Global": [1]}`:                    `unknown key "Global"`,
 		arg(``):                              "args: has 0, but kernel k takes 1",

@@ -17,17 +17,36 @@ import (
 func Parse(text []byte) (*Launch, error) {
 	var whole json.RawMessage
 	if err := json.Unmarshal(text, &whole); err != nil {
-		line := 1
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line += bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
-		}
-		return nil, fmt.Errorf("the launch is not valid JSON: line %d: %w", line, err)
+		return nil, explainSyntax(text, err)
 	}
 	var l *Launch
 	if err := diag.Catch(func() { l = parseLaunch(field{raw: whole}) }); err != nil {
 		return nil, err
 	}
 	return l, nil
+}
+
+// explainSyntax locates a fault in JSON, and names the cause if it is a habit from another language.
+func explainSyntax(text []byte, err error) error {
+	var at int64
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		at = max(syntax.Offset-1, 0)
+	}
+	before, rest := bytes.TrimSpace(text[:at]), text[at:]
+	startsWith := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return bytes.HasPrefix(rest, []byte(word)) })
+	}
+	switch {
+	case len(bytes.TrimSpace(text)) == 0:
+		return errors.New("the launch is empty")
+	case startsWith("//", "/*", "#"):
+		err = errors.New("JSON has no comments")
+	case startsWith("}", "]") && bytes.HasSuffix(before, []byte(",")):
+		err = errors.New("JSON has no comma after the last item")
+	case startsWith("NaN", "Inf"):
+		err = errors.New(`write "nan", "inf" and "-inf" in quotes`)
+	}
+	return fmt.Errorf("the launch is not valid JSON: line %d: %w", 1+bytes.Count(text[:at], []byte("\n")), err)
 }
 
 func parseLaunch(f field) *Launch {

@@ -1,0 +1,92 @@
+package core_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/genplay-dev/genplay/core"
+	"github.com/genplay-dev/genplay/core/internal/oracle"
+	"github.com/genplay-dev/genplay/core/internal/zebin/reader"
+)
+
+func emit(t *testing.T, source string, kind core.Format) []byte {
+	t.Helper()
+	result, err := core.Compile(source, core.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	out, err := result.Emit(kind)
+	if err != nil {
+		t.Fatal(err, result.Report().Diagnostics)
+	}
+	return out
+}
+
+// filters has what Compiler Explorer can leave out of IR, and what people do not copy.
+var filters = map[string]string{
+	"target lines":          `(?m)^(target|source_filename) .*`,
+	"attribute groups":      `(?m)^attributes #.*`,
+	"all attributes":        `(?m)^attributes #.*| #\d+`,
+	"metadata definitions":  `(?m)^!.*`,
+	"all metadata":          `(?m)^!.*|,? ![\w.]+ !\d+|^ +#dbg_.*`,
+	"debug records":         `(?m)^ +#dbg_.*|^!\d+ = (distinct )?!DI.*|,? !dbg !\d+`,
+	"declarations":          `(?m)^declare .*`,
+	"comments, empty lines": `(?m);[^"\n]*$|^\n`,
+}
+
+func TestFilteredIRGivesTheSameCode(t *testing.T) {
+	paths, _ := filepath.Glob("../web/examples/*.cl")
+	comments := regexp.MustCompile(` *//.*`)
+	code := func(source string) string { return comments.ReplaceAllString(string(emit(t, source, core.Assembly)), "") }
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// A required size is the one piece of metadata that changes the code.
+		text = regexp.MustCompile(`__attribute__\(\(\w*reqd_.*?\)\)\)`).ReplaceAll(text, nil)
+		for _, level := range []string{"-O0", "-O2"} {
+			source := string(oracle.Run(t, text, "clang-19", "-x", "cl", "-cl-std=CL2.0", "-target", "spir64", level, "-g", "-S", "-emit-llvm", "-o", "-", "-"))
+			want := code(source)
+			for name, pattern := range filters {
+				if code(regexp.MustCompile(pattern).ReplaceAllString(source, "")) != want {
+					t.Errorf("%s %s has other code without its %s", path, level, name)
+				}
+			}
+		}
+	}
+}
+
+func TestAnyNameStaysANameInAssemblyAndInABinary(t *testing.T) {
+	module := func(name string) string {
+		var quoted strings.Builder
+		for _, b := range []byte(name) {
+			fmt.Fprintf(&quoted, `\%02X`, b)
+		}
+		return fmt.Sprintf(`define spir_kernel void @"%s"(ptr addrspace(1) %%"%[1]s") {
+  store i32 1, ptr addrspace(1) %%"%[1]s"
+  ret void
+}`, quoted.String())
+	}
+	instructions := func(name string) []string {
+		lines := strings.Split(string(emit(t, module(name), core.Assembly)), "\n")
+		return slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "//") })
+	}
+	for _, name := range []string{"ядро 漢字 🙂", "a\nkernels: []", "a\rnop", `' " \ # : *x &y`, "null", "true", "1e3", "- ", "*/", "a\u2028b\u0085c"} {
+		if !slices.Equal(instructions(name), instructions("k")) {
+			t.Errorf("%q changes the instructions", name)
+		}
+		p, err := reader.Read(emit(t, module(name), core.Zebin))
+		if err != nil {
+			t.Fatalf("%q: %v", name, err)
+		}
+		if k := p.Kernels[0]; k.Name != name || k.Params[0].Name != name {
+			t.Errorf("%q came back as %q and %q", name, k.Name, k.Params[0].Name)
+		}
+	}
+}

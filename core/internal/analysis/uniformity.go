@@ -30,8 +30,8 @@ func FindUniform(f *ir.Func, loops *LoopNest, users ir.Users) *Uniformity {
 		Uniformity: &Uniformity{make([]bool, f.NumValues()), make([]bool, len(f.Blocks))}, f: f, loops: loops, users: users,
 		ways: make([]int, len(f.Blocks)), joins: make([]bool, len(f.Blocks)),
 	}
-	if !f.Kernel {
-		for _, param := range f.Params {
+	for _, param := range f.Params {
+		if !f.Kernel || param.ParamAttrs().Varying {
 			d.mark(param)
 		}
 	}
@@ -76,6 +76,7 @@ func alwaysVaries(v *ir.Value) bool {
 			ir.WavePrefix, ir.WaveClustered, ir.QuadPrefix, ir.ShuffleDown, ir.BlockLoad, ir.MatrixMad:
 			return true
 		}
+		return v.Intrinsic().IsStageOperation()
 	}
 	return false
 }

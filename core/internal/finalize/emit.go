@@ -112,6 +112,9 @@ func (e *emitter) machine(block int, in *visa.Inst) gen.Inst {
 		Op: in.Op, Math: in.Math, Sync: in.Sync, Table: in.Table, ExecSize: in.ExecSize, Channel: in.Channel,
 		Options: in.Options, Pred: in.Pred, Cond: in.Cond, Message: in.Message,
 	}
+	if in.Op == gen.Send && in.Message.Unit == gen.UnitRenderCache {
+		out.Op = gen.Sendc // writes to a pixel must keep the order of the triangles
+	}
 	if in.Op == gen.Dpas {
 		out.Depth, out.Repeat = gen.SystolicDepth, in.Repeat
 	}

@@ -45,9 +45,10 @@ func (c *conformer) barrier(in *visa.Inst) {
 		const countsByte, threadsByte = 10, 11
 		c.keep(c.unmasked(in, lanes, gen.Mov, payload, visa.Imm(gen.UD, 0)))
 		c.keep(c.unmasked(in, 2, gen.Mov, visa.Packed(payload.Var, gen.UB, countsByte), visa.Scalar(c.R0, gen.UB, threadsByte)))
+	} else if in.Src[0].IsImm() {
+		c.patchBarrier(in, payload)
 	} else {
-		const idDword = 2
-		c.keep(c.unmasked(in, lanes, gen.And, payload, visa.Scalar(c.R0, gen.UD, 4*idDword), visa.Imm(gen.UD, uint64(c.t.BarrierIDMask))))
+		c.keep(c.unmasked(in, lanes, gen.And, payload, visa.Scalar(c.R0, gen.UD, 4*barrierDword), visa.Imm(gen.UD, uint64(c.t.BarrierIDMask))))
 	}
 	c.keep(c.request(in, 1, gen.Request{Kind: gen.MsgBarrier}, null(), payload))
 	if c.t.HasScoreboard {
@@ -60,6 +61,23 @@ func (c *conformer) barrier(in *visa.Inst) {
 		return
 	}
 	c.keep(c.unmasked(in, 1, gen.Wait, visa.Operand{}, visa.Arch(gen.Notification, gen.UD)))
+}
+
+// barrierDword is where r0 has the ID of the thread's barrier.
+const barrierDword = 2
+
+// patchBarrier fills the message of a hull shader's barrier, which must say how many threads will come.
+func (c *conformer) patchBarrier(in *visa.Inst, payload visa.Operand) {
+	const countEnable, gen9Mask, gen9Shift = 1 << 15, 0xF << 13, 11
+	id, mask, countShift := visa.Scalar(c.R0, gen.UD, 4*barrierDword), uint64(c.t.BarrierIDMask), 8
+	field := payload.From(barrierDword).WithStride(0)
+	c.keep(c.unmasked(in, c.t.NativeWidth(), gen.Mov, payload, visa.Imm(gen.UD, 0)))
+	if c.t.Encoding == target.Gen9 {
+		c.keep(c.unmasked(in, 1, gen.Shl, field, id, visa.Imm(gen.UD, gen9Shift)))
+		id, mask, countShift = field, gen9Mask<<gen9Shift, 9
+	}
+	c.keep(c.unmasked(in, 1, gen.And, field, id, visa.Imm(gen.UD, mask)))
+	c.keep(c.unmasked(in, 1, gen.Or, field, field, visa.Imm(gen.UD, in.Src[0].Imm<<countShift|countEnable)))
 }
 
 // fence waits until earlier accesses are visible, by reading the reply that says so.

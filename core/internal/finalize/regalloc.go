@@ -104,6 +104,9 @@ type scan struct {
 	placed  []visa.VarID
 	holding []bool
 	evicted []visa.VarID
+	// usable counts the general registers on offer, and reserved has the variables of the thread's last message.
+	usable   int
+	reserved []visa.VarID
 }
 
 func newScan(k *visa.Kernel, intervals []interval) *scan {
@@ -113,7 +116,14 @@ func newScan(k *visa.Kernel, intervals []interval) *scan {
 		// The odd one out would be taken first, and leave callers no register above the function's.
 		usable--
 	}
+	var reserved []visa.VarID
+	for id, v := range k.Vars {
+		if k.IsLastMessage(&v) {
+			reserved = append(reserved, visa.VarID(id))
+		}
+	}
 	return &scan{
+		usable: usable, reserved: reserved,
 		Kernel: k, intervals: intervals, address: make([]int32, len(k.Vars)), holding: make([]bool, len(k.Vars)),
 		lowest:  lowestRegisters(k, intervals),
 		general: newRegisterFile(k.Target.GRFCount, usable, k.Target.GRFBytes),
@@ -158,6 +168,12 @@ func (s *scan) place(id visa.VarID) {
 	v := &s.Vars[id]
 	address, found := v.Address, true
 	if v.Kind != visa.Fixed {
+		s.general.usable = s.usable
+		for _, last := range s.reserved {
+			if s.intervals[last].used() && s.intervals[id].end >= s.intervals[last].start {
+				s.general.usable = min(s.general.usable, int(s.Vars[last].Address)/s.Target.GRFBytes)
+			}
+		}
 		address, found = s.fileOf(id).findFrom(s.lowest[id], v.Size, v.Align)
 	}
 	if !found {
@@ -195,7 +211,7 @@ func (s *scan) spillCost(id visa.VarID, now point) float32 {
 func (s *scan) makeRoom(id visa.VarID) (address int32, found bool) {
 	grf, now := int32(s.Target.GRFBytes), s.intervals[id].start
 	s.placed = slices.DeleteFunc(s.placed, func(other visa.VarID) bool { return !s.holding[other] })
-	costs := make([]float32, s.general.usable)
+	costs := make([]float32, s.Target.GRFCount)
 	for _, other := range s.placed {
 		first, last := s.address[other]/grf, (s.address[other]+s.Vars[other].Size-1)/grf
 		for r := first; r <= last; r++ {
@@ -204,7 +220,7 @@ func (s *scan) makeRoom(id visa.VarID) (address int32, found bool) {
 	}
 	v, best := &s.Vars[id], s.spillCost(id, now)
 	count := registersFor(s.Kernel, v.Size)
-	for first := s.lowest[id]; first+count <= len(costs); first += registersFor(s.Kernel, v.Align) {
+	for first := s.lowest[id]; first+count <= s.general.usable; first += registersFor(s.Kernel, v.Align) {
 		var cost float32
 		for _, c := range costs[first : first+count] {
 			cost += c

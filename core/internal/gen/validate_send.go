@@ -35,14 +35,14 @@ func (s subject) payloadsApart() bool {
 	return !first.Overlaps(second) && (!reachesTop || !dst.Overlaps(first) && !dst.Overlaps(second))
 }
 
-// endOfThreadRegisters are those at the top of the file, which a new thread's payload cannot
+// EndOfThreadRegisters are those at the top of the file, which a new thread's payload cannot
 // overwrite while the old thread's last message is still being read.
-const endOfThreadRegisters = 16
+const EndOfThreadRegisters = 16
 
 func (s subject) endsFromTop() bool {
 	if !s.Options.Has(EOT) {
 		return true
 	}
 	return s.Op.IsSend() && s.Message.DstLen() == 0 &&
-		!s.anySource(func(o *Operand) bool { return o.File == GRF && int(o.Reg) < s.t.GRFCount-endOfThreadRegisters })
+		!s.anySource(func(o *Operand) bool { return o.File == GRF && int(o.Reg) < s.t.GRFCount-EndOfThreadRegisters })
 }

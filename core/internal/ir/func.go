@@ -39,6 +39,8 @@ type ParamAttrs struct {
 	Align                      int
 	NoAlias, ReadOnly          bool
 	SignExtended, ZeroExtended bool
+	// Varying marks a graphics shader's input that differs between channels.
+	Varying bool
 }
 
 // ParamAttrs returns the attributes of an OpParam.

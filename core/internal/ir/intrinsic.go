@@ -323,6 +323,15 @@ const (
 	SetStream           // stream, the number of the vertex that goes to it
 	CutHeader           // sixteen words of cut bits, the count of vertices
 
+	// What the dialect is lowered to.
+
+	HWPow         // only with HasFloatDivide
+	Plane         // the first coefficient of a component's setup data, and the first barycentric
+	SampleTexture // SampleOp, texture, sampler, three offsets, then SampleOperands
+	ReadEntry     // URB handle, slots to add, slot
+	WriteEntry    // the same, then a mask and eight dwords
+	WriteTarget   // render target, blend index, live, source alpha, colour, depth
+
 	// NumIntrinsics is one past the last intrinsic.
 	NumIntrinsics
 )

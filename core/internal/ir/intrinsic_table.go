@@ -18,9 +18,6 @@ type IntrinsicInfo struct {
 // GenISA starts the names of IGC's own intrinsics.
 const GenISA = "llvm.genx.GenISA."
 
-// IsGraphics reports whether id belongs to IGC's dialect for graphics shaders.
-func (id Intrinsic) IsGraphics() bool { return InputComponent <= id && id <= CutHeader }
-
 // Info describes id.
 func (id Intrinsic) Info() *IntrinsicInfo { return &intrinsics[id] }
 
@@ -271,7 +268,7 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	URBReadOutput:        {GenISA + "URBReadOutput", "8(d)", Reads, false},
 	URBWrite:             {GenISA + "URBWrite", "v(ddffffffff)", Writes, false},
 	RTWrite:              {GenISA + "RTWrite", "v(FfbFFFFffddbbbbd)", Writes, false},
-	Discard:              {GenISA + "discard", "v(b)", Writes, false},
+	Discard:              {GenISA + "discard", "v(b)", Reads | Writes, false},
 	GradientX:            {GenISA + "GradientX", "F(F)", Convergent, false},
 	GradientY:            {GenISA + "GradientY", "F(F)", Convergent, false},
 	GradientXFine:        {GenISA + "GradientXfine", "F(F)", Convergent, false},
@@ -298,4 +295,11 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	EndPrimitive:         {GenISA + "EndPrimitive", "v(d)", Writes, false},
 	SetStream:            {GenISA + "SetStream", "v(dd)", Writes, false},
 	CutHeader:            {GenISA + "GsCutControlHeader", "v(ddddddddddddddddd)", Writes, false},
+
+	HWPow:         {"gen.pow", "F(FF)", 0, true},
+	Plane:         {"gen.plane", "f(ff)", 0, false},
+	SampleTexture: {"gen.sample", "4(ddddddfffff)", Convergent, false},
+	ReadEntry:     {"gen.urb.read", "8(ddd)", Reads, false},
+	WriteEntry:    {"gen.urb.write", "v(ddddffffffff)", Writes, false},
+	WriteTarget:   {"gen.target.write", "v(ddbffffff)", Writes, false},
 }

@@ -149,7 +149,7 @@ func (p *printer) attrs(attrs Attrs) {
 
 func (p *printer) paramAttrs(a *ParamAttrs) {
 	p.putIf(a.NoAlias, " noalias").putIf(a.ReadOnly, " readonly")
-	p.putIf(a.SignExtended, " signext").putIf(a.ZeroExtended, " zeroext")
+	p.putIf(a.SignExtended, " signext").putIf(a.ZeroExtended, " zeroext").putIf(a.Varying, ` "gen-varying"`)
 	if a.ByVal != nil {
 		p.put(" byval(").typ(a.ByVal)
 		p.put(")")

@@ -77,7 +77,7 @@ func misfit(v *Value, i int) string {
 		want = I32
 	case 'f':
 		want = Float
-	case '2', '8':
+	case '2', '4', '8':
 		want = VectorType(Float, int(letter-'0'))
 	case 'e', 'm', 'o':
 		overloaded := v.signatureType(strings.IndexAny(signature, "FI"))

@@ -41,7 +41,9 @@ func Read(m *ir.Module) *Metadata {
 	// What OpenCL asks for where the input says nothing. The record's own defaults suit graphics.
 	options := &md.CompileOptions
 	options.GreaterThan4GBBufferRequired = false
-	options.FloatDenormMode16, options.FloatDenormMode32, options.FloatDenormMode64 = RetainDenorms, RetainDenorms, RetainDenorms
+	if !slices.ContainsFunc(m.Funcs, (*ir.Func).IsShader) {
+		options.FloatDenormMode16, options.FloatDenormMode32, options.FloatDenormMode64 = RetainDenorms, RetainDenorms, RetainDenorms
+	}
 	if root := ir.FindMetadata(m.Metadata, moduleRoot); root != nil && len(root.Items) > 0 {
 		md.readModule(root)
 	}

@@ -79,7 +79,7 @@ func (md *Metadata) RecordKernel(f *ir.Func, code iter.Seq[*ir.Value], k *progra
 	}
 	record.Resources.recordImages(k)
 	// A parameter with no type or metadata has shown only by its uses that it is an image.
-	for i, handle := range analysis.Handles(f) {
+	for i, handle := range analysis.Handles(f)[:len(entry.params)] {
 		entry.params[i] = DescribeHandle(entry.params[i], handle)
 	}
 	record.recordUses(code)

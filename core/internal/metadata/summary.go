@@ -46,6 +46,9 @@ func (e *EntryPoint) summary() *Item {
 	rows := []*Item{list("arguments", e.params, paramItem), list("implicitArguments", e.ImplicitArgs, e.implicitItem)}
 	if k := e.kernel; k != nil {
 		item.Value = "SIMD" + strconv.Itoa(k.SIMD)
+		if k.Stage != nil {
+			rows = stageItems(k.Stage)
+		}
 		rows = append(rows,
 			list("payload", k.Payload, e.payloadItem), list("bindingTable", k.BindingTable, e.bindingItem),
 			leaf("simd", k.SIMD), leaf("grfCount", k.GRFCount), optional("localIdBytes", k.LocalIDBytes),

@@ -27,6 +27,9 @@ func (u *Unit) generateAll() {
 				k.Shader = shader.Prepare(f, t, u.shaderOptions())
 				k.Shader.Link(u.functionsOf(f))
 			}
+			if s := u.stages[f]; s != nil {
+				k.Shader.Stage = &s.State
+			}
 			kernels = append(kernels, k)
 		}
 	}
@@ -92,7 +95,7 @@ func (u *Unit) generate(k *Kernel) {
 // AtWidth compiles a kernel again at another width, spilling if it must. It gives nil for a kernel
 // that requires a sub-group size, as that would be wrong at any other.
 func (u *Unit) AtWidth(k *Kernel, simd int) (*Kernel, *diag.Error) {
-	if u.Metadata().Entry(k.Func).SubGroupSize != 0 || k.Vector != nil || k.Shader.MultipliesMatrices() {
+	if u.Metadata().Entry(k.Func).SubGroupSize != 0 || k.Vector != nil || k.Shader.MultipliesMatrices() || !k.mayRunAt(simd) {
 		return nil, nil
 	}
 	unobserved, other := *u, &Kernel{Func: k.Func, Shader: k.Shader}
@@ -114,6 +117,11 @@ func spillReason(demand, available int) string {
 func (u *Unit) widthsFor(k *Kernel) (widths []int, reason string) {
 	f := k.Func
 	entry, widths := u.Metadata().Entry(f), u.Target.Widths
+	if f.IsShader() {
+		if widths, reason = u.stageWidths(k); reason != "" {
+			return widths, reason
+		}
+	}
 	switch required := entry.SubGroupSize; {
 	case required != 0 && !slices.Contains(widths, required):
 		diag.Fail(f.Pos, "%s requires sub-groups of %d, and the SIMD widths of %s are %v", f.Name, required, u.Target.Name, widths)

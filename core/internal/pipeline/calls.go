@@ -67,6 +67,9 @@ func (u *Unit) functionsOf(kernel *ir.Func) []*ir.Func {
 
 func checkLegal(u *Unit, f *ir.Func) {
 	if u.compiles(f) {
+		if s := u.stages[f]; s != nil {
+			s.CheckLegal()
+		}
 		for _, part := range append(u.functionsOf(f), f) {
 			lower.CheckLegal(part, u.Target)
 		}

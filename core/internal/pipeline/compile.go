@@ -103,6 +103,7 @@ func (u *Unit) read(source string) {
 		u.firstFunction = module.Funcs[i].Pos
 	}
 	u.Metadata()
+	u.readStages()
 	u.observe(Stage{Name: "parse", Doc: "Reads the text, and checks its types.", Text: u.PrintIR})
 }
 

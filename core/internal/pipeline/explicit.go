@@ -21,10 +21,14 @@ const (
 	BothPaths Path = iota
 	SIMTOnly
 	ExplicitOnly
+	GraphicsOnly
 )
 
 // takes reports whether p is for f.
 func (p *Pass) takes(f *ir.Func) bool {
+	if p.Path == GraphicsOnly {
+		return f.Defined() && f.IsShader()
+	}
 	return f.Defined() && (p.Path == BothPaths || (p.Path == ExplicitOnly) == f.ExplicitSIMD())
 }
 

@@ -72,8 +72,9 @@ func (k *Kernel) assembly(labelPrefix string) Assembly {
 	})
 	header := appendName([]byte("// "), k.Name)
 	header = append(header, ": "+k.target.Name+", SIMD"+strconv.Itoa(k.SIMD)+"\n"...)
-	for i := range listing.Lines {
-		listing.Lines[i]++
+	header = k.appendPayload(header)
+	for i, above := 0, bytes.Count(header, []byte{'\n'}); i < len(listing.Lines); i++ {
+		listing.Lines[i] += int32(above)
 	}
 	return Assembly{string(header) + string(listing.Text), listing.Lines}
 }

@@ -35,12 +35,12 @@ var Passes = []*Pass{
 	},
 
 	// Target-independent optimization.
-	inline, expandGEP, promoteVolatile, mem2reg, sroa, inferAddressSpaces, dce, simplify, simplifyCFG,
+	inline, expandGEP, bindBuffers, promoteVolatile, mem2reg, sroa, inferAddressSpaces, dce, simplify, simplifyCFG,
 	// Folded indexes may free more variables, and loops show their counters only now.
 	sroa, cse, rotateLoops, simplify, simplifyCFG, dce, unrollLoops, forwardConstantCopies, selectFromArrays,
 	inferAddressSpaces, cse, dse, narrowIntegers, simplify, divideByConstants, dce,
 
-	bindImages,
+	bindImages, lowerStage,
 
 	// Types and operations that the target lacks.
 	{
@@ -79,7 +79,7 @@ var Passes = []*Pass{
 	lowerMemory,
 
 	// Integer widths, and the last clean-up.
-	simplify, dce, narrowIntegers, simplify, cse, dce,
+	simplify, dce, narrowIntegers, simplify, pushAnalysis, cse, dce,
 	expandIntrinsics, // again, for what the passes since the first time have made
 	{
 		Name: "promote-int8", Doc: "Computes bytes in 16 bits, which the ALUs take freely.", Path: SIMTOnly,

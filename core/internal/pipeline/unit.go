@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lower/stage"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/programscope"
@@ -63,6 +64,8 @@ type Unit struct {
 
 	metadata *metadata.Metadata
 	settings metadata.Options
+	// stages is nil unless the module has graphics shaders.
+	stages map[*ir.Func]*stage.Shader
 	// recorded says that a pass has put something in the metadata.
 	recorded bool
 }

@@ -1,5 +1,10 @@
 package program
 
+import (
+	"slices"
+	"strconv"
+)
+
 // StageKind names a stage of the graphics pipeline, as the attribute "genplay-stage" does.
 type StageKind string
 
@@ -21,7 +26,11 @@ type Stage struct {
 	// Pushed fills ConstantRegisters registers, from ConstantStart on. The inputs follow them.
 	ConstantStart, ConstantRegisters int
 	Pushed                           []PushedRange
-	Resources                        []Resource
+	// GatherMap says the same as Pushed in the hardware's form, if constants are gathered.
+	GatherMap []GatherEntry
+	Resources []Resource
+	// Arguments explains the payload to people. A driver needs none of it.
+	Arguments []StageArgument
 
 	// InputEntry says what each 16-byte slot of an input vertex's URB entry holds, and OutputEntry
 	// the same of an output vertex.
@@ -125,4 +134,104 @@ type PixelState struct {
 	// A write without a header has no other way to say that it carries these.
 	WritesSourceAlpha, WritesMask, WritesDepth, WritesStencil bool
 	Discards                                                  bool
+}
+
+// StageArgument says where a thread finds a parameter of a lowered shader.
+type StageArgument struct {
+	Name string
+	Area Area
+	// Offset is in bytes from the start of the area, unless the area says otherwise.
+	Offset int
+	// Varying says that each channel has a dword of its own.
+	Varying  bool
+	Resource Resource
+	// Address is the first byte in the register file of one that the code has Used.
+	Used    bool
+	Address int
+}
+
+// OutputHandle names the argument that leads to a thread's own entry in the URB.
+const OutputHandle = "handle"
+
+// Area is a part of a thread's payload.
+type Area uint8
+
+// The areas.
+const (
+	FixedArea Area = iota
+	ConstantArea
+	InputArea
+	// In BarycentricArea an offset is twice a Barycentric, and one more for the second weight.
+	BarycentricArea
+	// In PixelArea it is a PixelValue.
+	PixelArea
+	// BufferArea holds nothing: the argument is a Resource.
+	BufferArea
+)
+
+// PixelValue is something that a pixel shader's payload says of each pixel.
+type PixelValue int
+
+// The values, of which the first four are the position.
+const (
+	PixelX PixelValue = iota
+	PixelY
+	PixelDepth
+	PixelW
+	PixelCoverage
+)
+
+// GatherEntry picks dwords, by a mask, from a row of 16 bytes of a constant buffer.
+type GatherEntry struct{ Buffer, Row, Mask int }
+
+// Bind returns a resource's index in the binding table, and gives it the next if it has none.
+func (s *Stage) Bind(kind ResourceKind, number int) int {
+	for _, r := range s.Resources {
+		if r.Kind == kind && r.Number == number {
+			return r.Index
+		}
+	}
+	s.Resources = append(s.Resources, Resource{len(s.Resources), kind, number})
+	return len(s.Resources) - 1
+}
+
+// HasChoiceOfWidth is false for the stages that run only at SIMD8.
+func (s *Stage) HasChoiceOfWidth() bool { return s.Kind == Pixel || s.Kind == Compute }
+
+// InputRegisters counts those that the pushed inputs take.
+func (s *Stage) InputRegisters() int {
+	switch s.Kind {
+	case Pixel:
+		return 2 * len(s.Inputs)
+	case Domain:
+		return s.Patch.PushedSlots / 2
+	}
+	return 4 * len(s.Inputs) * max(s.Geometry.InputVertices, 1)
+}
+
+// Threads counts those that run a hull shader for one patch.
+func (p *PatchState) Threads() int {
+	if p.EightPatches {
+		return p.OutputPoints
+	}
+	return (p.OutputPoints + 7) / 8
+}
+
+// StageRegisterBytes is the size of a register on every GPU that draws.
+const StageRegisterBytes = 32
+
+// UsedArguments lists those that the code reads, in the order of their registers.
+func (s *Stage) UsedArguments() []StageArgument {
+	used := slices.DeleteFunc(slices.Clone(s.Arguments), func(a StageArgument) bool { return !a.Used })
+	slices.SortStableFunc(used, func(a, b StageArgument) int { return a.Address - b.Address })
+	return used
+}
+
+// Register spells where an argument starts: r3 for one that has whole registers, or r3.1 for a dword.
+func (a StageArgument) Register() string {
+	name := "r" + strconv.Itoa(a.Address/StageRegisterBytes)
+	if dword := a.Address % StageRegisterBytes / 4; !a.Varying || dword != 0 {
+		name += "." + strconv.Itoa(dword)
+	}
+	return name
 }

@@ -44,7 +44,7 @@ func (s *Shader) testsFlag(user, v *ir.Value) bool {
 	switch {
 	case user.Block != v.Block:
 		return false
-	case user.Op == ir.OpCondBr:
+	case user.Op == ir.OpCondBr, user.IsIntrinsic(ir.WriteTarget):
 		return true
 	case user.Op == ir.OpSelect:
 		return user.Args[1] != v && user.Args[2] != v && (isCompare(v) || s.isOnlyUse(user, v))

@@ -68,7 +68,7 @@ func (g *generator) componentsUsed(read *ir.Value) int {
 func (g *generator) imageMessage(r gen.Request, reply place, operands []place) {
 	var header visa.Operand
 	if r.Header {
-		header = g.samplerHeader(r.Count)
+		header = g.samplerHeader(r.Count, 0)
 	}
 	for first := 0; first < g.k.SIMD; first += r.Lanes {
 		in := visa.Inst{ExecSize: uint8(r.Lanes), Channel: uint8(first)}
@@ -82,12 +82,12 @@ func (g *generator) imageMessage(r gen.Request, reply place, operands []place) {
 	}
 }
 
-// samplerHeader is r0 with a mask of the components that are not wanted.
-func (g *generator) samplerHeader(components int) visa.Operand {
+// samplerHeader is r0 with a mask of the components that are not wanted, and with texel offsets.
+func (g *generator) samplerHeader(components int, offsets uint32) visa.Operand {
 	header := g.k.NewLanes("header", gen.UD, g.t.NativeWidth())
 	g.unmasked(g.t.NativeWidth(), gen.Mov, header, visa.Packed(g.k.R0, gen.UD, 0))
 	unwanted := uint64(0xF << components & 0xF)
-	g.unmasked(1, gen.Mov, header.From(gen.SamplerControlDword).WithStride(0), visa.Imm(gen.UD, unwanted<<gen.SamplerMaskShift))
+	g.unmasked(1, gen.Mov, header.From(gen.SamplerControlDword).WithStride(0), visa.Imm(gen.UD, unwanted<<gen.SamplerMaskShift|uint64(offsets)))
 	return header
 }
 

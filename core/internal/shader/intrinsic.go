@@ -12,7 +12,7 @@ var floatOps = [ir.NumIntrinsics]selected{
 	ir.HWInv: {op: gen.Math, math: gen.MathInv}, ir.HWDiv: {op: gen.Math, math: gen.MathFdiv},
 	ir.HWSqrt: {op: gen.Math, math: gen.MathSqrt}, ir.HWRsqrt: {op: gen.Math, math: gen.MathRsqt},
 	ir.HWExp2: {op: gen.Math, math: gen.MathExp}, ir.HWLog2: {op: gen.Math, math: gen.MathLog},
-	ir.HWSin: {op: gen.Math, math: gen.MathSin}, ir.HWCos: {op: gen.Math, math: gen.MathCos},
+	ir.HWSin: {op: gen.Math, math: gen.MathSin}, ir.HWCos: {op: gen.Math, math: gen.MathCos}, ir.HWPow: {op: gen.Math, math: gen.MathPow},
 }
 
 var integerOps = [ir.NumIntrinsics]selected{
@@ -30,6 +30,8 @@ func (g *generator) intrinsic(v *ir.Value) {
 		g.floatIntrinsic(v, floatOps[id])
 	case integerOps[id].op != 0:
 		g.integerIntrinsic(v, integerOps[id])
+	case id.IsStageOperation() || id.IsGradient():
+		g.stage.(*graphics).operation(v)
 	case id == ir.MatrixMad:
 		g.matrixMad(v)
 	case id.Info().Effects&(ir.Reads|ir.Writes) != 0:

@@ -38,7 +38,9 @@ func (g *generator) message(v *ir.Value) {
 		g.blockStore(v)
 	case ir.Barrier:
 		g.info.Barriers = 1
-		g.unmasked(1, visa.Barrier, visa.Operand{})
+		if barrier := g.unmasked(1, visa.Barrier, visa.Operand{}); g.Stage != nil && g.Stage.Kind == program.Hull {
+			barrier.Src[0] = visa.Imm(gen.UD, uint64(g.Stage.Patch.Threads()))
+		}
 	case ir.MemFence:
 		g.fence(v.Args[0])
 	case ir.Trap:
@@ -100,6 +102,9 @@ func (g *generator) request(v *ir.Value, t *ir.Type) gen.Request {
 }
 
 func (g *generator) bindingOf(param int) uint8 {
+	if s, ok := g.stage.(*graphics); ok {
+		return s.binding(param)
+	}
 	return uint8(slices.IndexFunc(g.info.BindingTable, func(b program.Binding) bool { return b.Param == param }))
 }
 
@@ -249,7 +254,7 @@ func (g *generator) component(vector *ir.Value, i int) place {
 	if vector.GivesRows() {
 		return g.row(g.rowsOf(vector), i)
 	}
-	if vector.IsIntrinsic(ir.SurfaceLoad) || vector.IsImageRead() || vector.Op == ir.OpCall {
+	if vector.IsIntrinsic(ir.SurfaceLoad) || vector.IsImageRead() || vector.IsStageReply() || vector.Op == ir.OpCall {
 		return g.place(vector).shifted(i * g.componentBytes(g.Uniform(vector)))
 	}
 	return g.place(vector).shifted(vector.Type.Offset(i))

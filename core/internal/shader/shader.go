@@ -37,6 +37,8 @@ func (o Options) ControlBits() uint64 {
 // Shader is a function with all that is known of it before a SIMD width is chosen.
 type Shader struct {
 	Options
+	// Stage is nil unless f is a graphics shader.
+	Stage *program.Stage
 	f     *ir.Func
 	t     *target.Target
 	loops *analysis.LoopNest
@@ -91,6 +93,8 @@ type generator struct {
 	words []place
 
 	block *visa.Block
+	// firstVar is the first variable that was made for the current block.
+	firstVar visa.VarID
 	// firstBlock has the index of the vISA block that starts each IR block, and then that of the exit.
 	firstBlock []int32
 	pos        diag.Pos
@@ -101,7 +105,9 @@ type generator struct {
 // Generate returns the code for a width, and what a driver must know to launch it.
 func (s *Shader) Generate(simd int) (*visa.Kernel, *program.Kernel) {
 	g := s.newGenerator(visa.NewKernel(s.f.Name, s.t, simd), &program.Kernel{Name: s.f.Name, SIMD: simd, GRFCount: s.t.GRFCount})
-	g.stage = &compute{generator: g}
+	if g.stage = (&compute{generator: g}); s.Stage != nil {
+		g.stage = g.newGraphics()
+	}
 	g.startBlock("")
 	g.setFloatModes()
 	g.generate()
@@ -136,7 +142,7 @@ func (g *generator) generate() {
 }
 
 func (g *generator) startBlock(name string) int32 {
-	g.block, g.lastFlag = &visa.Block{Name: name}, testedFlag{}
+	g.block, g.lastFlag, g.firstVar = &visa.Block{Name: name}, testedFlag{}, visa.VarID(len(g.k.Vars))
 	g.k.Blocks = append(g.k.Blocks, g.block)
 	return int32(len(g.k.Blocks) - 1)
 }

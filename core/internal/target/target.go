@@ -69,6 +69,10 @@ type Target struct {
 	// ThreadIDMask picks the hardware thread's number out of r0.5. Without it, sr0.0 has the number
 	// in pieces: bits 2:0, bits 5:4, and seven bits from SubsliceBit on.
 	ThreadIDMask, SubsliceBit uint32
+	// HasPlane says that pln exists.
+	HasPlane bool
+	// PushRegisters bounds the constants that are pushed to a graphics shader. It is 0 without a graphics pipeline.
+	PushRegisters int
 	// BarrierIDMask picks the work-group's barrier out of r0.2.
 	BarrierIDMask uint32
 }
@@ -105,6 +109,7 @@ var (
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasInt64: true, HasDouble: true, HasDwordMultiply: true, HasIntegerDivide: true, HasFloatDivide: true,
 		OrdersLocalMemory: true, BarrierIDMask: 0x8F000000, ThreadIDMask: 0x1FF, SubsliceBit: 7,
+		HasPlane: true, PushRegisters: 15,
 		OffersImages: true, SamplerNeedsHeader: true, HasSampleZero: true, ImageFenceFlush: 0x10,
 	}
 	TGLLP = &Target{
@@ -113,7 +118,8 @@ var (
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
 		HasIntegerDivide: true, HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLocalBlocks: true,
 		BarrierIDMask: 0x7F000000, ThreadIDMask: 0x3FF, SubsliceBit: 7,
-		OffersImages: true, HasSampleZero: true, ImageFenceFlush: 1,
+		PushRegisters: 31,
+		OffersImages:  true, HasSampleZero: true, ImageFenceFlush: 1,
 	}
 	DG2 = &Target{
 		Name: "dg2", Title: "Arc (Xe-HPG)", Platform: "12p71", Device: "acm-g10", ProductFamily: 1270, CoreFamily: 0xC07, Encoding: XeHPG,
@@ -121,6 +127,7 @@ var (
 		LocalBytes: 64 << 10, ScratchBytes: 256 << 10,
 		HasRotate: true, HasScoreboard: true, HasFusedEUs: true, HasLSC: true, SubsliceBit: 7,
 		HasTernaryIntegers: true, HasMatrixUnit: true, HasLocalBlocks: true, HasLargeGRF: true, OffersImages: true,
+		PushRegisters: 31,
 	}
 	PVC = &Target{
 		Name: "pvc", Title: "Data Center Max (Xe-HPC)", Platform: "12p72", Device: "pvc", ProductFamily: 1271, CoreFamily: 0xC08, Encoding: XeHPC,

@@ -10,6 +10,7 @@ import (
 const (
 	// MulHigh gives the upper half of a 32-bit product. The sources' type says whether it is signed.
 	MulHigh gen.Op = gen.OpCount + iota
+	// Barrier has a source only in a hull shader: the number of threads that share a patch.
 	Barrier
 	LocalFence
 	GlobalFence
@@ -94,6 +95,8 @@ func (k *Kernel) Extent(in *Inst, i int) gen.Span {
 	case in.Op == gen.Send:
 		registers := [NumOperands]int{in.Message.DstLen(), in.Message.Src0Len(), int(in.Message.Src1Len)}[i]
 		return gen.Span{Start: int(o.Offset), End: int(o.Offset) + registers*k.Target.GRFBytes}
+	case in.Op == gen.Pln && i == 2:
+		return o.Span(2 * int(in.ExecSize))
 	case in.Op == gen.Dpas:
 		machine := gen.Inst{Op: in.Op, Depth: gen.SystolicDepth, Repeat: in.Repeat, ExecSize: in.ExecSize}
 		for s, src := range in.Src {

@@ -121,6 +121,11 @@ func (k *Kernel) NewFixed(name string, t gen.Type, address, size int) VarID {
 	return id
 }
 
+// IsLastMessage reports whether v is fixed at the top of the file, from where a thread's last message must come.
+func (k *Kernel) IsLastMessage(v *Var) bool {
+	return v.Kind == Fixed && int(v.Address) >= (k.Target.GRFCount-gen.EndOfThreadRegisters)*k.Target.GRFBytes
+}
+
 // NewFlag adds a flag for n channels.
 func (k *Kernel) NewFlag(n int) VarID {
 	t := gen.UW

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
@@ -70,7 +71,7 @@ func (l *lowering) seedParams(f *ir.Func, o origins) {
 			continue
 		}
 		o[param.ID] = l.originOfType(param)
-		if f.Kernel && o[param.ID] == ir.FlatSurface && !l.LargeBuffers && surfaces < maxSurfaces {
+		if f.Kernel && o[param.ID] == ir.FlatSurface && (!l.LargeBuffers || f.IsShader()) && surfaces < maxSurfaces {
 			o[param.ID] = ir.Surface(i)
 			surfaces++
 		}
@@ -126,6 +127,9 @@ func (l *lowering) originOfType(v *ir.Value) ir.Surface {
 		}
 	case ir.GenericSpace:
 	default:
+		if graphics.IsResource(v.Type) && v.Block != nil && v.Block.Func.IsShader() {
+			break // only an offset, through which nothing is accessed any more
+		}
 		diag.Errorf(v.Pos, "address space %d is not supported", v.Type.Space).
 			WithNote("the spaces are 0 (private), 1 (global), 2 (constant), 3 (local) and 4 (generic)").Raise()
 	}

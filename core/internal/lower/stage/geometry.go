@@ -1,0 +1,123 @@
+package stage
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
+
+// countSlots is the part of a geometry shader's entry that holds the number of its vertices.
+const countSlots = 2
+
+// emitted has the variables for what a geometry shader writes last.
+type emitted struct {
+	count *ir.Value
+	// words has a cut bit for each vertex, or two bits that say its stream.
+	words []*ir.Value
+}
+
+func (l *vertices) layOutGeometry() {
+	state, gs := &l.State, &l.State.Geometry
+	*gs = program.GeometryState{
+		InputVertices: l.settings.InputVertices, MaxOutputVertices: l.settings.MaxOutputVertices, Instances: l.settings.Instances,
+		Streams: l.calls[ir.SetStream],
+	}
+	if bits := gs.MaxOutputVertices; gs.Streams || l.calls[ir.EndPrimitive] || l.calls[ir.CutHeader] {
+		if gs.Streams {
+			bits *= 2
+		}
+		for range (bits + 31) / 32 {
+			l.emitted.words = append(l.emitted.words, l.variable("control", number(0)))
+		}
+		gs.ControlSlots = ir.AlignUp(len(l.emitted.words), lanes) / 4
+	}
+	if slots := countSlots + gs.ControlSlots + gs.MaxOutputVertices*l.vertexSlots(); slots > maxEntrySlots {
+		diag.Fail(l.f.Pos, "%d vertices take %d bytes of the URB, and an entry has at most %d", gs.MaxOutputVertices, slots*slotBytes, maxEntrySlots*slotBytes)
+	}
+	if l.calls[ir.GeometryOutput] || l.calls[ir.CutHeader] {
+		l.emitted.count = l.variable("vertices", number(0))
+	}
+
+	// The hardware pushes one run of slots from each vertex, in pairs. It pushes all of that or nothing.
+	l.firstRead &^= 1
+	pushed := max(ir.AlignUp(l.endRead, 2)-l.firstRead, 0)
+	fits := 4*pushed*gs.InputVertices+l.runtimeRegisters <= maxPushed && l.endRead <= len(state.InputEntry) && gs.Instances == 1
+	if pushed > 0 && fits {
+		state.InputEntry = vertexEntry(l.settings.InputHeader, l.firstRead+pushed, l.readsAnywhere)
+		state.Inputs = state.InputEntry[l.firstRead:][:pushed]
+	}
+	if l.handles, l.vertexCount = 2, gs.InputVertices; state.PrimitiveID {
+		l.handles++
+	}
+	state.ConstantStart, l.handle = l.handles, l.fixedLanes(program.OutputHandle, ir.I32, 1)
+	if gs.InputHandles = l.readsAnywhere || pushed > 0 && !fits; gs.InputHandles {
+		state.ConstantStart += gs.InputVertices
+	}
+}
+
+func (l *vertices) vertexSlots() int { return ir.AlignUp(len(l.State.OutputEntry), 2) }
+
+// emit counts the vertex that v writes, and finds its place. One beyond the entry is dropped.
+func (l *vertices) emit(b *ir.Builder, v *ir.Value) locatedVertex {
+	gs, index := &l.State.Geometry, v.Args[6]
+	if vertex, known := l.located[index]; known {
+		return vertex
+	}
+	vertex := locatedVertex{address: address{slot: countSlots + gs.ControlSlots}}
+	count := b.BinaryInt(ir.OpAdd, index, 1)
+	if index.Op != ir.OpConst || index.Imm >= uint64(gs.MaxOutputVertices) {
+		vertex.fits = b.CompareInt(ir.ULT, index, int64(gs.MaxOutputVertices))
+		count = b.Select(vertex.fits, count, number(0))
+	}
+	if !l.calls[ir.CutHeader] {
+		b.Store(b.Intrinsic(ir.UMax, ir.I32, load(b, l.emitted.count), count), l.emitted.count, dword)
+	}
+	vertex.address = vertex.plus(b, index, l.vertexSlots())
+	l.located[index] = vertex
+	return vertex
+}
+
+func (l *vertices) control(b *ir.Builder, v *ir.Value) {
+	// set replaces the field at a bit of the control data.
+	set := func(bit, field *ir.Value, width int) {
+		shift := b.BinaryInt(ir.OpAnd, bit, 31)
+		for i, word := range l.emitted.words {
+			old := load(b, word)
+			kept := old
+			if width > 1 {
+				kept = b.Binary(ir.OpAnd, old, b.Not(b.Binary(ir.OpShl, number(1<<width-1), shift)))
+			}
+			here := b.CompareInt(ir.EQ, b.BinaryInt(ir.OpLShr, bit, 5), int64(i))
+			b.Store(b.Select(here, b.Binary(ir.OpOr, kept, b.Binary(ir.OpShl, field, shift)), old), word, dword)
+		}
+	}
+	streams := l.State.Geometry.Streams
+	switch v.Intrinsic() {
+	case ir.SetStream:
+		set(b.BinaryInt(ir.OpShl, v.Args[1], 1), b.BinaryInt(ir.OpAnd, v.Args[0], 3), 2)
+	case ir.EndPrimitive:
+		if !streams {
+			set(b.BinaryInt(ir.OpAdd, v.Args[0], -1), number(1), 1)
+		}
+	default:
+		for i := 0; i < len(l.emitted.words) && !streams; i++ {
+			b.Store(v.Args[i], l.emitted.words[i], dword)
+		}
+		b.Store(b.Intrinsic(ir.UMin, ir.I32, v.Args[len(v.Args)-1], number(l.State.Geometry.MaxOutputVertices)), l.emitted.count, dword)
+	}
+}
+
+func (l *vertices) writeControlData(b *ir.Builder) {
+	word := func(at int, variable *ir.Value) {
+		data := make([]*ir.Value, 4)
+		data[at%4] = reinterpret(b, load(b, variable), ir.Float)
+		l.write(b, address{slot: at / 4}, data, number(1<<(at%4)), nil)
+	}
+	l.flush(b)
+	for i, variable := range l.emitted.words {
+		word(4*countSlots+i, variable)
+	}
+	if l.emitted.count != nil {
+		word(0, l.emitted.count)
+	}
+}

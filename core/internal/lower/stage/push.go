@@ -1,0 +1,244 @@
+package stage
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/graphics"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/metadata"
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
+
+// A constant that is pushed is in a register when the thread starts. Any other is pulled, by a
+// message that the thread must wait for. The driver's own values are always pushed, at their own
+// offsets. After them comes one of two things, each within a limit of registers:
+//
+//   - the gather map, which packs single dwords from anywhere near the start of the first buffers;
+//   - simple push, which copies one whole range from each of up to four buffers.
+
+const (
+	maxRuntimeValues = 256
+	// The gather map reaches so many buffers, and so many bytes of each.
+	gatherBuffers, gatherBytes = 16, 4096
+)
+
+// The values of ForcePushConstantMode that do not mean the gather map.
+const (
+	simpleMode = 1
+	pullMode   = 3
+)
+
+// location is a dword of a constant buffer, or of the runtime values.
+type location struct{ buffer, offset int }
+
+type pusher struct {
+	*Shader
+	info *metadata.Push
+	// at has the place among the pushed constants of each dword that is one.
+	at map[location]int
+}
+
+// Push turns the constants that fit into parameters. It runs after lower-memory, which has made
+// each load dwords at an offset, and records its choices in pushInfo.
+func (s *Shader) Push() {
+	p := &pusher{Shader: s, info: &s.md.Push, at: map[location]int{}}
+	info := p.info
+	info.Inputs, info.Constants, info.ConstantReg, info.SimplePushBufferUsed = s.inputs, nil, nil, 0
+	info.SimplePushInfoArr = metadata.Default[metadata.Push]().SimplePushInfoArr
+	loads := p.findLoads()
+	p.pushRuntimeValues()
+	options, room := &s.md.CompileOptions, min(s.t.PushRegisters, maxPushed-s.State.InputRegisters())
+	switch {
+	case s.State.Kind == program.Compute || !options.PushConstantsEnable || options.ForcePushConstantMode == pullMode:
+	case options.ForcePushConstantMode == simpleMode:
+		p.pushRanges(loads, room-s.State.ConstantRegisters)
+	default:
+		p.gather(loads, room)
+	}
+	s.f.Rewrite(p.replace)
+	s.renumber()
+	info.PushAnalysisWIInfos = make([]metadata.ArgDependency, len(s.f.Params))
+	for i, argument := range s.State.Arguments {
+		const sameInThread, random = 2, 6 // as IGC numbers them; 0 is the same in all threads
+		if argument.Varying {
+			info.PushAnalysisWIInfos[i].ArgDependency = random
+		} else if argument.Area == program.FixedArea || argument.Area == program.InputArea {
+			info.PushAnalysisWIInfos[i].ArgDependency = sameInThread
+		}
+	}
+}
+
+// pushable gives the first dword that v loads, if it is a load that could be pushed.
+func (p *pusher) pushable(v *ir.Value) (location, bool) {
+	if v.IsIntrinsic(ir.RuntimeValue) {
+		return location{program.RuntimeValues, dword * int(v.Args[0].Imm)}, true
+	}
+	if !v.IsIntrinsic(ir.SurfaceLoad) || v.Surface() < 0 || v.Args[1].Op != ir.OpConst || v.Type.Scalar().Bits != 32 || v.Flags.Has(ir.Volatile) {
+		return location{}, false
+	}
+	resource := p.State.Arguments[v.Surface()].Resource
+	return location{resource.Number, int(v.Args[1].Imm)},
+		resource.Kind == program.ConstantBuffer && v.Args[1].Imm%dword == 0 && uint32(resource.Number) != p.info.InlineConstantBufferSlot
+}
+
+// findLoads lists the dwords that are used of each load that could be pushed, in the order of the code.
+func (p *pusher) findLoads() (loads [][]location) {
+	users := p.f.Users()
+	for v := range p.f.Instructions {
+		first, ok := p.pushable(v)
+		if !ok {
+			continue
+		}
+		var dwords []location
+		for i := range v.Type.Lanes() {
+			if slices.ContainsFunc(users.Of(v), func(user *ir.Value) bool { return user.Op != ir.OpExtractElement || user.Args[1].IsInt(int64(i)) }) {
+				dwords = append(dwords, location{first.buffer, first.offset + i*dword})
+			}
+		}
+		if first.buffer == program.RuntimeValues {
+			p.at[first] = first.offset
+		} else if len(dwords) > 0 {
+			loads = append(loads, dwords)
+		}
+	}
+	return loads
+}
+
+func (p *pusher) pushRuntimeValues() {
+	end := 0
+	for l := range p.at {
+		end = max(end, l.offset+dword)
+	}
+	if end > 0 {
+		p.State.Pushed = []program.PushedRange{{Buffer: program.RuntimeValues, Size: end}}
+	}
+	if p.md.MinNOSPushConstantSize > maxRuntimeValues {
+		diag.Fail(p.f.Pos, "MinNOSPushConstantSize can be at most %d dwords", maxRuntimeValues)
+	}
+	p.State.ConstantRegisters = registersFor(max(end, dword*int(p.md.MinNOSPushConstantSize)))
+}
+
+func registersFor(bytes int) int { return (bytes + registerBytes - 1) / registerBytes }
+
+// gather serves the loads that come first, and packs their dwords in the order of their addresses.
+func (p *pusher) gather(loads [][]location, registers int) {
+	state := &p.State
+	// The limit counts values, but gaps among the driver's must not make the registers overflow.
+	room := min(registers*lanes-len(p.at), (maxPushed-state.InputRegisters()-state.ConstantRegisters)*lanes)
+	var chosen []location
+	for _, dwords := range loads {
+		last := dwords[len(dwords)-1]
+		dwords = slices.DeleteFunc(dwords, func(l location) bool { return slices.Contains(chosen, l) })
+		if last.buffer < gatherBuffers && last.offset < gatherBytes && len(chosen)+len(dwords) <= room {
+			chosen = append(chosen, dwords...)
+		}
+	}
+	slices.SortFunc(chosen, func(a, b location) int { return cmp.Or(a.buffer-b.buffer, a.offset-b.offset) })
+	for i, l := range chosen {
+		p.at[l] = state.ConstantRegisters*registerBytes + i*dword
+		if i == 0 || chosen[i-1] != (location{l.buffer, l.offset - dword}) {
+			state.Pushed = append(state.Pushed, program.PushedRange{Buffer: l.buffer, Offset: l.offset, At: p.at[l]})
+		}
+		state.Pushed[len(state.Pushed)-1].Size += dword
+		if i == 0 || chosen[i-1].buffer != l.buffer || chosen[i-1].offset/slotBytes != l.offset/slotBytes {
+			state.GatherMap = append(state.GatherMap, program.GatherEntry{Buffer: l.buffer, Row: l.offset / slotBytes})
+		}
+		state.GatherMap[len(state.GatherMap)-1].Mask |= 1 << (l.offset / dword % 4)
+	}
+	if len(state.GatherMap)%2 != 0 {
+		state.GatherMap = append(state.GatherMap, program.GatherEntry{})
+	}
+	state.ConstantRegisters += registersFor(len(chosen) * dword)
+}
+
+// pushRanges grows a range over each buffer's loads, and then takes the largest that fit together.
+func (p *pusher) pushRanges(loads [][]location, registers int) {
+	var ranges []program.PushedRange
+	for _, dwords := range loads {
+		start, end := dwords[0].offset&^(registerBytes-1), ir.AlignUp(dwords[len(dwords)-1].offset+dword, registerBytes)
+		i := slices.IndexFunc(ranges, func(r program.PushedRange) bool { return r.Buffer == dwords[0].buffer })
+		if i < 0 {
+			i, ranges = len(ranges), append(ranges, program.PushedRange{Buffer: dwords[0].buffer, Offset: start})
+		}
+		r := &ranges[i]
+		if start, end = min(start, r.Offset), max(end, r.Offset+r.Size); end-start <= registers*registerBytes {
+			r.Offset, r.Size = start, end-start
+		}
+	}
+	slices.SortStableFunc(ranges, func(a, b program.PushedRange) int { return b.Size - a.Size })
+	info, state := p.info, &p.State
+	for _, r := range ranges {
+		if r.Size == 0 || r.Size > registers*registerBytes || info.SimplePushBufferUsed == min(info.MaxNumberOfPushedBuffers, uint32(len(info.SimplePushInfoArr))) {
+			continue
+		}
+		r.At, registers = state.ConstantRegisters*registerBytes, registers-r.Size/registerBytes
+		for i := 0; i < r.Size; i += dword {
+			p.at[location{r.Buffer, r.Offset + i}] = r.At + i
+		}
+		state.Pushed, state.ConstantRegisters = append(state.Pushed, r), state.ConstantRegisters+r.Size/registerBytes
+		record := &info.SimplePushInfoArr[info.SimplePushBufferUsed]
+		record.CbIdx, record.Offset, record.Size = uint32(r.Buffer), uint32(r.Offset), uint32(r.Size)
+		info.SimplePushBufferUsed++
+	}
+}
+
+// replace puts a parameter in the place of each dword that is pushed. A load that is left unused goes later.
+func (p *pusher) replace(b *ir.Builder, v *ir.Value) *ir.Value {
+	load, index := v, 0
+	if v.Op == ir.OpExtractElement && v.Args[1].Op == ir.OpConst {
+		load, index = v.Args[0], int(v.Args[1].Imm)
+	}
+	l, ok := p.pushable(load)
+	l.offset += index * dword
+	at, pushed := p.at[l]
+	if !ok || !pushed || v.Type.IsVector() {
+		return v
+	}
+	name, count := numbered("runtime", l.offset/dword), len(p.f.Params)
+	if l.buffer != program.RuntimeValues {
+		name = numbered("cb", l.buffer) + numbered(".", l.offset)
+	}
+	param := p.param(name, v.Type, program.StageArgument{Area: program.ConstantArea, Offset: at})
+	if len(p.f.Params) > count {
+		p.record(l, int32(count))
+	}
+	return reinterpret(b, param, v.Type)
+}
+
+func (p *pusher) record(l location, argument int32) {
+	info := p.info
+	for i := range info.SimplePushBufferUsed {
+		if r := &info.SimplePushInfoArr[i]; int(r.CbIdx) == l.buffer {
+			r.SimplePushLoads = append(r.SimplePushLoads, metadata.Entry[uint32, int32]{Key: uint32(l.offset), Value: argument})
+			return
+		}
+	}
+	if l.buffer == program.RuntimeValues {
+		info.ConstantReg = append(info.ConstantReg, metadata.Entry[uint32, int32]{Key: uint32(l.offset / dword), Value: argument})
+		return
+	}
+	where := metadata.ConstantAddress{BufID: uint32(l.buffer), EltID: uint32(l.offset / dword), Size: dword}
+	info.Constants = append(info.Constants, metadata.Entry[metadata.ConstantAddress, int32]{Key: where, Value: argument})
+}
+
+// CheckLegal reports what only a kernel can do, in a shader that all passes have been through.
+func (s *Shader) CheckLegal() {
+	for v := range s.f.Instructions {
+		inGroup := s.State.Kind == program.Compute
+		switch id := v.Intrinsic(); {
+		case v.Op == ir.OpPtrToInt && v.Args[0].Op == ir.OpParam:
+			diag.Fail(v.Pos, "a shader's buffer has no flat address, which 64-bit atomics and generic pointers need")
+		case v.Op == ir.OpCall && (v.Callee() == nil || v.Callee().Defined()):
+			diag.Fail(v.Pos, "a shader cannot make recursive or indirect calls")
+		case v.Op != ir.OpIntrinsic:
+		case ir.LocalID <= id && id <= ir.WorkDim && (!inGroup || id > ir.GroupID), id == ir.PrintfBuffer:
+			diag.Fail(v.Pos, "a %s shader cannot call OpenCL's work-item functions or printf", s.State.Kind)
+		case ir.SurfaceLoad <= id && id <= ir.SurfaceCmpXchg && v.Surface() == ir.LocalSurface && !inGroup:
+			diag.Fail(v.Pos, "a %s shader has no groupshared memory", s.State.Kind)
+		case id == ir.Barrier:
+			graphics.CheckCall(v, s.State.Kind)
+		}
+	}
+}

@@ -1,0 +1,224 @@
+package stage
+
+import (
+	"math"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/graphics"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
+
+// BindBuffers makes each buffer a pointer parameter, and each access to it an ordinary one.
+// It runs after expand-gep, before any pass can take a null pointer for a fault.
+func (s *Shader) BindBuffers() {
+	s.f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		bind := func(i int, writes bool) {
+			if graphics.IsResource(v.Args[i].Type) {
+				v.Args[i] = s.rebased(b, v, v.Args[i], writes)
+			}
+		}
+		switch {
+		case v.Op == ir.OpLoad:
+			bind(0, v.Flags.Has(ir.Atomic))
+		case v.Op == ir.OpStore:
+			bind(1, true)
+		case v.Op == ir.OpAtomicRMW, v.Op == ir.OpCmpXchg, v.IsIntrinsic(ir.MemSet):
+			bind(0, true)
+		case v.IsIntrinsic(ir.MemCopy), v.IsIntrinsic(ir.MemMove):
+			bind(0, true)
+			bind(1, false)
+		case v.Op == ir.OpAddrSpaceCast && (graphics.IsResource(v.Type) || graphics.IsResource(v.Args[0].Type)):
+			diag.Fail(v.Pos, "a pointer cannot be cast to or from a resource's address space")
+		case v.IsIntrinsic(ir.RawLoad), v.IsIntrinsic(ir.RawStore):
+			return s.rawAccess(b, v)
+		}
+		return v
+	})
+	s.renumber()
+}
+
+func (s *Shader) rawAccess(b *ir.Builder, v *ir.Value) (access *ir.Value) {
+	isStore, last := v.IsIntrinsic(ir.RawStore), len(v.Args)-1
+	pointer := b.PtrAdd(s.buffer(v, v.Args[0], isStore), b.Resize(ir.OpZExt, v.Args[1], ir.I64))
+	align := 1
+	if stated := v.Args[last-1]; stated.Op == ir.OpConst && stated.Imm != 0 {
+		align = ir.AlignAt(slotBytes, int(stated.Imm))
+	}
+	if isStore {
+		access = b.Store(v.Args[2], pointer, align)
+	} else {
+		access = b.Load(v.Type, pointer, align)
+	}
+	if !v.Args[last].IsInt(0) {
+		access.Flags = ir.Volatile
+	}
+	return access
+}
+
+// rebased is the pointer into a resource as an offset from the resource's parameter.
+func (s *Shader) rebased(b *ir.Builder, v, pointer *ir.Value, writes bool) *ir.Value {
+	base := s.buffer(v, pointer, writes)
+	var steps []*ir.Value
+	for ; pointer.IsPtrAdd(); pointer = pointer.Args[0] {
+		steps = append(steps, pointer.Args[1])
+	}
+	switch pointer.Op {
+	case ir.OpConst, ir.OpUndef:
+		steps = append(steps, ir.ConstBits(ir.I64, pointer.Imm))
+	case ir.OpIntToPtr:
+		steps = append(steps, b.Resize(ir.OpZExt, pointer.Args[0], ir.I64))
+	default:
+		steps = append(steps, b.Cast(ir.OpPtrToInt, pointer, ir.I64))
+	}
+	for _, step := range slices.Backward(steps) {
+		base = b.PtrAdd(base, step)
+	}
+	return base
+}
+
+// maxBuffers leaves room in the binding table for textures and render targets.
+const maxBuffers = 96
+
+func (s *Shader) buffer(v, pointer *ir.Value, writes bool) *ir.Value {
+	resource, name, space := graphics.ResourceOf(v, pointer), "buffer", ir.GlobalSpace
+	switch {
+	case resource.Kind > program.WritableBuffer:
+		diag.Fail(v.Pos, "address space %d names no buffer", pointer.Type.Space)
+	case resource.Kind == program.WritableBuffer:
+	case writes:
+		diag.Fail(v.Pos, "constant buffer %d cannot be written", resource.Number)
+	default:
+		name, space = "cb", ir.ConstantSpace
+	}
+	where := program.StageArgument{Area: program.BufferArea, Resource: program.Resource{Kind: resource.Kind, Number: resource.Number}}
+	p := s.param(numbered(name, resource.Number), ir.PointerType(space), where)
+	if p.ParamAttrs().Align = slotBytes; len(s.f.Params) > maxBuffers {
+		diag.Fail(v.Pos, "a shader can use at most %d buffers", maxBuffers)
+	}
+	return p
+}
+
+// lowerShared lowers what is alike in all stages.
+func (s *Shader) lowerShared(b *ir.Builder, v *ir.Value) *ir.Value {
+	switch {
+	case v.Op == ir.OpFDiv && v.Type.Scalar() == ir.Float:
+		if v.Flags |= ir.AllowReciprocal; v.Args[1].IsIntrinsic(ir.HWSqrt) {
+			return b.Binary(ir.OpFMul, v.Args[0], b.Intrinsic(ir.HWRsqrt, v.Type, v.Args[1].Args[0]))
+		}
+	case v.Op != ir.OpIntrinsic:
+	case v.IsIntrinsic(ir.RuntimeValue):
+		return runtimeValue(b, v)
+	case ir.Sample <= v.Intrinsic() && v.Intrinsic() <= ir.TexelFetch:
+		return s.sample(b, v)
+	case v.Type.Scalar() == ir.Float:
+		return s.approximate(b, v)
+	}
+	return v
+}
+
+// approximate takes the math unit's results as they are, where a kernel would call the library.
+func (s *Shader) approximate(b *ir.Builder, v *ir.Value) *ir.Value {
+	call := func(id ir.Intrinsic, x *ir.Value) *ir.Value { return b.Intrinsic(id, v.Type, x) }
+	scaled := func(x *ir.Value, factor float64) *ir.Value {
+		return b.Binary(ir.OpFMul, x, ir.ConstFloat(v.Type, factor))
+	}
+	if len(v.Args) == 0 {
+		return v
+	}
+	switch x := v.Args[0]; v.Intrinsic() {
+	case ir.Sqrt:
+		return call(ir.HWSqrt, x)
+	case ir.Sin:
+		return call(ir.HWSin, x)
+	case ir.Cos:
+		return call(ir.HWCos, x)
+	case ir.Tan:
+		return b.Binary(ir.OpFMul, call(ir.HWSin, x), call(ir.HWInv, call(ir.HWCos, x)))
+	case ir.Exp2:
+		return call(ir.HWExp2, x)
+	case ir.Log2:
+		return call(ir.HWLog2, x)
+	case ir.Exp:
+		return call(ir.HWExp2, scaled(x, math.Log2E))
+	case ir.Log:
+		return scaled(call(ir.HWLog2, x), math.Ln2)
+	case ir.Pow:
+		return s.power(b, x, v.Args[1])
+	}
+	return v
+}
+
+// power multiplies out small whole exponents, which people expect to work on a negative base.
+func (s *Shader) power(b *ir.Builder, x, y *ir.Value) *ir.Value {
+	const mostMultiplied = 4
+	for n, product := 1, x; n <= mostMultiplied && y.Op == ir.OpConst; n++ {
+		if y.Float() == float64(n) {
+			return product
+		}
+		product = b.Binary(ir.OpFMul, product, x)
+	}
+	if s.t.HasFloatDivide {
+		return b.Intrinsic(ir.HWPow, x.Type, x, y)
+	}
+	return b.Intrinsic(ir.HWExp2, x.Type, b.Binary(ir.OpFMul, y, b.Intrinsic(ir.HWLog2, x.Type, x)))
+}
+
+// runtimeValue splits a driver's constant into dwords, which Push then finds.
+func runtimeValue(b *ir.Builder, v *ir.Value) *ir.Value {
+	if v.Type.Scalar().IsPointer() {
+		diag.Fail(v.Pos, "stateless push is not supported: a runtime value cannot be a pointer")
+	}
+	first, bits := constant(v, 0, "index"), v.Type.Scalar().Bits*v.Type.Lanes()
+	count := (bits + 31) / 32
+	if first < 0 || first+count > maxRuntimeValues {
+		diag.Fail(v.Pos, "there are only %d dwords of runtime values", maxRuntimeValues)
+	}
+	if v.Type == ir.Float || v.Type == ir.I32 {
+		return v
+	}
+	dwords := make([]*ir.Value, count)
+	for i := range dwords {
+		dwords[i] = b.Intrinsic(ir.RuntimeValue, ir.I32, number(first+i))
+	}
+	whole := b.Compose(ir.VectorType(ir.I32, count), dwords...)
+	if bits < 32*count {
+		whole = b.Cast(ir.OpTrunc, b.Cast(ir.OpBitcast, whole, ir.IntType(32*count)), ir.IntType(bits))
+	}
+	return b.Cast(ir.OpBitcast, whole, v.Type)
+}
+
+// sample puts the operands in the order of the sampler's message.
+func (s *Shader) sample(b *ir.Builder, v *ir.Value) *ir.Value {
+	id, firstOffset := v.Intrinsic(), len(v.Args)-3
+	op, textureAt, sampler := ir.SampleOp(id-ir.Sample), firstOffset-1, 0
+	if id != ir.TexelFetch {
+		sampler, textureAt = graphics.ResourceOf(v, v.Args[textureAt]).Number, textureAt-1
+	}
+	texture, operands := graphics.ResourceOf(v, v.Args[textureAt]), floats(b, v, v.Args[:textureAt]...)
+	const maxTextures = 128
+	switch {
+	case texture.Kind != program.Texture || texture.Number >= maxTextures:
+		diag.Fail(v.Pos, "%s needs a texture from 0 to %d, whose address space is 196608 and its number", id, maxTextures-1)
+	case sampler >= graphics.MaxSamplers:
+		diag.Fail(v.Pos, "there are only %d samplers", graphics.MaxSamplers)
+	case id == ir.TexelFetch:
+		operands[2], operands[3] = operands[3], operands[2]
+	case id != ir.SampleLOD:
+		if operands = operands[:len(operands)-1]; !isNothing(v.Args[textureAt-1]) {
+			diag.Fail(v.Pos, "a least level of detail other than 0 is not supported")
+		}
+	}
+	for len(operands) < ir.SampleOperands {
+		operands = append(operands, ir.Zero(ir.Float))
+	}
+	for i := firstOffset; i < len(v.Args); i++ {
+		if offset := constant(v, i, "offset"); offset < -8 || offset > 7 {
+			diag.Fail(v.Pos, "an offset in texels must be from -8 to 7, not %d", offset)
+		}
+	}
+	controls := append([]*ir.Value{number(int(op)), number(texture.Number), number(sampler)}, v.Args[firstOffset:]...)
+	texel := b.Intrinsic(ir.SampleTexture, ir.VectorType(ir.Float, 4), append(controls, operands...)...)
+	return results(b, v, 0, 4, func(c int) *ir.Value { return b.Extract(texel, c) })
+}

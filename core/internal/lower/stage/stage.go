@@ -1,0 +1,188 @@
+// Package stage lowers the dialect of graphics shaders to what the back end takes.
+//
+// All that a thread finds in its registers becomes a parameter of the entry point, and
+// program.Stage says where each lies. A buffer becomes a pointer parameter, so that the passes
+// for kernels turn its accesses into messages. Outputs become writes to the URB or to render targets.
+package stage
+
+import (
+	"strconv"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/graphics"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/metadata"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+const (
+	dword         = 4
+	slotBytes     = 16
+	registerBytes = program.StageRegisterBytes
+	// maxPushed bounds the registers of constants and inputs together.
+	maxPushed = 96
+)
+
+// Shader is an entry point on its way through the passes of this package.
+type Shader struct {
+	// State is complete after Push, but for what depends on the SIMD width.
+	State program.Stage
+
+	f        *ir.Func
+	t        *target.Target
+	md       *metadata.Metadata
+	settings graphics.Settings
+	params   map[program.StageArgument]*ir.Value
+	// inputs describes the parameters that hold a component of an attribute.
+	inputs metadata.Map[uint32, metadata.Input]
+	// outputs has the components that a pixel shader names of each render target, and then of depth.
+	outputs [graphics.MaxTargets + 1]uint8
+	// prologue builds what goes before all other code.
+	prologue *ir.Builder
+	// exit is the one block that returns.
+	exit *ir.Block
+}
+
+// New starts on an entry point that graphics.Check has passed. functions is all that it can reach.
+func New(f *ir.Func, functions []*ir.Func, t *target.Target, md *metadata.Metadata, settings graphics.Settings) *Shader {
+	s := &Shader{f: f, t: t, md: md, settings: settings, params: map[program.StageArgument]*ir.Value{}}
+	switch s.State.Kind = graphics.StageOf(f); {
+	case t.PushRegisters == 0:
+		diag.Errorf(f.Pos, "graphics shaders are not supported on %s", t.Name).WithNote("it has no graphics pipeline").Raise()
+	case len(md.Push.PushableAddresses) > 0:
+		diag.Fail(f.Pos, "stateless push is not supported, and pushInfo lists pushableAddresses")
+	case len(md.Push.BindlessPushInfo) > 0:
+		diag.Fail(f.Pos, "bindless push is not supported, and pushInfo lists bindlessPushInfo")
+	case s.State.Kind == program.Compute:
+		md.Entry(f).GroupSize = settings.GroupSize
+	case s.State.Kind == program.Pixel:
+		s.findTargets(functions)
+	}
+	return s
+}
+
+// Lower replaces inputs, outputs, system values and sampling. It runs when helper functions have
+// been inlined and loops unrolled, since most indexes must be constants.
+func (s *Shader) Lower() {
+	for v := range s.f.Instructions {
+		graphics.CheckCall(v, s.State.Kind)
+	}
+	s.prologue = ir.NewBuilder(&ir.Block{Func: s.f}, s.f.Pos)
+	s.mergeReturns()
+	s.f.Rewrite(s.lowerShared)
+	switch s.State.Kind {
+	case program.Pixel:
+		s.lowerPixel()
+	case program.Compute:
+		s.lowerCompute()
+	default:
+		s.lowerVertices()
+	}
+	s.f.Entry().Insert(0, s.prologue.Block.Instrs...)
+	s.renumber()
+	promoteVariables(s.f)
+}
+
+// mergeReturns gives the thread one place to end.
+func (s *Shader) mergeReturns() {
+	s.f.SortBlocks()
+	var ends []*ir.Block
+	for _, b := range s.f.Blocks {
+		if len(b.Succs) == 0 {
+			ends = append(ends, b)
+		}
+	}
+	if len(ends) == 0 {
+		diag.Fail(s.f.Pos, "%s never returns", s.f.Name)
+	}
+	if s.exit = ends[0]; len(ends) == 1 && s.exit.Terminator().Op == ir.OpRet {
+		return
+	}
+	s.exit = s.f.NewBlock("end")
+	var pos diag.Pos
+	for _, b := range ends {
+		pos, b.Instrs = b.Terminator().Pos, b.Instrs[:len(b.Instrs)-1]
+		ir.NewBuilder(b, pos).Br(s.exit)
+	}
+	ir.NewBuilder(s.exit, pos).Emit(ir.OpRet, ir.Void)
+}
+
+func (s *Shader) lowerCompute() {
+	s.f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if !v.IsIntrinsic(ir.SystemValue) {
+			return v
+		}
+		id, d := ir.GroupID, constant(v, 0, "usage")-int(graphics.GroupIDX)
+		if d >= 3 {
+			id, d = ir.LocalID, d-3
+		}
+		if id == ir.LocalID && s.settings.GroupSize[d] == 1 {
+			return result(b, v, number(0))
+		}
+		return result(b, v, b.Intrinsic(id, ir.I32, number(d)))
+	})
+}
+
+// param returns the parameter for a place in the payload, and adds it if there is none.
+func (s *Shader) param(name string, t *ir.Type, where program.StageArgument) *ir.Value {
+	if s.params[where] == nil {
+		p := s.f.NewValue(ir.OpParam, t)
+		p.Name, p.Pos, p.Imm, p.Aux = name, s.f.Pos, uint64(len(s.f.Params)), &ir.ParamAttrs{Varying: where.Varying}
+		s.f.Params, s.params[where] = append(s.f.Params, p), p
+		s.State.Arguments = append(s.State.Arguments, where)
+		s.State.Arguments[p.Imm].Name = name
+	}
+	return s.params[where]
+}
+
+// renumber makes the new parameters part of the signature.
+func (s *Shader) renumber() {
+	types := make([]*ir.Type, len(s.f.Params))
+	for i, p := range s.f.Params {
+		types[i], p.ID = p.Type, int32(i)
+	}
+	s.f.Type = ir.FuncType(ir.Void, types, false)
+	s.f.Renumber()
+}
+
+// fixedLanes is a fixed register with a dword for each channel.
+func (s *Shader) fixedLanes(name string, t *ir.Type, register int) *ir.Value {
+	return s.param(name, t, program.StageArgument{Offset: register * registerBytes, Varying: true})
+}
+
+// fixedDword is a dword of the fixed registers that all channels share.
+func (s *Shader) fixedDword(name string, index int) *ir.Value {
+	return s.param(name, ir.I32, program.StageArgument{Offset: index * dword})
+}
+
+// input is a pushed input, which is component 4*attribute + c as pushInfo counts them.
+func (s *Shader) input(name string, component, offset int, mode graphics.Mode, varying bool) *ir.Value {
+	count := len(s.f.Params)
+	p := s.param(name, ir.Float, program.StageArgument{Area: program.InputArea, Offset: offset, Varying: varying})
+	if len(s.f.Params) > count {
+		s.inputs = append(s.inputs, metadata.Entry[uint32, metadata.Input]{
+			Key: uint32(component), Value: metadata.Input{Index: uint32(component), ArgIndex: int32(count), InterpolationMode: int32(mode)},
+		})
+	}
+	return p
+}
+
+// variable is a value that the code keeps up to date, and that starts as initial.
+func (s *Shader) variable(name string, initial *ir.Value) *ir.Value {
+	v := s.prologue.Alloca(initial.Type, dword)
+	v.Name = name
+	s.prologue.Store(initial, v, dword)
+	return v
+}
+
+func load(b *ir.Builder, variable *ir.Value) *ir.Value {
+	return b.Load(variable.ElemType(), variable, dword)
+}
+
+func numbered(name string, n int) string { return name + strconv.Itoa(n) }
+
+// componentName spells dword 4*n + c of a list of vectors.
+func componentName(name string, component int) string {
+	return numbered(name, component/4) + "." + "xyzw"[component%4:][:1]
+}

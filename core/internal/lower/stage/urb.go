@@ -1,0 +1,110 @@
+package stage
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// A write to the URB moves up to two neighbouring slots, under a mask. So writes are held back
+// until something could tell, and are then sent in pairs.
+
+// maxHeld bounds the slots that wait to be sent, and so the registers that they keep.
+const maxHeld = 8
+
+// address is a slot of a URB entry: a constant, plus an offset that is nil unless it is computed.
+type address struct {
+	slot   int
+	offset *ir.Value
+}
+
+// plus moves a by index times so many slots.
+func (a address) plus(b *ir.Builder, index *ir.Value, stride int) address {
+	if index.Op == ir.OpAdd && index.Args[1].Op == ir.OpConst && index.Args[1].Imm < maxEntrySlots {
+		a, index = a.plus(b, index.Args[1], stride), index.Args[0]
+	}
+	if index.Op == ir.OpConst && uint64(a.slot)+index.Imm*uint64(stride) < maxEntrySlots {
+		return address{a.slot + int(index.Imm)*stride, a.offset}
+	}
+	if stride != 1 {
+		index = b.BinaryInt(ir.OpMul, index, int64(stride))
+	}
+	if a.offset != nil {
+		index = b.Binary(ir.OpAdd, a.offset, index)
+	}
+	return address{a.slot, index}
+}
+
+// maxEntrySlots is the size of the largest entry, which a descriptor can just reach.
+const maxEntrySlots = 2048
+
+func (a address) offsetOrZero() *ir.Value {
+	if a.offset == nil {
+		return number(0)
+	}
+	return a.offset
+}
+
+// readURB gives the dwords from a slot on. The message will ask for no more than are used.
+func readURB(b *ir.Builder, handle *ir.Value, from address) func(int) *ir.Value {
+	data := b.Intrinsic(ir.ReadEntry, ir.VectorType(ir.Float, 8), handle, from.offsetOrZero(), number(from.slot))
+	return func(i int) *ir.Value { return b.Extract(data, i) }
+}
+
+// writer collects the writes to the thread's own entry.
+type writer struct {
+	handle *ir.Value
+	// The slots that are held share an offset, and a condition that is nil if there is none.
+	offset, condition *ir.Value
+	held              map[int][4]*ir.Value
+}
+
+// write puts data in the dwords from a slot on, as far as mask and condition let it.
+func (w *writer) write(b *ir.Builder, to address, data []*ir.Value, mask, condition *ir.Value) {
+	if to.offset != w.offset || condition != w.condition || mask.Op != ir.OpConst || len(w.held) >= maxHeld {
+		w.flush(b)
+	}
+	if w.offset, w.condition = to.offset, condition; mask.Op != ir.OpConst {
+		w.send(b, to.slot, data, b.BinaryInt(ir.OpShl, b.BinaryInt(ir.OpAnd, mask, 1<<len(data)-1), ir.EntryMaskShift))
+		return
+	}
+	for i, x := range data {
+		if mask.Imm>>i&1 != 0 {
+			slot := w.held[to.slot+i/4]
+			slot[i%4] = x
+			w.held[to.slot+i/4] = slot
+		}
+	}
+}
+
+func (w *writer) flush(b *ir.Builder) {
+	for _, slot := range slices.Sorted(maps.Keys(w.held)) {
+		first, second := w.held[slot], w.held[slot+1]
+		if first == [4]*ir.Value{} {
+			continue // it went with the slot before
+		}
+		delete(w.held, slot+1)
+		data, mask := append(first[:], second[:]...), 0
+		for i, x := range data {
+			if x != nil {
+				mask |= 1 << i
+			}
+		}
+		w.send(b, slot, data, number(mask<<ir.EntryMaskShift))
+	}
+	clear(w.held)
+}
+
+func (w *writer) send(b *ir.Builder, slot int, data []*ir.Value, mask *ir.Value) {
+	if w.condition != nil {
+		mask = b.Select(w.condition, mask, number(0))
+	}
+	args := append([]*ir.Value{w.handle, address{slot, w.offset}.offsetOrZero(), number(slot), mask}, slices.Repeat([]*ir.Value{ir.Undef(ir.Float)}, 8)...)
+	for i, x := range data {
+		if x != nil {
+			args[ir.EntryData+i] = x
+		}
+	}
+	b.Intrinsic(ir.WriteEntry, ir.Void, args...)
+}

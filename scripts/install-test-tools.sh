@@ -3,7 +3,7 @@
 # versions, so this is done on Debian 12 only; elsewhere it lists what is missing.
 set -eu
 
-# Each row is a program and the package that holds it.
+# Each row is a program or a file, and the package that holds it.
 tools='
 ocloc intel-opencl-icd
 iga64 libigc-tools
@@ -13,10 +13,16 @@ llvm-as-14 llvm-14
 clang-19 clang-19
 llvm-as-19 llvm-19
 chromium chromium
+/usr/lib/x86_64-linux-gnu/dri/iris_dri.so libgl1-mesa-dri
+/usr/lib/x86_64-linux-gnu/libEGL_mesa.so.0 libegl-mesa0
+/usr/include/EGL/egl.h libegl-dev
+/usr/include/GL/gl.h libgl-dev
+/usr/include/gbm.h libgbm-dev
+/usr/include/libdrm/i915_drm.h libdrm-dev
 '
 
 missing=$(echo "$tools" | while read -r program package; do
-	[ -z "$program" ] || command -v "$program" >/dev/null || echo "$package"
+	[ -z "$program" ] || [ -e "$program" ] || command -v "$program" >/dev/null || echo "$package"
 done | uniq | xargs)
 
 give_up() {

@@ -51,46 +51,60 @@ func (s Source) OclocBitcode(t *target.Target) ([]byte, error) {
 	return s.compile("ocloc", args, "-options", "-vc-codegen")
 }
 
-// compile runs a tool that reads the source as k.cl and writes the file k. Its result or its
-// refusal is remembered under a hash of the text, the options and args. The arguments in
-// placed are left out of the hash, since they say only where the cache is.
+// compile runs a tool that reads the source as k.cl and writes the file k. Its result is remembered
+// by the text, the options and args. The arguments in placed are left out of that, since they say
+// only where the cache is.
 func (s Source) compile(tool string, args []string, placed ...string) ([]byte, error) {
-	dir, err := cachePath("compiled")
+	key := fmt.Appendf(nil, "%q %q %q %q %s", tool, args, s.Options, filepath.Base(s.Dir), s.Text)
+	path, err := Remember(tool, key, func(work string) error {
+		if err := os.WriteFile(filepath.Join(work, "k.cl"), s.Text, 0o644); err != nil {
+			return err
+		}
+		if placed[len(placed)-1] != "" {
+			args = append(args, placed...)
+		}
+		_, err := Command(work, tool, args...)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %s", tool, args, s.Options, filepath.Base(s.Dir), s.Text))
-	entry := filepath.Join(dir, fmt.Sprintf("%x", key[:16]))
-	if output, err := os.ReadFile(entry); err == nil {
-		return output, nil
+	return os.ReadFile(path)
+}
+
+// Product is the file that the work of [Remember] leaves in its directory.
+const Product = "k"
+
+// Remember returns the path of a cached file. If the cache has nothing under key, produce makes the
+// [Product] in an empty directory. A [Refusal] by its tool is remembered too.
+func Remember(tool string, key []byte, produce func(work string) error) (string, error) {
+	dir, err := cachePath("compiled")
+	if err != nil {
+		return "", err
+	}
+	hash := sha256.Sum256(key)
+	entry := filepath.Join(dir, fmt.Sprintf("%x", hash[:16]))
+	if _, err := os.Stat(entry); err == nil {
+		return entry, nil
 	}
 	if output, err := os.ReadFile(entry + ".refused"); err == nil {
-		return nil, &Refusal{tool, string(output)}
+		return "", &Refusal{tool, string(output)}
 	}
 
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, err
+		return "", err
 	}
 	work, err := os.MkdirTemp(dir, "work")
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	defer func() { _ = os.RemoveAll(work) }()
-	if err := os.WriteFile(filepath.Join(work, "k.cl"), s.Text, 0o644); err != nil {
-		return nil, err
-	}
-	if placed[len(placed)-1] != "" {
-		args = append(args, placed...)
-	}
-	_, err = command(work, tool, args...)
+	err = produce(work)
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
-		return nil, errors.Join(refusal, os.WriteFile(entry+".refused", []byte(refusal.Output), 0o644))
+		return "", errors.Join(refusal, os.WriteFile(entry+".refused", []byte(refusal.Output), 0o644))
 	}
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	if err := os.Rename(filepath.Join(work, "k"), entry); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(entry)
+	return entry, os.Rename(filepath.Join(work, Product), entry)
 }

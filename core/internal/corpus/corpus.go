@@ -19,20 +19,24 @@ import (
 // Set is the part of one Debian package that holds kernels.
 type Set struct {
 	Package string
+	// part tells the set from others of its package.
+	part string
 	// folders are tar patterns. Only these are unpacked, since all of piglit takes 2 GB.
 	folders []string
 }
 
 // The outside kernels.
 var (
-	UFO       = Set{"ufo-filters-data", []string{"*/usr/share/ufo/*"}}
-	Darktable = Set{"darktable", []string{"*/usr/share/darktable/kernels/*"}}
-	Piglit    = Set{"piglit", []string{"*/piglit/tests/cl/program/execute/*", "*/piglit/generated_tests/cl/*"}}
+	UFO       = Set{"ufo-filters-data", "", []string{"*/usr/share/ufo/*"}}
+	Darktable = Set{"darktable", "", []string{"*/usr/share/darktable/kernels/*"}}
+	Piglit    = Set{"piglit", "", []string{"*/piglit/tests/cl/program/execute/*", "*/piglit/generated_tests/cl/*"}}
+	// PiglitShaders is GLSL, for Mesa.
+	PiglitShaders = Set{"piglit", "-shaders", []string{"*/piglit/tests/*.shader_test"}}
 )
 
-// Files lists the set's .cl and .program_test files in order, downloading them on first use.
+// Files lists the set's .cl, .program_test and .shader_test files in order, downloading them on first use.
 func (s Set) Files() ([]string, error) {
-	dir, err := cachePath(s.Package)
+	dir, err := cachePath(s.Package + s.part)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +47,7 @@ func (s Set) Files() ([]string, error) {
 	}
 	var files []string
 	err = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-		if slices.Contains([]string{".cl", ".program_test"}, filepath.Ext(path)) {
+		if slices.Contains([]string{".cl", ".program_test", ".shader_test"}, filepath.Ext(path)) {
 			files = append(files, path)
 		}
 		return err
@@ -70,7 +74,7 @@ func (s Set) download(dir string) error {
 	defer func() { _ = os.RemoveAll(work) }()
 	const script = `apt-get download "$0" && mkdir files &&
 		dpkg-deb --fsys-tarfile ./*.deb | tar -x -C files --wildcards "$@"`
-	if _, err := command(work, "sh", append([]string{"-c", script, s.Package}, s.folders...)...); err != nil {
+	if _, err := Command(work, "sh", append([]string{"-c", script, s.Package}, s.folders...)...); err != nil {
 		return err
 	}
 	// Another process may have finished the same download first.
@@ -113,7 +117,8 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Tool + " failed: " + r.Output }
 
-func command(dir, tool string, args ...string) ([]byte, error) {
+// Command runs a tool in dir, and returns its standard output.
+func Command(dir, tool string, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(tool, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr

@@ -30,10 +30,16 @@ func (c *coder) alu() {
 		listed(c, c.cond, &in.Math, mathCodes, "math function")
 	}
 	ternary := in.Op.NumSources() == 3
+	swizzled := c.gen9() && !ternary && !in.IsMacro() && c.truth(gen9Align16, in.Src[0].Swizzle != 0, "access mode")
 	if c.gen9() {
-		c.accessMode(ternary || in.IsMacro())
+		c.accessMode(ternary || in.IsMacro() || swizzled)
+	}
+	if !swizzled && in.Src[0].Swizzle|in.Src[1].Swizzle|in.Src[2].Swizzle != 0 {
+		c.fail("swizzle")
 	}
 	switch {
+	case swizzled:
+		c.align16()
 	case ternary && c.gen9():
 		c.gen9Ternary()
 	case in.Op.IsSystolic():

@@ -44,7 +44,7 @@ func (o *Operand) Start(t *target.Target) int {
 }
 
 // SrcOffset is the distance in bytes from a source's first element to its element i.
-func (o *Operand) SrcOffset(i int) int { return o.Region.Index(i) * o.Type.Size() }
+func (o *Operand) SrcOffset(i int) int { return o.Region.Index(o.Swizzle.element(i)) * o.Type.Size() }
 
 // DstOffset is the distance in bytes from a destination's first element to its element i.
 func (o *Operand) DstOffset(i int) int { return i * int(o.Region.H) * o.Type.Size() }
@@ -121,7 +121,7 @@ func (in *Inst) SrcSpan(t *target.Target, s int) Span {
 		// It reads more than its regions show: a plane's four floats, and two weights for each channel.
 		size = choose(s == 0, 4, 2*n) * o.Type.Size()
 	default:
-		size = o.SrcOffset(n-1) + o.Type.Size()
+		size = (o.Region.Index(n-1) + 1) * o.Type.Size()
 	}
 	start := o.Start(t)
 	return Span{start, start + size}

@@ -12,6 +12,8 @@ type Operand struct {
 	Region Region
 	// Macro is the extra-precision state of an operand of madm, math.invm or math.rsqtm.
 	Macro Macro
+	// Swizzle is set only on the sources of Gen9's one- and two-source Align16 instructions.
+	Swizzle Swizzle
 	// Imm holds an immediate's bits, zero-extended.
 	Imm uint64
 }

@@ -103,7 +103,9 @@ func (p *printer) source(in *Inst, s int) {
 		p.matrix(o, s == 2)
 	default:
 		p.register(o)
-		p.region(in, s)
+		if p.region(in, s); o.Swizzle != 0 {
+			p.text(".", o.Swizzle.String())
+		}
 	}
 	p.text(":", o.Type.String())
 }

@@ -116,7 +116,7 @@ var rules = [ruleCount]struct {
 	RuleHalfInteger:   {binaryALU, subject.halfIntegerAligned, "between an integer and hf, the destination is dword-aligned with a stride of 4 bytes"},
 	RuleMixedFloat: {
 		regionedALU, subject.mixedFloatFits,
-		"hf beside f allows one register of f (two in some of Xe's moves), a packed hf destination only at 16 bytes, on Gen9 no indirect source, and on Xe-HP+ only mov",
+		"hf beside f allows one register of f (two in some of Xe's moves, or if hf is a three-source immediate), a packed hf destination only at 16 bytes, on Gen9 no indirect source, and on Xe-HP+ only mov",
 	},
 	RuleVectorImmediate:    {binaryALU, subject.vectorImmediateAligned, "a vector immediate's destination is 16-byte aligned, and spaced by 4 bytes or, for integers, by 2"},
 	RuleIndirect:           {binaryALU, subject.indirectFits, "movi reads indirectly; only the first source has an address for each row: without a condition and, on Xe-HP+, as an integer of up to 32 bits"},

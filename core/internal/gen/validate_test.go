@@ -74,6 +74,7 @@ var ruleCases = []struct {
 	{gen.RuleGen9Ternary, skl, "(W) mad (1|M0) r1.1<1>:f r2.0<0;0>:f r3.0<0;0>:f r4.0<0>:f", "(W)", ""},
 	{gen.RuleXeTernary, tgllp, "mad (8|M0) r1.0<1>:d r2.0<8;1>:d r3.0<8;1>:d 3:w", "3:w", "r4.0<1>:d"},
 	{gen.RuleXeTernary, tgllp, "mad (4|M0) r1.0<1>:f r2.4<4;1>:f r3.0<4;1>:f r4.0<1>:f", "r4.0", "r4.4"},
+	{gen.RuleMixedFloat, tgllp, "mad (16|M0) r2.0<1>:f 0.5:hf r4.0<8;1>:f r6.0<1>:f", "0.5", "r8.0<0;0>"},
 	{gen.RulePlane, skl, "pln (16|M0) r11.0<1>:f r7.4<0;1,0>:f r2.0<8;8,1>:f", "r7.4", "r7.2"},
 	{gen.RuleSendLengths, tgllp, "send.urb (8|M0) null r1 r2 0x200 0x02080017", "0x200", "0x240"},
 	{gen.RuleEndOfThread, tgllp, "sendc.rc (16|M0) null r112 r120 0x80 0x10031000 {EOT}", "r120", "r100"},

@@ -193,7 +193,9 @@ func (s subject) mixedFloatFits() bool {
 	}
 	packedHalves := s.Dst.Type == HF && s.Dst.Region.H == 1 && s.n() > 1
 	wideMove := !s.gen9() && s.Op == Mov && s.Dst.Type == F || s.xeHP() && !packedHalves
-	return (s.n() <= s.t.NativeWidth() || wideMove) && (!packedHalves || s.Dst.Offset%16 == 0) &&
+	// Mesa gives a wide mad its constant as hf, which is all that a three-source immediate has room for.
+	onlyConstant := s.NumSources() == 3 && !s.anyOperand(func(o *Operand) bool { return o.Type == HF && o.File != Immediate })
+	return (s.n() <= s.t.NativeWidth() || wideMove || onlyConstant) && (!packedHalves || s.Dst.Offset%16 == 0) &&
 		(!s.gen9() || !s.anySource(isIndirect)) && (!s.xeHP() || s.Op == Mov)
 }
 

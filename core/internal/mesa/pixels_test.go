@@ -1,0 +1,135 @@
+package mesa
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/genplay-dev/genplay/core/internal/draw"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/sim"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// tolerance bounds the difference between two results: absolutely up to 1, and relatively beyond.
+// It is not zero because GLSL lets each compiler reorder and fuse, and interpolate in its own way.
+const tolerance = 1e-5
+
+func isClose(a, b float32) bool {
+	return math.Abs(float64(a)-float64(b)) <= tolerance*max(1, math.Abs(float64(b)))
+}
+
+func floats(v launch.Vec) (f [4]float32) {
+	for i, bits := range v {
+		f[i] = math.Float32frombits(bits)
+	}
+	return f
+}
+
+func areClose(a, b launch.Vec) bool {
+	x, y := floats(a), floats(b)
+	return slices.EqualFunc(x[:], y[:], isClose)
+}
+
+// differenceFrom describes the first thing in a draw's result that is not as llvmpipe has it.
+func (p *Picture) differenceFrom(got *draw.Result, buffers []*launch.Contents) error {
+	if len(got.Targets) != len(p.Targets) {
+		return fmt.Errorf("there are %d targets, want %d", len(got.Targets), len(p.Targets))
+	}
+	for n, target := range p.Targets {
+		for at, want := range target {
+			if pixel := got.Targets[n][at]; !areClose(pixel, want) {
+				return fmt.Errorf("pixel (%d, %d) of target %d is %v, want %v", at%got.Width, at/got.Width, n, floats(pixel), floats(want))
+			}
+		}
+	}
+	for at, depth := range got.Depth {
+		if !isClose(depth, p.Depth[at]) {
+			return fmt.Errorf("the depth at (%d, %d) is %v, want %v", at%got.Width, at/got.Width, depth, p.Depth[at])
+		}
+	}
+	for n, want := range p.Buffers {
+		if !bytes.Equal(buffers[n].Data, want) {
+			return fmt.Errorf("buffer %d is\n%x, want\n%x", n, buffers[n].Data, want)
+		}
+	}
+	return nil
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func eachCase(t *testing.T, directory string, test func(t *testing.T, c *Case)) {
+	Need(t)
+	for _, c := range must(Cases(directory))(t) {
+		t.Run(c.Name, func(t *testing.T) {
+			t.Parallel()
+			test(t, c)
+		})
+	}
+}
+
+// validate holds Mesa's code to our rules, and counts its instructions. One rule is waived: on
+// Xe-HPG Mesa converts a scalar byte to a float in one step, which Intel's compiler takes care not to.
+func validate(gpu *target.Target, code []byte) (int, error) {
+	insts, _, err := gen.Decode(gpu, code)
+	if err != nil {
+		return 0, err
+	}
+	for i := range insts {
+		if in := &insts[i]; in.Check(gpu) == gen.RuleConversion && in.Dst.Type == gen.F && in.Src[0].Type.Size() == 1 {
+			in.Src[0].Type, in.Src[0].Offset, in.Options = gen.W, 0, in.Options&^gen.Compacted
+		}
+	}
+	return len(insts), gen.Validate(gpu, insts)
+}
+
+// validated compiles a case with Mesa, and holds the code to our rules.
+func validated(t *testing.T, c *Case) (all []*Compiled) {
+	for _, gpu := range Targets {
+		compiled := must(c.Compile(gpu))(t)
+		for _, k := range compiled.Shaders {
+			if _, err := validate(gpu, k.Code); err != nil {
+				t.Errorf("%s, %s shader at SIMD%d: %v", gpu.Name, k.Name, k.SIMD, err)
+			}
+		}
+		all = append(all, compiled)
+	}
+	return all
+}
+
+func TestMesasCodeDrawsWhatLLVMPipeDoes(t *testing.T) {
+	eachCase(t, "pairs", func(t *testing.T, c *Case) {
+		want := must(c.Render())(t)
+		if drawn := len(slices.DeleteFunc(slices.Clone(want.Targets[0]), func(v launch.Vec) bool { return v == launch.Vec{} })); drawn < 100 {
+			t.Fatalf("only %d pixels are drawn", drawn)
+		}
+		for _, compiled := range validated(t, c) {
+			vertex, pixels := compiled.Shaders[0], compiled.Shaders[1:]
+			if len(pixels) < 2 {
+				t.Errorf("%s: Mesa made %d pixel shaders", compiled.Target.Name, len(pixels))
+			}
+			for _, pixel := range pixels {
+				p := &program.Program{Target: compiled.Target, Kernels: []*program.Kernel{vertex, pixel}}
+				outcome, err := sim.RunDraw(p, &launch.Launch{Draw: compiled.Draw}, sim.Options{})
+				if err == nil {
+					err = want.differenceFrom(outcome.Result, outcome.Buffers)
+				}
+				if err != nil {
+					t.Errorf("%s at SIMD%d: %v", p.Target.Name, pixel.SIMD, err)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,190 @@
+package mesa
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/graphics"
+	"github.com/genplay-dev/genplay/core/internal/images"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
+
+var le = binary.LittleEndian
+
+// script is the input of gldraw: commands, each followed by its words and blobs.
+type script []byte
+
+// The commands, as gldraw.c numbers them.
+const (
+	commandShader = iota
+	commandLink
+	commandBlock
+	commandStorage
+	commandRuntime
+	commandTexture
+	commandTargets
+	commandDraw
+	commandDispatch
+)
+
+func (s *script) words(values ...int) *script {
+	for _, v := range values {
+		*s = le.AppendUint32(*s, uint32(v))
+	}
+	return s
+}
+
+func (s *script) blob(data []byte) { *s = append(*s.words(len(data)), data...) }
+
+// OpenGL's numbers.
+const glNearest, glNearestMipmapNearest, glLess, glAlways, glPatches = 0x2600, 0x2700, 0x201, 0x207, 14
+
+var (
+	glStages = map[program.StageKind]struct{ shader, bit int }{
+		program.Vertex: {0x8B31, 1}, program.Hull: {0x8E88, 8}, program.Domain: {0x8E87, 16},
+		program.Geometry: {0x8DD9, 4}, program.Pixel: {0x8B30, 2}, program.Compute: {0x91B9, 32},
+	}
+	glWraps = map[images.Addressing]int{images.Clamp: 0x812D, images.ClampToEdge: 0x812F, images.Repeat: 0x2901, images.MirroredRepeat: 0x8370}
+)
+
+// preludes declares what separate programs must.
+var preludes = map[program.StageKind]string{
+	program.Vertex: "out gl_PerVertex { vec4 gl_Position; };",
+	program.Domain: "out gl_PerVertex { vec4 gl_Position; };",
+	program.Geometry: "in gl_PerVertex { vec4 gl_Position; } gl_in[];" +
+		"out gl_PerVertex { vec4 gl_Position; };",
+}
+
+// coarseDerivatives stands in for those of llvmpipe, which are always fine. A pixel in a quad's
+// second row or column steps back to the first.
+const coarseDerivatives = `
+#define dFdxCoarse(v) (dFdxFine(v) - float(int(gl_FragCoord.y) & 1) * dFdyFine(dFdxFine(v)))
+#define dFdyCoarse(v) (dFdyFine(v) - float(int(gl_FragCoord.x) & 1) * dFdxFine(dFdyFine(v)))`
+
+// fillers completes the pipeline of a case that is about another stage.
+var fillers = map[program.StageKind]string{
+	program.Vertex: "void main() { gl_Position = vec4(1); }",
+	program.Pixel:  "layout(location = 0) out vec4 colour; void main() { colour = vec4(1); }",
+}
+
+// targets counts the pixel shader's colours.
+func (c *Case) targets() int {
+	return 1 + slices.Max(append(c.numbers(program.Pixel, `location = (\d+)\) out`), 0))
+}
+
+// script draws the case. For the Intel driver, which computes nothing, constants are replaced by tags.
+func (c *Case) script(intel bool) (s script) {
+	isCompute := c.Shaders[program.Compute] != ""
+	for _, stage := range graphics.Stages {
+		text, prelude := c.Shaders[stage], preludes[stage]
+		if text == "" && !isCompute {
+			text = fillers[stage]
+		}
+		if !intel {
+			prelude += coarseDerivatives
+		}
+		if text != "" {
+			s.words(commandShader, glStages[stage].shader, glStages[stage].bit).blob(fmt.Appendf(nil, "#version 450\n%s\n#line 1\n%s", prelude, text))
+		}
+	}
+	s.resources(c.Draw, intel)
+	d := c.Draw
+	if isCompute {
+		return *s.words(commandDispatch).words(d.Groups[:]...)
+	}
+	depthTest, mode := glAlways, primitives[c.primitive()].mode
+	if d.DepthTest {
+		depthTest = glLess
+	}
+	if c.Shaders[program.Domain] != "" {
+		mode = glPatches
+	}
+	s.words(commandTargets, d.Size[0], d.Size[1], c.targets(), depthTest)
+	vertices, _ := binary.Append(nil, le, slices.Concat(d.Vertices...)) // it fails only for types of no fixed size
+	s.words(commandDraw, mode, c.patchPoints(), len(d.Vertices), len(d.Vertices[0])).blob(vertices)
+	return s
+}
+
+func (s *script) resources(d *launch.Draw, tagged bool) {
+	constants := func(buffer int, data []byte) []byte {
+		if tagged {
+			return tags(buffer, len(data))
+		}
+		return data
+	}
+	for n, buffer := range d.ConstantBuffers {
+		s.words(commandBlock, n).blob(constants(n, buffer.Data))
+	}
+	s.words(commandRuntime).blob(constants(program.RuntimeValues, d.RuntimeValues.Data))
+	for _, buffer := range d.Buffers {
+		s.words(commandStorage).blob(buffer.Data)
+	}
+	for n, texture := range d.Textures {
+		s.words(commandTexture, n).words(texture.Levels[0].Image.Size...).words(len(texture.Levels))
+		for _, level := range texture.Levels {
+			s.blob(level.Data)
+		}
+		sampler, linear := d.Samplers[n], 0
+		if sampler.Linear() {
+			linear = 1
+		}
+		minify := map[launch.MipFilter]int{
+			launch.FirstLevel: glNearest, launch.NearestLevel: glNearestMipmapNearest, launch.BlendLevels: glNearestMipmapNearest + 2,
+		}[sampler.Mip]
+		s.words(glWraps[sampler.Addressing()], glNearest+linear, minify+linear)
+	}
+}
+
+// The driver logs the constants that it pushes, but not where they came from. So each dword is given
+// a tag that says so. A tag is too large a float for the log to round it.
+const tagMark, tagMask = 0x7E000001, 0xFF000003
+
+func tags(buffer, size int) (data []byte) {
+	for offset := 0; offset < size; offset += 4 {
+		data = le.AppendUint32(data, uint32(tagMark|(buffer-program.RuntimeValues)<<16|offset))
+	}
+	return data
+}
+
+func untag(value uint32) (buffer, offset int, isTag bool) {
+	return int(value>>16&0xFF) + program.RuntimeValues, int(value & 0xFFFC), value&tagMask == tagMark
+}
+
+// Picture is what llvmpipe draws, laid out as in a draw's result.
+type Picture struct {
+	Targets [][]launch.Vec
+	Depth   []float32
+	Buffers [][]byte
+}
+
+// Render draws the case with llvmpipe.
+func (c *Case) Render() (*Picture, error) {
+	data, err := render(c.script(false))
+	if err != nil {
+		return nil, err
+	}
+	p := &Picture{}
+	var parts []any
+	if pixels := c.Draw.Size[0] * c.Draw.Size[1]; c.Shaders[program.Compute] == "" {
+		for i := range c.targets() {
+			p.Targets = append(p.Targets, make([]launch.Vec, pixels))
+			parts = append(parts, p.Targets[i])
+		}
+		p.Depth = make([]float32, pixels)
+		parts = append(parts, p.Depth)
+	}
+	for i, buffer := range c.Draw.Buffers {
+		p.Buffers = append(p.Buffers, make([]byte, len(buffer.Data)))
+		parts = append(parts, p.Buffers[i])
+	}
+	for _, part := range parts {
+		size, err := binary.Decode(data, le, part)
+		if err != nil {
+			return nil, err
+		}
+		data = data[size:]
+	}
+	return p, nil
+}

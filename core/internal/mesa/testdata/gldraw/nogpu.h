@@ -1,0 +1,5 @@
+// The file that stands for the GPU's device node.
+#define PRETENDED_NODE "/dev/zero"
+
+// The PCI ID of the GPU to pretend to be, or 0 for none.
+extern unsigned pretended_device;

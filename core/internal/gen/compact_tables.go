@@ -2,7 +2,8 @@ package gen
 
 // The compaction tables are constants of the hardware. They were read back through iga64, by
 // disassembling each index and assembling the result at full size. An entry that no legal
-// instruction can use did not come back, and stands here as "unused".
+// instruction can use did not come back, and stands here as "unused". One more, which only math with
+// a null second source uses on Gen9, was read from Mesa's code.
 
 var gen9CompactBinary = compaction{
 	copiedFrom: field{{6, 0}, {7, 7}, {23, 23}, {27, 24}, {47, 40}, {55, 48}, {63, 56}},

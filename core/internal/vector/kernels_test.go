@@ -92,10 +92,11 @@ func agreeInEachMode(t *testing.T, k kernel, gpu *target.Target) {
 func TestMatrixProductsMatchIntels(t *testing.T) {
 	oracle.Need(t, "ocloc", "llvm-as-14")
 	for _, gpu := range []*target.Target{target.DG2, target.PVC} {
-		k := readKernels(t, "matrix/dpas.txtar")[0]
-		k.source = strings.NewReplacer("SUMS", strconv.Itoa(2*gpu.NativeWidth()), "RIGHT", strconv.Itoa(8*gpu.NativeWidth())).Replace(k.source)
-		if _, theirs := race(t, k, gpu); theirs == 0 {
-			t.Errorf("%s: there is no result of Intel's to compare with", gpu.Name)
+		for _, k := range readKernels(t, "matrix/*.txtar") {
+			k.source = strings.NewReplacer("SUMS", strconv.Itoa(2*gpu.NativeWidth()), "RIGHT", strconv.Itoa(8*gpu.NativeWidth())).Replace(k.source)
+			if _, theirs := race(t, k, gpu); theirs == 0 {
+				t.Errorf("%s, %s: there is no result of Intel's to compare with", k.name, gpu.Name)
+			}
 		}
 	}
 }

@@ -24,7 +24,7 @@ var launchFields = [ir.NumIntrinsics]program.ArgumentKind{
 	ir.LocalSizes: program.LocalSize, ir.GroupCounts: program.GroupCount, ir.LocalSize: program.LocalSize,
 	ir.EnqueuedLocalSize: program.EnqueuedLocalSize, ir.GlobalSize: program.GlobalSize, ir.GroupCount: program.GroupCount,
 	ir.GlobalOffset: program.GlobalOffset, ir.WorkDim: program.WorkDimensions,
-	ir.ConstantBase: program.ConstantBase, ir.GlobalBase: program.GlobalBase,
+	ir.ConstantBase: program.ConstantBase, ir.GlobalBase: program.GlobalBase, ir.PrintfBuffer: program.PrintfBuffer,
 }
 
 func isLocalID(v *ir.Value) bool {

@@ -69,6 +69,80 @@ func TestWritingBackWhatWasReadCostsNothing(t *testing.T) {
 	}
 }
 
+// mnemonics matches an instruction's, after any predicate.
+var mnemonics = regexp.MustCompile(`(?m)^(?:\(\S+\) )?(\w+).*$`)
+
+func TestIdiomsTakeTheInstructionsThatTheyShould(t *testing.T) {
+	read := func(name, whole, offset string, lanes int) string {
+		return fmt.Sprintf("%s = call <%d x i16> @llvm.genx.rdregioni(%s, i32 0, i32 %[2]d, i32 1, i16 %[4]s, i32 undef)\n", name, lanes, whole, offset)
+	}
+	write := func(name, whole, part, offset, mask string) string {
+		return fmt.Sprintf("%s = call %s @llvm.genx.wrregioni(%s, %s, i32 0, i32 %s, i32 1, i16 %s, i32 undef, %s)\n",
+			name, whole[:strings.Index(whole, " %")], whole, part, strings.Fields(part)[0][1:], offset, mask)
+	}
+	const x, gain = "<32 x i16> %x", "<16 x i16> %gain"
+	indexes := func(n int, at func(int) int) string {
+		list := make([]string, n)
+		for i := range list {
+			list[i] = fmt.Sprint("i32 ", at(i))
+		}
+		return fmt.Sprintf("<%d x i32> <%s>\n", n, strings.Join(list, ", "))
+	}
+	for name, c := range map[string]struct{ body, want string }{
+		"constants sink into one address": {
+			"%a = shl i16 %i, 3\n%next = add i16 %i, 1\n%b = shl i16 %next, 3\n%c = add i16 %a, 16\n" +
+				read("%one", x, "%a", 4) + read("%two", x, "%b", 4) + "%sum = add <4 x i16> %one, %two\n" + write("%y", x, "<4 x i16> %sum", "%c", "i1 true"),
+			"shl add mov mov add mov",
+		},
+		"a write to a part of a region goes to the vector": {
+			read("%row", x, "32", 16) + read("%four", gain, "0", 4) + write("%new", "<16 x i16> %row", "<4 x i16> %four", "8", "i1 true") +
+				write("%y", x, "<16 x i16> %new", "32", "i1 true"),
+			"mov",
+		},
+		"an unslice bales with its operation": {
+			"%sum = mul <16 x i16> %gain, %gain\n%long = shufflevector <16 x i16> %sum, <16 x i16> poison, " + indexes(32, func(i int) int { return i % 16 }) +
+				"%y = shufflevector " + x + ", <32 x i16> %long, " + indexes(32, func(i int) int { return i + i/16*16 }),
+			"mul",
+		},
+		"a shuffle starts from the cheaper operand": {
+			"%z = shufflevector " + gain + ", <16 x i16> poison, " + indexes(32, func(i int) int { return i % 16 }) +
+				"%y = shufflevector <32 x i16> %z, " + x + ", " + indexes(32, func(i int) int { return 32*min(i, 1) + i }),
+			"mov",
+		},
+		"two predicates stay in flags": {
+			"%up = icmp sgt " + gain + ", zeroinitializer\n%far = icmp ult " + gain + ", splat (i16 9)\n" +
+				write("%a", x, gain, "0", "<16 x i1> %up") + write("%b", "<32 x i16> %a", gain, "32", "<16 x i1> %far") +
+				write("%c", "<32 x i16> %b", "<16 x i16> zeroinitializer", "32", "<16 x i1> %up") + write("%y", "<32 x i16> %c", "<16 x i16> zeroinitializer", "0", "<16 x i1> %far"),
+			"cmp cmp mov mov mov mov",
+		},
+	} {
+		insts, _ := compile(t, around(strings.TrimSpace(c.body)), target.SKL, int32(2+strings.Count(c.body, "\n")))
+		if got := strings.Fields(mnemonics.ReplaceAllString(strings.Join(insts, "\n"), "$1")); strings.Join(got, " ") != c.want {
+			t.Errorf("%s: want %s, got\n%s", name, c.want, strings.Join(insts, "\n"))
+		}
+	}
+}
+
+func TestAttributesChooseHowAFunctionIsCalled(t *testing.T) {
+	for attribute, want := range map[string]string{"": "[]", "noinline": "[false]", `"VCStackCall"`: "[true]"} {
+		u, err := pipeline.Compile(around(`%y = call <32 x i16> @square(<32 x i16> %x)`)+`
+define <32 x i16> @square(<32 x i16> %x) `+attribute+` {
+  %y = mul <32 x i16> %x, %x
+  ret <32 x i16> %y
+}`, pipeline.Options{Target: target.Default})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var onStack []bool
+		for _, f := range u.Kernels[0].Finished.Functions {
+			onStack = append(onStack, f.OnStack)
+		}
+		if fmt.Sprint(onStack) != want {
+			t.Errorf("%s: whether each function is on the stack: %v, want %s", attribute, onStack, want)
+		}
+	}
+}
+
 func TestFaultsInTheInputAreLocated(t *testing.T) {
 	for body, want := range map[string]string{
 		`%y = call <32 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 32, i32 1, i16 2, i32 undef)`:                  "its element 31 would be element 32 of <32 x i16>",
@@ -78,6 +152,11 @@ func TestFaultsInTheInputAreLocated(t *testing.T) {
 		`%y = call <32 x i16> @llvm.genx.frobnicate.v32i16(<32 x i16> %x)`:                                                  "llvm.genx.frobnicate.v32i16 is unknown",
 		`%y = call <32 x i16> @llvm.genx.oword.ld(i32 0, i32 1, i32 0)`:                                                     "only for surface 254",
 		`%y = call <32 x i16> @llvm.genx.svm.gather(i1 true, i32 0, <32 x i64> zeroinitializer, <32 x i16> %x)`:             "elements of 32 bits",
+		`%y = call <32 x i16> @llvm.genx.ssavg(<32 x i16> %x)`:                                                              "takes 2 arguments, not 1",
+		`%y = call <32 x i16> @llvm.genx.ssavg(<32 x i16> %x, i16 %i)`:                                                      "arguments of one type",
+		`%y = call <32 x i16> @llvm.genx.gather4.scaled2(i32 3, i16 0, i32 254, i32 0, <32 x i32> zeroinitializer)`:         "as many as its addresses",
+		`%s = zext i16 %i to i32 %y = call <32 x i16> @llvm.genx.oword.ld(i32 0, i32 %s, i32 0)`:                            "come straight from a buffer's pointer",
+		`%y = call <32 x i16> @llvm.masked.load(ptr addrspace(1) %p, i32 2, <4 x i1> zeroinitializer, <32 x i16> %x)`:       "a mask with an i1 for each",
 		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r,q"(<32 x i16> %x)`:                                              `there is no constraint "q"`,
 		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r,n"(i16 %i)`:                                                     "an integer constant",
 		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r,0"(i16 %i)`:                                                     "must name an output of the type i16",

@@ -2,7 +2,6 @@ package vector
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,7 +53,7 @@ func (a *assembler) expand(call *ir.Value) *ir.Value {
 		results = call.Type.Fields
 	}
 	a.bind(asm.Constraints, results, call.Args[1:])
-	statements, err := visa.ParseStatements(regexp.MustCompile(`\$\d+`).ReplaceAllStringFunc(asm.Text, a.spelling))
+	statements, err := visa.ParseStatements(a.withNumbers(asm.Text))
 	if err != nil {
 		diag.Fail(a.Pos, "%v", err)
 	}
@@ -80,12 +79,18 @@ func (a *assembler) expand(call *ir.Value) *ir.Value {
 
 func operandName(i int) string { return "$" + strconv.Itoa(i) }
 
-// spelling is what takes the place of an operand's name in the text.
-func (a *assembler) spelling(name string) string {
-	if n, ok := a.numbers[name]; ok {
-		return strconv.FormatInt(n, 10)
+// withNumbers puts each operand that is a bare number in the place of its name.
+func (a *assembler) withNumbers(text string) string {
+	parts := strings.Split(text, "$")
+	for i := 1; i < len(parts); i++ {
+		rest := strings.TrimLeft(parts[i], "0123456789")
+		if n, ok := a.numbers["$"+strings.TrimSuffix(parts[i], rest)]; ok {
+			parts[i] = strconv.FormatInt(n, 10) + rest
+		} else {
+			parts[i] = "$" + parts[i]
+		}
 	}
-	return name
+	return strings.Join(parts, "")
 }
 
 // bind makes a variable for each operand. Outputs are numbered first.

@@ -168,8 +168,13 @@ func (b *baler) defers(v *ir.Value) bool {
 		return b.defersCondition(v, user)
 	case user.IsIntrinsic(ir.Saturate):
 		return v.Op == ir.OpFAdd || v.Op == ir.OpFSub || v.Op == ir.OpFMul || v.IsIntrinsic(ir.FMA) || v.IsIntrinsic(ir.FMulAdd)
-	case !user.WritesRegion() || user.Args[ir.RegionNew] != v || !isDirect(user.Region()):
+	case v.ReadsRegion():
+		// An instruction gets one address, which its destination may share.
+		return b.isOneWindow(v) && takesIndirect(user) && !b.is(user.Args[0], deferred) && !b.is(user.Args[1], deferred)
+	case !user.WritesRegion() || user.Args[ir.RegionNew] != v:
 		return false
+	case !isDirect(user.Region()):
+		return b.isOneWindow(user) && takesIndirect(v)
 	case v.IsIntrinsic(ir.SurfaceLoad):
 		return b.stores[v.ID] == b.stores[user.ID] && isTrue(conditionOf(user))
 	}

@@ -155,7 +155,39 @@ func (g *generator) readScattered(dst, whole, offsets view) {
 	}
 }
 
+// isOneWindow reports whether a single address reaches all of v's indirect region, so that it can be an operand.
+func (k *Kernel) isOneWindow(v *ir.Value) bool {
+	r, size := v.Region(), v.Args[0].Type.Elem.Size()
+	return !k.makesCalls && !isDirect(r) && r.Offset.Type == ir.I16 && (size == 2 || size == 4) && r.Lanes <= flagLanes &&
+		min(r.Stride, r.RowStride) >= 0 && (r.Step(r.Lanes-1)+1)*size <= indirectReach/2
+}
+
+// takesIndirect reports whether v is one instruction of two sources, whatever its operands are.
+func takesIndirect(v *ir.Value) bool {
+	op := binaryForms[v.Op].op
+	return op != 0 && op != gen.Math && v.Op != ir.OpMul
+}
+
+// computeIndirect aims an operation at an indirect region. A source may stay indirect if it needs the same address.
+func (g *generator) computeIndirect(v *ir.Value, whole view) {
+	part := v.Args[ir.RegionNew]
+	for _, arg := range part.Args {
+		if !g.is(arg, deferred) {
+			continue
+		}
+		if x := g.source(arg); x.id != whole.id || arg.Args[0] != v.Args[ir.RegionOld] || arg.Region().Offset != v.Region().Offset {
+			g.views[arg.ID] = g.copyOf(x)
+		}
+	}
+	g.pos = part.Pos
+	g.eachWindow(v, whole, func(_ int, lanes view) { g.compute(part, sink{lanes, maskOf(v)}) })
+}
+
 func (g *generator) writeIndirect(v *ir.Value, dst view) {
+	if g.is(v.Args[ir.RegionNew], deferred) {
+		g.computeIndirect(v, g.addressable(dst))
+		return
+	}
 	part, mask := g.value(v.Args[ir.RegionNew]), maskOf(v)
 	if part.isConstant() && !part.isSplat() {
 		part = g.pooled(part)

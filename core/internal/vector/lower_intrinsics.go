@@ -57,6 +57,8 @@ func (b builder) expand(v *ir.Value, t *target.Target) *ir.Value {
 		return b.Cast(ir.OpTrunc, b.Binary(v.Op, b.extend(v.Args[0], ir.I32, signed), b.extend(v.Args[1], ir.I32, signed)), v.Type)
 	case v.Op == ir.OpAdd && v.Args[1].Op == ir.OpSub && isZero(v.Args[1].Args[0]):
 		return b.Binary(ir.OpSub, v.Args[0], v.Args[1].Args[1])
+	case (v.Op == ir.OpZExt || v.Op == ir.OpSExt || v.Op == ir.OpTrunc) && isOddMask(v.Args[0]):
+		return b.packMask(v)
 	case v.Op == ir.OpFAdd || v.Op == ir.OpFSub:
 		return b.contract(v)
 	case v.Op != ir.OpIntrinsic || len(v.Args) == 0:

@@ -52,8 +52,6 @@ func (b builder) formRegion(v *ir.Value) *ir.Value {
 		return b.bitcast(v.Args[ir.RegionNew], v.Type)
 	case v.ReadsRegion() && v.Region().Offset.Type.IsVector() && !isDirect(v.Region()) && 1 < v.Region().Width && v.Region().Width < 4:
 		return b.addressEachElement(v)
-	case (v.Op == ir.OpZExt || v.Op == ir.OpSExt || v.Op == ir.OpTrunc) && isOddMask(v.Args[0]):
-		return b.packMask(v)
 	case v.Op == ir.OpAShr && v.Args[0].Op == ir.OpShl:
 		return b.shiftPair(v)
 	}

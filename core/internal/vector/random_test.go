@@ -90,12 +90,13 @@ type writer struct {
 	pool         []value
 	names, saved int
 	block        string
+	calls        bool
 	functions    strings.Builder
 }
 
 func randomKernel(seed uint64, gpu *target.Target, statements int) (string, *launch.Launch) {
 	w := &writer{Rand: rand.New(rand.NewPCG(seed, 7)), elements: []*ir.Type{ir.I8, ir.I16, ir.I32, ir.I32, ir.I64, ir.Half, ir.Float}, block: "entry"}
-	if gpu.HasDouble {
+	if w.calls = seed%3 == 0; gpu.HasDouble {
 		w.elements = append(w.elements, ir.Double)
 	}
 	in := make([]byte, 2*inBytes)
@@ -250,9 +251,12 @@ func (w *writer) mask(t *ir.Type, depth int) value {
 }
 
 func (w *writer) statement(t *ir.Type, depth int) value {
+	if w.calls && w.IntN(10) == 0 {
+		return w.keep(w.function(t, depth))
+	}
 	return w.keep(pick(w,
 		w.readRegion, w.readRegion, w.writeRegion, w.writeRegion, w.writeRegion, w.shuffle, w.arithmetic, w.arithmetic, w.arithmetic,
-		w.convert, w.choose, w.element, w.branch, w.loop, w.gather, w.update, w.function,
+		w.convert, w.choose, w.element, w.branch, w.loop, w.gather, w.update, w.update,
 	)(t, depth))
 }
 
@@ -310,7 +314,7 @@ func (w *writer) writeRegion(t *ir.Type, depth int) value {
 	}
 }
 
-// update reads a region, writes a part of it, and puts it back.
+// update reads a region, changes it or a part of it, and puts it back.
 func (w *writer) update(t *ir.Type, depth int) value {
 	outer := ir.VectorType(t.Elem, min(w.length(), t.Len))
 	inner := ir.VectorType(t.Elem, min(w.length(), outer.Len))
@@ -321,13 +325,18 @@ func (w *writer) update(t *ir.Type, depth int) value {
 	}
 	whole, mask := w.operand(t, depth), pick(w, value{ir.I1, "true"}, w.operand(inner.WithScalar(ir.I1), 0))
 	part := w.call(outer, "genx.rdregion"+suffix(t), append([]any{whole}, there...)...)
+	if !t.Elem.IsFloat() && w.IntN(2) == 0 {
+		other := w.operand(outer, depth)
+		part = w.binary(pick(w, "add", "sub", "xor"), pick(w, part, part, other), pick(w, part, other, other))
+		return w.call(t, "genx.wrregioni", append(append([]any{whole, part}, there...), pick(w, value{ir.I1, "true"}, w.operand(outer.WithScalar(ir.I1), 0)))...)
+	}
 	part = w.call(outer, "genx.wrregion"+suffix(t), append(append([]any{part, w.operand(inner, depth)}, within...), mask)...)
 	return w.call(t, "genx.wrregion"+suffix(t), append(append([]any{whole, part}, there...), "i1 true")...)
 }
 
 // function calls a new one, as a subroutine or on the stack.
 func (w *writer) function(t *ir.Type, depth int) value {
-	callee, name := &writer{Rand: w.Rand, elements: w.elements, block: "entry"}, "@f"+fmt.Sprint(w.Uint32())
+	callee, name := &writer{Rand: w.Rand, elements: w.elements, calls: true, block: "entry"}, "@f"+fmt.Sprint(w.Uint32())
 	args, params := "ptr addrspace(1) %in, i32 %id", "ptr addrspace(1) %in, i32 %id"
 	for i, passed := range []*ir.Type{t, pick(w, ir.I8, ir.I64, ir.I1, t.WithScalar(ir.I1)), w.vectorType()} {
 		args, params = args+", "+w.operand(passed, depth).String(), params+", "+callee.keep(value{passed, fmt.Sprintf("%%p%d", i)}).String()

@@ -196,6 +196,9 @@ func (g *generator) source(v *ir.Value) view {
 	if v.IsConstant() {
 		return g.constant(v)
 	}
+	if g.is(v, deferred) && v.ReadsRegion() && g.views[v.ID].isNull() {
+		g.eachWindow(v, g.addressable(g.value(v.Args[0])), func(_ int, lanes view) { g.views[v.ID] = lanes })
+	}
 	return g.views[v.ID]
 }
 

@@ -92,7 +92,11 @@ func TestIdiomsTakeTheInstructionsThatTheyShould(t *testing.T) {
 		"constants sink into one address": {
 			"%a = shl i16 %i, 3\n%next = add i16 %i, 1\n%b = shl i16 %next, 3\n%c = add i16 %a, 16\n" +
 				read("%one", x, "%a", 4) + read("%two", x, "%b", 4) + "%sum = add <4 x i16> %one, %two\n" + write("%y", x, "<4 x i16> %sum", "%c", "i1 true"),
-			"shl add mov mov add mov",
+			"shl add mov mov add",
+		},
+		"an update at a variable offset is one instruction": {
+			"%a = shl i16 %i, 3\n" + read("%old", x, "%a", 4) + "%sum = add <4 x i16> %old, splat (i16 1)\n" + write("%y", x, "<4 x i16> %sum", "%a", "i1 true"),
+			"shl add add",
 		},
 		"a write to a part of a region goes to the vector": {
 			read("%row", x, "32", 16) + read("%four", gain, "0", 4) + write("%new", "<16 x i16> %row", "<4 x i16> %four", "8", "i1 true") +

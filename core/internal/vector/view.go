@@ -197,6 +197,9 @@ func (v view) clobbers(src view) bool {
 	if v.id != src.id || v.id == 0 || v.same(src) && v.typ.Size() == src.typ.Size() && v.hasStride(v.typ.Size()) {
 		return false
 	}
+	if v.indirectAlign != 0 || src.indirectAlign != 0 {
+		return true
+	}
 	start := slices.Min(v.at)
 	written := make([]bool, int(slices.Max(v.at)-start)+v.typ.Size())
 	for lane, at := range src.at {

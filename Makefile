@@ -15,7 +15,7 @@ PREFIX ?= $(HOME)/.local
 VERSION ?= $(patsubst v%,%,$(shell git describe --tags --always --dirty 2>/dev/null || echo devel))
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
-.PHONY: serve site embedded-site cli install dist test test-tools lint test-go test-page conformance bench screenshot clean
+.PHONY: serve site embedded-site cli install dist test test-tools lint test-go test-page conformance bench bench-compiler screenshot clean
 .NOTPARALLEL:
 
 serve: cli
@@ -63,9 +63,13 @@ conformance: test-tools
 	go test -timeout 0 -run "RealKernels|RandomProgramsAgree" ./core/internal/pipeline -whole-corpus -programs 20000
 	go run ./core/internal/conformance
 
-bench: test-tools cli
-	$(BIN)/tsx scripts/page/bench.ts
-	go run ./core/internal/bench -genplay dist/genplay
+bench: bench-compiler
+	go run ./core/internal/bench
+
+bench-compiler: test-tools cli
+	go run ./core/internal/bench -genplay dist/genplay -timings dist/timings.json
+	$(BIN)/tsx scripts/page/bench.ts dist/timings.json
+	go test -run none -bench Growth -benchtime 5x ./core/internal/pipeline
 
 screenshot: cli
 	$(BIN)/tsx scripts/page/screenshot.ts docs/screenshot.png

@@ -1,10 +1,11 @@
-; What bench.ts edits: an edge-preserving blur with vignette, dither and a histogram, from clang 19 -O2.
-target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
+; What bench.ts edits: an edge-preserving blur with vignette, dither and a histogram, from clang -O2.
+; Its pointers are typed, so that ocloc reads it too.
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 target triple = "spir64"
 
 @weights = addrspace(2) constant [5 x float] [float 6.250000e-02, float 2.500000e-01, float 3.750000e-01, float 2.500000e-01, float 6.250000e-02], align 4
 
-define spir_kernel void @denoise(ptr addrspace(1) nocapture noundef readonly align 4 %in, ptr addrspace(1) nocapture noundef writeonly align 4 %out, ptr addrspace(1) noundef align 4 %histogram, i32 noundef %width, i32 noundef %height, float noundef %sigma, i32 noundef %key) {
+define spir_kernel void @denoise(float addrspace(1)* nocapture noundef readonly align 4 %in, <4 x i8> addrspace(1)* nocapture noundef writeonly align 4 %out, i32 addrspace(1)* noundef align 4 %histogram, i32 noundef %width, i32 noundef %height, float noundef %sigma, i32 noundef %key) !kernel_arg_addr_space !0 !kernel_arg_access_qual !1 !kernel_arg_type !2 !kernel_arg_base_type !2 !kernel_arg_type_qual !3 {
 entry:
   %seed = add i32 %key, 12345
   %call = tail call spir_func i64 @_Z13get_global_idj(i32 noundef 0)
@@ -21,12 +22,12 @@ if.end:
   %add6 = add nsw i32 %mul, %conv
   %mul7 = mul nsw i32 %add6, 3
   %idxprom = sext i32 %mul7 to i64
-  %arrayidx = getelementptr inbounds float, ptr addrspace(1) %in, i64 %idxprom
-  %0 = load float, ptr addrspace(1) %arrayidx, align 4
-  %arrayidx11 = getelementptr i8, ptr addrspace(1) %arrayidx, i64 4
-  %1 = load float, ptr addrspace(1) %arrayidx11, align 4
-  %arrayidx15 = getelementptr i8, ptr addrspace(1) %arrayidx, i64 8
-  %2 = load float, ptr addrspace(1) %arrayidx15, align 4
+  %arrayidx = getelementptr inbounds float, float addrspace(1)* %in, i64 %idxprom
+  %0 = load float, float addrspace(1)* %arrayidx, align 4
+  %arrayidx11 = getelementptr float, float addrspace(1)* %arrayidx, i64 1
+  %1 = load float, float addrspace(1)* %arrayidx11, align 4
+  %arrayidx15 = getelementptr float, float addrspace(1)* %arrayidx, i64 2
+  %2 = load float, float addrspace(1)* %arrayidx15, align 4
   %sub = add nsw i32 %height, -1
   br label %for.body
 
@@ -41,7 +42,7 @@ for.cond.cleanup:
   %shr77 = lshr i32 %mul76, 16
   %xor78 = xor i32 %shr77, %mul76
   %and = and i32 %xor78, 255
-  %conv79 = uitofp nneg i32 %and to float
+  %conv79 = uitofp i32 %and to float
   %mul80 = fmul float %conv79, 3.906250e-03
   %conv81 = sitofp i32 %conv to float
   %conv82 = sitofp i32 %width to float
@@ -54,7 +55,7 @@ for.cond.cleanup:
   %mul89 = mul nsw i32 %width, %width
   %mul90 = mul nsw i32 %height, %height
   %add91 = add nuw nsw i32 %mul90, %mul89
-  %conv92 = uitofp nneg i32 %add91 to float
+  %conv92 = uitofp i32 %add91 to float
   %div = fdiv float %5, %conv92
   %add93 = fadd float %div, 1.000000e+00
   %mul94 = fmul float %add93, %total.2
@@ -89,8 +90,8 @@ for.cond.cleanup:
   %13 = insertelement <4 x i8> %12, i8 %conv118, i64 1
   %vecinit124 = insertelement <4 x i8> %13, i8 %conv122, i64 2
   %idxprom125 = sext i32 %add6 to i64
-  %arrayidx126 = getelementptr inbounds <4 x i8>, ptr addrspace(1) %out, i64 %idxprom125
-  store <4 x i8> %vecinit124, ptr addrspace(1) %arrayidx126, align 4
+  %arrayidx126 = getelementptr inbounds <4 x i8>, <4 x i8> addrspace(1)* %out, i64 %idxprom125
+  store <4 x i8> %vecinit124, <4 x i8> addrspace(1)* %arrayidx126, align 4
   %cmp127 = icmp eq i32 %conv, 0
   %cmp129 = icmp slt i32 %conv2, 64
   %or.cond = select i1 %cmp127, i1 %cmp129, i1 false
@@ -107,7 +108,7 @@ for.body:
   %mul33 = mul nsw i32 %call19, %width
   %add56 = add nsw i32 %dy.0255, 2
   %idxprom57 = sext i32 %add56 to i64
-  %arrayidx58 = getelementptr inbounds [5 x float], ptr addrspace(2) @weights, i64 0, i64 %idxprom57
+  %arrayidx58 = getelementptr inbounds [5 x float], [5 x float] addrspace(2)* @weights, i64 0, i64 %idxprom57
   br label %for.body24
 
 for.cond.cleanup23:
@@ -131,12 +132,12 @@ if.end32:
   %add34 = add nsw i32 %add25, %mul33
   %mul35 = mul nsw i32 %add34, 3
   %idxprom36 = sext i32 %mul35 to i64
-  %arrayidx37 = getelementptr inbounds float, ptr addrspace(1) %in, i64 %idxprom36
-  %14 = load float, ptr addrspace(1) %arrayidx37, align 4
-  %arrayidx40 = getelementptr i8, ptr addrspace(1) %arrayidx37, i64 4
-  %15 = load float, ptr addrspace(1) %arrayidx40, align 4
-  %arrayidx43 = getelementptr i8, ptr addrspace(1) %arrayidx37, i64 8
-  %16 = load float, ptr addrspace(1) %arrayidx43, align 4
+  %arrayidx37 = getelementptr inbounds float, float addrspace(1)* %in, i64 %idxprom36
+  %14 = load float, float addrspace(1)* %arrayidx37, align 4
+  %arrayidx40 = getelementptr float, float addrspace(1)* %arrayidx37, i64 1
+  %15 = load float, float addrspace(1)* %arrayidx40, align 4
+  %arrayidx43 = getelementptr float, float addrspace(1)* %arrayidx37, i64 2
+  %16 = load float, float addrspace(1)* %arrayidx43, align 4
   %sub44 = fsub float %14, %0
   %sub47 = fsub float %15, %1
   %mul49 = fmul float %sub47, %sub47
@@ -145,9 +146,9 @@ if.end32:
   %18 = tail call float @llvm.fmuladd.f32(float %sub50, float %sub50, float %17)
   %add53 = add nsw i32 %dx.0250, 2
   %idxprom54 = sext i32 %add53 to i64
-  %arrayidx55 = getelementptr inbounds [5 x float], ptr addrspace(2) @weights, i64 0, i64 %idxprom54
-  %19 = load float, ptr addrspace(2) %arrayidx55, align 4
-  %20 = load float, ptr addrspace(2) %arrayidx58, align 4
+  %arrayidx55 = getelementptr inbounds [5 x float], [5 x float] addrspace(2)* @weights, i64 0, i64 %idxprom54
+  %19 = load float, float addrspace(2)* %arrayidx55, align 4
+  %20 = load float, float addrspace(2)* %arrayidx58, align 4
   %mul59 = fmul float %19, %20
   %fneg = fneg float %18
   %mul60 = fmul float %fneg, %sigma
@@ -174,9 +175,9 @@ if.then131:
   %shr134 = lshr i32 %xor78, 8
   %xor135 = xor i32 %shr134, %conv133
   %24 = sext i32 %conv2 to i64
-  %25 = getelementptr i32, ptr addrspace(1) %histogram, i64 %24
-  %arrayidx138 = getelementptr i8, ptr addrspace(1) %25, i64 256
-  store i32 %xor135, ptr addrspace(1) %arrayidx138, align 4
+  %25 = getelementptr i32, i32 addrspace(1)* %histogram, i64 %24
+  %arrayidx138 = getelementptr i32, i32 addrspace(1)* %25, i64 64
+  store i32 %xor135, i32 addrspace(1)* %arrayidx138, align 4
   br label %if.end139
 
 if.end139:
@@ -191,8 +192,8 @@ if.then145:
   %conv147 = fptosi float %mul146 to i32
   %call148 = tail call spir_func i32 @_Z3minii(i32 noundef %conv147, i32 noundef 63)
   %idxprom149 = sext i32 %call148 to i64
-  %arrayidx150 = getelementptr inbounds i32, ptr addrspace(1) %histogram, i64 %idxprom149
-  %call151 = tail call spir_func i32 @_Z10atomic_incPU3AS1Vi(ptr addrspace(1) noundef %arrayidx150)
+  %arrayidx150 = getelementptr inbounds i32, i32 addrspace(1)* %histogram, i64 %idxprom149
+  %call151 = tail call spir_func i32 @_Z10atomic_incPU3AS1Vi(i32 addrspace(1)* noundef %arrayidx150)
   br label %cleanup153
 
 cleanup153:
@@ -206,5 +207,13 @@ declare spir_func float @_Z10native_expf(float noundef)
 declare spir_func float @_Z4fmaxff(float noundef, float noundef)
 declare spir_func float @_Z4sqrtf(float noundef)
 declare spir_func float @_Z4fminff(float noundef, float noundef)
-declare spir_func i32 @_Z10atomic_incPU3AS1Vi(ptr addrspace(1) noundef)
+declare spir_func i32 @_Z10atomic_incPU3AS1Vi(i32 addrspace(1)* noundef)
 declare spir_func i32 @_Z3minii(i32 noundef, i32 noundef)
+
+!opencl.ocl.version = !{!4}
+!opencl.spir.version = !{!4}
+!0 = !{i32 1, i32 1, i32 1, i32 0, i32 0, i32 0, i32 0}
+!1 = !{!"none", !"none", !"none", !"none", !"none", !"none", !"none"}
+!2 = !{!"float*", !"uchar4*", !"int*", !"int", !"int", !"float", !"uint"}
+!3 = !{!"const", !"", !"", !"", !"", !"", !""}
+!4 = !{i32 1, i32 2}

@@ -14,7 +14,7 @@ import (
 )
 
 func main() {
-	command := flag.String("genplay", "", "the `path` of the command to time; without it, only code is compared")
+	command := flag.String("genplay", "", "time the command at this `path`, in place of comparing code")
 	files := flag.String("files", "", "take the files whose path the `pattern` matches")
 	targets := flag.String("targets", "", "compare code for the targets that the `pattern` matches")
 	worst := flag.Int("worst", 0, "list this many of the kernels that compare worst")
@@ -38,6 +38,9 @@ func run(command, filePattern, targetPattern string, worst int) error {
 	if err != nil {
 		return err
 	}
+	if command != "" {
+		return compareSpeed(files, command)
+	}
 	fmt.Println("| Target | Kernels | Instructions | Worst kernel | Estimated cycles | As wide, with no new spill |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|")
 	for _, t := range target.All {
@@ -47,10 +50,7 @@ func run(command, filePattern, targetPattern string, worst int) error {
 			}
 		}
 	}
-	if command == "" {
-		return nil
-	}
-	return compareSpeed(files, command)
+	return nil
 }
 
 // file is a corpus file, with the IR that clang makes of it.

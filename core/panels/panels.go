@@ -104,7 +104,7 @@ func call(method string, requestJSON []byte) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		return result.Emit(core.JSON)
+		return json.Marshal(result.Report())
 	case "catalog":
 		return json.Marshal(catalog{core.Targets(), core.DefaultTarget, clangFlags()})
 	}

@@ -9,7 +9,7 @@ const assets = `${root}/dist/site/assets`;
 const loadCompiler = () =>
   loadWasm(`${assets}/${readdirSync(assets).find((name) => /^compiler.*\.wasm$/.test(name))}`);
 
-test("wasm and native give the same report, byte for byte", async () => {
+test("wasm and native give the same report", async () => {
   const compiler = await loadCompiler();
   for (const { name } of gallery.filter(({ language }) => !language)) {
     const source = readFileSync(`${root}/web/examples/${name}.ll`, "utf8");
@@ -17,7 +17,7 @@ test("wasm and native give the same report, byte for byte", async () => {
       for (const simd of [0, ...widths]) {
         const flags = ["--target", target, ...(simd ? ["--simd", String(simd)] : [])];
         const native = genplay(source, "compile", "-", "--emit", "json", ...flags);
-        expect(compiler.report({ source, target, simd }), `${name} ${flags}`).toBe(native);
+        expect(compiler.report({ source, target, simd }), `${name} ${flags}`).toEqual(JSON.parse(native));
       }
     }
   }

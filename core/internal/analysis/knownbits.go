@@ -3,6 +3,8 @@ package analysis
 import (
 	"math"
 	"math/bits"
+	"slices"
+	"sync"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
@@ -20,7 +22,9 @@ type KnownBits struct {
 
 // NewKnownBits returns a table that knows nothing yet.
 func NewKnownBits(f *ir.Func) *KnownBits {
-	kb := &KnownBits{facts: make([]Known, f.NumValues(), f.NumValues()*5/4)}
+	kb, n := recycled.Get().(*KnownBits), f.NumValues()
+	*kb = KnownBits{facts: slices.Grow(kb.facts[:0], n*5/4)[:n]}
+	clear(kb.facts)
 	if sizes := ir.FindMetadata(f.Metadata, "reqd_work_group_size"); sizes != nil && len(sizes.Items) == len(kb.groupSize) {
 		for i, size := range sizes.Items {
 			if size != nil && size.Value != nil && size.Value.Op == ir.OpConst {
@@ -30,6 +34,11 @@ func NewKnownBits(f *ir.Func) *KnownBits {
 	}
 	return kb
 }
+
+// Recycle offers the table's memory to the next one. It is the largest that the passes allocate.
+func (kb *KnownBits) Recycle() { recycled.Put(kb) }
+
+var recycled = sync.Pool{New: func() any { return new(KnownBits) }}
 
 // FindKnownBits sorts f's blocks and fills a table for all its instructions.
 func FindKnownBits(f *ir.Func) *KnownBits {

@@ -2,9 +2,7 @@ package builtins
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/parser"
@@ -21,17 +19,27 @@ const libraryPrefix = "builtin."
 // builtin.ldexp.float.int. No OpenCL name has dots, so a program's own sin cannot take the place of ours.
 func (s Signature) LibraryName() string { return libraryPrefix + s.Name + "." + spell(s.Params, ".") }
 
-var libraryFunctions = sync.OnceValue(func() []string { return strings.Split(libraryText, "\n\n")[1:] })
-
-// libraryFunction is the text of a function, or empty.
+// libraryFunction is the text of a function, or empty. It searches the text as it stands, since even
+// splitting it would take as long as compiling a small kernel.
 func libraryFunction(name string) string {
-	i, found := slices.BinarySearchFunc(libraryFunctions(), name, func(text, name string) int {
-		return strings.Compare(text[strings.IndexByte(text, '@')+1:strings.IndexByte(text, '(')], name)
-	})
-	if !found {
-		return ""
+	const gap = "\n\n"
+	_, rest, _ := strings.Cut(libraryText, gap)
+	for rest != "" {
+		start := 0
+		if i := strings.LastIndex(rest[:len(rest)/2], gap); i >= 0 {
+			start = i + len(gap)
+		}
+		text, after, _ := strings.Cut(rest[start:], gap)
+		switch found := text[strings.IndexByte(text, '@')+1 : strings.IndexByte(text, '(')]; {
+		case found == name:
+			return text
+		case found < name:
+			rest = after
+		default:
+			rest = rest[:start]
+		}
 	}
-	return libraryFunctions()[i]
+	return ""
 }
 
 // load parses a function of the library into the module. It returns nil if there is no such function.

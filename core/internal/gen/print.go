@@ -96,9 +96,10 @@ func (p *printer) text(parts ...string) { p.b = appendAll(p.b, parts...) }
 func (p *printer) number(before string, n int) { p.b = appendInt(append(p.b, before...), n) }
 
 func (p *printer) tab(column int) {
+	const spaces = "                                "
 	p.b = append(p.b, ' ')
-	for len(p.b) < p.lineStart+column {
-		p.b = append(p.b, ' ')
+	for end := p.lineStart + column; len(p.b) < end; {
+		p.b = append(p.b, spaces[:min(end-len(p.b), len(spaces))]...)
 	}
 }
 

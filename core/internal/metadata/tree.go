@@ -57,16 +57,29 @@ func (item *Item) appendJSON(out []byte) []byte {
 			out = append(out, ',')
 		}
 		if !item.isList {
-			out = append(appendValue(out, child.Name), ':')
+			out = append(appendName(out, child.Name), ':')
 		}
 		out = child.appendJSON(out)
 	}
 	return append(out, brackets[1])
 }
 
+// appendName spares most names the trip through encoding/json, which is a large part of a report's time.
+func appendName(out []byte, name string) []byte {
+	for _, c := range []byte(name) {
+		if letter := c | ' '; (letter < 'a' || letter > 'z') && (c < '0' || c > '9') && c != '_' {
+			return appendValue(out, name)
+		}
+	}
+	return append(append(append(out, '"'), name...), '"')
+}
+
 func appendValue(out []byte, value any) []byte {
-	if bytes, ok := value.([]byte); ok {
-		value = hex.EncodeToString(bytes)
+	switch v := value.(type) {
+	case []byte:
+		value = hex.EncodeToString(v)
+	case bool:
+		return strconv.AppendBool(out, v)
 	}
 	encoded, err := json.Marshal(value)
 	if err != nil {
@@ -76,6 +89,9 @@ func appendValue(out []byte, value any) []byte {
 }
 
 func leaf(name string, value any) *Item {
+	if flag, ok := value.(bool); ok { // as most are
+		return &Item{Name: name, Value: strconv.FormatBool(flag), raw: value}
+	}
 	return &Item{Name: name, Value: fmt.Sprint(value), raw: value}
 }
 

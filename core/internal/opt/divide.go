@@ -22,6 +22,7 @@ func DivideByConstants(f *ir.Func) {
 		return
 	}
 	known := analysis.FindKnownBits(f)
+	defer known.Recycle()
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if !dividesByConstant(v) {
 			return v

@@ -16,6 +16,7 @@ func NarrowIntegers(f *ir.Func) {
 		return
 	}
 	n := &narrower{known: analysis.FindKnownBits(f), needsUpper: make([]bool, f.NumValues())}
+	defer n.known.Recycle()
 	n.spreadNeeds(f)
 	// Decisions come first, since the rewriting brings in operands that have no facts.
 	n.narrowed = make([]bool, f.NumValues())

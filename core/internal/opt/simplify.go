@@ -27,7 +27,8 @@ func Simplify(f *ir.Func) {
 	for range maxSimplifySweeps {
 		s := &simplifier{f: f, dom: analysis.Dominators(f), known: analysis.NewKnownBits(f), uses: f.UseCounts()}
 		s.sweep()
-		if !s.finish() {
+		again := s.finish()
+		if s.known.Recycle(); !again {
 			return
 		}
 	}

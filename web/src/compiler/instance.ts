@@ -1,5 +1,6 @@
 // Starts the wasm module. This works in a worker and in Node, once wasm_exec.js has been loaded.
 
+import type { Report } from "../module/genplay.d.mts";
 import type { Catalog, Request, Response } from "./protocol.ts";
 
 declare class Go {
@@ -12,8 +13,8 @@ declare const genplayCall: (method: string, request: string) => string;
 
 export interface Instance {
   panels(request: Request): Response;
-  /** The text that `genplay compile --emit json` prints. */
-  report(request: Pick<Request, "source"> & Partial<Request>): string;
+  /** The document that `genplay compile --emit json` prints. */
+  report(request: Pick<Request, "source"> & Partial<Request>): Report;
   catalog(): Catalog;
   memoryBytes(): number;
 }
@@ -37,7 +38,7 @@ export async function instantiate(module: WebAssembly.Module): Promise<Instance>
   const { call, memoryBytes } = await start(module);
   return {
     panels: ({ options, ...request }) => JSON.parse(call("panels", { ...options, ...request })),
-    report: (request) => call("report", request),
+    report: (request) => JSON.parse(call("report", request)),
     catalog: () => JSON.parse(call("catalog", {})),
     memoryBytes,
   };

@@ -2,7 +2,7 @@
 
 import "go:wasm_exec";
 import { instantiate } from "../compiler/instance.ts";
-import type { Compiler, Report } from "./genplay.d.mts";
+import type { Compiler } from "./genplay.d.mts";
 
 /** Where the site build put the compiler, relative to this module. */
 declare const WASM: string;
@@ -20,7 +20,7 @@ export async function load(): Promise<Compiler> {
   return {
     targets: instance.catalog().targets,
     compile(source, options) {
-      const report: Report = JSON.parse(instance.report({ ...options, source }));
+      const report = instance.report({ ...options, source });
       // A request that is refused gets the reason and nothing else.
       if (!report.kernels) throw new TypeError(report.diagnostics[0]?.message);
       return report;

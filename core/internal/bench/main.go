@@ -1,4 +1,4 @@
-// Bench measures genplay beside Intel's compiler, on the kernels of darktable and ufo.
+// Bench measures genplay beside Intel's compiler, on the kernels of darktable and ufo, and on piglit's loops.
 package main
 
 import (
@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"regexp"
+	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/corpus"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -17,15 +18,17 @@ func main() {
 	command := flag.String("genplay", "", "time the command at this `path`, in place of comparing code")
 	files := flag.String("files", "", "take the files whose path the `pattern` matches")
 	targets := flag.String("targets", "", "compare code for the targets that the `pattern` matches")
-	worst := flag.Int("worst", 0, "list this many of the kernels that compare worst")
+	var d detail
+	flag.IntVar(&d.worst, "worst", 0, "list this many of the kernels that compare worst in each respect")
+	flag.StringVar(&d.listings, "listings", "", "write both compilers' code for each kernel into this `folder`")
 	flag.Parse()
-	if err := run(*command, *files, *targets, *worst); err != nil {
+	if err := run(*command, *files, *targets, d); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(command, filePattern, targetPattern string, worst int) error {
+func run(command, filePattern, targetPattern string, d detail) error {
 	wantFile, err := regexp.Compile(filePattern)
 	if err != nil {
 		return err
@@ -41,11 +44,15 @@ func run(command, filePattern, targetPattern string, worst int) error {
 	if command != "" {
 		return compareSpeed(files, command)
 	}
-	fmt.Println("| Target | Kernels | Instructions | Worst kernel | Estimated cycles | As wide, with no new spill |")
-	fmt.Println("|---|--:|--:|--:|--:|--:|")
+	loops, err := loadLoops(wantFile)
+	if err != nil {
+		return err
+	}
+	fmt.Println("| Target | Kernels | Instructions (worst) | Estimated cycles (worst) | As wide | Kernels run | Executed instructions (worst) |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
 	for _, t := range target.All {
 		if wantTarget.MatchString(t.Name) {
-			if err := compareCode(files, t, worst); err != nil {
+			if err := compareCode(slices.Concat(files, loops), t, d); err != nil {
 				return err
 			}
 		}
@@ -58,6 +65,10 @@ type file struct {
 	path   string
 	source corpus.Source
 	ir     []byte
+	// launches is nil for a file whose kernels are not run.
+	launches launcher
+	// onlyRun keeps a file's kernels out of the static figures.
+	onlyRun bool
 }
 
 func loadFiles(want *regexp.Regexp) (files []file, err error) {
@@ -71,6 +82,9 @@ func loadFiles(want *regexp.Regexp) (files []file, err error) {
 				continue
 			}
 			f := file{path: path}
+			if set.Package == corpus.UFO.Package {
+				f.launches = guessLaunches
+			}
 			if f.source, err = corpus.Read(path); err == nil {
 				// Intel's compiler reads no later IR.
 				f.ir, err = f.source.Clang("clang-14", "-O2")

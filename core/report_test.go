@@ -72,7 +72,7 @@ func TestTheManualsExamplesGiveTheCodeThatItDescribes(t *testing.T) {
 		t.Fatal(err)
 	}
 	examples := regexp.MustCompile("(?s)```llvm.*?\n(.*?)```").FindAllStringSubmatch(string(manual), -1)
-	for i, want := range []string{`(?s)_halve:.*_grow:`, `(?s)untyped read xy.* 2\.5:f.*mad .*mul [^\n]* -r.*untyped write xy`} {
+	for i, want := range []string{`(?s)_halve:.*_grow:`, `(?s) 2\.5:f.*untyped read xy.*mad .*mul [^\n]* -r.*untyped write xy`} {
 		if k := onlyKernel(t, examples[i][1], core.Options{SIMD: 8}); !regexp.MustCompile(want).MatchString(k.Asm) {
 			t.Errorf("example %d does not match %s:\n%s", i, want, k.Asm)
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/program"
-	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/zebin/reader"
 )
@@ -55,7 +54,8 @@ func compareCode(files []file, t *target.Target, d detail) error {
 		c.units = map[int]*pipeline.Unit{}
 		for _, k := range intel.Kernels {
 			if err := c.addKernel(f, intel, k); err != nil {
-				fmt.Fprintf(os.Stderr, "left out %s %s on %s: %v\n", filepath.Base(f.path), k.Name, t.Name, err)
+				fmt.Fprintf(os.Stderr, "left out %s on %s, from %s on: %v\n", filepath.Base(f.path), t.Name, k.Name, err)
+				break
 			}
 		}
 	}
@@ -104,7 +104,9 @@ func (c *comparison) addKernel(f file, intel *program.Program, k *program.Kernel
 		return err
 	}
 	// Zeros pad the code.
-	theirs = (&sim.Outcome{Code: theirs}).Instructions()
+	for theirs[len(theirs)-1].Op == gen.Illegal {
+		theirs = theirs[:len(theirs)-1]
+	}
 	u, chosen, err := c.compile(f, t, k.Name, 0)
 	same := chosen
 	if err == nil && chosen.SIMD != k.SIMD {

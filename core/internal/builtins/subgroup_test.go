@@ -2,6 +2,8 @@ package builtins_test
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -211,6 +213,31 @@ func TestAProductChoosesItsWidthAndReadsBlocksInPlace(t *testing.T) {
 	if code := u.Assembly(); u.Kernels[0].SIMD != 16 || strings.Count(code, ":bf") != 2 || strings.Count(code, "mov (16") != 9 {
 		t.Error(code)
 	}
+}
+
+func TestASumOfProductsGoesRoundItsLoopInPlace(t *testing.T) {
+	onEach(t, []*target.Target{target.DG2, target.PVC}, func(t *testing.T, gpu *target.Target) {
+		simd, a := gpu.NativeWidth(), "int8"
+		if simd == 16 {
+			a = "short8"
+		}
+		code := trial{
+			declarations: "__attribute__((overloadable)) int8 intel_sub_group_i8_i8_matrix_mad_k32(" + a + ", int8, int8);\n",
+			source: fmt.Sprintf(`__attribute__((intel_reqd_sub_group_size(%d))) kernel void k(global int8 *out, global int8 *in) {
+				int i = get_global_id(0);
+				int8 sum = in[i], b = in[i + 1];
+				%s a = convert_%[2]s(in[i + 2]);
+				for (int step = 0; step <= get_work_dim(); step++)
+					sum = intel_sub_group_i8_i8_matrix_mad_k32(a, b, intel_sub_group_i8_i8_matrix_mad_k32(a, b, sum));
+				out[i] = sum;
+			}`, simd, a),
+			simd: simd, items: 2 * simd, bytes: 4 * simd * 32,
+		}.agreesWithIntel(t, gpu)
+		products := regexp.MustCompile(`dpas\S* \S+ +(r\d+)\S* +(r\d+)`).FindAllStringSubmatch(code, -1)
+		if len(products) != 2 || len(slices.Compact(slices.Concat(products[0][1:], products[1][1:]))) != 1 {
+			t.Error(code)
+		}
+	})
 }
 
 func TestWhatAGPULacksIsALocatedError(t *testing.T) {

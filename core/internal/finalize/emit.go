@@ -3,6 +3,7 @@ package finalize
 import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -190,10 +191,14 @@ func (e *emitter) operand(o visa.Operand) gen.Operand {
 	return out
 }
 
-// sourceRegion spells a packed source in rows of a register, the form that people are used to.
+// sourceRegion spells a packed source in rows of a register, the form that people are used to. From
+// Xe-HP on only the plain stride can be compacted.
 func (e *emitter) sourceRegion(region gen.Region, o *gen.Operand, lanes int) gen.Region {
 	if lanes == 1 {
 		return gen.Scalar
+	}
+	if e.Target.Encoding >= target.XeHPG {
+		return region
 	}
 	row := min(lanes, e.Target.GRFBytes/o.Type.Size(), 16)
 	if region == (gen.Region{V: 1, W: 1}) && o.File == gen.GRF && int(o.Offset)%(row*o.Type.Size()) == 0 {

@@ -1,10 +1,11 @@
 // Package finalize turns vISA into machine instructions: it merges the variables of phis, repairs
-// what breaks the ISA's rules, allocates registers, places joins, and states dependencies.
+// what breaks the ISA's rules, schedules, allocates registers, places joins, and states dependencies.
 package finalize
 
 import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -47,9 +48,10 @@ type Step struct {
 	Run func(k *visa.Kernel)
 }
 
-// Steps lists what must be done to a kernel, and to each of its functions, before Allocate, in order.
+// Steps lists what must be done to a kernel, and to each of its functions, before Schedule and Allocate, in order.
 var Steps = []Step{
 	{"coalesce", "Gives a phi and its operands one variable where their values never clash, and drops the copies.", coalesce},
+	{"fill-payloads", "Computes a value straight into the payload of a message, where that is all that needs it.", fillPayloads},
 	{"tidy-branches", "Merges branches that only jump over one another.", tidyBranches},
 	{"guard", "Keeps unmasked instructions from doing harm when a fused thread runs with every channel off.", guard},
 	{"conform", "Splits and rewrites instructions until they obey the ISA's rules on regions and types.", conform},
@@ -65,7 +67,17 @@ func Emit(k *visa.Kernel, a *Allocation) *Code {
 	if k.Target.HasScoreboard {
 		scoreboard(k.Target, code)
 	}
+	compact(k.Target, code)
 	return code
+}
+
+// compact gives instructions their 8-byte forms, except where a loader patches the full one, and
+// before the second entry, which must stay aligned.
+func compact(t *target.Target, code *Code) {
+	gen.Compact(t, code.Insts[code.SecondEntry:])
+	for _, fixup := range code.Fixups {
+		code.Insts[fixup.Inst].Options &^= gen.Compacted
+	}
 }
 
 // rewriter rebuilds a kernel's blocks, one instruction at a time.
@@ -82,7 +94,7 @@ func (r *rewriter) rewrite(visit func(in *visa.Inst)) {
 		for _, in := range b.Insts {
 			visit(in)
 		}
-		b.Insts = r.out
+		b.Insts, b.Unhurried = r.out, nil
 	}
 }
 

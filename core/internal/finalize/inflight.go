@@ -32,6 +32,8 @@ type access struct {
 	reads, writes registerSet
 	// specialReads and specialWrites have a bit for the accumulators, for a0, and for each flag.
 	specialReads, specialWrites uint8
+	// awaited says that it is finished if any channel is enabled.
+	awaited bool
 }
 
 func (a *access) merge(o *access) (changed bool) {
@@ -41,6 +43,7 @@ func (a *access) merge(o *access) (changed bool) {
 		a.writes[i] |= o.writes[i]
 	}
 	a.specialReads, a.specialWrites = a.specialReads|o.specialReads, a.specialWrites|o.specialWrites
+	a.awaited = false
 	return *a != before
 }
 
@@ -54,6 +57,8 @@ type issued struct {
 	// unmasked is (W). writesBytes marks writes that can clash even within a pipe.
 	unmasked, writesBytes   bool
 	loadsLocal, storesLocal bool
+	// skippable says that a thread with no channel enabled may pass over it, and over its wait.
+	skippable, changesMask bool
 }
 
 // inFlight is the accesses that may not have finished.
@@ -109,6 +114,7 @@ func (w *waitSet) waitFor(pipe gen.Pipe, distance int) {
 // issue returns what in must wait for, and then puts in in flight.
 func (f *inFlight) issue(in *issued) (w waitSet) {
 	f.waitForPipes(in, &w)
+	f.retire(in, &w)
 	f.waitForTokens(in, &w)
 	switch {
 	case in.token != 0:
@@ -134,12 +140,33 @@ func (f *inFlight) waitForPipes(in *issued, w *waitSet) {
 		overtakes := !in.inOrder || gen.Pipe(pipe) != in.pipe
 		for age := range recent {
 			earlier := &recent[age]
+			if earlier.awaited && in.skippable {
+				continue
+			}
 			if earlier.writes.meets(&in.reads) ||
 				(overtakes || in.writesBytes) && earlier.writes.meets(&in.writes) ||
 				overtakes && (earlier.reads.meets(&in.writes) || (earlier.specialReads|earlier.specialWrites)&in.specialWrites != 0) {
 				w.waitFor(gen.Pipe(pipe), age+1)
 				break
 			}
+		}
+	}
+}
+
+// retire notes what has finished once in has waited: a pipe finishes its instructions in order.
+func (f *inFlight) retire(in *issued, w *waitSet) {
+	for pipe, recent := range f.recent {
+		if recent != nil && w.distance != 0 && (w.pipe == gen.PipeAll || w.pipe == gen.Pipe(pipe)) {
+			finished := recent[w.distance-1:]
+			for i := range finished {
+				finished[i].awaited = true
+			}
+			if !in.skippable {
+				clear(finished)
+			}
+		}
+		for i := 0; in.changesMask && i < len(recent); i++ {
+			recent[i].awaited = false
 		}
 	}
 }

@@ -48,11 +48,9 @@ func Allocate(k *visa.Kernel, maySpill bool) (*Allocation, bool) {
 
 // allocate completes a for one function, with spills after the bytes that it has already.
 func allocate(k *visa.Kernel, a *Allocation, maySpill bool) (*Allocation, bool) {
-	for {
+	for spare := spareRegisters; ; {
 		f := newFlow(k)
-		intervals := liveIntervals(k, f)
-		// Spills need the header, and so does the end of the thread.
-		intervals[k.R0].start, intervals[k.R0].end = 0, f.start[len(k.Blocks)]-1
+		intervals := intervalsToAllocate(k, f)
 		a.liveBytes = liveBytes(k, intervals, f)
 		if a.Demand == 0 {
 			a.Demand = registersFor(k, slices.Max(a.liveBytes))
@@ -66,11 +64,22 @@ func allocate(k *visa.Kernel, a *Allocation, maySpill bool) (*Allocation, bool) 
 			a.Address = s.address
 			return a, true
 		}
+		if spare *= 3; a.Demand <= k.Target.GRFCount && relax(k, spare) {
+			a.Demand = 0
+			continue
+		}
 		if !maySpill {
 			return a, false
 		}
 		a.SpillBytes, a.Spilled = spill(k, f, intervals, s.evicted, a.SpillBytes), true
 	}
+}
+
+func intervalsToAllocate(k *visa.Kernel, f *flow) []interval {
+	intervals := liveIntervals(k, f)
+	// Spills need the header, and so does the end of the thread.
+	intervals[k.R0].start, intervals[k.R0].end = 0, f.start[len(k.Blocks)]-1
+	return intervals
 }
 
 func registersFor(k *visa.Kernel, bytes int32) int {

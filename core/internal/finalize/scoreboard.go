@@ -17,7 +17,7 @@ import (
 //
 // What may be in flight at an instruction is found by forward data flow along the thread's own
 // path, which includes the skips over blocks that no channel wants. Where paths meet, it is the
-// union of theirs. An instruction has room for about one wait; the rest go on a sync before it.
+// union of theirs, and what has been waited for is in flight no more. An instruction has room for about one wait; the rest go on a sync before it.
 func scoreboard(t *target.Target, code *Code) {
 	s := &scoreboarder{t: t, code: code, insts: make([]issued, len(code.Insts)), entry: map[int32]*inFlight{}}
 	for i := range code.Insts {
@@ -41,6 +41,7 @@ type scoreboarder struct {
 func (s *scoreboarder) describe(in *gen.Inst, out *issued) {
 	out.pipe, out.inOrder = in.Pipe(s.t)
 	out.unmasked = in.Options.Has(gen.NoMask)
+	out.skippable, out.changesMask = s.t.HasFusedEUs && !out.unmasked, in.Op.IsBranch()
 	out.writesBytes = s.t.Encoding == target.XeHPC && in.Dst.Type.Size() == 1
 	s.include(&out.writes, &out.specialWrites, &in.Dst, in.DstSpan(s.t))
 	for n := range in.Sources() {

@@ -18,7 +18,8 @@ const (
 )
 
 // LICM computes before a loop what is the same in every iteration: instructions without effects, and
-// loads that the first iteration is sure to reach and that nothing in the loop overwrites.
+// loads that the first iteration is sure to reach and that nothing in the loop overwrites. It also
+// regroups sums, so that more of them is the same.
 func LICM(f *ir.Func) {
 	if !hasLoops(f) {
 		return
@@ -28,6 +29,7 @@ func LICM(f *ir.Func) {
 	for _, loop := range slices.Backward(h.nest.Loops) {
 		if !loop.Irreducible && loop.Depth <= maxHoistDepth {
 			h.hoist(loop)
+			h.splitSums(f, h.dom.Parent(loop.Header))
 		}
 	}
 }
@@ -94,9 +96,13 @@ func (h *hoister) survey(loop *analysis.Loop) {
 	}
 }
 
+func (h *hoister) isInside(v *ir.Value) bool {
+	return v.Block != nil && h.nest.Contains(h.loop, v.Block)
+}
+
 // isInvariant reports whether v may run once before the loop. certain says that each iteration runs it.
 func (h *hoister) isInvariant(v *ir.Value, certain bool) bool {
-	if slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Block != nil && h.nest.Contains(h.loop, arg.Block) }) {
+	if slices.ContainsFunc(v.Args, h.isInside) {
 		return false
 	}
 	if v.Effects() == ir.Reads {

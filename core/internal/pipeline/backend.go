@@ -173,6 +173,12 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 		done(step.Name, step.Doc, printVISA)
 	}
 
+	if !u.Settings().OptDisable {
+		u.step = "schedule"
+		finalize.Schedule(code, maySpill)
+		done(u.step, "Reorders each block: to need fewer registers if there are too few, and then to start loads early and fill waits.", printVISA)
+	}
+
 	u.step = "allocate-registers"
 	allocation, fits := finalize.Allocate(code, maySpill)
 	if !fits {
@@ -193,7 +199,7 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 			WithNote("a narrower SIMD width needs less").Raise()
 	}
 	u.observe(Stage{
-		Name: u.step, Doc: "Writes machine instructions, with joins and scoreboard waits.",
+		Name: u.step, Doc: "Writes machine instructions, with joins and scoreboard waits, and in their compacted forms where they have one.",
 		Kernel: info.Name, SIMD: simd, Text: func() string { return k.Assembly().Text },
 	})
 	if u.Check {

@@ -71,6 +71,22 @@ func TestTheWidestWidthThatFitsIsChosen(t *testing.T) {
 	}
 }
 
+func TestLoadsArePutOffWhenThatAvoidsASpill(t *testing.T) {
+	const n = 100
+	source := kernel("k", repeat(n, "%p# = getelementptr [16 x i32], ptr addrspace(1) %at, i32 #\n%v# = load i32, ptr addrspace(1) %p#\n")+
+		"%x0 = add i32 %id, 1\n"+repeat(n, "%x^ = xor i32 %x#, %v#\n")+"store i32 %x"+strconv.Itoa(n)+", ptr addrspace(1) %at\n")
+	for _, gpu := range target.All {
+		u, fault := pipeline.Compile(source, pipeline.Options{Target: gpu, Check: true})
+		if fault != nil {
+			t.Fatal(fault)
+		}
+		// Even so they overlap: each takes far less than its latency.
+		if k := u.Kernels[0]; k.SIMD != 32 || k.Figures().Cycles > 60*n {
+			t.Errorf("%s: SIMD%d in %d cycles; %v", gpu.Name, k.SIMD, k.Figures().Cycles, k.Variants)
+		}
+	}
+}
+
 // keepsLive is a kernel that has n varying dwords live at once.
 func keepsLive(n int) string {
 	return kernel("k", repeat(n, "%v# = load volatile i32, ptr addrspace(1) %at\n")+repeat(n, "store volatile i32 %v#, ptr addrspace(1) %at\n"))

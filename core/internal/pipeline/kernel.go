@@ -116,10 +116,9 @@ func (k *Kernel) encode() {
 		panic(err)
 	}
 	k.AfterLocalIDLoad = k.Offsets[k.Finished.SecondEntry]
-	const immediateOffset = 12
 	for _, fixup := range k.Finished.Fixups {
 		k.Relocations = append(k.Relocations, program.Relocation{
-			Offset: k.Offsets[fixup.Inst] + immediateOffset, Kind: fixup.Kind, Symbol: fixup.Symbol,
+			Offset: k.Offsets[fixup.Inst] + gen.ImmediateOffset, Kind: fixup.Kind, Symbol: fixup.Symbol,
 		})
 	}
 }

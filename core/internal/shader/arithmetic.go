@@ -29,6 +29,10 @@ var binaryOps = [ir.NumOps]selected{
 
 // operation emits an instruction that is no cast, intrinsic, phi or terminator.
 func (g *generator) operation(v *ir.Value) {
+	if g.fields[v.ID] {
+		g.alias(v, g.place(v.Args[0]).piece(fieldOf(v)))
+		return
+	}
 	if g.folded[v.ID] && v.Op != ir.OpFNeg || g.ternary(v) {
 		return
 	}

@@ -76,6 +76,16 @@ func (s *Shader) firstWhileParked(b *ir.Block, wake int32) int32 {
 	return first
 }
 
+// isLateStep reports whether v only advances a counter for the next iteration. It is emitted after all
+// that read the counter, the test of the branch too, so that the two can share a register.
+func (s *Shader) isLateStep(v *ir.Value) bool {
+	if !isSum(v) || v.Args[0].Op != ir.OpPhi {
+		return false
+	}
+	users := s.users.Of(v)
+	return len(users) == 1 && users[0] == v.Args[0]
+}
+
 func (g *generator) terminator(v *ir.Value) {
 	if v.Op == ir.OpRet && len(v.Args) > 0 {
 		g.passResult(v.Args[0])
@@ -91,6 +101,11 @@ func (g *generator) terminator(v *ir.Value) {
 	if n == 2 {
 		t = g.test(v.Args[0])
 	}
+	for _, step := range g.lateSteps {
+		g.pos, g.scalar = step.Pos, g.Uniform(step)
+		g.operation(step)
+	}
+	g.lateSteps = g.lateSteps[:0]
 	for _, succ := range b.Succs[:min(n, len(b.Succs))] {
 		g.feedPhis(b, succ)
 	}
@@ -118,7 +133,9 @@ func (g *generator) feedPhis(from, to *ir.Block) {
 	edge := to.PredIndex(from)
 	for _, phi := range to.Phis() {
 		g.scalar, g.pos = g.Uniform(phi), phi.Pos
-		g.op(gen.Mov, g.incomingOf(phi), g.place(phi.Args[edge]))
+		if to, from := g.incomingOf(phi), g.place(phi.Args[edge]); to != from {
+			g.op(gen.Mov, to, from)
+		}
 	}
 }
 

@@ -1,8 +1,10 @@
 package shader
 
 import (
+	"math"
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
@@ -11,11 +13,12 @@ import (
 //
 // It goes backwards, since whether a user absorbs an operand can depend on being absorbed itself.
 func (s *Shader) findFolds() {
-	s.folded = make([]bool, s.f.NumValues())
+	s.folded, s.fields = make([]bool, s.f.NumValues()), make([]bool, s.f.NumValues())
 	for _, b := range slices.Backward(s.f.Blocks) {
 		for _, v := range slices.Backward(b.Instrs) {
 			if absorbs := s.foldRule(v); absorbs != nil {
 				s.folded[v.ID] = !slices.ContainsFunc(s.users.Of(v), func(user *ir.Value) bool { return !absorbs(s, user, v) })
+				s.fields[v.ID] = s.folded[v.ID] && isField(v)
 			}
 		}
 	}
@@ -34,6 +37,8 @@ func (s *Shader) foldRule(v *ir.Value) func(s *Shader, user, v *ir.Value) bool {
 		return (*Shader).takesNarrow
 	case v.IsIntrinsic(ir.MinNum) || v.IsIntrinsic(ir.MaxNum):
 		return (*Shader).completesClamp
+	case isField(v) && s.Uniform(v) == s.Uniform(v.Args[0]):
+		return (*Shader).takesField
 	case len(v.Args) != 1 || v.Args[0].IsConstant() || s.Uniform(v) != s.Uniform(v.Args[0]):
 		return nil
 	case v.Op == ir.OpFNeg || v.IsIntrinsic(ir.FAbs):
@@ -66,9 +71,13 @@ func (s *Shader) takesIntegerNegation(user, _ *ir.Value) bool {
 // takesNarrow reports whether user gives the same result from the operand of the extension v.
 // The hardware extends each source by its own signedness and computes exactly.
 func (s *Shader) takesNarrow(user, v *ir.Value) bool {
-	signed := v.Op == ir.OpSExt
-	if v.Op != ir.OpIntrinsic && v.Args[0].Type.Bits < 16 && len(s.users.Of(v)) > 1 {
+	signed := v.Op == ir.OpSExt || v.Op == ir.OpAShr
+	field, _ := fieldOf(v)
+	if isByte := field == gen.B || field == gen.UB || v.Op != ir.OpIntrinsic && v.Args[0].Type.Bits < 16; isByte && len(s.users.Of(v)) > 1 {
 		return false // most instructions would each widen a byte for themselves
+	}
+	if s.fields[user.ID] {
+		return false // it may be wider than v's operand
 	}
 	switch user.Op {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpShl:
@@ -84,6 +93,42 @@ func (s *Shader) takesNarrow(user, v *ir.Value) bool {
 		return v.Op == ir.OpIntrinsic && !s.folded[user.ID]
 	}
 	return false
+}
+
+// fieldOf says which byte or word of its operand a mask or a shift leaves in its low bits, if any.
+func fieldOf(v *ir.Value) (t gen.Type, index int) {
+	if v.Type != ir.I32 || !v.Op.IsBinary() || v.Args[0].IsConstant() || v.Args[1].Op != ir.OpConst {
+		return gen.NoType, 0
+	}
+	switch n, isShift := v.Args[1].Imm, v.Op == ir.OpLShr || v.Op == ir.OpAShr; {
+	case v.Op == ir.OpAnd && n == math.MaxUint8:
+		return gen.UB, 0
+	case v.Op == ir.OpAnd && n == math.MaxUint16:
+		return gen.UW, 0
+	case isShift && (n == 8 || n == 24):
+		return gen.IntType(1, v.Op == ir.OpAShr), int(n / 8)
+	case isShift && n == 16:
+		return gen.IntType(2, v.Op == ir.OpAShr), 1
+	}
+	return gen.NoType, 0
+}
+
+func isField(v *ir.Value) bool {
+	t, _ := fieldOf(v)
+	return t != gen.NoType
+}
+
+// takesField reports whether user can read a field in place of v: because it looks at no other bits
+// of v, or because those only extend the field.
+func (s *Shader) takesField(user, v *ir.Value) bool {
+	t, _ := fieldOf(v)
+	switch bits := 8 * t.Size(); {
+	case user.Op == ir.OpTrunc:
+		return user.Type != ir.I1 && user.Type.Bits <= bits
+	case user.Op == ir.OpAnd && user.Args[1].Op == ir.OpConst && user.Args[1].Imm>>bits == 0:
+		return true
+	}
+	return !v.Args[1].IsInt(8) && s.takesNarrow(user, v)
 }
 
 // isOnlyUse reports whether user, in v's own block, is all that uses v.

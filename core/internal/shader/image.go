@@ -83,11 +83,16 @@ func (g *generator) imageMessage(r gen.Request, reply place, operands []place) {
 }
 
 // samplerHeader is r0 with a mask of the components that are not wanted, and with texel offsets.
+// A block's messages share it.
 func (g *generator) samplerHeader(components int, offsets uint32) visa.Operand {
+	control := uint64(0xF<<components&0xF)<<gen.SamplerMaskShift | uint64(offsets)
+	if header := g.samplerHeaders[control]; header.Var >= g.firstVar {
+		return header
+	}
 	header := g.k.NewLanes("header", gen.UD, g.t.NativeWidth())
+	g.samplerHeaders[control] = header
 	g.unmasked(g.t.NativeWidth(), gen.Mov, header, visa.Packed(g.k.R0, gen.UD, 0))
-	unwanted := uint64(0xF << components & 0xF)
-	g.unmasked(1, gen.Mov, header.From(gen.SamplerControlDword).WithStride(0), visa.Imm(gen.UD, unwanted<<gen.SamplerMaskShift|uint64(offsets)))
+	g.unmasked(1, gen.Mov, header.From(gen.SamplerControlDword).WithStride(0), visa.Imm(gen.UD, control))
 	return header
 }
 

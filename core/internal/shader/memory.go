@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/images"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/visa"
@@ -19,8 +20,40 @@ var atomicOps = [ir.NumAtomicOps]gen.AtomicOp{
 	ir.AtomicMax: gen.AtomicSMax, ir.AtomicMin: gen.AtomicSMin, ir.AtomicUMax: gen.AtomicUMax, ir.AtomicUMin: gen.AtomicUMin,
 }
 
+// accessOf says what the sends of v may pass.
+func (g *generator) accessOf(v *ir.Value) visa.Access {
+	load := v.IsIntrinsic(ir.SurfaceLoad) || v.IsIntrinsic(ir.BlockLoad)
+	switch {
+	case v.IsImageRead() && g.imageAccess(v) != images.ReadWrite:
+		return visa.Access{Memory: visa.ConstantMemory, ReadOnly: true}
+	case v.Flags.Has(ir.Volatile) || !load && !v.IsIntrinsic(ir.SurfaceStore) && !v.IsIntrinsic(ir.BlockStore):
+		return visa.Access{}
+	}
+	access := visa.Access{Memory: visa.GlobalMemory, ReadOnly: load}
+	switch surface := v.Surface(); {
+	case surface == ir.LocalSurface:
+		access.Memory = visa.LocalMemory
+	case surface == ir.PrivateSurface:
+		access.Memory = visa.PrivateMemory
+	case surface >= 0 && load:
+		if p := g.f.Params[surface]; p.Type.Space == ir.ConstantSpace || p.ParamAttrs().NoAlias && p.ParamAttrs().ReadOnly {
+			access.Memory = visa.ConstantMemory
+		}
+	}
+	return access
+}
+
 // message emits an intrinsic that reads or writes memory.
 func (g *generator) message(v *ir.Value) {
+	first := len(g.block.Insts)
+	g.emitMessage(v)
+	access := g.accessOf(v)
+	for _, in := range g.block.Insts[first:] {
+		in.Access = access
+	}
+}
+
+func (g *generator) emitMessage(v *ir.Value) {
 	switch v.Intrinsic() {
 	case ir.SurfaceLoad:
 		g.load(v)

@@ -46,6 +46,8 @@ type Shader struct {
 	*analysis.Uniformity
 	// folded marks the values that get no instruction, because their users absorb them.
 	folded []bool
+	// fields marks those of them that are a byte or a word of their operand.
+	fields []bool
 	// parks marks the blocks that end in a goto.
 	parks []bool
 	// functions has what a kernel can reach, and callees the index of each there.
@@ -89,6 +91,12 @@ type generator struct {
 	payloads map[*ir.Value]place
 	laneIDs  visa.Operand
 	lastFlag testedFlag
+	// samplerHeaders has the latest that was made with each control dword.
+	samplerHeaders map[uint64]visa.Operand
+	// accumulates marks the matrix products that add to the variable of a loop's phis.
+	accumulates map[*ir.Value]bool
+	// lateSteps has the block's steps of counters that are yet to be emitted.
+	lateSteps []*ir.Value
 	// words has the registers that carry arguments and results.
 	words []place
 
@@ -120,14 +128,22 @@ func (s *Shader) newGenerator(k *visa.Kernel, info *program.Kernel) *generator {
 	return &generator{
 		Shader: s, k: k, info: info, width: width, parts: k.SIMD / width, pos: s.f.Pos,
 		places: make([]place, s.f.NumValues()), incoming: make([]place, s.f.NumValues()), payloads: map[*ir.Value]place{},
+		samplerHeaders: map[uint64]visa.Operand{},
 	}
 }
 
 func (g *generator) generate() {
 	g.stage.begin()
+	if g.t.HasMatrixUnit {
+		g.placeAccumulators()
+	}
 	for _, b := range g.f.Blocks {
 		g.firstBlock = append(g.firstBlock, g.startBlock(b.Name))
 		for _, v := range b.Instrs {
+			if g.isLateStep(v) {
+				g.lateSteps = append(g.lateSteps, v)
+				continue
+			}
 			g.pos, g.scalar = v.Pos, g.Uniform(v)
 			g.instruction(v)
 		}
@@ -165,7 +181,9 @@ func (g *generator) instruction(v *ir.Value) {
 	case v.Op == ir.OpCall:
 		g.call(v)
 	case v.Op == ir.OpPhi:
-		g.op(gen.Mov, g.define(v), g.incomingOf(v))
+		if !g.places[v.ID].exists() { // an accumulator has its place already
+			g.op(gen.Mov, g.define(v), g.incomingOf(v))
+		}
 	case v.Op == ir.OpIntrinsic:
 		g.intrinsic(v)
 	case v.Op.IsCast():

@@ -52,7 +52,7 @@ func (s *Shader) joins(user *ir.Value, i int) bool {
 		return false
 	}
 	v := user.Args[i]
-	return sameFamily(user, v) && !v.IsConstant() && s.isOnlyUse(user, v) && s.Uniform(user) == s.Uniform(v)
+	return sameFamily(user, v) && !v.IsConstant() && !s.fields[v.ID] && s.isOnlyUse(user, v) && s.Uniform(user) == s.Uniform(v)
 }
 
 // grow adds operand i of user to t.
@@ -91,7 +91,7 @@ func (s *Shader) fitsTernary(leaves []*ir.Value) bool {
 }
 
 func (s *Shader) isInner(user *ir.Value, i int) bool {
-	return sameFamily(user, user.Args[i]) && s.isFolded(user.Args[i])
+	return sameFamily(user, user.Args[i]) && s.isFolded(user.Args[i]) && !s.fields[user.Args[i].ID]
 }
 
 // ternary emits v if it is the root of a tree, and reports whether it is.

@@ -31,6 +31,8 @@ type Inst struct {
 	Options           gen.Options
 	// Harmless marks a send that may run with any address: it changes nothing and cannot fault.
 	Harmless bool
+	// Access says which other messages a send may pass.
+	Access Access
 	// Spill marks a send that moves a spilled value to or from scratch.
 	Spill bool
 	// Conformed marks an instruction that is known to obey the ISA's rules as it stands.
@@ -48,6 +50,25 @@ type Inst struct {
 	// Fixup, if set, says what the instruction's immediate really is.
 	Fixup *Fixup
 }
+
+// Access is what a send does to memory. The zero value may write anything, so it passes no other.
+type Access struct {
+	Memory   Memory
+	ReadOnly bool
+}
+
+// Memory is a kind of storage that shares no byte with the others.
+type Memory uint8
+
+// The kinds of memory.
+const (
+	AnyMemory Memory = iota
+	GlobalMemory
+	LocalMemory
+	PrivateMemory
+	// ConstantMemory is whatever nothing writes while the kernel runs.
+	ConstantMemory
+)
 
 // Fixup is an immediate that is not known when code is generated: half of a symbol's address, or,
 // with no symbol, the bytes of scratch that spills take, to be added to what is there.

@@ -44,6 +44,8 @@ type Kernel struct {
 type Block struct {
 	Name  string
 	Insts []*Inst
+	// Unhurried, if not nil, is the order that Insts had before it was scheduled for latency.
+	Unhurried []*Inst
 }
 
 // Branch is the goto or jmpi that ends b, or nil.

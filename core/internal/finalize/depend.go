@@ -1,0 +1,235 @@
+package finalize
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// graph says which instructions of a block must keep their order. Its nodes are in the order of the
+// block, so every edge points forward.
+//
+// Whatever is read or written is a resource: each variable as a whole, and after them the accumulator,
+// the address register and each kind of memory. A write follows the last write and the reads since,
+// and a read follows the last write. What no resource describes is pinned: nothing passes it.
+type graph struct {
+	*visa.Kernel
+	nodes []node
+	// edges are sorted by the node that they lead to. The first is unused.
+	edges []edge
+
+	resources []resource
+	// reads holds the lists of readers. The first is unused.
+	reads []read
+	// builds counts the blocks so far, so that resources need no clearing between them.
+	builds int32
+}
+
+type node struct {
+	*visa.Inst
+	// The edges into a node are firstIn..endIn-1, and those out of it a list that starts at firstOut.
+	firstIn, endIn, firstOut int32
+	// waiting counts the edges from nodes that are not yet scheduled.
+	waiting int32
+	// vars lists the variables that the instruction mentions, once each, and then zeros.
+	vars         [visa.NumOperands + 1]visa.VarID
+	pinned, done bool
+
+	// latency is the cycles until the result is there, and height those to the end of the longest path from here.
+	latency, issue, height int32
+	// readyAt is the cycle by which the operands that are scheduled so far have arrived.
+	readyAt int32
+	// urgent marks loads, and what they depend on.
+	urgent bool
+}
+
+type edge struct {
+	from, to, nextOut int32
+	// carries says that a result passes along the edge, so that it has the latency of from.
+	carries bool
+}
+
+type resource struct {
+	build int32
+	// writer is one more than the last node to write, and readers the list of those that have read since.
+	writer, readers int32
+	// mentions counts the nodes that name a variable and are not yet scheduled.
+	mentions int32
+	begun    bool
+}
+
+type read struct{ node, next int32 }
+
+// The resources that are no variable.
+const (
+	accumulatorResource = iota
+	addressResource
+	flagOrderResource
+	memoryResources
+	specialResources = memoryResources + visa.VarID(visa.ConstantMemory) + 1
+)
+
+func (g *graph) special(n visa.VarID) visa.VarID { return visa.VarID(len(g.Vars)) + n }
+
+// build makes the graph of b. With flagsInOrder, all that use a flag keep their order.
+func (g *graph) build(b *visa.Block, flagsInOrder bool) {
+	g.builds++
+	g.nodes, g.edges, g.reads = g.nodes[:0], append(g.edges[:0], edge{}), append(g.reads[:0], read{})
+	for i, in := range b.Insts {
+		g.nodes = append(g.nodes, node{Inst: in, firstIn: int32(len(g.edges)), pinned: g.isPinned(in)})
+		n := &g.nodes[i]
+		g.addOperands(n)
+		g.addImplicit(in)
+		if flagsInOrder && g.usesFlag(n) {
+			g.write(g.special(flagOrderResource))
+		}
+		n.endIn = int32(len(g.edges))
+		n.waiting = n.endIn - n.firstIn
+	}
+	// Gen9's unconditional goto is known by the clearing of its flag just before it.
+	if takenByAll(b) {
+		g.nodes[len(g.nodes)-2].pinned = true
+	}
+}
+
+func (g *graph) usesFlag(n *node) bool {
+	for _, id := range n.vars {
+		if g.Vars[id].Kind == visa.Flag {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *graph) isPinned(in *visa.Inst) bool {
+	switch {
+	case in.Op == gen.Send:
+		if in.Options.Has(gen.EOT) {
+			return true
+		}
+	case !in.Op.IsALU() && in.Op != gen.Dpas:
+		return true
+	case in.Dst.File == gen.Null && in.Cond == gen.CondNone:
+		return true // it is there to wait for a reply
+	}
+	for i := range visa.NumOperands {
+		switch o := in.Operand(i); o.File {
+		case gen.Absent, gen.Immediate, gen.Null, gen.Address, gen.Accumulator:
+		default:
+			if o.Var == 0 {
+				return true
+			}
+		}
+	}
+	// Fixed variables may overlap one another.
+	return g.Vars[in.Dst.Var].Kind == visa.Fixed
+}
+
+func (g *graph) addOperands(n *node) {
+	count := 0
+	mention := func(id visa.VarID) {
+		for _, known := range n.vars[:count] {
+			if known == id {
+				return
+			}
+		}
+		n.vars[count], count = id, count+1
+		g.resource(id).mentions++
+	}
+	for s := range n.Src {
+		src := &n.Src[s]
+		if src.Var != 0 {
+			g.read(src.Var)
+			mention(src.Var)
+		}
+		switch src.File {
+		case gen.Address, gen.Indirect:
+			g.read(g.special(addressResource))
+		case gen.Accumulator:
+			g.read(g.special(accumulatorResource))
+		}
+	}
+	if n.Flag != 0 {
+		if mention(n.Flag); n.Pred.Mode != gen.PredNone {
+			g.read(n.Flag)
+		}
+		if n.Cond != gen.CondNone {
+			g.write(n.Flag)
+		}
+	}
+	if id := n.Dst.Var; id != 0 {
+		g.write(id)
+		mention(id)
+	}
+	switch n.Dst.File {
+	case gen.Indirect:
+		g.read(g.special(addressResource))
+	case gen.Address:
+		g.write(g.special(addressResource))
+	case gen.Accumulator:
+		g.write(g.special(accumulatorResource))
+	}
+}
+
+// addImplicit adds what an instruction touches without naming it.
+func (g *graph) addImplicit(in *visa.Inst) {
+	switch in.Op {
+	case gen.Mac, gen.Mach, gen.Macl, gen.Madm:
+		g.read(g.special(accumulatorResource))
+		g.write(g.special(accumulatorResource))
+	case gen.Addc, gen.Subb:
+		g.write(g.special(accumulatorResource))
+	case gen.Send:
+		if in.Message.DescInA0 || in.Message.ExDescInA0 {
+			g.read(g.special(addressResource))
+		}
+		for m := visa.GlobalMemory; m < visa.ConstantMemory; m++ {
+			switch id := g.special(memoryResources + visa.VarID(m)); {
+			case m != in.Access.Memory && in.Access.Memory != visa.AnyMemory:
+			case in.Access.ReadOnly:
+				g.read(id)
+			default:
+				g.write(id)
+			}
+		}
+	default:
+		if in.Options.Has(gen.AccWrEn) {
+			g.write(g.special(accumulatorResource))
+		}
+	}
+}
+
+func (g *graph) resource(id visa.VarID) *resource {
+	r := &g.resources[id]
+	if r.build != g.builds {
+		*r = resource{build: g.builds}
+	}
+	return r
+}
+
+// follow makes the latest node follow an earlier one.
+func (g *graph) follow(from int32, carries bool) {
+	if to := int32(len(g.nodes) - 1); from != to {
+		g.edges = append(g.edges, edge{from, to, g.nodes[from].firstOut, carries})
+		g.nodes[from].firstOut = int32(len(g.edges) - 1)
+	}
+}
+
+func (g *graph) read(id visa.VarID) {
+	r := g.resource(id)
+	if r.writer != 0 {
+		g.follow(r.writer-1, id < g.special(memoryResources))
+	}
+	g.reads = append(g.reads, read{int32(len(g.nodes) - 1), r.readers})
+	r.readers = int32(len(g.reads) - 1)
+}
+
+func (g *graph) write(id visa.VarID) {
+	r := g.resource(id)
+	if r.writer != 0 {
+		g.follow(r.writer-1, false)
+	}
+	for at := r.readers; at != 0; at = g.reads[at].next {
+		g.follow(g.reads[at].node, false)
+	}
+	r.writer, r.readers = int32(len(g.nodes)), 0
+}

@@ -1,0 +1,71 @@
+package finalize
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// forwardReach bounds how much earlier a payload may begin to live, in instructions.
+const forwardReach = 48
+
+// usage is what fillPayloads knows of a variable.
+type usage struct {
+	mentions, block int32
+	// shared marks one that more than one block mentions.
+	shared bool
+	// writer is one more than the index of the latest instruction to write it.
+	writer int32
+	// untouched is where the bytes start that nothing has mentioned so far.
+	untouched int32
+}
+
+// fillPayloads has an instruction write straight into the payload that its result is only copied to.
+//
+// That moves a write of the payload up to the instruction. It is safe where the payload lives within
+// the block, and nothing before the copy mentions those bytes.
+func fillPayloads(k *visa.Kernel) {
+	usages := make([]usage, len(k.Vars))
+	for block, b := range k.Blocks {
+		for _, in := range b.Insts {
+			for i := range visa.NumOperands {
+				u := &usages[in.Operand(i).Var]
+				u.shared = u.shared || u.mentions > 0 && u.block != int32(block)
+				u.mentions, u.block = u.mentions+1, int32(block)
+			}
+		}
+	}
+	for _, b := range k.Blocks {
+		for i, in := range b.Insts {
+			for s := range in.Src {
+				usages[in.Src[s].Var].untouched = k.Vars[in.Src[s].Var].Size
+			}
+			if in.Dst.Var == 0 {
+				continue
+			}
+			to, from := &usages[in.Dst.Var], &usages[in.Src[0].Var]
+			if in.Op == gen.Mov && !to.shared && in.Dst.Offset >= to.untouched && !from.shared && from.mentions == 2 &&
+				from.writer > 0 && i-int(from.writer) < forwardReach && canFill(k, b.Insts[from.writer-1], in) {
+				writer := b.Insts[from.writer-1]
+				writer.Dst, b.Insts[i] = in.Dst.As(writer.Dst.Type), nil
+				to.writer = 0
+			} else {
+				to.writer = int32(i + 1)
+			}
+			to.untouched = max(to.untouched, int32(k.Extent(in, 0).End))
+		}
+		b.Insts = slices.DeleteFunc(b.Insts, func(in *visa.Inst) bool { return in == nil })
+	}
+}
+
+// canFill reports whether writer can take the destination of the move that reads its result.
+func canFill(k *visa.Kernel, writer, move *visa.Inst) bool {
+	isPlain := func(in *visa.Inst) bool {
+		return in.Op < gen.OpCount && in.Op.IsALU() && in.Masked() && !in.Conditional() && !in.Conformed && !in.Begins &&
+			in.Dst.File == gen.GRF && in.Dst.IsPacked() && in.Dst.Type.Size() == 4 && k.Vars[in.Dst.Var].Kind == visa.General
+	}
+	return isPlain(writer) && isPlain(move) && writer.ExecSize == move.ExecSize && writer.Channel == move.Channel &&
+		move.Options == 0 && move.Cond == gen.CondNone && move.Src[0] == writer.Dst.As(move.Dst.Type) &&
+		int(move.Dst.Offset)%k.Target.GRFBytes == 0
+}

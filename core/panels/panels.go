@@ -21,7 +21,6 @@ var panels = map[string]func(*pipeline.Unit, *pipeline.Kernel) any{
 	"metadata":   metadataPanel,
 	"buffers":    buffersPanel,
 	"clang":      clangPanel,
-	"run":        runPanel,
 	"visa":       visaPanel,
 	"pressure":   pressurePanel,
 	"statistics": statisticsPanel,
@@ -35,6 +34,7 @@ type watcher interface {
 
 var watchers = map[string]func(request) watcher{
 	"pipeline": func(r request) watcher { return &recorder{choice: r.Stage} },
+	"run":      func(r request) watcher { return &runWatcher{source: r.Source} },
 	"flow":     func(request) watcher { return &flowWatcher{} },
 	"compare":  func(r request) watcher { return comparer(r) },
 }

@@ -135,6 +135,9 @@ func TestEveryExampleCompilesForEveryTarget(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, target := range core.Targets() {
+			if target.Name == "pvc" && strings.Contains(string(source), "genplay-stage") {
+				continue // which has no graphics
+			}
 			if r := ask(t, string(source), core.Options{Target: target.Name}, "assembly", "metadata", "buffers"); len(r.Diagnostics) > 0 {
 				t.Errorf("%s for %s: %+v", path, target.Name, r.Diagnostics)
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/program"
 )
 
-// Runnable is a program of one kernel on its way to the runner, which therefore needs no compiler and
+// Runnable is a program on its way to the runner, which therefore needs no compiler and
 // runs the very bytes that the page lists. Unlike a zebin it can hold patch tokens and a zero tail.
 type Runnable struct {
 	program.Program
@@ -19,6 +19,10 @@ type Runnable struct {
 	Target string
 	// VariableTypes has the OpenCL scalar that each program-scope variable is made of, if it is one.
 	VariableTypes map[string]string
+	// Kernel is the one that the page lists. A shader can have partners, and Origins has the source
+	// line of each of their instructions.
+	Kernel  string
+	Origins map[string][]int32
 }
 
 type runData struct {
@@ -44,7 +48,7 @@ type runParam struct {
 
 var noKernelToRun = runData{Problem: "There is no kernel to run."}
 
-func runPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
+func runPanel(u *pipeline.Unit, k *pipeline.Kernel) runData {
 	if k == nil {
 		return noKernelToRun
 	}
@@ -55,18 +59,30 @@ func runPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 	if fault := u.Unresolved(p, k.Kernel); fault != nil {
 		return runData{Problem: fmt.Sprintf("Line %d: %s; %s.", fault.Pos.Line, fault.Message, fault.Note)}
 	}
-	data := describeRun(Runnable{Program: *p, VariableTypes: variableTypes(u)}, k.Kernel, dimensions(u.Module.Func(k.Name)))
+	runnable := Runnable{Program: *p, VariableTypes: variableTypes(u), Origins: map[string][]int32{}}
+	for _, partner := range u.Kernels {
+		if partner != k {
+			runnable.Origins[partner.Name] = originLines(partner)
+		}
+	}
+	data := describeRun(runnable, k.Kernel, dimensions(u.Module.Func(k.Name)))
 	proposeIntegerImages(u.Module.Func(k.Name), data.Proposal.Args)
 	assembly := k.Assembly()
-	data.Assembly, data.Lines = listingText(assembly.Text), assembly.Lines
-	for _, origin := range k.Finished.Origins {
-		data.Origins = append(data.Origins, origin.Line)
-	}
+	data.Assembly, data.Lines, data.Origins = listingText(assembly.Text), assembly.Lines, originLines(k)
 	return data
 }
 
+func originLines(k *pipeline.Kernel) (lines []int32) {
+	for _, origin := range k.Finished.Origins {
+		lines = append(lines, origin.Line)
+	}
+	return lines
+}
+
 func describeRun(r Runnable, k *program.Kernel, dimensions int) runData {
-	r.Target, r.Kernels = r.Program.Target.Name, []*program.Kernel{k}
+	if r.Target, r.Kernel = r.Program.Target.Name, k.Name; k.Stage == nil {
+		r.Kernels = []*program.Kernel{k}
+	}
 	// Strings and numbers always marshal.
 	text, _ := json.Marshal(r)
 	data := runData{Program: string(text), Params: []runParam{}, Proposal: form.Propose(k, dimensions), Origins: []int32{}}

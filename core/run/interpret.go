@@ -7,6 +7,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/interp"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/launch"
@@ -21,6 +22,26 @@ func interpret(source string, l *launch.Launch, options pipeline.Options) (*Resu
 	if fault != nil {
 		return failedResult(fault), nil
 	}
+	interpret := interpretKernel
+	if graphics.IsIn(unit.Module) {
+		interpret = interpretDraw
+	}
+	result, err := interpret(unit, l)
+	if fault, ok := errors.AsType[*diag.Error](err); ok {
+		return failedResult(fault), nil
+	}
+	return result, err
+}
+
+func interpretDraw(unit *pipeline.Unit, l *launch.Launch) (*Result, error) {
+	drawn, err := interp.Draw(unit.Module, unit.StageSettings, l, interp.Options{SIMD: unit.SIMD})
+	if err != nil {
+		return nil, err
+	}
+	return drawnResult(drawn.Result, drawn.Buffers, drawn.InstructionsExecuted), nil
+}
+
+func interpretKernel(unit *pipeline.Unit, l *launch.Launch) (*Result, error) {
 	chosen, err := l.Choose(unit.KernelNames)
 	if err != nil {
 		return nil, err
@@ -28,11 +49,8 @@ func interpret(source string, l *launch.Launch, options pipeline.Options) (*Resu
 	kernel := unit.Module.Kernels()[chosen]
 	entry := unit.Metadata().Entry(kernel)
 	result, err := interp.Run(unit.Module, l, interp.Options{
-		SIMD: cmp.Or(entry.SubGroupSize, matrixColumns(unit.Module, kernel), options.SIMD), RequiredGroupSize: entry.GroupSize,
+		SIMD: cmp.Or(entry.SubGroupSize, matrixColumns(unit.Module, kernel), unit.SIMD), RequiredGroupSize: entry.GroupSize,
 	})
-	if fault, ok := errors.AsType[*diag.Error](err); ok {
-		return failedResult(fault), nil
-	}
 	if err != nil {
 		return nil, err
 	}

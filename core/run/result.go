@@ -13,15 +13,17 @@ import (
 type Result struct {
 	Output
 	Diagnostics []core.Diagnostic `json:"diagnostics"`
-	// Instructions lists the kernel's machine code, if that is what ran.
+	// Instructions lists the machine code, if that is what ran: the kernel's, or each shader's in turn.
 	Instructions []Instruction `json:"instructions,omitempty"`
 }
 
-// Output is what the kernel itself produced.
+// Output is what the kernel or the shaders produced.
 type Output struct {
 	// Args has each buffer's and image's final contents, and nil for any other argument.
-	Args   []*Buffer `json:"args"`
-	Stdout string    `json:"stdout"`
+	// After a draw it is nil, and Drawing is set instead.
+	Args []*Buffer `json:"args,omitzero"`
+	Drawing
+	Stdout string `json:"stdout"`
 	// InstructionsExecuted sums over all threads.
 	InstructionsExecuted int64 `json:"instructionsExecuted"`
 }
@@ -64,6 +66,8 @@ type Instruction struct {
 	Width      int   `json:"width"`
 	Executions int64 `json:"executions"`
 	Channels   int64 `json:"channels"`
+	// Shader names the graphics shader that it belongs to, if it is one's.
+	Shader string `json:"shader,omitempty"`
 }
 
 // Failed reports whether any diagnostic is an error.
@@ -73,7 +77,7 @@ func (r *Result) Failed() bool {
 
 func newResult(from *launch.Result) *Result {
 	r := &Result{
-		Output:      Output{make([]*Buffer, len(from.Args)), from.Stdout, from.InstructionsExecuted},
+		Output:      Output{Args: make([]*Buffer, len(from.Args)), Stdout: from.Stdout, InstructionsExecuted: from.InstructionsExecuted},
 		Diagnostics: []core.Diagnostic{},
 	}
 	for i, contents := range from.Args {

@@ -1,5 +1,5 @@
-// Package run executes a kernel without a GPU: its machine code on a simulator, or its IR on an
-// interpreter. It is apart from core so that a program that only compiles does not link it.
+// Package run executes a kernel or graphics shaders without a GPU: the machine code on a simulator, or
+// the IR on an interpreter. It is apart from core so that a program that only compiles does not link it.
 package run
 
 import (
@@ -46,7 +46,9 @@ func Source(source string, launchJSON []byte, options Options) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	resolved.Kernel = l.Kernel
+	if resolved.Kernel = l.Kernel; l.Draw != nil {
+		resolved.Kernel = "" // a shader may take another with it
+	}
 	if options.Engine == Interpreter {
 		return interpret(source, l, resolved)
 	}
@@ -58,11 +60,10 @@ func Source(source string, launchJSON []byte, options Options) (*Result, error) 
 	if fault != nil {
 		return failedResult(fault), nil
 	}
-	if len(p.Kernels) == 1 {
-		fault = unit.Unresolved(p, p.Kernels[0])
-	}
-	if fault != nil {
-		return failedResult(fault), nil
+	for _, k := range p.Kernels {
+		if fault := unit.Unresolved(p, k); fault != nil && (len(p.Kernels) == 1 || l.Draw != nil) {
+			return failedResult(fault), nil
+		}
 	}
 	return simulate(p, l, unit.Kernels)
 }

@@ -2,6 +2,7 @@ package run
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/genplay-dev/genplay/core"
@@ -13,39 +14,69 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/sim"
 )
 
-// simulate runs a program. If it was compiled here, compiled leads from its instructions to the source.
+// simulation is a program and its launch. If it was compiled here, compiled leads from its instructions to the source.
+type simulation struct {
+	*program.Program
+	launch   *launch.Launch
+	compiled []*pipeline.Kernel
+}
+
 func simulate(p *program.Program, l *launch.Launch, compiled []*pipeline.Kernel) (*Result, error) {
+	s := simulation{p, l, compiled}
+	if slices.ContainsFunc(p.Kernels, func(k *program.Kernel) bool { return k.Stage != nil }) {
+		return s.draw()
+	}
 	outcome, err := sim.Run(p, l, sim.Options{})
 	if outcome == nil {
 		return nil, err
 	}
-	origins := make([]diag.Pos, len(outcome.Code))
-	for _, k := range compiled {
-		if k.Kernel == outcome.Kernel {
-			copy(origins, k.Finished.Origins)
-		}
-	}
-
 	r := newResult(outcome.Result)
-	for i, count := range outcome.Counts {
-		text := strings.Join(strings.Fields(string(gen.AppendInst(nil, p.Target, &outcome.Code[i]))), " ")
-		r.Instructions = append(r.Instructions,
-			Instruction{count.Offset, text, int(origins[i].Line), count.Width, count.Executions, count.Channels})
+	fault, _ := errors.AsType[*sim.Fault](err)
+	s.report(r, outcome.Profile, fault)
+	return r, nil
+}
+
+func (s simulation) draw() (*Result, error) {
+	outcome, err := sim.RunDraw(s.Program, s.launch, sim.Options{})
+	fault, faulted := errors.AsType[*sim.Fault](err)
+	if err != nil && !faulted {
+		return nil, err
 	}
-	report := func(severity core.Severity, f *sim.Fault) {
-		r.add(severity, diag.Errorf(origins[f.Index], "%s", f.Message).
-			WithNote("in thread %d of work-group %v, at byte %d: %s", f.Thread, f.Group[:len(l.Global)], f.Offset, r.Instructions[f.Index].Text))
-	}
-	// The simulator would run most illegal instructions as if they were legal.
-	if invalid, ok := errors.AsType[*gen.InstError](gen.Validate(p.Target, outcome.Instructions())); ok {
-		r.add(core.Warning, diag.Errorf(origins[invalid.Index], "an instruction breaks a rule: %s", invalid.Problem).
-			WithNote("at byte %d: %s", outcome.Counts[invalid.Index].Offset, invalid.Text))
-	}
-	for _, warning := range outcome.Warnings {
-		report(core.Warning, warning)
-	}
-	if fault, ok := errors.AsType[*sim.Fault](err); ok {
-		report(core.Error, fault)
+	r := drawnResult(outcome.Result, outcome.Buffers, outcome.InstructionsExecuted)
+	for _, shader := range outcome.Shaders {
+		s.report(r, shader, fault)
 	}
 	return r, nil
+}
+
+// report adds the counts and the diagnostics of one kernel or shader. The fault may be nil, or another shader's.
+func (s simulation) report(r *Result, ran *sim.Profile, fault *sim.Fault) {
+	origins := make([]diag.Pos, len(ran.Code))
+	if i := slices.IndexFunc(s.compiled, func(k *pipeline.Kernel) bool { return k.Kernel == ran.Kernel }); i >= 0 {
+		copy(origins, s.compiled[i].Finished.Origins)
+	}
+	shader, first := "", len(r.Instructions)
+	if ran.Kernel.Stage != nil {
+		shader = ran.Kernel.Name
+	}
+	for i, count := range ran.Counts {
+		text := strings.Join(strings.Fields(string(gen.AppendInst(nil, s.Target, &ran.Code[i]))), " ")
+		r.Instructions = append(r.Instructions,
+			Instruction{count.Offset, text, int(origins[i].Line), count.Width, count.Executions, count.Channels, shader})
+	}
+	add := func(severity core.Severity, f *sim.Fault) {
+		r.add(severity, diag.Errorf(origins[f.Index], "%s", f.Message).
+			WithNote("in %s, at byte %d: %s", f.Where(s.launch), f.Offset, r.Instructions[first+f.Index].Text))
+	}
+	// The simulator would run most illegal instructions as if they were legal.
+	if invalid, ok := errors.AsType[*gen.InstError](gen.Validate(s.Target, ran.Instructions())); ok {
+		r.add(core.Warning, diag.Errorf(origins[invalid.Index], "an instruction breaks a rule: %s", invalid.Problem).
+			WithNote("at byte %d: %s", ran.Counts[invalid.Index].Offset, invalid.Text))
+	}
+	for _, warning := range ran.Warnings {
+		add(core.Warning, warning)
+	}
+	if fault != nil && fault.Shader == shader {
+		add(core.Error, fault)
+	}
 }

@@ -17,6 +17,8 @@ type Form struct {
 	Local  string     `json:"local"`
 	Offset string     `json:"offset"`
 	Args   []Argument `json:"args"`
+	// Draw, for graphics shaders, takes the place of the others.
+	Draw *Draw `json:"draw,omitempty"`
 }
 
 // Argument is the part of a form for one parameter.
@@ -55,6 +57,9 @@ func errorf(field, format string, args ...any) *Error {
 
 // Launch reads the form. Whether the launch fits a kernel is for [launch.Launch.Check] to say.
 func (f *Form) Launch() (l *launch.Launch, err *Error) {
+	if f.Draw != nil {
+		return f.Draw.read()
+	}
 	l = &launch.Launch{Args: make([]launch.Arg, len(f.Args))}
 	if l.Global, err = sizes("global", f.Global, 1); err != nil {
 		return nil, err

@@ -119,17 +119,21 @@ func (d *dispatch) run() {
 	for i := range items {
 		items[i] = &item{dispatch: d, id: d.LocalID(i), lane: i % d.simd}
 	}
-	for group := range d.EachGroup {
-		if d.steps > groupsAtLimit*d.groupSteps {
-			diag.Errorf(d.kernel.Pos, "the launch is still running after %d instructions", groupsAtLimit*d.groupSteps).WithNote("try a smaller range").Raise()
-		}
-		d.group, d.stepLimit = group, d.steps+d.groupSteps
-		clear(d.local)
-		for _, it := range items {
-			it.start()
-		}
-		for d.runToBarrier(items) {
-		}
+	for d.group = range d.EachGroup {
+		d.runGroup(items)
+	}
+}
+
+func (d *dispatch) runGroup(items []*item) {
+	if d.steps > groupsAtLimit*d.groupSteps {
+		diag.Errorf(d.kernel.Pos, "the launch is still running after %d instructions", groupsAtLimit*d.groupSteps).WithNote("try a smaller one").Raise()
+	}
+	d.stepLimit = d.steps + d.groupSteps
+	clear(d.local)
+	for _, it := range items {
+		it.start()
+	}
+	for d.runToBarrier(items) {
 	}
 }
 

@@ -14,6 +14,8 @@ type item struct {
 	id    [3]int
 	lane  int
 	state state
+	// stage is nil in a kernel.
+	stage *invocation
 
 	frames []frame
 	// words holds the frames' values, and stack the private memory.
@@ -66,8 +68,14 @@ func (it *item) operands(fr *frame, v *ir.Value) (out []uint64, args [][]uint64)
 	return it.slot(fr, fr.results[v.ID]), it.args
 }
 
+func (it *item) isHelper() bool { return it.stage != nil && it.stage.helper }
+
 func (it *item) start() {
 	it.frames, it.words, it.stack, it.state = it.frames[:0], it.words[:0], it.stack[:0], running
+	if it.isHelper() && !it.lockstep {
+		it.state = ended // no neighbour needs it
+		return
+	}
 	it.push(frameStart, 1, it.kernel.Pos)
 	it.pushRegisterVariables()
 	fr := it.enter(it.kernel)
@@ -112,7 +120,11 @@ func (it *item) run() {
 		fr := it.top()
 		v := fr.block.Instrs[fr.index]
 		if it.steps++; it.steps > it.stepLimit {
-			diag.Errorf(v.Pos, "a work-group is still running after %d instructions", it.groupSteps).WithNote("this loop may never end").Raise()
+			what := "a work-group"
+			if it.stage != nil {
+				what = "the shader"
+			}
+			diag.Errorf(v.Pos, "%s is still running after %d instructions", what, it.groupSteps).WithNote("this loop may never end").Raise()
 		}
 		out, args := it.operands(fr, v)
 		switch {
@@ -135,6 +147,8 @@ func (it *item) execute(v *ir.Value, out []uint64, args [][]uint64) {
 	switch {
 	case v.Op >= ir.OpAlloca && v.Op <= ir.OpFence:
 		it.access(v, out, args)
+	case v.Op == ir.OpIntrinsic && v.Intrinsic().IsGraphics():
+		it.graphicsIntrinsic(v, out, args)
 	case v.Op == ir.OpIntrinsic && v.Intrinsic().IsExplicitSIMD():
 		it.explicitSIMD(v, out, args)
 	case v.Op != ir.OpIntrinsic || !it.environment(v, out, args):

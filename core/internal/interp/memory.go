@@ -2,6 +2,7 @@ package interp
 
 import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
@@ -147,10 +148,23 @@ func tagged(address uint64, t *ir.Type) uint64 {
 	return address
 }
 
+// pointee returns the memory that an operand of v points to.
+func (it *item) pointee(v, pointer *ir.Value, address uint64, size int, write bool) []byte {
+	if it.stage != nil && graphics.IsResource(pointer.Type) {
+		return it.stage.buffer(v, pointer, address, size, write)
+	}
+	address = tagged(address, pointer.Type)
+	data := it.bytes(address, size, write, v.Pos)
+	if write && it.isHelper() && address>>tagShift == 0 {
+		return make([]byte, size)
+	}
+	return data
+}
+
 // access runs an alloca, or an instruction that reads or writes memory.
 func (it *item) access(v *ir.Value, out []uint64, args [][]uint64) {
 	at := func(i int, t *ir.Type, write bool) []byte {
-		return it.bytes(tagged(args[i][0], v.Args[i].Type), t.StoreSize(), write, v.Pos)
+		return it.pointee(v, v.Args[i], args[i][0], t.StoreSize(), write)
 	}
 	switch v.Op {
 	case ir.OpAlloca:
@@ -235,7 +249,7 @@ func (it *item) memoryIntrinsic(v *ir.Value, out []uint64, args [][]uint64) bool
 		if args[2][0] == 0 {
 			return nil
 		}
-		return it.bytes(tagged(args[i][0], v.Args[i].Type), int(args[2][0]), write, v.Pos)
+		return it.pointee(v, v.Args[i], args[i][0], int(args[2][0]), write)
 	}
 	switch id := v.Intrinsic(); id {
 	case ir.MemCopy, ir.MemMove:

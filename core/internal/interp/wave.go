@@ -9,7 +9,7 @@ import (
 )
 
 func isWave(v *ir.Value) bool {
-	return v.Op == ir.OpIntrinsic && v.Intrinsic() >= ir.WaveAll && v.Intrinsic() <= ir.ShuffleDown || v.IsIntrinsic(ir.MatrixMad)
+	return v.Op == ir.OpIntrinsic && (v.Intrinsic() >= ir.WaveAll && v.Intrinsic() <= ir.ShuffleDown || needsQuad(v)) || v.IsIntrinsic(ir.MatrixMad)
 }
 
 // runSubGroup runs work-items until each has ended or waits at a barrier. Of those that wait for the
@@ -68,7 +68,10 @@ func runWave(items []*item) {
 	}
 	for _, it := range items {
 		out, own := it.slot(it.top(), it.top().results[v.ID]), operands[it.lane]
-		clear(out)
+		if clear(out); needsQuad(v) {
+			it.quadIntrinsic(v, out, operands)
+			continue
+		}
 		switch v.Intrinsic() {
 		case ir.WaveShuffle:
 			if from := operands[own[1][0]%uint64(simd)]; from != nil {

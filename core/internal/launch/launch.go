@@ -83,14 +83,8 @@ func (c *Contents) MarshalJSON() ([]byte, error) {
 		}
 		text = append(append(text, ','), layout[1:len(layout)-1]...)
 	}
-	text = append(text, `,"data":[`...)
-	for i := range len(c.Data) / c.Type.Size() {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = c.Type.appendJSON(text, c.Type.Bits(c.Data, i))
-	}
-	return append(text, "]}"...), nil
+	text = c.Type.AppendList(append(text, `,"data":`...), len(c.Data)/c.Type.Size(), func(i int) uint64 { return c.Type.Bits(c.Data, i) })
+	return append(text, '}'), nil
 }
 
 // NewResult gathers the buffers that Memory.Place made for l.

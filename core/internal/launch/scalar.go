@@ -138,6 +138,18 @@ func (t Type) Parse(text string) (uint64, error) {
 	return bits, nil
 }
 
+// AppendList writes count elements as a JSON list.
+func (t Type) AppendList(text []byte, count int, bits func(i int) uint64) []byte {
+	text = append(text, '[')
+	for i := range count {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = t.appendJSON(text, bits(i))
+	}
+	return append(text, ']')
+}
+
 // appendJSON writes an element. What a JSON reader's doubles cannot hold becomes a string.
 func (t Type) appendJSON(text []byte, bits uint64) []byte {
 	if t.IsFloat() {

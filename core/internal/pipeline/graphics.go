@@ -38,13 +38,14 @@ func (u *Unit) readStages() {
 	if graphics.Check(m); !graphics.IsIn(m) {
 		return
 	}
-	settings, calls := graphics.Read(m, u.Metadata()), analysis.Calls(m)
+	u.StageSettings = graphics.Read(m, u.Metadata())
+	calls := analysis.Calls(m)
 	u.stages = map[*ir.Func]*stage.Shader{}
 	for _, f := range m.Kernels() {
 		if !f.IsShader() {
 			diag.Fail(f.Pos, "%s is a kernel, and cannot share a module with graphics shaders", f.Name)
 		}
-		u.stages[f] = stage.New(f, calls.Reachable(f), u.Target, u.Metadata(), settings)
+		u.stages[f] = stage.New(f, calls.Reachable(f), u.Target, u.Metadata(), u.StageSettings)
 	}
 	// A shader's payload has no room for the bases of buffers, and its helper functions need its inputs.
 	u.PatchTokens, u.Calls = false, AutoCalls

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/lower/stage"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
@@ -49,6 +50,9 @@ type Unit struct {
 	Remarks []diag.Remark
 	// Layout is nil until program-scope has run.
 	Layout *programscope.Layout
+
+	// StageSettings is what a module of graphics shaders said of them, in variables that are gone once it is read.
+	StageSettings graphics.Settings
 
 	// KernelNames has every kernel of the module, and Kernels those that have been compiled.
 	KernelNames []string

@@ -113,12 +113,18 @@ const (
 	StepLimit
 )
 
+// Where says which thread of a launch went wrong.
+func (f *Fault) Where(l *launch.Launch) string {
+	group := f.Group[:cmp.Or(len(l.Global), len(f.Group))]
+	return cmp.Or(f.Place, fmt.Sprintf("thread %d of work-group %v", f.Thread, group))
+}
+
 func (f *Fault) Error() string {
 	where := fmt.Sprintf("at byte %d", f.Offset)
 	if f.Shader != "" {
 		where += " of " + f.Shader
 	}
-	return fmt.Sprintf("%s, in %s: %s", where, cmp.Or(f.Place, fmt.Sprintf("thread %d of work-group %v", f.Thread, f.Group)), f.Message)
+	return fmt.Sprintf("%s, in %s: %s", where, f.Where(&launch.Launch{}), f.Message)
 }
 
 // Run executes a launch. If the code goes wrong the error is a [*Fault], and the outcome holds

@@ -21,13 +21,13 @@ const (
 )
 
 type buffer struct {
-	// Param is the index of an argument, or -1 for the program-scope variable that is named.
-	Param    int    `json:"param"`
-	Variable string `json:"variable,omitempty"`
-	Type     string `json:"type"`
-	Count    int    `json:"count"`
-	Changed  int    `json:"changed"`
-	Spans    []span `json:"spans"`
+	// Param is the index of an argument, or -1 for the program-scope variable or the draw's buffer that is named.
+	Param   int    `json:"param"`
+	Name    string `json:"name,omitempty"`
+	Type    string `json:"type"`
+	Count   int    `json:"count"`
+	Changed int    `json:"changed"`
+	Spans   []span `json:"spans"`
 	// Picture is set for an image.
 	Picture *picture `json:"picture,omitempty"`
 }
@@ -73,7 +73,7 @@ func variableBuffers(r *panels.Runnable, outcome *sim.Outcome) (list []buffer) {
 			}
 			part := func(data []byte) []byte { return data[symbol.Offset:][:symbol.Size] }
 			b := compare(t, part(outcome.GlobalsBefore), part(outcome.Globals))
-			b.Param, b.Variable = -1, symbol.Name
+			b.Param, b.Name = -1, "@"+symbol.Name
 			list = append(list, b)
 		}
 	}

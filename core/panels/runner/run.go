@@ -11,7 +11,6 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/form"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/launch"
-	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/panels"
@@ -24,6 +23,9 @@ type result struct {
 	Faults   []fault  `json:"faults"`
 	// Counts has one for each instruction.
 	Counts []count `json:"counts"`
+	// Surfaces and Tables are a draw's.
+	Surfaces []surface `json:"surfaces,omitempty"`
+	Tables   []table   `json:"tables,omitempty"`
 }
 
 type count struct {
@@ -42,6 +44,9 @@ type fault struct {
 	// Index is the number of the instruction, and Thread says who ran it.
 	Index  int    `json:"index"`
 	Thread string `json:"thread"`
+	// Line and Instruction stand in for Index, which is then -1, in a shader that the page does not list.
+	Line        int32  `json:"line,omitempty"`
+	Instruction string `json:"instruction,omitempty"`
 }
 
 func run(programJSON string, f *form.Form) (*result, error) {
@@ -57,6 +62,9 @@ func run(programJSON string, f *form.Form) (*result, error) {
 	if wrong != nil {
 		return nil, wrong
 	}
+	if l.Draw != nil {
+		return runDraw(&runnable, l)
+	}
 	outcome, err := sim.Run(p, l, sim.Options{})
 	if outcome == nil {
 		return nil, blameField(err)
@@ -64,35 +72,43 @@ func run(programJSON string, f *form.Form) (*result, error) {
 
 	r := &result{
 		Buffers: slices.Concat(argumentBuffers(l, outcome), variableBuffers(&runnable, outcome)),
-		Stdout:  outcome.Stdout, Executed: outcome.InstructionsExecuted, Faults: faults(p, l, outcome, err),
+		Stdout:  outcome.Stdout, Executed: outcome.InstructionsExecuted,
 	}
 	if r.Buffers == nil {
 		r.Buffers = []buffer{}
 	}
-	for i, c := range outcome.Counts {
-		r.Counts = append(r.Counts, count{c.Executions, c.Channels, c.Width, !outcome.Code[i].Options.Has(gen.NoMask)})
-	}
+	fatal, _ := errors.AsType[*sim.Fault](err)
+	r.report(&runnable, l, []*sim.Profile{outcome.Profile}, fatal)
 	return r, nil
 }
 
-// faults lists the one that ended the run, if any did, and then the warnings.
-func faults(p *program.Program, l *launch.Launch, outcome *sim.Outcome, err error) []fault {
-	list := []fault{}
-	add := func(fatal bool, f *sim.Fault) {
-		thread := fmt.Sprintf("thread %d of work-group %v", f.Thread, f.Group[:len(l.Global)])
-		list = append(list, fault{fatal, f.Message, f.Index, thread})
+// report adds the counts of the kernel that the page lists. It lists the fault that ended the run,
+// if any did, and then the warnings.
+func (r *result) report(p *panels.Runnable, l *launch.Launch, profiles []*sim.Profile, fatal *sim.Fault) {
+	r.Faults, r.Counts = []fault{}, []count{}
+	for _, ran := range profiles {
+		locate := func(f fault) fault {
+			if origins := p.Origins[ran.Kernel.Name]; f.Index < len(origins) {
+				f.Index, f.Line, f.Instruction = -1, origins[f.Index], string(gen.AppendInst(nil, p.Program.Target, &ran.Code[f.Index]))
+			}
+			return f
+		}
+		if fatal != nil && (fatal.Shader == "" || fatal.Shader == ran.Kernel.Name) {
+			r.Faults = slices.Insert(r.Faults, 0, locate(fault{Fatal: true, Message: fatal.Message, Index: fatal.Index, Thread: fatal.Where(l)}))
+		}
+		// The simulator would run most illegal instructions as if they were legal.
+		if invalid, ok := errors.AsType[*gen.InstError](gen.Validate(p.Program.Target, ran.Instructions())); ok {
+			r.Faults = append(r.Faults, locate(fault{Message: "an instruction breaks a rule: " + invalid.Problem, Index: invalid.Index}))
+		}
+		for _, warning := range ran.Warnings {
+			r.Faults = append(r.Faults, locate(fault{Message: warning.Message, Index: warning.Index, Thread: warning.Where(l)}))
+		}
+		for i, c := range ran.Counts {
+			if ran.Kernel.Name == p.Kernel {
+				r.Counts = append(r.Counts, count{c.Executions, c.Channels, c.Width, !ran.Code[i].Options.Has(gen.NoMask)})
+			}
+		}
 	}
-	if f, ok := errors.AsType[*sim.Fault](err); ok {
-		add(true, f)
-	}
-	// The simulator would run most illegal instructions as if they were legal.
-	if invalid, ok := errors.AsType[*gen.InstError](gen.Validate(p.Target, outcome.Instructions())); ok {
-		list = append(list, fault{Message: "an instruction breaks a rule: " + invalid.Problem, Index: invalid.Index})
-	}
-	for _, warning := range outcome.Warnings {
-		add(false, warning)
-	}
-	return list
 }
 
 var launchError = regexp.MustCompile(`(?s)^launch (global|local|offset|args\[\d+\])\S*: (.*)`)

@@ -86,10 +86,10 @@ func TestTheProposalRunsInBothFormats(t *testing.T) {
 		var changed []string
 		for _, b := range r.Answer.Buffers {
 			if b.Changed > 0 {
-				changed = append(changed, b.Variable+" "+b.Type+" "+b.Spans[0].Before[0]+" to "+b.Spans[0].Values[0])
+				changed = append(changed, b.Name+" "+b.Type+" "+b.Spans[0].Before[0]+" to "+b.Spans[0].Values[0])
 			}
 		}
-		if want := []string{" float 0 to 0.5", "calls int 0 to 64"}; !slices.Equal(changed, want) {
+		if want := []string{" float 0 to 0.5", "@calls int 0 to 64"}; !slices.Equal(changed, want) {
 			t.Errorf("%s: got %q", format, changed)
 		}
 	}

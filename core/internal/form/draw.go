@@ -1,0 +1,160 @@
+package form
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/launch"
+)
+
+// Draw is the form for graphics shaders. Its keys are those of a draw's JSON.
+type Draw struct {
+	// Fields has "size", "vertices" and the like. A vertex is a line, with a bar between its attributes.
+	Fields map[string]string `json:"fields"`
+	// Resources has "runtimeValues", "textures[2]" and the like.
+	Resources map[string]Resource `json:"resources"`
+}
+
+// Resource is a buffer, a texture or a sampler.
+type Resource struct {
+	Argument
+	// More has the keys of its JSON that the form has no field for, such as "mipmaps".
+	More map[string]any `json:"more,omitempty"`
+}
+
+// ResourceKey names a member of one of a draw's lists.
+func ResourceKey(list string, number int) string { return list + "[" + strconv.Itoa(number) + "]" }
+
+// read spells the form as JSON for [launch.Parse] to check, and then fills in the buffers and textures.
+func (d *Draw) read() (*launch.Launch, *Error) {
+	object := map[string]any{}
+	for _, key := range slices.Sorted(maps.Keys(d.Fields)) {
+		if text := strings.TrimSpace(d.Fields[key]); text != "" {
+			object[key] = fieldValue(key, text)
+		}
+	}
+	room := launch.MaxBytes
+	var fills []func(*launch.Draw)
+	for _, key := range slices.Sorted(maps.Keys(d.Resources)) {
+		r := d.Resources[key]
+		list, index, _ := strings.Cut(strings.TrimSuffix(key, "]"), "[")
+		n, err := strconv.ParseUint(cmp.Or(index, "0"), 10, 8)
+		if err != nil || resourceKinds[list] != r.Kind || r.Kind == "" {
+			return nil, errorf("", "a draw has no %s named %.40q", r.Kind, key)
+		}
+		value, arg, wrong := r.spell(room)
+		if wrong != nil {
+			wrong.Field = "draw." + key + "." + wrong.Field
+			return nil, wrong
+		}
+		room -= len(arg.Data)
+		if list != "runtimeValues" {
+			values, _ := object[list].([]any)
+			values = append(values, make([]any, max(int(n)+1-len(values), 0))...)
+			values[n], object[list] = value, values
+		}
+		fills = append(fills, func(into *launch.Draw) { fillIn(into, list, int(n), arg) })
+	}
+	// All of it is text, or has been read from JSON.
+	text, _ := json.Marshal(map[string]any{"draw": object})
+	l, err := launch.Parse(text)
+	if err != nil {
+		return nil, BlameDraw(err)
+	}
+	for _, fill := range fills {
+		fill(l.Draw)
+	}
+	return l, nil
+}
+
+var resourceKinds = map[string]Kind{"runtimeValues": Buffer, "constantBuffers": Buffer, "buffers": Buffer, "textures": Image, "samplers": Sampler}
+
+// spell gives a resource's JSON without its data, which is in the argument.
+func (r Resource) spell(room int) (value any, arg launch.Arg, err *Error) {
+	object := map[string]any{}
+	maps.Copy(object, r.More)
+	if r.Kind == Sampler {
+		object["filter"], object["addressing"] = r.Type, r.Values
+		return object, arg, nil
+	}
+	if arg, err = r.read(room); err != nil || r.Kind == Buffer {
+		return nil, arg, err
+	}
+	object["type"], object["image"], object["channels"], object["normalized"] = arg.Type.String(), arg.Image.Size, arg.Image.Channels, arg.Image.Normalized
+	return object, arg, nil
+}
+
+func fillIn(d *launch.Draw, list string, n int, arg launch.Arg) {
+	switch list {
+	case "runtimeValues":
+		d.RuntimeValues = arg
+	case "constantBuffers":
+		d.ConstantBuffers[n] = arg
+	case "buffers":
+		d.Buffers[n] = arg
+	case "textures":
+		d.Textures[n].Levels[0] = arg
+	}
+}
+
+// fieldValue is the JSON for a field's text. Numbers stay strings, which a launch may have.
+func fieldValue(key, text string) any {
+	var rows []any
+	switch key {
+	case "size", "groups":
+		return words(text, "xX×")
+	case "factors":
+		return words(text, "")
+	case "depthTest":
+		return text == "true"
+	case "vertices", "domainPoints", "patchConstants":
+		for line := range strings.Lines(text) {
+			if parts := attributes(line); key != "vertices" {
+				rows = append(rows, parts...)
+			} else if strings.TrimSpace(line) != "" {
+				rows = append(rows, parts)
+			}
+		}
+		return rows
+	}
+	return text
+}
+
+// attributes splits a line at its bars, or after each list in brackets. A type may stand before the numbers.
+func attributes(line string) []any {
+	list := []any{}
+	for _, part := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("|])", r) }) {
+		numbers := words(part, "")
+		if len(numbers) == 0 {
+			continue
+		}
+		if _, typed := launch.LookupType(numbers[0]); typed {
+			list = append(list, map[string]any{"type": numbers[0], "data": numbers[1:]})
+		} else {
+			list = append(list, numbers)
+		}
+	}
+	return list
+}
+
+// BlameDraw ties an error in a draw to the field of the form that it names.
+func BlameDraw(err error) *Error {
+	match := regexp.MustCompile(`(?s)^launch draw\.(\w+)(?:\[(\d+)\])?\S*: (.*)`).FindStringSubmatch(err.Error())
+	if match == nil {
+		return &Error{Message: err.Error()}
+	}
+	key, index, message := match[1], match[2], match[3]
+	switch {
+	case index != "" && resourceKinds[key] != "":
+		key = fmt.Sprintf("%s[%s].values", key, index)
+	case index != "" && key == "vertices":
+		message = fmt.Sprintf("vertex %s: %s", index, message)
+	}
+	return &Error{"draw." + key, message}
+}

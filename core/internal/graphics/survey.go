@@ -1,0 +1,145 @@
+package graphics
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
+
+// Survey is what a shader, as it was written, takes from a draw and gives to it.
+type Survey struct {
+	// Inputs and Outputs count the attributes up to the last that is named by a constant.
+	Inputs, Outputs int
+	// Targets has a bit for each render target that an ir.Output names.
+	Targets       uint8
+	Depth         bool
+	Cuts, Streams bool
+	// Resources counts the runtime values as the constant buffer program.RuntimeValues.
+	Resources map[Resource]Use
+	Samplers  [MaxSamplers]bool
+}
+
+// Use says how a shader uses a resource.
+type Use struct {
+	// Bytes is the end of the furthest access at a constant offset, and Stride the size of the largest other one.
+	Bytes, Stride int
+	Floats        bool
+}
+
+// With covers both uses.
+func (u Use) With(other Use) Use {
+	return Use{max(u.Bytes, other.Bytes), max(u.Stride, other.Stride), u.Floats || other.Floats}
+}
+
+// SurveyOf looks through a shader and all that it can call.
+func SurveyOf(m *ir.Module, shader *ir.Func, settings Settings) *Survey {
+	s := &Survey{Resources: map[Resource]Use{}}
+	stage := StageOf(shader)
+	for _, f := range analysis.Calls(m).Reachable(shader) {
+		for v := range f.Instructions {
+			switch v.Op {
+			case ir.OpLoad:
+				s.access(v, v.Args[0], v.Type)
+			case ir.OpStore:
+				s.access(v, v.Args[1], v.Args[0].Type)
+			case ir.OpAtomicRMW, ir.OpCmpXchg:
+				s.access(v, v.Args[0], v.Args[1].Type)
+			case ir.OpIntrinsic:
+				s.varyings(v, stage, settings)
+				s.resources(v)
+			}
+		}
+	}
+	return s
+}
+
+func (s *Survey) varyings(v *ir.Value, stage program.StageKind, settings Settings) {
+	cover := func(count *int, index *ir.Value, perAttribute uint64, first int) {
+		if index.Op == ir.OpConst {
+			*count = max(*count, min(int(index.Imm/perAttribute)-first+1, MaxAttributes))
+		}
+	}
+	switch id := v.Intrinsic(); id {
+	case ir.InputComponent, ir.Interpolate:
+		cover(&s.Inputs, v.Args[0], 4, 0)
+	case ir.InputAttribute:
+		cover(&s.Inputs, v.Args[0], 1, 0)
+	case ir.HullInput, ir.ControlPointInput, ir.GeometryInput:
+		cover(&s.Inputs, v.Args[1], 1, 0)
+	case ir.URBRead:
+		if stage != program.Domain {
+			cover(&s.Inputs, v.Args[1], 1, settings.InputHeader-1)
+		}
+	case ir.Output, ir.GeometryOutput:
+		switch index := v.Args[5]; {
+		case v.Args[4].IsInt(int64(Depth)):
+			s.Depth = true
+		case v.Args[4].IsInt(int64(Attribute)):
+			if cover(&s.Outputs, index, 1, 0); index.Op == ir.OpConst {
+				s.Targets |= 1 << index.Imm
+			}
+		}
+	case ir.RTWrite:
+		cover(&s.Outputs, v.Args[WriteTarget], 1, 0)
+	case ir.EndPrimitive, ir.CutHeader:
+		s.Cuts = true
+	case ir.SetStream:
+		s.Streams = true
+	}
+}
+
+func (s *Survey) resources(v *ir.Value) {
+	switch id := v.Intrinsic(); id {
+	case ir.RuntimeValue:
+		s.note(Resource{program.ConstantBuffer, program.RuntimeValues}, 4*int64(v.Args[0].Imm), v.Args[0].Op == ir.OpConst, v.Type)
+	case ir.RawLoad:
+		s.note(ResourceOf(v, v.Args[0]), int64(v.Args[1].Imm), v.Args[1].Op == ir.OpConst, v.Type)
+	case ir.RawStore:
+		s.note(ResourceOf(v, v.Args[0]), int64(v.Args[1].Imm), v.Args[1].Op == ir.OpConst, v.Args[2].Type)
+	case ir.TexelFetch:
+		s.note(ResourceOf(v, v.Args[len(v.Args)-4]), 0, false, v.Type)
+	case ir.Sample, ir.SampleBias, ir.SampleLOD:
+		s.note(ResourceOf(v, v.Args[len(v.Args)-5]), 0, false, v.Type)
+		if n := ResourceOf(v, v.Args[len(v.Args)-4]).Number; n < MaxSamplers {
+			s.Samplers[n] = true
+		}
+	}
+}
+
+func (s *Survey) access(v, pointer *ir.Value, t *ir.Type) {
+	if IsResource(pointer.Type) {
+		offset, known := fixedOffset(pointer)
+		s.note(ResourceOf(v, pointer), offset, known, t)
+	}
+}
+
+func (s *Survey) note(r Resource, offset int64, known bool, t *ir.Type) {
+	use := Use{Stride: t.StoreSize(), Floats: t.Scalar().IsFloat()}
+	if known && offset >= 0 && offset < 1<<32 {
+		use.Bytes, use.Stride = int(offset)+use.Stride, 0
+	}
+	s.Resources[r] = use.With(s.Resources[r])
+}
+
+// fixedOffset is the value of a pointer into a resource, if that is plainly a constant.
+func fixedOffset(pointer *ir.Value) (offset int64, known bool) {
+	// Unreachable code can hold a cycle, and no real address has so many steps.
+	for steps := 0; pointer.Op == ir.OpGetElementPtr && steps < 100; steps++ {
+		t := pointer.ElemType()
+		for i, index := range pointer.Args[1:] {
+			if index.Op != ir.OpConst {
+				return 0, false
+			}
+			if n := ir.SignExtend(index.Imm, index.Type.Bits); i == 0 {
+				offset += n * int64(t.Size())
+			} else {
+				offset, t = offset+int64(t.Offset(int(n))), t.Member(int(n))
+			}
+		}
+		pointer = pointer.Args[0]
+	}
+	if pointer.Op == ir.OpIntToPtr {
+		pointer = pointer.Args[0]
+	}
+	return offset + int64(pointer.Imm), pointer.Op == ir.OpConst || pointer.Op == ir.OpZero
+}

@@ -1,0 +1,188 @@
+package runner
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/draw"
+	"github.com/genplay-dev/genplay/core/internal/form"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/sim"
+	"github.com/genplay-dev/genplay/core/panels"
+)
+
+// What the page is given of a draw.
+const (
+	maxPixels = 1 << 20
+	maxRows   = 256
+)
+
+// surface is a render target or the depth buffer.
+type surface struct {
+	Name  string `json:"name"`
+	Width int    `json:"width"`
+	// Data has little-endian floats, Channels for each pixel. The bottom row is first.
+	Channels int    `json:"channels"`
+	Data     []byte `json:"data"`
+}
+
+// table is the outputs of a stage that draws no picture.
+type table struct {
+	Title   string   `json:"title"`
+	Columns []string `json:"columns"`
+	// Rows has a name for each, and then its cells. Omitted counts those that are not there.
+	Rows    [][]string `json:"rows"`
+	Omitted int        `json:"omitted"`
+}
+
+func runDraw(runnable *panels.Runnable, l *launch.Launch) (*result, error) {
+	if size := l.Draw.Size; size[0]*size[1] > maxPixels {
+		return nil, &form.Error{Field: "draw.size", Message: fmt.Sprintf("the page draws up to %d pixels; genplay run draws more", maxPixels)}
+	}
+	l.Kernel = runnable.Kernel
+	outcome, err := sim.RunDraw(&runnable.Program, l, sim.Options{})
+	fault, faulted := errors.AsType[*sim.Fault](err)
+	if err != nil && !faulted {
+		return nil, form.BlameDraw(err)
+	}
+	r := &result{Buffers: []buffer{}, Executed: outcome.InstructionsExecuted, Surfaces: surfaces(outcome.Result), Tables: tables(outcome.Result)}
+	for i, after := range outcome.Buffers {
+		if after != nil {
+			b := compare(after.Type, l.Draw.Buffers[i].Data, after.Data)
+			b.Param, b.Name = -1, "buffer "+strconv.Itoa(i)
+			r.Buffers = append(r.Buffers, b)
+		}
+	}
+	r.report(runnable, l, outcome.Shaders, fault)
+	return r, nil
+}
+
+func surfaces(r *draw.Result) (list []surface) {
+	for i, pixels := range r.Targets {
+		data := make([]byte, 0, 16*len(pixels))
+		for n := range 4 * len(pixels) {
+			data = binary.LittleEndian.AppendUint32(data, pixels[n/4][n%4])
+		}
+		list = append(list, surface{"target " + strconv.Itoa(i), r.Width, 4, data})
+	}
+	if r.Depth != nil {
+		var data []byte
+		for _, depth := range r.Depth {
+			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(depth))
+		}
+		list = append(list, surface{"depth", r.Width, 1, data})
+	}
+	return list
+}
+
+func tables(r *draw.Result) (list []table) {
+	var names []string
+	var vertices []draw.Emitted
+	for i, v := range r.Vertices {
+		names, vertices = append(names, strconv.Itoa(i)), append(vertices, draw.Emitted{Vertex: v})
+	}
+	if vertices != nil {
+		return []table{vertexTable("vertices", "vertex", names, vertices)}
+	}
+	for run, emitted := range r.Primitives {
+		for i := range emitted {
+			names = append(names, fmt.Sprintf("%d.%d", run, i))
+		}
+		vertices = append(vertices, emitted...)
+	}
+	if r.Primitives != nil {
+		return []table{vertexTable("emitted vertices", "run.vertex", names, vertices)}
+	}
+	if len(r.Patches) > 0 {
+		return patchTables(r.Patches)
+	}
+	return nil
+}
+
+// cell writes floats. Integers travel as their bits, and a small one would read as a denormal or a NaN.
+func cell(components ...uint32) string {
+	const smallInteger = 1 << 22
+	texts := make([]string, len(components))
+	for i, bits := range components {
+		if n := int32(bits); n != 0 && -smallInteger < n && n < smallInteger {
+			texts[i] = "#" + strconv.Itoa(int(n))
+		} else {
+			texts[i] = format(launch.Float, uint64(bits))
+		}
+	}
+	return strings.Join(texts, " ")
+}
+
+func (t *table) add(name string, cells []string) {
+	if len(t.Rows) == maxRows {
+		t.Omitted++
+		return
+	}
+	t.Rows = append(t.Rows, append([]string{name}, cells...))
+}
+
+func numbered(name string, count int) (names []string) {
+	for i := range count {
+		names = append(names, name+" "+strconv.Itoa(i))
+	}
+	return names
+}
+
+func cells(attributes []launch.Vec) (list []string) {
+	for _, attribute := range attributes {
+		list = append(list, cell(attribute[:]...))
+	}
+	return list
+}
+
+// optionalColumns are shown only if they tell some vertex from one of zeros.
+var optionalColumns = []struct {
+	name string
+	text func(draw.Emitted) string
+}{
+	{"clip distances", func(v draw.Emitted) string { return cell(slices.Concat(v.Clip[0][:], v.Clip[1][:])...) }},
+	{"layer", func(v draw.Emitted) string { return strconv.Itoa(int(v.Header[1])) }},
+	{"viewport", func(v draw.Emitted) string { return strconv.Itoa(int(v.Header[2])) }},
+	{"point size", func(v draw.Emitted) string { return cell(v.Header[3]) }},
+	{"stream", func(v draw.Emitted) string { return strconv.Itoa(v.Stream) }},
+	{"then", func(v draw.Emitted) string { return map[bool]string{true: "cut"}[v.Cut] }},
+}
+
+func vertexTable(title, rowName string, names []string, vertices []draw.Emitted) table {
+	t := table{Title: title, Rows: [][]string{}, Omitted: max(len(vertices)-maxRows, 0)}
+	vertices = vertices[:len(vertices)-t.Omitted]
+	attributes := 0
+	for _, v := range vertices {
+		attributes = max(attributes, len(v.Attributes))
+	}
+	t.Columns = append([]string{rowName, "position"}, numbered("attribute", attributes)...)
+	for i, v := range vertices {
+		t.add(names[i], cells(slices.Concat([]launch.Vec{v.Position}, v.Attributes, make([]launch.Vec, attributes-len(v.Attributes)))))
+	}
+	for _, column := range optionalColumns {
+		if slices.ContainsFunc(vertices, func(v draw.Emitted) bool { return column.text(v) != column.text(draw.Emitted{}) }) {
+			t.Columns = append(t.Columns, column.name)
+			for i, v := range vertices {
+				t.Rows[i] = append(t.Rows[i], column.text(v))
+			}
+		}
+	}
+	return t
+}
+
+func patchTables(patches []draw.Patch) []table {
+	whole := table{Title: "patches", Columns: append([]string{"patch", "factors"}, numbered("constant", len(patches[0].Constants))...)}
+	points := table{Title: "control points", Columns: append([]string{"patch.point"}, numbered("attribute", len(patches[0].Points[0]))...)}
+	for id, patch := range patches {
+		whole.add(strconv.Itoa(id), append([]string{cell(patch.Factors[:]...)}, cells(patch.Constants)...))
+		for i, point := range patch.Points {
+			points.add(fmt.Sprintf("%d.%d", id, i), cells(point))
+		}
+	}
+	return []table{whole, points}
+}

@@ -69,6 +69,7 @@ bench: bench-compiler
 bench-compiler: test-tools cli
 	go run ./core/internal/bench -genplay dist/genplay -timings dist/timings.json
 	$(BIN)/tsx scripts/page/bench.ts dist/timings.json
+	$(BIN)/tsx scripts/page/bench-draw.ts
 	go test -run none -bench Growth -benchtime 5x ./core/internal/pipeline
 
 screenshot: cli

@@ -9,8 +9,11 @@ export interface Example {
   summary: string;
   source: string;
   language: Language;
-  /** A launch, as a link holds one, for a kernel that the proposed launch would not show at its best. */
-  launch?: unknown;
+  /**
+   * A launch, as a link holds one, for code that the proposed launch would not show at its best.
+   * An example with a draw opens with the Run panel.
+   */
+  launch?: { draw?: object; args?: object[] };
 }
 
 /** What the site build knows, and writes into the page's script as the constant RELEASE. */

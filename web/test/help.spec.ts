@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { explain } from "../src/help/explain.ts";
-import { genplay } from "./playground.ts";
+import { canCompile, genplay } from "./playground.ts";
 import { root } from "./site.ts";
 
 const at = (line: string, word: string) => explain(line, line.indexOf(word), 32);
@@ -70,6 +70,7 @@ for (const target of ["skl", "tgllp", "dg2", "pvc"]) {
     const examples = readdirSync(`${root}/web/examples`).filter((name) => name.endsWith(".ll"));
     const unexplained = examples
       .map((name) => readFileSync(`${root}/web/examples/${name}`, "utf8"))
+      .filter((source) => canCompile(source, target))
       .flatMap((source) => genplay(source, "compile", "--target", target, "-").split("\n"))
       .flatMap((line) =>
         [...line.replace(/\/\/.*/, "").matchAll(/[\w$@]+/g)]

@@ -27,6 +27,11 @@ export function genplay(input: string, ...args: string[]): string {
   return execFileSync(join(root, "dist/genplay"), args, { input, encoding: "utf8", stdio: "pipe" });
 }
 
+/** pvc has no graphics. */
+export function canCompile(source: string, target: string): boolean {
+  return target !== "pvc" || !source.includes("genplay-stage");
+}
+
 /** The page, as a user meets it. */
 export class Playground {
   constructor(

@@ -50,7 +50,7 @@ test("the runner is fetched once, by the first run, and every example changes so
   await app.open();
   expect(fetched).toEqual([]);
   // Those in OpenCL C would wait for clang.
-  for (const { title } of gallery.filter(({ language }) => !language)) {
+  for (const { title } of gallery.filter(({ language, launch }) => !language && !launch?.draw)) {
     await app.choose("Examples", title);
     await app.settled();
     await pressRun(app);

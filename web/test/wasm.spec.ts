@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { loadWasm } from "../../scripts/site/wasm.ts";
 import gallery from "../examples/gallery.json" with { type: "json" };
-import { genplay } from "./playground.ts";
+import { canCompile, genplay } from "./playground.ts";
 import { root } from "./site.ts";
 
 const assets = `${root}/dist/site/assets`;
@@ -14,6 +14,7 @@ test("wasm and native give the same report", async () => {
   for (const { name } of gallery.filter(({ language }) => !language)) {
     const source = readFileSync(`${root}/web/examples/${name}.ll`, "utf8");
     for (const { name: target, widths } of compiler.catalog().targets) {
+      if (!canCompile(source, target)) continue;
       for (const simd of [0, ...widths]) {
         const flags = ["--target", target, ...(simd ? ["--simd", String(simd)] : [])];
         const native = genplay(source, "compile", "-", "--emit", "json", ...flags);

@@ -22,6 +22,7 @@ async function makeSnippet(compiler: Compiler, session: Session, form: Form, sho
   const unlessDefault = (value: string, usual: string) => (value === usual ? "" : value);
   const demo = demoFromFields({
     ...session,
+    launch: session.launch?.draw && { draw: session.launch.draw },
     language: unlessDefault(session.language, "llvm"),
     show: unlessDefault(show, "asm"),
   });

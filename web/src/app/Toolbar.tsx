@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { release } from "../release.ts";
 import { pressRun } from "../runner/runs.ts";
-import { defaultPanels } from "../session/session.ts";
+import { besideRun } from "../session/session.ts";
 import { openExample } from "./documents.ts";
 import { FileMenu } from "./FileMenu.tsx";
 import { Icon } from "./Icon.tsx";
@@ -38,14 +38,12 @@ function dropDown(text: string): ComponentChildren {
   return [text, <Icon name="chevron" />];
 }
 
-/** Opens the Run panel and runs. In the layout that nobody has chosen, it gets a column to itself. */
+/** Opens the Run panel and runs. */
 function OpenRun({ store }: { store: AppStore }) {
   const { panels } = store.state.session;
   if (panels.includes("run")) return null;
   const open = () => {
-    changeSession(store, {
-      panels: [...(`${panels}` === `${defaultPanels}` ? panels.slice(0, 1) : panels), "run"],
-    });
+    changeSession(store, { panels: [...besideRun(panels), "run"] });
     pressRun();
   };
   return (

@@ -7,8 +7,9 @@ import { type Draft, draftToResume, listDrafts, saveDraft, wasOverwritten } from
 import { type Language, languageOfFile } from "../session/language.ts";
 import { decodeLink, maxSourceBytes } from "../session/link.ts";
 import { restoreSession } from "../session/restore.ts";
-import type { Session } from "../session/session.ts";
+import { besideRun, type Session } from "../session/session.ts";
 import { isBinary, readBinary } from "./binaries.ts";
+import { narrowScreen } from "./screen.ts";
 import type { AppStore, State } from "./state.ts";
 
 type Opening = Pick<State, "session" | "draft" | "notice">;
@@ -52,8 +53,10 @@ function sessionFor(store: AppStore, source: string, language: Language): Sessio
   return restoreSession(source, { target, panels, language });
 }
 
-export function openExample(store: AppStore, { name, source, language }: Example): void {
+export function openExample(store: AppStore, { name, source, language, launch }: Example): void {
   const session = sessionFor(store, source, language);
+  const shown = narrowScreen.matches ? session.panels.slice(0, 1) : session.panels;
+  if (launch?.draw && !shown.includes("run")) session.panels = ["run", ...besideRun(session.panels)];
   const target =
     session.target === release.defaultTarget ? "" : `&target=${encodeURIComponent(session.target)}`;
   open(store, `#example=${name}${target}`, { session });

@@ -16,7 +16,7 @@ import { assemblyHelp } from "../help/tooltip.tsx";
 import { packFields } from "../session/fragment.ts";
 import { languageTitles } from "../session/language.ts";
 import { useStore } from "../store.ts";
-import { type Demo, languageOf, outputs, sessionFields, titleOf } from "./demo.ts";
+import { type Demo, languageOf, outputs, playgroundFields, titleOf } from "./demo.ts";
 import { embed, site } from "./site.ts";
 import type { DemoStore } from "./state.ts";
 
@@ -103,7 +103,7 @@ function PlaygroundLink({ demo }: { demo: Demo }) {
   const [fragment, setFragment] = useState("");
   useEffect(() => {
     let wanted = true;
-    void packFields(sessionFields(demo)).then((packed) => wanted && setFragment(packed));
+    void packFields(playgroundFields(demo)).then((packed) => wanted && setFragment(packed));
     return () => {
       wanted = false;
     };

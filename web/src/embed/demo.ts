@@ -4,10 +4,19 @@ import type { ListingData, Request } from "../compiler/protocol.ts";
 import type { Fields } from "../session/fragment.ts";
 import type { Language } from "../session/language.ts";
 import { restoreOptions } from "../session/options.ts";
-import { readOptions, spellOptions } from "./options.ts";
+import { readLaunch, readOptions, spellLaunch, spellOptions } from "./options.ts";
 
 /** The element's attributes, which are also the keys of its link and the options after a Markdown fence. */
-export const optionNames = ["language", "target", "simd", "kernel", "options", "show", "passes"] as const;
+export const optionNames = [
+  "language",
+  "target",
+  "simd",
+  "kernel",
+  "options",
+  "show",
+  "passes",
+  "launch",
+] as const;
 
 /** An empty option has its default. */
 export type DemoOptions = Record<(typeof optionNames)[number], string>;
@@ -47,6 +56,7 @@ export function demoFromFields(fields: Fields): Demo {
     ...(Object.fromEntries(optionNames.map((name) => [name, option(name)])) as DemoOptions),
     // A link of the playground has them as an object.
     options: option("options") || spellOptions(restoreOptions(fields.options)),
+    launch: option("launch") || spellLaunch(fields.launch),
     source: source.replace(/\r\n?/g, "\n").replace(/\n$/, ""),
     listing:
       typeof output === "string"
@@ -81,6 +91,12 @@ export function sessionFields(demo: Demo) {
     kernel,
     options: readOptions(options),
   };
+}
+
+/** A launch goes on to the playground, which shows what it does. */
+export function playgroundFields(demo: Demo): Fields {
+  const launch = readLaunch(demo.launch);
+  return { ...sessionFields(demo), launch, panels: launch ? ["run", "assembly"] : undefined };
 }
 
 export function requestFor(demo: Demo): Request {

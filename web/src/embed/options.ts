@@ -23,3 +23,18 @@ export function readOptions(text: string): CodeOptions {
     .map((word) => word.split("="));
   return Object.fromEntries(pairs.map(([name, value]) => [name, readValue(value)]));
 }
+
+/** A launch is JSON, with nothing in it that would end a word or a fence. */
+export function spellLaunch(launch: unknown): string {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return launch ? JSON.stringify(launch).replace(/[\s`\u0085]/g, escaped) : "";
+}
+
+/** One that is not JSON is left out, and the playground proposes its own. */
+export function readLaunch(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -4,11 +4,22 @@
 import { count } from "../format.ts";
 
 /** Gen9 names the unit in the low bits of the extended descriptor, not in the opcode. */
-const gen9Units: Record<number, string> = { 2: "smpl", 3: "gtwy", 7: "ts", 9: "dcro", 10: "dc0", 12: "dc1" };
+const gen9Units: Record<number, string> = {
+  2: "smpl",
+  3: "gtwy",
+  5: "rc",
+  6: "urb",
+  7: "ts",
+  9: "dcro",
+  10: "dc0",
+  12: "dc1",
+};
 
 const units: Record<string, string> = {
   smpl: "the sampler",
   gtwy: "the gateway, which runs barriers",
+  rc: "the render cache, which holds the targets",
+  urb: "the URB, the memory between graphics stages",
   ts: "the thread spawner",
   dcro: "the constant cache",
   dc0: "data port 0",

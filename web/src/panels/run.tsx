@@ -1,9 +1,12 @@
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { count } from "../format.ts";
 import { channelShare } from "../runner/counts.ts";
+import { DrawForm } from "../runner/DrawForm.tsx";
+import { drawFor, isSmall } from "../runner/draw.ts";
+import { useFields } from "../runner/fields.tsx";
 import { LaunchForm } from "../runner/LaunchForm.tsx";
 import { launchFor } from "../runner/launch.ts";
-import type { RunData } from "../runner/protocol.ts";
+import type { Draw, Launch, RunData } from "../runner/protocol.ts";
 import { Results } from "../runner/Results.tsx";
 import { pressRun, runs, startRun, stopRuns } from "../runner/runs.ts";
 import { useStore } from "../store.ts";
@@ -18,36 +21,68 @@ export const run: Panel<RunData> = {
 /** A pause in typing, so that half a number is not run. */
 const settleMs = 150;
 
-function Body({ data, session, ties, onChange }: PanelProps<RunData>) {
-  const { presses, running, cancelled, last, refusal } = useStore(runs);
-  const launch = launchFor(data, session.launch);
-  const { onSelect } = ties;
-
+/** Runs again after each change, from the press of Run on. A small draw does not wait for that. */
+function useRuns(data: RunData, launch: Launch): void {
+  const { presses, cancelled } = useStore(runs);
+  const wanted = presses > 0 || (!cancelled && launch.draw !== undefined && isSmall(launch.draw));
+  const typed = useMemo(() => JSON.stringify(launch), [launch]);
   // Comments and blank lines move the source lines and leave the program as it was.
-  const inputs = useMemo(() => JSON.stringify([data.origins, launch]), [data, launch]);
+  const origins = useMemo(() => String(data.origins), [data]);
+  const typedBefore = useRef(typed);
   useLayoutEffect(() => {
-    if (presses === 0) return;
-    const timer = setTimeout(startRun, runs.state.last ? settleMs : 0, data, launch);
+    const { last, running } = runs.state;
+    if (!wanted) return last || running ? stopRuns({ cancelled }) : undefined;
+    // To drop a run is to start a new worker, which is not worth doing for each key.
+    const settles = last && (running || typed !== typedBefore.current);
+    typedBefore.current = typed;
+    const timer = setTimeout(startRun, settles ? settleMs : 0, data, launch);
     runs.update({ running: true });
     return () => clearTimeout(timer);
-  }, [presses, data.program, inputs]);
+  }, [wanted, presses, data.program, origins, typed]);
   // Whatever is still running has nobody to show it.
   useLayoutEffect(() => () => void (runs.state.running && stopRuns({ cancelled: false })), []);
+}
 
+function Body({ data, session, ties, onChange }: PanelProps<RunData>) {
+  const { running, cancelled, last, refusal } = useStore(runs);
+  const { proposal } = data;
+  const typed = session.launch;
+  const launch = useMemo(
+    () =>
+      proposal.draw
+        ? { ...proposal, draw: drawFor(proposal.draw, typed?.draw ?? proposal.draw) }
+        : launchFor(data, typed),
+    [data, typed],
+  );
+  useRuns(data, launch);
+
+  const fields = useFields(refusal, pressRun);
+  const editDraw = ({ fields, resources }: Partial<Draw>) => {
+    const draw = {
+      fields: { ...typed?.draw?.fields, ...fields },
+      resources: { ...typed?.draw?.resources, ...resources },
+    };
+    onChange({ launch: { ...proposal, draw } });
+  };
+  const { onSelect } = ties;
   const results = useMemo(
     () => last && <Results run={last} onLine={(line) => onSelect([line, line])} />,
     [last, onSelect],
   );
+  const edited = useMemo(() => JSON.stringify(launch) !== JSON.stringify(proposal), [launch]);
   return (
-    <div class="sheet run">
+    <div class="sheet run" data-shows={launch.draw?.fields.size !== undefined ? "picture" : last && "values"}>
       <div class="run-controls">
-        <LaunchForm
-          params={data.params}
-          launch={launch}
-          refusal={refusal}
-          onEdit={(launch) => onChange({ launch })}
-          onEnter={pressRun}
-        />
+        {launch.draw ? (
+          <DrawForm draw={launch.draw} fields={fields} onEdit={editDraw} />
+        ) : (
+          <LaunchForm
+            params={data.params}
+            launch={launch}
+            fields={fields}
+            onEdit={(launch) => onChange({ launch })}
+          />
+        )}
         <div class="run-bar">
           <button type="button" class="button primary" onClick={pressRun}>
             Run
@@ -58,19 +93,21 @@ function Body({ data, session, ties, onChange }: PanelProps<RunData>) {
               Cancel
             </button>
           )}
-          {!running && launch !== data.proposal && (
+          {!running && edited && (
             <button
               type="button"
               class="button"
-              title="Use the launch that the kernel's signature suggests"
-              onClick={() => onChange({ launch: data.proposal })}
+              title="Use the launch that the code suggests"
+              onClick={() =>
+                onChange({ launch: { ...proposal, draw: proposal.draw && { fields: {}, resources: {} } } })
+              }
             >
               Reset
             </button>
           )}
         </div>
       </div>
-      <div class="run-results" aria-busy={running}>
+      <div class="run-results" aria-busy={running} data-refused={refusal !== undefined}>
         {results}
       </div>
     </div>
@@ -79,7 +116,8 @@ function Body({ data, session, ties, onChange }: PanelProps<RunData>) {
 
 function outcome(): string {
   const { last, refusal } = runs.state;
-  if (!last) return refusal ? "Nothing ran." : "Then it follows each edit.";
+  if (refusal) return "Nothing ran.";
+  if (!last) return "Then it follows each edit.";
   const { executed, counts, faults } = last.result;
   const instructions = count(executed, "instruction");
   if (faults[0]?.fatal) return `Stopped after ${instructions}.`;

@@ -4,9 +4,14 @@ import type { ResultPicture } from "./protocol.ts";
 /** Small images are enlarged by a whole factor, up to about this many CSS pixels. */
 const shownSide = 160;
 
+export function decodeBytes(base64: string): Uint8ClampedArray<ArrayBuffer> {
+  const text = atob(base64);
+  return new Uint8ClampedArray(text.length).map((_, i) => text.charCodeAt(i));
+}
+
 export function Picture({ name, picture: { width, rgba } }: { name: string; picture: ResultPicture }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const pixels = Uint8ClampedArray.from(atob(rgba), (character) => character.charCodeAt(0));
+  const pixels = decodeBytes(rgba);
   const height = pixels.length / 4 / width;
   useLayoutEffect(() => {
     canvas.current?.getContext("2d")?.putImageData(new ImageData(pixels, width), 0, 0);

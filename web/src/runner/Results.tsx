@@ -1,18 +1,19 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../format.ts";
+import { SurfaceView, TableView } from "./Drawn.tsx";
 import { Picture } from "./Picture.tsx";
 import type { ResultBuffer } from "./protocol.ts";
 import type { Run } from "./runs.ts";
 
-/** What a run left: its faults, what it printed, and its buffers. */
+/** What a run left: its faults, what it printed or drew, and its buffers. */
 export function Results({ run: { data, result }, onLine }: { run: Run; onLine(line: number): void }) {
   const { ruler, columns } = useColumns();
   const listing = result.faults.length > 0 ? data.assembly.split("\n") : [];
   return (
     <>
-      {result.faults.map(({ fatal, message, index, thread }) => {
-        const line = data.origins[index] ?? 0;
-        const instruction = listing[data.lines[index] ?? -1]?.replace(/\/\/.*/, "");
+      {result.faults.map((fault) => {
+        const { fatal, message, index, thread, line = data.origins[index] ?? 0 } = fault;
+        const instruction = fault.instruction ?? listing[data.lines[index] ?? -1]?.replace(/\/\/.*/, "");
         return (
           <button
             type="button"
@@ -29,7 +30,7 @@ export function Results({ run: { data, result }, onLine }: { run: Run; onLine(li
             <samp>{instruction}</samp>
             {thread && (
               <small>
-                In {thread}.{fatal && " The buffers are as they were at that moment."}
+                In {thread}.{fatal && " The results are as they were at that moment."}
               </small>
             )}
           </button>
@@ -45,11 +46,21 @@ export function Results({ run: { data, result }, onLine }: { run: Run; onLine(li
         ({ param, picture }) =>
           picture && <Picture key={param} name={data.params[param]?.name ?? ""} picture={picture} />,
       )}
+      {result.surfaces && (
+        <div class="surfaces" style={{ "--count": result.surfaces.length }}>
+          {result.surfaces.map((surface) => (
+            <SurfaceView key={surface.name} surface={surface} />
+          ))}
+        </div>
+      )}
+      {result.tables?.map((table) => (
+        <TableView key={table.title} table={table} />
+      ))}
       <div class="ruler" ref={ruler} />
       {result.buffers.map((buffer) => (
         <BufferView
-          key={buffer.variable ?? buffer.param}
-          name={data.params[buffer.param]?.name ?? `@${buffer.variable}`}
+          key={buffer.name ?? buffer.param}
+          name={buffer.name ?? data.params[buffer.param]?.name ?? ""}
           buffer={buffer}
           room={columns}
         />

@@ -2,22 +2,9 @@ import type { Argument, Launch, RunData } from "./protocol.ts";
 
 type Fields = Record<string, unknown>;
 
-const isRecord = (value: unknown): value is Fields => typeof value === "object" && value !== null;
+export const isRecord = (value: unknown): value is Fields => typeof value === "object" && value !== null;
 const isScalar = (value: unknown) => typeof value === "string" || typeof value === "number";
-const text = (value: unknown, separator = ", ") => [value].flat().filter(isScalar).join(separator);
-
-/** Reads a link's launch: the form's own fields, or those that `genplay run` takes. */
-export function restoreLaunch(fields: unknown): Launch | undefined {
-  if (!isRecord(fields)) return undefined;
-  const args = Array.isArray(fields.args) ? fields.args : [];
-  if (!args.every(isRecord)) return undefined;
-  return {
-    global: text(fields.global, " × "),
-    local: text(fields.local, " × "),
-    offset: text(fields.offset),
-    args: args.map(restoreArgument),
-  };
-}
+export const text = (value: unknown, separator = ", ") => [value].flat().filter(isScalar).join(separator);
 
 const normalizedElements = new Map([
   ["char", "snorm8"],
@@ -26,7 +13,7 @@ const normalizedElements = new Map([
   ["ushort", "unorm16"],
 ]);
 
-function restoreArgument(fields: Fields): Argument {
+export function restoreArgument(fields: Fields): Argument {
   const { kind, type, count, values, data, value, local, image, sampler } = fields;
   if (kind === "image" || kind === "sampler") {
     return { kind, type: text(type), count: text(count), values: text(values) };
@@ -56,7 +43,7 @@ export function launchFor({ params, proposal }: RunData, typed: Launch | undefin
   const fits = (argument: Argument, i: number) =>
     argument.kind === proposal.args[i]?.kind &&
     (!params[i]?.exact || signless(argument.type) === signless(proposal.args[i].type));
-  return typed?.args.length === params.length && typed.args.every(fits) ? typed : proposal;
+  return typed?.args.length === params.length && !typed.draw && typed.args.every(fits) ? typed : proposal;
 }
 
 const signless = (type: string) => type.replace(/^u/, "");

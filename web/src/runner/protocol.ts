@@ -8,6 +8,17 @@ export interface Launch {
   local: string;
   offset: string;
   args: Argument[];
+  draw?: Draw;
+}
+
+export interface Draw {
+  /** By the keys of a draw's JSON: "size", "vertices", and "textures[2]" among the resources. */
+  fields: Record<string, string>;
+  resources: Record<string, Resource>;
+}
+
+export interface Resource extends Argument {
+  more?: Record<string, unknown>;
 }
 
 export interface Argument {
@@ -60,12 +71,29 @@ export interface RunResult {
   executed: number;
   faults: Fault[];
   counts: Count[];
+  surfaces?: Surface[];
+  tables?: OutputTable[];
+}
+
+export interface Surface {
+  name: string;
+  width: number;
+  channels: number;
+  /** Floats from the bottom row up, in base64. */
+  data: string;
+}
+
+export interface OutputTable {
+  title: string;
+  columns: string[];
+  rows: string[][];
+  omitted: number;
 }
 
 export interface ResultBuffer {
-  /** -1 for a program-scope variable. */
+  /** -1 for one that has a name. */
   param: number;
-  variable?: string;
+  name?: string;
   type: string;
   count: number;
   changed: number;
@@ -86,6 +114,9 @@ export interface Fault {
   /** The number of the instruction. */
   index: number;
   thread: string;
+  /** These stand in for the index in a shader that is not listed. */
+  line?: number;
+  instruction?: string;
 }
 
 export interface Count {

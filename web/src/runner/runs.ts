@@ -31,7 +31,9 @@ export async function startRun(data: RunData, launch: Launch): Promise<void> {
   const response = await runner.call("run", { program: data.program, launch });
   if (!response) return;
   const { answer, refusal } = response;
-  runs.update({ running: false, refusal, last: answer && { data, result: answer } });
+  // A picture stays while its draw is mistyped, or the form would jump under the user's hands.
+  const kept = launch.draw && runs.state.last;
+  runs.update({ running: false, refusal, last: answer ? { data, result: answer } : kept });
 }
 
 /** Ends any run and forgets the last, which would no longer follow the text. */

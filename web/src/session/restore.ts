@@ -1,6 +1,6 @@
 import { isPanelId } from "../panels/registry.ts";
 import { release } from "../release.ts";
-import { restoreLaunch } from "../runner/launch.ts";
+import { restoreLaunch } from "../runner/restore.ts";
 import { restoreInsight } from "./insight.ts";
 import { restoreOptions } from "./options.ts";
 import { type Binary, defaultPanels, type Lines, type Session } from "./session.ts";
@@ -19,7 +19,11 @@ export function restoreSession(source: string, fields: Record<string, unknown> =
     target: typeof target === "string" && target ? target : release.defaultTarget,
     simd: isPositive(Number(simd)) ? Number(simd) : 0,
     kernel: typeof kernel === "string" ? kernel : "",
-    panels: Array.isArray(panels) ? [...new Set(panels.filter(isPanelId))] : defaultPanels,
+    panels: Array.isArray(panels)
+      ? [...new Set(panels.filter(isPanelId))]
+      : example?.launch?.draw
+        ? ["run", ...defaultPanels]
+        : defaultPanels,
     lines: isLines(lines) ? lines : [1, 1],
     ...restoreInsight(fields),
     options: restoreOptions(options),

@@ -27,3 +27,8 @@ export interface Binary {
 }
 
 export const defaultPanels: PanelId[] = ["assembly", "metadata", "buffers"];
+
+/** The panels that stay when Run opens. Of the layout that nobody has chosen, only the first does. */
+export function besideRun(panels: PanelId[]): PanelId[] {
+  return `${panels}` === `${defaultPanels}` ? panels.slice(0, 1) : panels.filter((id) => id !== "run");
+}

@@ -132,11 +132,13 @@ func (r pageRenderer) writeDemo(w io.Writer, d demo, source string, listing *pan
 
 	ties := tiesOf(listing.Origins)
 	var linkErr, sourceErr, outputErr error
-	d.Link, linkErr = link.To(r.page.urlTo(path.Join(r.playground, frontPage)),
-		link.Session{
-			Source: source + "\n", Language: d.Language, Target: d.Target, SIMD: d.SIMD, Kernel: d.Kernel,
-			Options: link.OptionsOf(d.Options),
-		})
+	session := link.Session{
+		Source: source + "\n", Language: d.Language, Target: d.Target, SIMD: d.SIMD, Kernel: d.Kernel, Options: link.OptionsOf(d.Options),
+	}
+	if d.Launch != "" {
+		session.Launch, session.Panels = []byte(d.Launch), []string{"run", "assembly"}
+	}
+	d.Link, linkErr = link.To(r.page.urlTo(path.Join(r.playground, frontPage)), session)
 	d.Source, sourceErr = tiedLines(languages[cmp.Or(d.Language, "llvm")], source, func(i int) string { return ties[int32(i+1)] })
 	d.Output, outputErr = tiedLines(kind.language, listing.Text, func(i int) string {
 		if i >= len(listing.Origins) {

@@ -24,6 +24,8 @@ type marking struct {
 	Language string
 	// Others is the value of options=, as it was written.
 	Others string
+	// Launch is JSON, for the playground to run.
+	Launch string
 }
 
 // readMarking reads the language, the mark, and options as NAME=VALUE.
@@ -38,13 +40,17 @@ func readMarking(words []string) (m marking, err error) {
 	var simd string
 	options := map[string]*string{
 		"target": &m.Target, "simd": &simd, "kernel": &m.Kernel, "options": &m.Others, "show": &m.Show, "passes": &m.Passes,
+		"launch": &m.Launch,
 	}
 	for _, word := range words[2:] {
 		name, value, _ := strings.Cut(word, "=")
 		if options[name] == nil || value == "" {
-			return m, fmt.Errorf("%q is not an option: a demo takes target=, simd=, kernel=, options=, show= and passes=", word)
+			return m, fmt.Errorf("%q is not an option: a demo takes target=, simd=, kernel=, options=, show=, passes= and launch=", word)
 		}
 		*options[name] = strings.Trim(value, `"'`)
+	}
+	if m.Launch != "" && !json.Valid([]byte(m.Launch)) {
+		return m, fmt.Errorf("launch= takes JSON without spaces, and not %.40q", m.Launch)
 	}
 	m.Target = cmp.Or(m.Target, core.DefaultTarget)
 	if m.SIMD, err = strconv.Atoi(cmp.Or(simd, "0")); err != nil {

@@ -25,6 +25,9 @@ type Session struct {
 	SIMD     int     `json:"simd,omitempty"`
 	Kernel   string  `json:"kernel,omitempty"`
 	Options  Options `json:"options,omitzero"`
+	// Launch is as genplay run takes it, and Panels names those to open.
+	Launch json.RawMessage `json:"launch,omitempty"`
+	Panels []string        `json:"panels,omitempty"`
 }
 
 // Options are those of the page's Options menu.

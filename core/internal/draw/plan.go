@@ -15,11 +15,15 @@ type Shader struct {
 	Name string
 	Kind program.StageKind
 	// InputVertices counts the vertices in a hull shader's patch or a geometry shader's primitive.
-	InputVertices int
+	// OutputVertices is the most that it makes of each, in all its instances.
+	InputVertices, OutputVertices int
 	// Targets counts a pixel shader's render targets. They and Depth are in the result even if no pixel is drawn.
 	Targets int
 	Depth   bool
 }
+
+// MaxOutputVertices bounds the vertices that a hull or a geometry shader could make in one draw.
+const MaxOutputVertices = 1 << 18
 
 // Plan is the shaders that take part in a draw.
 type Plan struct {
@@ -118,6 +122,9 @@ func (p Plan) check(d *launch.Draw) error {
 		return missing("vertices", "a list of vertices, each a list of attributes")
 	case len(d.Vertices)%group != 0:
 		return fmt.Errorf("launch draw.vertices: has %d, but a %s takes %d", len(d.Vertices), groupName, group)
+	case len(d.Vertices)/group*last.OutputVertices > MaxOutputVertices:
+		return fmt.Errorf("launch draw.vertices: %s could make %d vertices of these, and the limit is %d",
+			last.Name, len(d.Vertices)/group*last.OutputVertices, MaxOutputVertices)
 	case p.Shaders[0].Kind == program.Pixel && len(d.Vertices[0]) == 0:
 		return errors.New("launch draw.vertices[0]: is empty; with no vertex shader, the first attribute is the position")
 	}

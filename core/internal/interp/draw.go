@@ -91,9 +91,12 @@ func (p *pipeline) describe() (module []draw.Shader) {
 	graphics.Check(p.module)
 	for _, f := range p.module.Kernels() {
 		s := &shader{f, graphics.SurveyOf(p.module, f, p.Settings), graphics.StageOf(f)}
-		described := draw.Shader{Name: f.Name, Kind: s.kind, InputVertices: p.InputPoints, Targets: min(s.Outputs, draw.MaxTargets), Depth: s.Depth}
-		if s.kind == program.Geometry {
-			described.InputVertices = p.InputVertices
+		described := draw.Shader{Name: f.Name, Kind: s.kind, Targets: min(s.Outputs, draw.MaxTargets), Depth: s.Depth}
+		switch s.kind {
+		case program.Hull:
+			described.InputVertices, described.OutputVertices = p.InputPoints, p.OutputPoints
+		case program.Geometry:
+			described.InputVertices, described.OutputVertices = p.InputVertices, p.Instances*p.MaxOutputVertices
 		}
 		p.shaders[f.Name], module = s, append(module, described)
 	}

@@ -50,8 +50,8 @@ func shadersOf(p *program.Program) (shaders []draw.Shader) {
 			continue
 		}
 		s := draw.Shader{Name: k.Name, Kind: k.Stage.Kind, InputVertices: k.Stage.Geometry.InputVertices, Depth: k.Stage.Pixel.WritesDepth}
-		if s.Kind == program.Hull {
-			s.InputVertices = k.Stage.Patch.InputPoints
+		if s.OutputVertices = max(k.Stage.Geometry.Instances, 1) * k.Stage.Geometry.MaxOutputVertices; s.Kind == program.Hull {
+			s.InputVertices, s.OutputVertices = k.Stage.Patch.InputPoints, k.Stage.Patch.OutputPoints
 		}
 		for _, r := range k.Stage.Resources {
 			if r.Kind == program.RenderTarget {

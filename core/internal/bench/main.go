@@ -1,4 +1,5 @@
 // Bench measures genplay beside Intel's compiler, on the kernels of darktable and ufo, and on piglit's loops.
+// It also sets our graphics shaders beside Mesa's.
 package main
 
 import (
@@ -21,14 +22,15 @@ func main() {
 	var d detail
 	flag.IntVar(&d.worst, "worst", 0, "list this many of the kernels that compare worst in each respect")
 	flag.StringVar(&d.listings, "listings", "", "write both compilers' code for each kernel into this `folder`")
+	onlyGraphics := flag.Bool("graphics", false, "compare only graphics shaders")
 	flag.Parse()
-	if err := run(*command, *files, *targets, d); err != nil {
+	if err := run(*command, *files, *targets, d, *onlyGraphics); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(command, filePattern, targetPattern string, d detail) error {
+func run(command, filePattern, targetPattern string, d detail, onlyGraphics bool) error {
 	wantFile, err := regexp.Compile(filePattern)
 	if err != nil {
 		return err
@@ -36,6 +38,12 @@ func run(command, filePattern, targetPattern string, d detail) error {
 	wantTarget, err := regexp.Compile(targetPattern)
 	if err != nil {
 		return err
+	}
+	if filePattern == "" && command == "" {
+		if err := compareShaders(wantTarget, d.worst); err != nil || onlyGraphics {
+			return err
+		}
+		fmt.Println()
 	}
 	files, err := loadFiles(wantFile)
 	if err != nil {

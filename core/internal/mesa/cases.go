@@ -29,7 +29,7 @@ type Case struct {
 }
 
 // Cases reads the cases in a directory of testdata: "pairs" has a vertex and a pixel shader in each,
-// and "stages" the others.
+// "stages" hull, domain or geometry shaders, and "compute" the rest.
 func Cases(directory string) ([]*Case, error) {
 	paths, err := fs.Glob(testdata, "testdata/"+directory+"/*.txtar")
 	if err != nil {

@@ -85,7 +85,8 @@ func (c *Case) Twin() (string, error) {
 	}
 	// GLSL allows what -ffast-math does. Real front ends leave few of LLVM's optimizations undone.
 	args := strings.Fields("-std=c++20 -target spir64 -O2 -ffast-math -cl-single-precision-constant -fno-delete-null-pointer-checks " +
-		"-fno-vectorize -fno-slp-vectorize -fno-discard-value-names -fconvergent-functions -w -S -emit-llvm twin.cpp -o " + corpus.Product)
+		"-fno-vectorize -fno-slp-vectorize -fno-discard-value-names -fconvergent-functions -Xclang -no-enable-noundef-analysis " +
+		"-w -S -emit-llvm twin.cpp -o " + corpus.Product)
 	path, err := corpus.Remember(clang, fmt.Append(nil, args, source), func(work string) error {
 		if err := os.WriteFile(filepath.Join(work, "twin.cpp"), []byte(source), 0o644); err != nil {
 			return err

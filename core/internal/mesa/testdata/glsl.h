@@ -181,7 +181,7 @@ struct hullStage : Stage {
     struct Slot {
       int point;
       void operator=(vec4 v) { pointOutput(v.x, v.y, v.z, v.w, Location, point, 15); }
-      operator vec4() { return readOutput(2 + PATCH_CONSTANTS + point * POINT_ATTRIBUTES + Location).lo; }
+      operator Vector<float, 4>() { return readOutput(2 + PATCH_CONSTANTS + point * POINT_ATTRIBUTES + Location).lo; }
     };
     Slot operator[](int point) { return {point}; }
   };

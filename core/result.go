@@ -80,7 +80,7 @@ const (
 	JSON     Format = "json" // the Report
 )
 
-// Emit makes one kind of output. A result that has failed has only JSON.
+// Emit makes one kind of output. A result that has failed has only JSON, and one from vISA has no IR or Metadata.
 func (r *Result) Emit(format Format) ([]byte, error) {
 	if format == JSON {
 		return indented(r.Report())
@@ -88,15 +88,14 @@ func (r *Result) Emit(format Format) ([]byte, error) {
 	if r.Failed() {
 		return nil, errors.New("the source has errors")
 	}
+	if r.unit.Text != nil && (format == IR || format == Metadata) {
+		return nil, pipeline.NoIR(map[Format]string{IR: "IR to print", Metadata: "module metadata"}[format])
+	}
 	switch format {
 	case Assembly:
 		return []byte(r.unit.Assembly()), nil
 	case VISA:
-		var texts []string
-		for _, k := range r.unit.Kernels {
-			texts = append(texts, k.VISA())
-		}
-		return []byte(strings.Join(texts, "\n")), nil
+		return []byte(r.unit.VISA()), nil
 	case IR:
 		return []byte(r.unit.PrintIR()), nil
 	case Metadata:

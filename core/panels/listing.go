@@ -103,7 +103,7 @@ func listKernel(source string, options pipeline.Options, format core.Format) (*L
 	kernel := unit.Kernels[0]
 	if format == core.VISA {
 		code, _ := kernel.Generate(kernel.SIMD)
-		return tiedVISA(visa.Print(code), code).listing(), nil
+		return tiedVISA(visa.List(code, nil)).listing(), nil
 	}
 	assembly, _ := tiedAssembly(kernel)
 	return assembly.listing(), nil

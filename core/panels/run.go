@@ -1,6 +1,7 @@
 package panels
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -65,8 +66,9 @@ func runPanel(u *pipeline.Unit, k *pipeline.Kernel) runData {
 			runnable.Origins[partner.Name] = originLines(partner)
 		}
 	}
-	data := describeRun(runnable, k.Kernel, dimensions(u.Module.Func(k.Name)))
-	proposeIntegerImages(u.Module.Func(k.Name), data.Proposal.Args)
+	f := cmp.Or(k.Func, &ir.Func{})
+	data := describeRun(runnable, k.Kernel, dimensions(f))
+	proposeIntegerImages(f, data.Proposal.Args)
 	assembly := k.Assembly()
 	data.Assembly, data.Lines, data.Origins = listingText(assembly.Text), assembly.Lines, originLines(k)
 	return data

@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
 // maxRemarks bounds those of one stage.
@@ -115,7 +116,7 @@ func (r *recorder) nextID(stage pipeline.Stage) string {
 func (r *recorder) print(stage pipeline.Stage) (language string, code tiedText) {
 	switch {
 	case stage.Code != nil:
-		return "visa", tiedVISA(stage.Text(), stage.Code)
+		return "visa", tiedVISA(visa.List(stage.Code, nil))
 	case stage.Baled != nil:
 		code.Text, code.Origins = stage.Baled.Bales()
 		return "llvm", code

@@ -72,6 +72,8 @@ func outcome(u *pipeline.Unit, k *pipeline.Kernel, simd int) string {
 		}
 	}
 	switch {
+	case k.Text != nil:
+		return "not possible: vISA is written for one width"
 	case u.Metadata().Entry(k.Func).SubGroupSize != 0:
 		return "not allowed: the kernel requires another sub-group size"
 	case u.SIMD != 0:

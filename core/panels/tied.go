@@ -8,7 +8,6 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
-	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
 // maxTextBytes bounds the IR or vISA that is sent for one keystroke.
@@ -59,15 +58,7 @@ func tiedIR(text string, m *ir.Module) tiedText {
 	})
 }
 
-func tiedVISA(text string, code *visa.Kernel) tiedText {
-	var origins []int32
-	for _, part := range code.WithFunctions() {
-		for _, b := range part.Blocks {
-			for _, in := range b.Insts {
-				origins = append(origins, in.Pos.Line)
-			}
-		}
-	}
+func tiedVISA(text string, origins []int32) tiedText {
 	return tie(text, origins, func(line string) bool { return line[0] == ' ' })
 }
 
@@ -76,12 +67,12 @@ func tiedAssembly(k *pipeline.Kernel) (l tiedText, lineOfInstruction []int32) {
 	return tiedText{Text: strings.TrimSuffix(assembly.Text, "\n"), Origins: assemblyOrigins(k, assembly)}, assembly.Lines
 }
 
-func visaPanel(_ *pipeline.Unit, k *pipeline.Kernel) any {
+func visaPanel(u *pipeline.Unit, k *pipeline.Kernel) any {
 	if k == nil {
 		return tiedText{Origins: []int32{}}
 	}
-	code, _ := k.Generate(k.SIMD)
-	return tiedVISA(visa.Print(code), code).capped()
+	text, origins := k.VISA()
+	return tiedVISA(text+u.DataVISA(), origins).capped()
 }
 
 // edit is a line of a unified diff, with the lines of the two texts that it stands at, counted from 0.

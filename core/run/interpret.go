@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/analysis"
@@ -12,11 +13,15 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
 // interpret runs the source as it is written, with only the built-ins added, so that its results
 // owe as little as they can to the compiler.
 func interpret(source string, l *launch.Launch, options pipeline.Options) (*Result, error) {
+	if visa.IsAssembly(source) {
+		return nil, fmt.Errorf("%w: the interpreter runs IR, and this is vISA", ErrOptions)
+	}
 	linked := slices.Index(pipeline.Passes, pipeline.Lookup("link-builtins"))
 	unit, fault := pipeline.Optimize(source, pipeline.Passes[:linked+1], options)
 	if fault != nil {

@@ -34,7 +34,7 @@ type Options struct {
 // ErrOptions is wrapped by the errors for options that make no sense.
 var ErrOptions = errors.New("wrong options")
 
-// Source compiles LLVM IR and runs the launch that a JSON text describes. Faults in the source and
+// Source compiles LLVM IR or vISA, and runs the launch that a JSON text describes. Faults in the source and
 // in the run are the result's diagnostics. The error is for wrong options, or for a launch that
 // does not fit the kernel.
 func Source(source string, launchJSON []byte, options Options) (*Result, error) {

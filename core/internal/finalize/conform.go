@@ -303,7 +303,7 @@ func (c *conformer) branch(in *visa.Inst) {
 		if in.Conditional() {
 			in.Pred.Invert = !in.Pred.Invert
 		} else {
-			in.Flag, in.Pred = c.clearedFlag(in), gen.Predicate{Mode: gen.PredEach}
+			in.Flag, in.Pred = c.clearedFlag(in, c.SIMD), gen.Predicate{Mode: gen.PredEach}
 		}
 	}
 	c.keep(in)

@@ -21,6 +21,14 @@ func guard(k *visa.Kernel) {
 	}
 	intervals := liveIntervals(k, f)
 	r := &rewriter{Kernel: k}
+	width := k.SIMD // of the flag, which needs a bit for each channel of what it guards
+	for _, b := range k.Blocks {
+		for _, in := range b.Insts {
+			for int(in.Channel+in.ExecSize) > width {
+				width *= 2
+			}
+		}
+	}
 	var enabled visa.VarID
 	enabledIn := -1
 	r.rewrite(func(in *visa.Inst) {
@@ -32,30 +40,43 @@ func guard(k *visa.Kernel) {
 			r.keep(in)
 			return
 		}
-		outlives := wake != 0 && in.Dst.File == gen.GRF && intervals[in.Dst.Var].end >= f.start[wake]
+		outlives := wake != 0 && (in.Dst.File == gen.GRF || in.Dst.File == gen.Indirect) && intervals[in.Dst.Var].end >= f.start[wake]
 		if !outlives && (in.Op != gen.Send || in.Harmless) {
 			r.keep(in)
 			return
 		}
 		if enabledIn != r.block {
-			enabled, enabledIn = r.readMask(in), r.block
+			enabled, enabledIn = r.readMask(in, width), r.block
+		}
+		if in.Conditional() {
+			r.keep(r.failUnless(in, enabled, width))
+			r.keep(in)
+			return
 		}
 		if in.Flag != 0 || in.Op == gen.Sel {
 			move := r.redirect(in, k.NewLanes("", in.Dst.Type, int(in.ExecSize)))
-			if move.Conditional() {
-				panic("an unmasked write that outlives its block has a predicate already")
-			}
 			r.keep(in)
 			in = move
 		}
-		in.Flag, in.Pred = enabled, gen.Predicate{Mode: anyChannel(k.SIMD)}
+		in.Flag, in.Pred = enabled, gen.Predicate{Mode: anyChannel(width)}
 		r.keep(in)
 	})
 }
 
+// failUnless returns a move that makes in's own predicate false if no channel is enabled. Nothing that counts then reads the flag.
+func (r *rewriter) failUnless(in *visa.Inst, enabled visa.VarID, width int) *visa.Inst {
+	flag, bits := r.WholeFlag(in.Flag), uint64(0)
+	if in.Pred.Invert {
+		bits = ^bits
+	}
+	move := r.unmasked(in, 1, gen.Mov, flag, visa.Imm(flag.Type, bits))
+	move.Flag, move.Pred = enabled, gen.Predicate{Mode: anyChannel(width), Invert: true}
+	return move
+}
+
 // readMask returns a flag with a bit for each channel that is enabled.
-func (r *rewriter) readMask(origin *visa.Inst) visa.VarID {
-	flag := r.clearedFlag(origin)
+func (r *rewriter) readMask(origin *visa.Inst, width int) visa.VarID {
+	flag := r.clearedFlag(origin, width)
 	same := visa.Scalar(r.R0, gen.UW, 0)
 	compare := r.unmasked(origin, r.SIMD, gen.Cmp, visa.Arch(gen.Null, gen.UW), same, same)
 	compare.Options, compare.Cond, compare.Flag = 0, gen.CondEQ, flag
@@ -64,8 +85,8 @@ func (r *rewriter) readMask(origin *visa.Inst) visa.VarID {
 }
 
 // clearedFlag returns a flag that is false for every channel.
-func (r *rewriter) clearedFlag(origin *visa.Inst) visa.VarID {
-	flag := r.NewFlag(r.SIMD)
+func (r *rewriter) clearedFlag(origin *visa.Inst, width int) visa.VarID {
+	flag := r.NewFlag(width)
 	whole := r.WholeFlag(flag)
 	r.keep(r.unmasked(origin, 1, gen.Mov, whole, visa.Imm(whole.Type, 0)))
 	return flag

@@ -9,7 +9,6 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/finalize"
-	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/shader"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -95,7 +94,7 @@ func (u *Unit) generate(k *Kernel) {
 // AtWidth compiles a kernel again at another width, spilling if it must. It gives nil for a kernel
 // that requires a sub-group size, as that would be wrong at any other.
 func (u *Unit) AtWidth(k *Kernel, simd int) (*Kernel, *diag.Error) {
-	if u.Metadata().Entry(k.Func).SubGroupSize != 0 || k.Vector != nil || k.Shader.MultipliesMatrices() || !k.mayRunAt(simd) {
+	if k.Shader == nil || u.Metadata().Entry(k.Func).SubGroupSize != 0 || k.Shader.MultipliesMatrices() || !k.mayRunAt(simd) {
 		return nil, nil
 	}
 	unobserved, other := *u, &Kernel{Func: k.Func, Shader: k.Shader}
@@ -158,13 +157,17 @@ func (u *Unit) shaderOptions() shader.Options {
 
 // attempt compiles one width, and returns the registers that it needs.
 func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits bool) {
-	u.step = "generate-visa"
+	doc := "Selects instructions over virtual registers: scalars for uniform values, and messages for memory."
+	if u.step = "generate-visa"; k.Text != nil {
+		u.step, doc = "read-visa", "Reads the text, and rewrites each instruction into ones that the GPU has."
+	}
 	code, info := k.Generate(simd)
+	simd = info.SIMD
 	done := func(name, doc string, text func() string) {
 		u.observe(Stage{Name: name, Doc: doc, Kernel: info.Name, SIMD: simd, Text: text, Code: code})
 	}
 	printVISA := func() string { return visa.Print(code) }
-	done(u.step, "Selects instructions over virtual registers: scalars for uniform values, and messages for memory.", printVISA)
+	done(u.step, doc, printVISA)
 	for _, step := range finalize.Steps {
 		u.step = step.Name
 		for _, part := range code.WithFunctions() {
@@ -202,13 +205,6 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 		Name: u.step, Doc: "Writes machine instructions, with joins and scoreboard waits, and in their compacted forms where they have one.",
 		Kernel: info.Name, SIMD: simd, Text: func() string { return k.Assembly().Text },
 	})
-	if u.Check {
-		if err := finalize.Check(code, allocation); err != nil {
-			panic(err)
-		}
-		if err := gen.Validate(code.Target, k.Finished.Insts); err != nil {
-			panic(err)
-		}
-	}
+	u.check(k, code, allocation)
 	return allocation.Demand, true
 }

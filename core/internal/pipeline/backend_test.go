@@ -143,7 +143,7 @@ func TestIntelsFinalizerReadsOurVISA(t *testing.T) {
 		}
 		cmd := exec.CommandContext(t.Context(), "GenX_IR", "k.visaasm", "-platform", "SKL", "-binary")
 		cmd.Dir = t.TempDir()
-		if err := os.WriteFile(filepath.Join(cmd.Dir, "k.visaasm"), []byte(u.Kernels[0].VISA()), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(cmd.Dir, "k.visaasm"), []byte(u.VISA()), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		if out, err := cmd.CombinedOutput(); err != nil {

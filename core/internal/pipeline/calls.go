@@ -92,10 +92,17 @@ func (k *Kernel) functionLabels() map[int32]string {
 func (u *Unit) functionAddresses() *program.Kernel {
 	shared := &program.Kernel{SIMD: u.Target.Widths[0], GRFCount: u.Target.GRFCount}
 	marker := gen.Inst{Op: gen.Illegal}
+	var names []string
 	for _, f := range analysis.AddressTaken(u.Module) {
 		if f.Defined() && !f.Kernel {
-			shared.Symbols = append(shared.Symbols, program.Symbol{Name: f.Name, Offset: len(shared.Symbols) * marker.Size(), Size: marker.Size()})
+			names = append(names, f.Name)
 		}
+	}
+	if u.Text != nil {
+		names = u.Text.AddressTaken
+	}
+	for i, name := range names {
+		shared.Symbols = append(shared.Symbols, program.Symbol{Name: name, Offset: i * marker.Size(), Size: marker.Size()})
 	}
 	if len(shared.Symbols) == 0 {
 		return nil

@@ -31,11 +31,15 @@ type Stage struct {
 	Elapsed time.Duration
 }
 
-// Compile takes a source text all the way to machine code. With an error, the unit holds what was
+// Compile takes a text of LLVM IR or vISA all the way to machine code. With an error, the unit holds what was
 // made before it.
 func Compile(source string, options Options) (*Unit, *diag.Error) {
 	u := &Unit{Options: options}
 	return u, u.protect(func() {
+		if visa.IsAssembly(source) {
+			u.assemble(source)
+			return
+		}
 		u.read(source)
 		u.checkKernelName()
 		u.runAll(Passes)
@@ -47,6 +51,9 @@ func Compile(source string, options Options) (*Unit, *diag.Error) {
 func Optimize(source string, passes []*Pass, options Options) (*Unit, *diag.Error) {
 	u := &Unit{Options: options}
 	return u, u.protect(func() {
+		if visa.IsAssembly(source) {
+			NoIR("IR to run passes on").Raise()
+		}
 		u.read(source)
 		u.runAll(passes)
 	})
@@ -161,10 +168,7 @@ func (u *Unit) Program() (*program.Program, *diag.Error) {
 	p := &program.Program{Target: u.Target, Buffers: u.Buffers}
 	return p, u.protect(func() {
 		u.step = "encode"
-		for _, g := range u.Layout.Externals {
-			p.Undefined = append(p.Undefined, g.Name)
-		}
-		p.Functions = u.functionAddresses()
+		p.Undefined, p.Functions = u.undefined(), u.functionAddresses()
 		for _, k := range u.Kernels {
 			k.encode()
 			p.Kernels = append(p.Kernels, k.Kernel)

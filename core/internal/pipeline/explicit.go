@@ -197,6 +197,9 @@ func (u *Unit) generateExplicit(k *Kernel) {
 
 // Generate makes the kernel's vISA afresh.
 func (k *Kernel) Generate(simd int) (*visa.Kernel, *program.Kernel) {
+	if k.Text != nil {
+		return k.Text.Generate(k.target)
+	}
 	if k.Vector != nil {
 		return k.Vector.Generate()
 	}
@@ -205,6 +208,9 @@ func (k *Kernel) Generate(simd int) (*visa.Kernel, *program.Kernel) {
 
 // Reach yields the instructions of the kernel and of the functions that it calls.
 func (k *Kernel) Reach(yield func(*ir.Value) bool) {
+	if k.Text != nil {
+		return
+	}
 	if k.Vector != nil {
 		k.Vector.Reach(yield)
 		return
@@ -221,6 +227,9 @@ type Divergence interface {
 
 // Parts lists the kernel, and then the functions that it calls.
 func (k *Kernel) Parts() (parts []Divergence) {
+	if k.Text != nil {
+		return nil
+	}
 	if k.Vector != nil {
 		for _, f := range k.Vector.Funcs() {
 			parts = append(parts, oneThread{f})

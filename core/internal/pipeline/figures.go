@@ -39,6 +39,9 @@ func (k *Kernel) Figures() (f Figures) {
 			f.Barriers++
 		}
 	}
+	if k.Text != nil {
+		f.countMessages(k)
+	}
 	_, f.Cycles = gen.EstimateCycles(k.target, k.Finished.Insts)
 	return f
 }

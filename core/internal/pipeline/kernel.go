@@ -11,7 +11,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/shader"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/vector"
-	"github.com/genplay-dev/genplay/core/internal/visa"
+	"github.com/genplay-dev/genplay/core/internal/visaasm"
 )
 
 // Kernel is a compiled kernel. Its bytes and its texts are made only when asked for.
@@ -20,7 +20,8 @@ type Kernel struct {
 	*program.Kernel
 	// Func is the IR as the last pass left it.
 	Func *ir.Func
-	// A kernel has a Shader, or in explicit SIMD a Vector.
+	// A kernel has a Shader, or in explicit SIMD a Vector, or else a Text of vISA and no Func.
+	Text     *visaasm.Kernel
 	Vector   *vector.Kernel
 	Shader   *shader.Shader
 	Finished *finalize.Code
@@ -99,12 +100,6 @@ func (u *Unit) Assembly() string {
 		text = append(text, k.assembly(prefix).Text...)
 	}
 	return string(text)
-}
-
-// VISA prints the kernel as the code generator hands it to the finalizer.
-func (k *Kernel) VISA() string {
-	code, _ := k.Generate(k.SIMD)
-	return visa.Print(code)
 }
 
 func (k *Kernel) encode() {

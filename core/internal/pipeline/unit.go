@@ -11,6 +11,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/programscope"
 	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/visaasm"
 )
 
 // Options says what to compile for.
@@ -45,7 +46,9 @@ type Unit struct {
 	// Translated is the IR that was made from Original, if there is one.
 	Translated string
 	Module     *ir.Module
-	Buffers    []*program.Buffer
+	// Text is nil unless the source is vISA. Module is then empty.
+	Text    *visaasm.Module
+	Buffers []*program.Buffer
 	// Remarks explains the decisions of the passes that have run, in order.
 	Remarks []diag.Remark
 	// Layout is nil until program-scope has run.

@@ -2,110 +2,84 @@ package visa
 
 import (
 	"fmt"
-	"math"
-	"regexp"
-	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 )
 
-// Statement is a line of vISA assembly as it is written: a declaration or an ALU instruction.
+// Statement is a line of vISA assembly as it is written: a directive, a label or an instruction.
 type Statement struct {
-	// Line counts from 1.
+	Pos diag.Pos
+	// Line is that of Pos.
 	Line int
-	// Declares names the variable of a .decl, and Attributes has the rest of it.
-	Declares   string
+	// Directive has its dot, and Name is the word that follows it, or else a label.
+	Directive, Name string
+	// Declares is the Name of a .decl.
+	Declares string
+	// Attributes has each key=value of the line, without quotes or brackets. A key alone is "1".
 	Attributes map[string]string
 
 	// Mnemonic lacks ".sat", and keeps the condition of a compare.
-	Mnemonic          string
-	Saturate          bool
-	Predicate         string
-	Inverted          bool
+	Mnemonic string
+	Saturate bool
+	// Predicate lacks its Control, which is "any", "all" or nothing.
+	Predicate, Control string
+	Inverted, NoMask   bool
+	// ExecSize is 0 if none is written.
 	ExecSize, Channel int
 	Operands          []TextOperand
 }
 
-// TextOperand is an immediate, or a variable with or without a region.
-type TextOperand struct {
-	// Name is empty for an immediate, which has a Type and Bits.
-	Name string
-	Type gen.Type
-	Bits uint64
-	Mod  gen.Modifier
-	// Row counts registers, and Column elements. A destination's stride s is the region <s;1,0>.
-	HasRegion   bool
-	Row, Column int
-	Region      gen.Region
+// IsAssembly reports whether a text starts with a directive, as vISA does and LLVM IR cannot.
+func IsAssembly(text string) bool {
+	s := newScanner(text)
+	return diag.Catch(s.skipLines) == nil && s.peek() == '.'
 }
 
-const namePattern = `[$%]?\w+`
-
-var syntax = sync.OnceValue(func() (s struct{ comment, attribute, instruction, operand *regexp.Regexp }) {
-	s.comment = regexp.MustCompile(`//.*|/\*.*?\*/`)
-	s.attribute = regexp.MustCompile(`(\w+)\s*=\s*(<[^>]*>|\w+)`)
-	s.instruction = regexp.MustCompile(`^(?:\(\s*(!?)\s*(` + namePattern + `)\s*\))?\s*([\w.]+)\s*\(\s*(?:M([1-8])(?:_NM)?\s*,)?\s*(\d{1,2})\s*\)(.*)$`)
-	s.operand = regexp.MustCompile(`^\s*(?:(-?\d[\w.+-]*):(\w+)|(?:\((-|~|abs|-abs)\))?(` + namePattern +
-		`)(?:\(\s*(\d{1,4})\s*,\s*(\d{1,4})\s*\)\s*<\s*(\d{1,2})\s*(?:;\s*(\d{1,2})\s*,\s*(\d{1,2})\s*)?>)?)`)
-	return s
-})
-
-// ParseStatements reads the declarations and instructions of some vISA. Braces around them are ignored.
-func ParseStatements(text string) (list []Statement, err error) {
-	for i, line := range strings.Split(text, "\n") {
-		line = strings.Trim(syntax().comment.ReplaceAllString(line, " "), "{} \t\r")
-		if line == "" {
-			continue
-		}
-		s := Statement{Line: i + 1}
-		if fields := strings.Fields(line); fields[0] == ".decl" && len(fields) > 1 {
-			s.Declares, s.Attributes = fields[1], map[string]string{}
-			for _, pair := range syntax().attribute.FindAllStringSubmatch(line, -1) {
-				s.Attributes[pair[1]] = pair[2]
+// Parse reads the statements of a text. Braces between them are ignored.
+//
+// A comment that opens with "//!" is read as code. It holds what vISA has no syntax for, where
+// Intel's tools will not trip over it.
+func Parse(text string) (list []Statement, err *diag.Error) {
+	err = diag.Catch(func() {
+		s := newScanner(text)
+		for s.skipLines(); s.at < len(s.text); s.skipLines() {
+			if len(list) == diag.MaxInstructions {
+				diag.Fail(s.pos(), "the text has over %d statements", diag.MaxInstructions)
 			}
-		} else if err := s.parseInstruction(line); err != nil {
-			return nil, fmt.Errorf("line %d of the assembly: %w", s.Line, err)
+			list = append(list, s.statement())
 		}
-		list = append(list, s)
+	})
+	return list, err
+}
+
+// ParseStatements reads inline assembly, which has only declarations and instructions on registers.
+func ParseStatements(text string) ([]Statement, error) {
+	list, err := Parse(text)
+	for _, s := range list {
+		plain := s.ExecSize != 0 && s.Control == ""
+		for _, o := range s.Operands {
+			plain = plain && o.Form == Direct
+		}
+		if err == nil && !plain && s.Declares == "" {
+			err = diag.Errorf(s.Pos, `this is not a declaration, nor an instruction such as "add (M1, 8) $0 $1 $2"`)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("line %d of the assembly: %s", err.Pos.Line, err.Message)
 	}
 	return list, nil
 }
 
-func number(digits string) int {
-	n, _ := strconv.Atoi(digits) // the patterns allow only a few digits, or none
-	return n
-}
-
-func (s *Statement) parseInstruction(line string) error {
-	parts := syntax().instruction.FindStringSubmatch(line)
-	if parts == nil {
-		return fmt.Errorf("%q is not a declaration, nor an instruction such as \"add (M1, 8) $0 $1 $2\"", line)
-	}
-	s.Inverted, s.Predicate = parts[1] != "", parts[2]
-	s.Mnemonic, s.Saturate = strings.CutSuffix(parts[3], ".sat")
-	s.Channel, s.ExecSize = 4*max(number(parts[4])-1, 0), number(parts[5])
-	if s.ExecSize == 0 || s.ExecSize > 32 || s.ExecSize&(s.ExecSize-1) != 0 {
-		return fmt.Errorf("the execution size must be a power of two up to 32, not %d", s.ExecSize)
-	}
-	for rest := strings.TrimSpace(parts[6]); rest != ""; {
-		fields := syntax().operand.FindStringSubmatch(rest)
-		if fields == nil {
-			return fmt.Errorf("expected an operand at %q", strings.TrimSpace(rest))
-		}
-		o, err := parseOperand(fields)
-		if err != nil {
-			return err
-		}
-		s.Operands, rest = append(s.Operands, o), rest[len(fields[0]):]
-	}
-	return nil
-}
-
 // TypeNamed is the scalar type with this name, or none.
-func TypeNamed(name string) gen.Type {
-	for t := gen.UB; t <= gen.DF; t++ {
+func TypeNamed(name string) gen.Type { return typeNamed(name, gen.DF) }
+
+// ElementNamed is TypeNamed for all that a variable can hold.
+func ElementNamed(name string) gen.Type { return typeNamed(name, gen.BF) }
+
+func typeNamed(name string, last gen.Type) gen.Type {
+	for t := gen.UB; t <= last; t++ {
 		if strings.EqualFold(name, t.String()) {
 			return t
 		}
@@ -113,43 +87,94 @@ func TypeNamed(name string) gen.Type {
 	return gen.NoType
 }
 
-func parseOperand(fields []string) (o TextOperand, err error) {
-	if fields[1] != "" {
-		return parseImmediate(fields[1], fields[2])
+// maxItems bounds the operands and attributes of one statement.
+const maxItems = 32
+
+func (s *scanner) statement() Statement {
+	st := Statement{Pos: s.pos(), Line: int(s.line)}
+	if s.peek() == '.' {
+		st.Directive = s.word(".", "a directive")
+		s.directive(&st)
+		return st
 	}
-	o = TextOperand{Name: fields[4], HasRegion: fields[5] != "", Row: number(fields[5]), Column: number(fields[6])}
-	o.Region = gen.Region{V: uint8(number(fields[7])), W: uint8(max(number(fields[8]), 1)), H: uint8(number(fields[9]))}
-	if strings.ContainsAny(fields[3], "-~") {
-		o.Mod = gen.Negate
+	if s.take('(') {
+		st.Inverted, st.Predicate = s.take('!'), s.word("", "a predicate")
+		if s.take('.') {
+			if st.Control = s.word("", "any or all"); st.Control != "any" && st.Control != "all" {
+				diag.Fail(st.Pos, "a predicate ends in .any or .all, not in .%s", st.Control)
+			}
+		}
+		s.expect(')')
 	}
-	if strings.HasSuffix(fields[3], "abs") {
-		o.Mod |= gen.Abs
+	word := s.word(".", "an instruction, a label or a directive")
+	if st.Predicate == "" && s.take(':') {
+		st.Name = word
+		return st
 	}
-	return o, nil
+	st.Mnemonic, st.Saturate = strings.CutSuffix(strings.ToLower(word), ".sat")
+	if s.take('(') {
+		s.execution(&st)
+	}
+	for !s.atEnd() {
+		if len(st.Operands) == maxItems {
+			s.expected("the end of the line")
+		}
+		if o := s.operand(); s.take('=') {
+			s.attribute(&st, o.Name)
+		} else {
+			st.Operands = append(st.Operands, o)
+		}
+	}
+	return st
 }
 
-// parseImmediate takes a float in hexadecimal as its bits.
-func parseImmediate(text, typ string) (o TextOperand, err error) {
-	digits, negative := strings.CutPrefix(text, "-")
-	switch o.Type = TypeNamed(typ); {
-	case o.Type == gen.NoType:
-		return o, fmt.Errorf("an immediate of the type %q is not supported", typ)
-	case !o.Type.IsFloat() || strings.HasPrefix(text, "0x"):
-		if o.Bits, err = strconv.ParseUint(digits, 0, 64); negative {
-			o.Bits = -o.Bits
+func (s *scanner) directive(st *Statement) {
+	for n := 0; !s.atEnd(); n++ {
+		if n == maxItems {
+			s.expected("the end of the line")
 		}
-	case o.Type == gen.HF:
-		return o, fmt.Errorf("write the bits of %s:hf in hexadecimal", text)
-	default:
-		var x float64
-		if x, err = strconv.ParseFloat(text, 8*o.Type.Size()); o.Type == gen.F {
-			o.Bits = uint64(math.Float32bits(float32(x)))
-		} else {
-			o.Bits = math.Float64bits(x)
+		switch key := s.value(); {
+		case s.take('=') || key == "alias" && n > 0:
+			s.attribute(st, key)
+		case n == 0:
+			st.Name = key
+		default:
+			st.set(key, "1")
 		}
 	}
-	if err != nil {
-		return o, fmt.Errorf("%q is not a number of the type %s", text, o.Type)
+	if st.Directive == ".decl" {
+		st.Declares = st.Name
 	}
-	return o, nil
 }
+
+func (s *scanner) attribute(st *Statement, key string) { st.set(key, s.value()) }
+
+func (st *Statement) set(key, value string) {
+	if st.Attributes == nil {
+		st.Attributes = map[string]string{}
+	}
+	st.Attributes[key] = value
+}
+
+// execution reads "M1_NM, 8)" or just "8)". vISA counts channels in fours from M1.
+func (s *scanner) execution(st *Statement) {
+	pos := s.pos()
+	if !isDigit(s.peek()) {
+		mask := strings.ToUpper(s.word("", "an execution size"))
+		if mask == "NM" || mask == "NOMASK" {
+			mask = "M1_NM"
+		}
+		if mask, st.NoMask = strings.CutSuffix(mask, "_NM"); len(mask) != 2 || mask < "M1" || mask > "M8" {
+			diag.Fail(pos, "the mask is M1 to M8, with or without _NM, not %s", mask)
+		}
+		st.Channel = 4 * int(mask[1]-'1')
+		s.expect(',')
+	}
+	pos, st.ExecSize = s.pos(), s.integer()
+	if !isPowerOfTwo(st.ExecSize, 32) {
+		diag.Fail(pos, "the execution size must be a power of two up to 32, not %d", st.ExecSize)
+	}
+	s.expect(')')
+}
+
+func isPowerOfTwo(n, most int) bool { return n > 0 && n <= most && n&(n-1) == 0 }

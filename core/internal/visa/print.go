@@ -2,6 +2,7 @@ package visa
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,16 +13,51 @@ import (
 // Print writes a kernel in the syntax of Intel's vISA assembly. That syntax gives each variable one
 // type, so bytes that are read as another get an alias. Messages are written as raw sends.
 func Print(k *Kernel) string {
-	var out strings.Builder
-	for _, part := range k.WithFunctions() {
-		printPart(&out, part)
-	}
-	return out.String()
+	text, _ := List(k, nil)
+	return text
 }
 
-func printPart(out *strings.Builder, k *Kernel) {
-	p := &printer{Kernel: k, used: make([]bool, len(k.Vars)), aliases: map[alias]bool{}}
-	for i, b := range k.Blocks {
+// List is Print, with the source line of each indented line. Given what a driver must know of the
+// kernel, it annotates the text with that, so that it can be read back and launched.
+func List(k *Kernel, info *program.Kernel) (text string, origins []int32) {
+	var out strings.Builder
+	for i, part := range k.WithFunctions() {
+		p := &printer{Kernel: part, origins: origins, used: make([]bool, len(part.Vars)), aliases: map[alias]bool{}}
+		p.instructions()
+		if part.IsFunction {
+			fmt.Fprintf(&out, "\n.global_function \"%s\"\n\n", p.functionName(i-1))
+		} else {
+			fmt.Fprintf(&out, ".version 4.1\n.kernel \"%s\"\n\n", Identifier(part.Name))
+		}
+		p.declarations(&out)
+		p.attributes(&out, info)
+		fmt.Fprintf(&out, ".function \"main\"\n\nmain:\n%s", &p.code)
+		origins = p.origins
+	}
+	return out.String(), origins
+}
+
+type printer struct {
+	*Kernel
+	code, aliasText strings.Builder
+	origins         []int32
+	used            []bool
+	aliases         map[alias]bool
+	// tested marks the flags that a predicate or an operand reads.
+	tested []bool
+	// spares has the declarations of the variables that only the text has.
+	spares []string
+}
+
+func (p *printer) instructions() {
+	p.tested = make([]bool, len(p.Vars))
+	for _, b := range p.Blocks {
+		for _, in := range b.Insts {
+			p.tested[in.Flag] = p.tested[in.Flag] || in.Pred.Mode != gen.PredNone
+			p.tested[in.Src[0].Var] = true
+		}
+	}
+	for i, b := range p.Blocks {
 		if i > 0 {
 			fmt.Fprintf(&p.code, "\n%s:\n", p.label(i))
 		}
@@ -29,22 +65,38 @@ func printPart(out *strings.Builder, k *Kernel) {
 			p.instruction(in)
 		}
 	}
-	opening := ".version 4.1\n.kernel"
-	if k.IsFunction {
-		opening = "\n.global_function"
-	}
-	fmt.Fprintf(out, "%s \"%s\"\n\n", opening, Identifier(k.Name))
-	p.declarations(out)
-	fmt.Fprintf(out, ".kernel_attr Target=\"3d\"\n.kernel_attr SimdSize=%d\n.function \"main\"\n\nmain:\n%s", k.SIMD, &p.code)
 }
 
-type printer struct {
-	*Kernel
-	code, aliasText strings.Builder
-	used            []bool
-	aliases         map[alias]bool
-	usesAddress     bool
-	usesSpareFlag   bool
+func (p *printer) attributes(out *strings.Builder, info *program.Kernel) {
+	if info != nil && info.SIMD == 1 {
+		out.WriteString(".kernel_attr Target=\"cm\"\n")
+	} else {
+		fmt.Fprintf(out, ".kernel_attr Target=\"3d\"\n.kernel_attr SimdSize=%d\n", p.SIMD)
+	}
+	switch {
+	case info == nil:
+	case !p.IsFunction:
+		p.annotateLaunch(out, *info)
+	case p.OnStack:
+		fmt.Fprintf(out, "//! .frame %d\n", p.PrivateBytes)
+	}
+}
+
+// functionName tells apart the functions whose names differ only in what vISA does not allow.
+func (p *printer) functionName(index int) string {
+	name := p.Linkage.Functions[index].Name
+	if Identifier(name) != name {
+		return Identifier(name) + "_" + strconv.Itoa(index)
+	}
+	return name
+}
+
+// spare declares, once, a variable that only the text has.
+func (p *printer) spare(name, attributes string) string {
+	if line := ".decl " + name + " " + attributes + "\n"; !slices.Contains(p.spares, line) {
+		p.spares = append(p.spares, line)
+	}
+	return name
 }
 
 type alias struct {
@@ -117,59 +169,68 @@ func (p *printer) declarations(out *strings.Builder) {
 		}
 	}
 	out.WriteString(p.aliasText.String())
-	if p.usesAddress {
-		out.WriteString(".decl A0 v_type=A num_elts=16\n")
-	}
-	if p.usesSpareFlag {
-		out.WriteString(".decl " + spareFlag + " v_type=P num_elts=32\n")
-	}
+	out.WriteString(strings.Join(p.spares, ""))
 	out.WriteString(inputs.String())
 }
 
 // bareStatements have neither channels nor operands.
 var bareStatements = map[gen.Op]string{Barrier: "barrier", LocalFence: "fence_local.E", GlobalFence: "fence_global.E", ImageFence: "fence_global.ES", EndThread: "ret (M1, 1)"}
 
-// chainedCompare spells a comparison that its own flag predicates, which vISA's cmp cannot be.
-func (p *printer) chainedCompare(in *Inst) {
-	p.usesSpareFlag = true
-	join, flag := "and", p.name(in.Flag)
+// condition spells the flag that in sets. Only cmp can in vISA, and then it has no other result and no predicate.
+func (p *printer) condition(in *Inst) {
+	flag, sources := p.name(in.Flag), strings.Join(p.operands(in)[1:], " ")
+	if in.Op != gen.Cmp {
+		t := in.Dst.Type.String()
+		result := p.spare("V_tested_"+t, "v_type=G type="+t+" num_elts=32 align=GRF")
+		p.line(in, p.mnemonic(in), execution(in), result+"(0,0)<1>", sources)
+		sources = result + "(0,0)<1;1,0> 0x0:" + t
+	}
+	if in.Pred.Mode == gen.PredNone {
+		p.line(in, "cmp."+in.Cond.String(), execution(in), flag, sources)
+		return
+	}
+	join, next := "and", p.spare("P_next", "v_type=P num_elts=32")
 	if in.Pred.Invert {
 		join = "or"
 	}
-	fmt.Fprintf(&p.code, "    %s %s %s %s\n", p.mnemonic(in), execution(in), spareFlag, strings.Join(p.operands(in)[1:], " "))
-	fmt.Fprintf(&p.code, "    %s %s %s %s %s\n", join, execution(in), flag, flag, spareFlag)
+	p.line(in, "cmp."+in.Cond.String(), execution(in), next, sources)
+	p.line(in, join, execution(in), flag, flag, next)
 }
 
-const spareFlag = "P_next"
+func (p *printer) line(in *Inst, words ...string) {
+	p.code.WriteString("    " + strings.Join(words, " ") + "\n")
+	p.origins = append(p.origins, in.Pos.Line)
+}
 
 func (p *printer) instruction(in *Inst) {
-	if in.Op == gen.Cmp && in.Dst.File == gen.Null && in.Pred.Mode == gen.PredEach {
-		p.chainedCompare(in)
-		return
+	if in.Cond != gen.CondNone && in.Op != gen.Sel && (in.Dst.File == gen.Null || p.tested[in.Flag]) {
+		if p.condition(in); in.Dst.File == gen.Null {
+			return
+		}
 	}
 	line := bareStatements[in.Op]
 	if line == "" {
 		line = p.predicate(in) + p.mnemonic(in) + " " + execution(in) + " " + strings.Join(p.operands(in), " ")
 	}
 	if comment := p.comment(in); comment != "" {
-		line = fmt.Sprintf("%-80s /// %s", line, comment)
+		line = fmt.Sprintf("%-80s %s", line, comment)
 	}
-	p.code.WriteString("    " + line + "\n")
+	p.line(in, line)
 }
 
 func (p *printer) comment(in *Inst) string {
 	switch {
 	case in.Op == gen.Send:
 		if request, err := (&gen.Inst{Op: gen.Send, ExecSize: in.ExecSize, Message: in.Message}).Request(p.Target); err == nil {
-			return request.String()
+			return "/// " + request.String()
 		}
 	case in.Fixup == nil:
 	case in.Fixup.Symbol == "":
-		return "the bytes that spills take"
+		return "//! plus=spills"
 	case in.Fixup.Kind == program.AddressHigh:
-		return "high half of " + strconv.Quote(in.Fixup.Symbol)
+		return "//! high=" + strconv.Quote(in.Fixup.Symbol)
 	default:
-		return "low half of " + strconv.Quote(in.Fixup.Symbol)
+		return "//! low=" + strconv.Quote(in.Fixup.Symbol)
 	}
 	return ""
 }
@@ -242,83 +303,4 @@ func execution(in *Inst) string {
 		mask += "_NM"
 	}
 	return fmt.Sprintf("(%s, %d)", mask, in.ExecSize)
-}
-
-func (p *printer) operands(in *Inst) (list []string) {
-	order := []int{0, 1, 2, 3}
-	switch {
-	case in.Op == gen.Call:
-		return []string{Identifier(p.Callee(in).Name), "0", "0"} // no registers of %arg or %retval: values pass in inputs
-	case in.Op == gen.Ret:
-		return nil
-	case in.Op == gen.Goto || in.Op == gen.Jmpi:
-		return []string{p.label(int(in.Target))}
-	case in.Op == gen.Send:
-		return []string{
-			fmt.Sprintf("%#x:ud", in.Message.ExDesc), fmt.Sprintf("%#x:ud", in.Message.Desc),
-			p.raw(in.Src[0]), p.raw(in.Src[1]), p.raw(in.Dst),
-		}
-	case in.Op == gen.Dpas:
-		// The factors are declared as dwords, whatever is packed in them.
-		right, left := in.Src[1], in.Src[2]
-		return []string{
-			p.raw(in.Dst), p.raw(in.Src[0]), fmt.Sprintf("%s.%d", p.typedName(right.Var, gen.D), right.Offset),
-			fmt.Sprintf("%s(%d,0)", p.typedName(left.Var, gen.D), int(left.Offset)/p.Target.GRFBytes),
-		}
-	case in.Op == gen.Mad:
-		order = []int{0, 2, 3, 1} // the addend goes last
-	case in.Dst.File == gen.Address:
-		order = []int{0, 2, 1}
-	case in.Op == gen.Cmp && in.Dst.File == gen.Null:
-		list, order = []string{p.name(in.Flag)}, order[1:]
-	}
-	for _, i := range order {
-		if o := in.Operand(i); o.File != gen.Absent {
-			list = append(list, p.operand(*o, i == 0, in.ExecSize == 1))
-		}
-	}
-	return list
-}
-
-func (p *printer) raw(o Operand) string {
-	if o.File != gen.GRF {
-		return "%null.0"
-	}
-	return p.name(o.Var) + "." + strconv.Itoa(int(o.Offset))
-}
-
-var (
-	modifierNames = [...]string{gen.Negate: "(-)", gen.Abs: "(abs)", gen.Negate | gen.Abs: "(-abs)"}
-	fileNames     = map[gen.File]string{gen.Null: "%null", gen.Control: "%cr0", gen.Accumulator: "%acc0", gen.Notification: "%n0"}
-)
-
-func (p *printer) operand(o Operand, isDst, single bool) string {
-	if single && o.File == gen.GRF {
-		o.Region = gen.Scalar
-	}
-	region := fmt.Sprintf("<%d;%d,%d>", o.Region.V, o.Region.W, o.Region.H)
-	if isDst {
-		region = fmt.Sprintf("<%d>", max(o.Region.V, 1))
-	}
-	switch o.File {
-	case gen.Immediate:
-		if o.Var != 0 {
-			return fmt.Sprintf("&%s+%d", p.name(o.Var), o.Offset)
-		}
-		return fmt.Sprintf("%#x:%s", o.Imm, o.Type)
-	case gen.FlagFile:
-		return p.name(o.Var)
-	case gen.Address:
-		p.usesAddress = true
-		return "A0(0)<1>"
-	case gen.Indirect:
-		if o.Region.V == gen.PerRow {
-			region = fmt.Sprintf("<%d,%d>", o.Region.W, o.Region.H)
-		}
-		return fmt.Sprintf("r[A0(0),%d]%s:%s", o.Offset, region, o.Type)
-	case gen.GRF:
-		row, column := int(o.Offset)/p.Target.GRFBytes, int(o.Offset)%p.Target.GRFBytes/o.Type.Size()
-		return fmt.Sprintf("%s%s(%d,%d)%s", modifierNames[o.Mod], p.typedName(o.Var, o.Type), row, column, region)
-	}
-	return fileNames[o.File] + "(0,0)" + region
 }

@@ -1,0 +1,217 @@
+package visa
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+)
+
+// TextOperand is an operand as it is written.
+type TextOperand struct {
+	Pos  diag.Pos
+	Form Form
+	// Name is empty for an immediate, which has a Type and Bits.
+	Name string
+	Type gen.Type
+	Bits uint64
+	Mod  gen.Modifier
+	// Row counts registers, and Column elements. A destination's stride s is the region <s;1,0>.
+	HasRegion   bool
+	Row, Column int
+	Region      gen.Region
+	// Offset is in bytes.
+	Offset int
+	// Suffix is what follows the colon of a message's data or address, such as "d32x4" or "a64".
+	Suffix string
+	// Surface is the n of bti(n), if there is one, and Scale multiplies each address.
+	Surface *TextOperand
+	Scale   int
+}
+
+// Form is the syntax of an operand.
+type Form uint8
+
+// The forms.
+const (
+	Direct    Form = iota // 7:d, V, V(1,0)<8;8,1>
+	Count                 // 7
+	Element               // A(1)<1>, T(0): the index is the Column
+	Raw                   // V.32, V:d32x4
+	AddressOf             // &V+32
+	Indirect              // r[A(1),32]<8;8,1>:d
+	Memory                // flat[4*V+32]:a64, bti(1)[V]:a32
+)
+
+func (s *scanner) operand() TextOperand {
+	o := TextOperand{Pos: s.pos(), Scale: 1}
+	if s.take('(') {
+		s.modifier(&o)
+	}
+	switch c := s.peek(); {
+	case isDigit(c) || c == '-':
+		s.immediate(&o)
+	case s.take('&'):
+		o.Form, o.Name = AddressOf, s.word("", "a variable")
+		if s.touches('[') {
+			o.Offset = s.integer()
+			s.expect(']')
+		} else if s.touches('+') || s.at < len(s.text) && s.text[s.at] == '-' {
+			o.Offset = s.integer()
+		}
+	default:
+		s.named(&o)
+	}
+	if o.Mod != 0 && (o.Name == "" || o.Form != Direct && o.Form != Indirect) {
+		diag.Fail(o.Pos, "only a register takes a modifier")
+	}
+	return o
+}
+
+func (s *scanner) modifier(o *TextOperand) {
+	if s.take('-') || s.take('~') {
+		o.Mod = gen.Negate
+	}
+	if o.Mod == 0 || s.peek() != ')' {
+		if s.word("", "a modifier") != "abs" {
+			diag.Fail(o.Pos, "the modifiers are (-), (~), (abs) and (-abs)")
+		}
+		o.Mod |= gen.Abs
+	}
+	s.expect(')')
+}
+
+func (s *scanner) named(o *TextOperand) {
+	switch o.Name = s.word("", "an operand"); {
+	case o.Name == "r" && s.touches('['):
+		s.indirect(o)
+	case o.Name == "flat" && s.touches('['):
+		s.memory(o)
+	case o.Name == "bti" && s.touches('('):
+		o.Surface = &TextOperand{Pos: s.pos(), Form: Count}
+		if isDigit(s.peek()) {
+			o.Surface.Bits = uint64(s.integer())
+		} else {
+			o.Surface.Form, o.Surface.Name = Direct, s.word("", "a surface")
+		}
+		s.expect(')')
+		s.expect('[')
+		s.memory(o)
+	case s.touches('('):
+		s.place(o)
+	case s.touches('.'):
+		if o.Form, o.Offset = Raw, s.integer(); s.touches(':') {
+			o.Suffix = s.word(".", "a data size")
+		}
+	case s.touches(':'):
+		o.Form, o.Suffix = Raw, s.word(".", "a data size")
+	}
+}
+
+// place reads what follows "V(".
+func (s *scanner) place(o *TextOperand) {
+	if o.Column = s.integer(); s.take(',') {
+		o.Row, o.Column = o.Column, s.integer()
+	} else {
+		o.Form = Element
+	}
+	if s.expect(')'); o.Row < 0 || o.Column < 0 {
+		diag.Fail(o.Pos, "a row or a column cannot be negative")
+	}
+	if s.peek() == '<' {
+		s.region(o)
+	}
+}
+
+func (s *scanner) region(o *TextOperand) {
+	pos := s.pos()
+	s.expect('<')
+	v, w, h := s.integer(), 1, 0
+	perRow := o.Form == Indirect && s.peek() == ','
+	if perRow {
+		v, w = 0, v
+	} else if s.take(';') {
+		w = s.integer()
+	}
+	if s.take(',') {
+		h = s.integer()
+	}
+	s.expect('>')
+	if v != 0 && !isPowerOfTwo(v, 32) || !isPowerOfTwo(w, 16) || h != 0 && !isPowerOfTwo(h, 4) {
+		diag.Fail(pos, "in a region <V;W,H>, V is 0 or a power of two up to 32, W one up to 16, and H 0, 1, 2 or 4")
+	}
+	if perRow {
+		v = gen.PerRow
+	}
+	o.HasRegion, o.Region = true, gen.Region{V: uint8(v), W: uint8(w), H: uint8(h)}
+}
+
+func (s *scanner) indirect(o *TextOperand) {
+	o.Form, o.Name = Indirect, s.word("", "an address variable")
+	s.expect('(')
+	if o.Column = s.integer(); o.Column < 0 {
+		diag.Fail(o.Pos, "a row or a column cannot be negative")
+	}
+	if s.expect(')'); s.take(',') {
+		o.Offset = s.integer()
+	}
+	s.expect(']')
+	s.region(o)
+	s.expect(':')
+	o.Type = s.typeName(gen.BF)
+}
+
+func (s *scanner) memory(o *TextOperand) {
+	if isDigit(s.peek()) {
+		o.Scale = s.integer()
+		s.expect('*')
+	}
+	if o.Form, o.Name = Memory, s.word("", "a variable"); s.take('+') || s.peek() == '-' {
+		o.Offset = s.integer()
+	}
+	s.expect(']')
+	s.expect(':')
+	o.Suffix = s.word("", "an address size")
+}
+
+func (s *scanner) typeName(last gen.Type) gen.Type {
+	pos, name := s.pos(), s.word("", "a type")
+	t := typeNamed(name, last)
+	if t == gen.NoType {
+		diag.Fail(pos, "the type %q is not supported", name)
+	}
+	return t
+}
+
+// immediate takes a float in hexadecimal as its bits.
+func (s *scanner) immediate(o *TextOperand) {
+	text := s.word(".+-", "a number")
+	bits, ok := Number(text)
+	if !s.touches(':') {
+		if o.Form, o.Bits = Count, bits; !ok || bits > math.MaxUint16 {
+			diag.Errorf(o.Pos, "%s needs a type", text).WithNote("write it as in 7:d or 1.5:f").Raise()
+		}
+		return
+	}
+	switch o.Type = s.typeName(gen.VF); {
+	case !o.Type.IsFloat() || strings.HasPrefix(strings.ToLower(text), "0x"):
+		// Intel's compiler writes a negative number with more digits than its type has.
+		width := 8 * o.Type.Size()
+		if o.Type.IsVector() {
+			width = 32
+		}
+		ok = ok && (bits>>(width-1) <= 1 || int64(bits)>>(width-1) == -1 || width < 32 && bits>>32 == 0 && int32(bits)>>(width-1) == -1)
+	case o.Type == gen.F || o.Type == gen.DF:
+		x, err := strconv.ParseFloat(text, 8*o.Type.Size())
+		if bits, ok = math.Float64bits(x), err == nil; o.Type == gen.F {
+			bits = uint64(math.Float32bits(float32(x)))
+		}
+	default:
+		diag.Fail(o.Pos, "write the bits of %s:%s in hexadecimal", text, o.Type)
+	}
+	if o.Bits = bits; !ok {
+		diag.Fail(o.Pos, "%q is not a number of the type %s", text, o.Type)
+	}
+}

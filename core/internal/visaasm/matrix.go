@@ -1,0 +1,48 @@
+package visaasm
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// matrixMad is dpas, whose suffixes are the precisions of the two factors, the depth and the rows.
+func (r *reader) matrixMad(suffixes []string) {
+	const mostRows = 8
+	precisions := map[string]gen.Type{"u8": gen.UB, "s8": gen.B, "hf": gen.HF, "bf": gen.BF, "tf32": gen.TF32}
+	if len(suffixes) != 4 || suffixes[2] != "8" || precisions[suffixes[0]] == gen.NoType || precisions[suffixes[1]] == gen.NoType {
+		r.unsupported()
+	}
+	rows, _ := visa.Number(suffixes[3])
+	if !r.t.HasMatrixUnit || rows < 1 || rows > mostRows || r.s.ExecSize != r.t.NativeWidth() || r.s.Predicate != "" {
+		r.fail("dpas needs a GPU with a matrix unit, 1 to %d rows, a register's worth of channels, and no predicate", mostRows)
+	}
+	in, operands := r.inst(gen.Dpas, visa.Operand{}), r.operands(4)
+	r.writable(operands[0], general)
+	for i, o := range operands {
+		t := r.lookup(o.Name, o.Pos, general).first.Type
+		if i > 1 {
+			t = precisions[suffixes[i-2]]
+		}
+		if *in.Operand(i) = r.raw(o, t, 0); in.Operand(i).File == gen.Absent {
+			*in.Operand(i) = visa.Arch(gen.Null, in.Dst.Type)
+		}
+	}
+	in.Repeat = uint8(rows)
+	for i, o := range operands {
+		if extent := r.k.Extent(&in, i); in.Operand(i).File == gen.GRF {
+			r.raw(o, in.Operand(i).Type, extent.End-extent.Start)
+			r.enlarge(in.Operand(i).Var, extent.End)
+		} else if i != 1 {
+			diag.Fail(o.Pos, "only the sum that dpas starts from may be %s", o.Name)
+		}
+	}
+	// A single row goes by way of a temporary.
+	for factor := 2; factor < visa.NumOperands && rows > 1; factor++ {
+		if in.Dst.Var == in.Operand(factor).Var && r.k.Extent(&in, 0).Overlaps(r.k.Extent(&in, factor)) {
+			r.fail("the result of dpas cannot overlap a factor")
+		}
+	}
+	in.Conformed = rows > 1
+	r.append(in)
+}

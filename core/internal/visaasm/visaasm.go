@@ -1,0 +1,214 @@
+// Package visaasm reads kernels that are written in vISA assembly: by hand, by Intel's compiler, or by ours.
+//
+// The text allows more than the finalizer does, and this package makes up the difference:
+//
+//   - A predicate or an address is a variable like any other. Each lives in a general register, and
+//     visits a flag or a0 only for the instruction that needs it.
+//   - Operands may have any type and region. Each instruction leaves here in pieces that the validator accepts.
+//   - A loop may carry a variable that nothing wrote before it. Such a one is given a first write.
+//   - Messages are named by what they do, and get their descriptors and payloads here.
+package visaasm
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// Module is a text, cut into its kernels.
+type Module struct {
+	Kernels []*Kernel
+	Buffers []*program.Buffer
+	// External lists the symbols that the text leaves to the loader, and AddressTaken the functions that have one.
+	External     []visa.Statement
+	AddressTaken []string
+}
+
+// Kernel is the text of a kernel and of the functions that follow it.
+type Kernel struct {
+	Name string
+	Pos  diag.Pos
+	// parts each open with their .kernel or .global_function.
+	parts [][]visa.Statement
+}
+
+// Read cuts up a text. It raises any fault, as Generate does.
+func Read(text string) *Module {
+	statements, err := visa.Parse(text)
+	if err != nil {
+		err.Raise()
+	}
+	m := &Module{}
+	var k *Kernel
+	for _, s := range statements {
+		switch {
+		case s.Directive == ".version" || m.readData(&s):
+		case s.Directive == ".kernel":
+			k = &Kernel{Name: s.Name, Pos: s.Pos, parts: [][]visa.Statement{{s}}}
+			m.Kernels = append(m.Kernels, k)
+		case k == nil:
+			diag.Errorf(s.Pos, "this stands outside any kernel").WithNote(`open one with .kernel "name"`).Raise()
+		case s.Directive == ".global_function":
+			k.parts = append(k.parts, []visa.Statement{s})
+		default:
+			if name := s.Attributes["name"]; s.Directive == ".launch" && name != "" {
+				k.Name = name
+			}
+			k.parts[len(k.parts)-1] = append(k.parts[len(k.parts)-1], s)
+		}
+	}
+	if k == nil {
+		diag.Errorf(statements[0].Pos, "the text has no kernel").WithNote(`open one with .kernel "name"`).Raise()
+	}
+	m.checkSymbols(statements)
+	names := map[string]bool{"": true}
+	for _, k := range m.Kernels {
+		if names[k.Name] {
+			diag.Fail(k.Pos, "a kernel needs a name that no other has")
+		}
+		names[k.Name] = true
+	}
+	return m
+}
+
+// Generate returns the code, and what a driver must know to launch it.
+func (k *Kernel) Generate(t *target.Target) (*visa.Kernel, *program.Kernel) {
+	l := newLauncher(k, t)
+	code := l.kernel
+	for _, part := range k.parts[1:] {
+		if code.Linkage == nil {
+			diag.Errorf(part[0].Pos, "functions are supported only in the form that genplay prints").
+				WithNote("they pass values in registers that a .calls annotation names").Raise()
+		}
+		f := code.NewFunction(part[0].Name)
+		if frame := find(part, ".frame"); frame != nil {
+			f.OnStack, f.PrivateBytes = true, number(frame, frame.Name, t.ScratchBytes)
+		}
+		f.Pos, code.Linkage.Functions = part[0].Pos, append(code.Linkage.Functions, f)
+	}
+	lockstep := l.info.SIMD == 1 && !slices.ContainsFunc(k.parts, func(part []visa.Statement) bool { return slices.ContainsFunc(part, isDivergent) })
+	for i, part := range code.WithFunctions() {
+		r := &reader{launcher: l, k: part, t: code.Target, places: l.places[i], shape: shape{lockstep: lockstep}}
+		r.read(k.parts[i][1:])
+	}
+	l.bindSurfaces()
+	return code, l.info
+}
+
+func find(statements []visa.Statement, directive string) *visa.Statement {
+	if i := slices.IndexFunc(statements, func(s visa.Statement) bool { return s.Directive == directive }); i >= 0 {
+		return &statements[i]
+	}
+	return nil
+}
+
+// number reads a value of a directive.
+func number(s *visa.Statement, text string, most int) int {
+	n, ok := visa.Number(text)
+	if !ok || n > uint64(most) {
+		diag.Fail(s.Pos, "%s needs a number from 0 to %d where it has %q", s.Directive, most, text)
+	}
+	return int(n)
+}
+
+func attribute(s *visa.Statement, key string, most int) int {
+	text, ok := s.Attributes[key]
+	if !ok {
+		diag.Fail(s.Pos, "%s lacks its %s=", s.Directive, key)
+	}
+	return number(s, text, most)
+}
+
+func alignUp(n, to int) int { return (n + to - 1) / to * to }
+
+// reader makes the code of one kernel or function.
+type reader struct {
+	*launcher
+	k      *visa.Kernel
+	t      *target.Target
+	places map[string]place
+	names  map[string]*variable
+	// declared has the variables in the order of the text.
+	declared []*variable
+	shape
+
+	s *visa.Statement
+	// base has the channels and the position of s.
+	base visa.Inst
+	// flag is the only one that is live, and held the predicate that it has, if any.
+	flag visa.VarID
+	held *variable
+	// address is what a0 must hold when an indirect destination is written.
+	address visa.Operand
+}
+
+func (r *reader) read(statements []visa.Statement) {
+	r.predefine()
+	r.survey(statements)
+	r.startBlock("")
+	r.startBlock("")
+	for i := range statements {
+		s := &statements[i]
+		switch r.s, r.base = s, r.channels(s); s.Directive {
+		case "":
+			r.statement()
+		case ".decl":
+			r.declare()
+		case ".function", ".kernel_attr", ".attr", ".funcdecl":
+		default:
+			if !isInput(s) && !slices.Contains(annotations, s.Directive) {
+				r.fail("there is no directive %s", s.Directive)
+			}
+		}
+	}
+	for i := range statements {
+		if r.s = &statements[i]; isInput(r.s) && r.names[r.s.Name] == nil {
+			r.fail("%s is not declared", r.s.Name)
+		}
+	}
+	r.end()
+}
+
+func (r *reader) fail(format string, args ...any) { diag.Fail(r.s.Pos, format, args...) }
+
+// channels is an instruction with only the channels of s. Where all are always enabled, a mask says nothing.
+func (r *reader) channels(s *visa.Statement) visa.Inst {
+	in := visa.Inst{ExecSize: uint8(s.ExecSize), Channel: uint8(s.Channel), Pos: s.Pos}
+	if s.NoMask && !r.lockstep {
+		in.Options = gen.NoMask
+	}
+	return in
+}
+
+func (r *reader) append(in visa.Inst) *visa.Inst {
+	made, block := r.k.NewInst(in), r.k.Blocks[len(r.k.Blocks)-1]
+	block.Insts = append(block.Insts, made)
+	return made
+}
+
+// inst is an instruction on the channels of the current statement.
+func (r *reader) inst(op gen.Op, dst visa.Operand, srcs ...visa.Operand) visa.Inst {
+	in := r.base
+	in.Op, in.Dst = op, dst
+	copy(in.Src[:], srcs)
+	return in
+}
+
+// unmasked is an instruction for n channels, enabled or not.
+func (r *reader) unmasked(n int, op gen.Op, dst visa.Operand, srcs ...visa.Operand) visa.Inst {
+	in := r.inst(op, dst, srcs...)
+	if in.ExecSize, in.Channel = uint8(n), 0; !r.lockstep {
+		in.Options = gen.NoMask
+	}
+	return in
+}
+
+// scalar emits an instruction for the thread.
+func (r *reader) scalar(op gen.Op, dst visa.Operand, srcs ...visa.Operand) visa.Operand {
+	r.legalize(r.unmasked(1, op, dst, srcs...))
+	return dst
+}

@@ -11,7 +11,7 @@ import (
 )
 
 type compileCommand struct {
-	File string      `arg:"" help:"LLVM IR, OpenCL C, a zebin to disassemble, or - for standard input."`
+	File string      `arg:"" help:"LLVM IR, OpenCL C, vISA, a zebin to disassemble, or - for standard input."`
 	Emit core.Format `enum:"asm,visa,ir,metadata,buffers,zebin,json" default:"asm" help:"What to print: ${enum}."`
 	outputFlag
 	compileFlags

@@ -17,7 +17,7 @@ var commands = []struct {
 	name, help string
 	flags      any
 }{
-	{"compile", "Compile LLVM IR or OpenCL C to Gen code.", &compileCommand{}},
+	{"compile", "Compile LLVM IR, OpenCL C or vISA to Gen code.", &compileCommand{}},
 	{"opt", "Run some passes on LLVM IR, and print the result.", &optCommand{}},
 	{"run", "Run a kernel without a GPU, and print its buffers.", &runCommand{}},
 	{"link", "Print a link that opens a file in the playground.", &linkCommand{}},

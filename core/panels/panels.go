@@ -68,6 +68,8 @@ type output struct {
 	// LinesWithCode lists the source lines that became instructions, in rising order.
 	LinesWithCode []int32        `json:"linesWithCode"`
 	Panels        map[string]any `json:"panels"`
+	// FromVISA says that the source is vISA, so that nothing which is made from IR exists.
+	FromVISA bool `json:"fromVISA,omitempty"`
 }
 
 type catalog struct {
@@ -124,7 +126,7 @@ func respond(r request) response {
 		return failure(fault)
 	}
 
-	out := &output{Kernels: append([]string{}, unit.KernelNames...), LinesWithCode: []int32{}, Panels: map[string]any{}}
+	out := &output{Kernels: append([]string{}, unit.KernelNames...), LinesWithCode: []int32{}, Panels: map[string]any{}, FromVISA: unit.Text != nil}
 	var kernel *pipeline.Kernel
 	if len(unit.Kernels) > 0 {
 		kernel = unit.Kernels[0]

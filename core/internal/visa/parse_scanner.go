@@ -27,8 +27,8 @@ func (s *scanner) pos() diag.Pos {
 }
 
 func (s *scanner) here() diag.Pos {
-	for _, r := range s.text[s.counted:s.at] {
-		if s.column++; r == '\n' {
+	for i, r := range s.text[s.counted:s.at] {
+		if s.column++; r == '\n' || r == '\r' && !strings.HasPrefix(s.text[s.counted+i:], "\r\n") {
 			s.line, s.column = s.line+1, 1
 		}
 	}

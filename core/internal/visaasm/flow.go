@@ -19,6 +19,8 @@ type shape struct {
 	jumps   []jump
 	// crossed marks the variables of which a channel may read what another wrote.
 	crossed map[visa.VarID]bool
+	// stretch counts the labels and branches so far.
+	stretch int
 	// exit is the position of the last return.
 	exit diag.Pos
 }
@@ -67,6 +69,7 @@ func (r *reader) survey(statements []visa.Statement) {
 
 func (r *reader) startBlock(name string) {
 	r.k.Blocks, r.held = append(r.k.Blocks, &visa.Block{Name: name}), nil
+	r.stretch++
 }
 
 // startLabel returns the index of a block that starts here.
@@ -76,6 +79,7 @@ func (r *reader) startLabel(name string) int {
 	} else if last.Name == "" {
 		last.Name = name
 	}
+	r.stretch++
 	return len(r.k.Blocks) - 1
 }
 

@@ -45,7 +45,7 @@ func (r *reader) referent(o visa.TextOperand, k kind, n int) int {
 		diag.Fail(o.Pos, "%s has not been set to one variable or surface before this line", o.Name)
 	}
 	for i := range n {
-		if e := &v.values[o.Column+i]; e.block != len(r.k.Blocks) {
+		if e := &v.values[o.Column+i]; e.block != r.stretch {
 			e.farUse = o.Pos
 			e.check()
 		}
@@ -59,7 +59,7 @@ func checkElements(o visa.TextOperand, v *variable, n int) {
 	}
 }
 
-// addAddress is addr_add.
+// addAddress is addr_add. An address variable holds offsets from the start of its referent.
 func (r *reader) addAddress() {
 	operands, n := r.operands(3), r.s.ExecSize
 	to, from := operands[0], operands[1]
@@ -81,14 +81,11 @@ func (r *reader) addAddress() {
 		if first.File != gen.GRF || first.Var == r.k.R0 {
 			diag.Fail(from.Pos, "%s has no address", from.Name)
 		}
-		target, base = first.Var, visa.Operand{File: gen.Immediate, Type: gen.UW, Region: gen.Scalar, Var: first.Var, Offset: first.Offset + int32(from.Offset)}
+		target, base = first.Var, visa.Imm(gen.UW, uint64(int(first.Offset)+from.Offset))
 		r.makeResident(from, target)
-		if base.Offset < 0 || base.Offset > r.k.Vars[target].Size+int32(r.t.GRFCount*r.t.GRFBytes) {
-			diag.Fail(from.Pos, "this address lies outside %s", from.Name)
-		}
 	}
 	r.finish(r.inst(gen.Add, v.first.WithStride(1).From(to.Column), r.source(operands[2], n), base))
-	v.refer(to.Column, n, int(target), len(r.k.Blocks))
+	v.refer(to.Column, n, int(target), r.stretch)
 }
 
 func (r *reader) makeResident(o visa.TextOperand, id visa.VarID) {
@@ -111,8 +108,9 @@ func (r *reader) indirect(o visa.TextOperand, n, addresses int) visa.Operand {
 }
 
 // loadAddresses fills the first words of a0. Every address is there, whether its channel is enabled or not.
-func (r *reader) loadAddresses(addresses visa.Operand, n int) {
-	move := r.unmasked(n, gen.Mov, visa.Arch(gen.Address, gen.UW).WithStride(1), addresses)
+func (r *reader) loadAddresses(into visa.VarID, addresses visa.Operand, n int) {
+	start := visa.Operand{File: gen.Immediate, Type: gen.UW, Region: gen.Scalar, Var: into}
+	move := r.unmasked(n, gen.Add, visa.Arch(gen.Address, gen.UW).WithStride(1), addresses, start)
 	if r.widest(&move, n) == 0 {
 		move.Src[0] = r.k.NewLanes("", gen.UW, n)
 		r.copy(move.Src[0], addresses, n)
@@ -135,7 +133,7 @@ func (r *reader) fetch(o visa.TextOperand, n int) visa.Operand {
 			n = 1
 		}
 		fetched = r.k.NewLanes("", o.Type, n)
-		r.loadAddresses(r.names[o.Name].first.WithStride(1).From(o.Column).WithStride(0), 1)
+		r.loadAddresses(from.Var, r.names[o.Name].first.WithStride(1).From(o.Column).WithStride(0), 1)
 		r.copy(fetched, from, n)
 	}
 	fetched.Mod = o.Mod
@@ -157,7 +155,7 @@ func (r *reader) fetchRows(o visa.TextOperand, n, width int) visa.Operand {
 	from.Region = gen.Region{V: gen.PerRow, W: 1}
 	fetched, lanes := r.k.NewLanes("", gen.IntType(max(size, 4), false), n), min(n, 16)
 	for first := 0; first < n; first += lanes {
-		r.loadAddresses(addresses.From(first), lanes)
+		r.loadAddresses(from.Var, addresses.From(first), lanes)
 		for half := range max(size/4, 1) {
 			move := r.inst(gen.Mov, fetched.From(first), from)
 			move.Src[0].Offset += int32(4 * half)
@@ -191,7 +189,7 @@ func (r *reader) moveSurface() {
 	default:
 		v := r.writable(to, surface)
 		checkElements(to, v, r.s.ExecSize)
-		v.refer(to.Column, r.s.ExecSize, index, len(r.k.Blocks))
+		v.refer(to.Column, r.s.ExecSize, index, r.stretch)
 	}
 }
 

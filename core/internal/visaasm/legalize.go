@@ -181,7 +181,7 @@ func (r *reader) legalize(in visa.Inst) {
 	}
 	if isCopy(&in) {
 		if in.Dst.File == gen.Indirect {
-			r.loadAddresses(r.address, 1)
+			r.loadAddresses(in.Dst.Var, r.address, 1)
 		}
 		r.moveBits(in)
 		return
@@ -215,7 +215,7 @@ func tidyImmediates(in *visa.Inst) {
 		if !src.IsImm() || src.Type.IsFloat() || in.Op == gen.Mov && src.Type == in.Dst.Type {
 			continue
 		}
-		if n := src.Int(); src.Type.Size() == 1 || (in.Op == gen.Add3 || in.Op == gen.Bfn) && n == int64(int16(n)) && src.Var == 0 {
+		if n := src.Int(); src.Type.Size() == 1 || (in.Op == gen.Add3 || in.Op == gen.Bfn) && n == int64(int16(n)) {
 			*src = visa.Imm(gen.W, uint64(n))
 		} else if src.Type.Size() == 8 && n>>31 == 0 && (s > 0 || in.Op == gen.Mov) {
 			*src = visa.Imm(gen.IntType(4, src.Type.IsSigned()), uint64(n))

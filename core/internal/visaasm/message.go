@@ -45,7 +45,8 @@ func (r *reader) startsRegister(o visa.Operand) bool {
 func (r *reader) enlarge(id visa.VarID, end int) bool {
 	v := &r.k.Vars[id]
 	if v.Kind != visa.Fixed {
-		v.Size, v.Align = int32(alignUp(max(int(v.Size), end), r.t.GRFBytes)), max(v.Align, int32(r.t.GRFBytes))
+		v.Size = int32(alignUp(max(int(v.Size), end), r.t.GRFBytes))
+		v.Align = min(v.Size, int32(2*r.t.GRFBytes)) // as the allocator expects of each size
 	}
 	return end <= int(v.Size)
 }
@@ -265,6 +266,9 @@ func (r *reader) update(q gen.Request, addresses visa.Operand, old visa.TextOper
 	var data []visa.Operand
 	for _, o := range sources[:q.Atomic.Operands()] {
 		data = append(data, r.required(o, size, 1, 0)...)
+	}
+	if q.Kind == gen.MsgAtomic && q.Atomic == gen.AtomicCompareExchange {
+		slices.Reverse(data) // here alone, the text has the new value before the expected one
 	}
 	r.writable(old, general)
 	reply := r.components(old, size, 1, 0)

@@ -7,7 +7,7 @@ import { openExample } from "./documents.ts";
 import { Icon } from "./Icon.tsx";
 import { type AppStore, changeSession } from "./state.ts";
 
-/** The user's own text stays. An example gives way to one in the other language. */
+/** The user's own text stays. An example gives way to one in the new language. */
 function pickLanguage(store: AppStore, language: Language): void {
   const isExample = release.examples.some(({ source }) => source === store.state.session.source);
   const example = isExample && release.examples.find((example) => example.language === language);
@@ -50,10 +50,12 @@ export function ShowIR({ store }: { store: AppStore }) {
   );
 }
 
-/** Offers the other language for a text that does not compile, and looks like it. */
+/** Offers the other language for a text that looks like it, and is vISA or does not compile. */
 export function LanguageOffer({ store }: { store: AppStore }) {
   const { session, diagnostics } = store.state;
-  const language = diagnostics.some(isError) && guessLanguage(session.source);
+  // vISA compiles whichever of the two is chosen, but is highlighted only under its own name.
+  const guess = guessLanguage(session.source);
+  const language = (diagnostics.some(isError) || guess === "visa") && guess;
   if (!language || language === session.language) return null;
   return (
     <button type="button" class="problem offer" onClick={() => changeSession(store, { language })}>

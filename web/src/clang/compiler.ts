@@ -77,7 +77,7 @@ export class CompilerWithClang extends Compiler {
     if (!compare || !panels.includes("compare")) return undefined;
     const { source = request.source, target = request.target } = compare;
     // It may have been pinned before the language was changed.
-    if (guessLanguage(source) === "llvm") return compare;
+    if ((guessLanguage(source) ?? "opencl") !== "opencl") return compare;
     const translation = await this.#translate(view, { ...request, source, target });
     const error = translation?.diagnostics.find(isError);
     const problem = error && `line ${error.line}: ${error.message}`;

@@ -61,6 +61,8 @@ export interface Output {
   kernel: string;
   /** The source lines that became instructions, in rising order. */
   linesWithCode: number[];
+  /** The source is vISA, so nothing that is made from IR exists. */
+  fromVISA?: boolean;
   panels: Partial<PanelData>;
 }
 

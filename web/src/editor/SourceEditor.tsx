@@ -18,7 +18,7 @@ import type { Language } from "../session/language.ts";
 import type { Lines } from "../session/session.ts";
 import { baseExtensions, useEditorView, useLatest } from "./base.ts";
 import { marksFor } from "./diagnostics.ts";
-import { llvm } from "./languages.ts";
+import { llvm, visa } from "./languages.ts";
 import { opencl } from "./opencl.ts";
 import { type Ties, tiesExtension, useTies } from "./ties.ts";
 import { useUniformity } from "./uniformity.ts";
@@ -38,6 +38,7 @@ const languageSlot = new Compartment();
 const languageSupport = {
   llvm: [llvm, placeholder("Paste LLVM IR for spir64, or drop a file here.")],
   opencl: [opencl, placeholder("Type a kernel in OpenCL C, or drop a file here.")],
+  visa: [visa, placeholder("Paste vISA assembly, or drop a .visaasm file here.")],
 };
 
 export function SourceEditor(props: Props) {

@@ -63,15 +63,17 @@ export const gen = language("gen", "//", [
 
 export const visa = language("visa", "///", [
   [/^\/\/.*/, "comment"],
+  [/^\/\*.*?\*\//, "comment"],
   [/^\w+:(?=\s*$)/, "labelName"],
   [/^\.\w+/, "controlKeyword"],
-  [/^\(!?P\d+[.\w]*\)/, "controlKeyword"],
+  [/^\(!?(?!abs\))[A-Za-z_][.\w]*\)/, "controlKeyword"],
   [/^(?:\(M\w+, \d+\)|\(\d+,\d+\)|<[\d;,]+>|\w+=)/, "modifier"],
   [/^:\w+/, "typeName"],
   [/^"[^"]*"/, "string"],
-  [/^-?(?:0x[\da-f]+|\d+)/, "number"],
+  [/^-?(?:0x[\da-f]+|\d+(?:\.\d+)?)/, "number"],
   [/^L\d\w*/, "labelName"],
   [/^[%A-Z]\w*(?:\.\d+)?/, null],
   [/^(?:goto|jmp|fcall|f?ret)\b/, "controlKeyword"],
-  [/^[a-z][\w.]*/, "keyword"],
+  [/^[a-z][\w.]*(?=\s+\((?:M\d|\d+\)))|^(?:barrier|(?:lsc_)?fence[\w.]*)\b/, "keyword"],
+  [/^\w+(?:\.\d+)?/, null],
 ]);

@@ -2,7 +2,7 @@
 
 import type { ListingData, Request } from "../compiler/protocol.ts";
 import type { Fields } from "../session/fragment.ts";
-import type { Language } from "../session/language.ts";
+import { type Language, languageNamed } from "../session/language.ts";
 import { restoreOptions } from "../session/options.ts";
 import { readLaunch, readOptions, spellLaunch, spellOptions } from "./options.ts";
 
@@ -77,7 +77,7 @@ export function demoFromElement(element: Element): Demo {
 }
 
 export function languageOf(demo: DemoOptions): Language {
-  return demo.language === "opencl" ? "opencl" : "llvm";
+  return languageNamed(demo.language);
 }
 
 /** What the compiler and the playground both need of a demo. */

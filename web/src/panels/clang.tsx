@@ -9,7 +9,9 @@ export const clang: Panel<ClangData> = {
   Body,
 };
 
-function Body({ data, ties }: PanelProps<ClangData>) {
+function Body({ data, output, ties }: PanelProps<ClangData>) {
+  if (output.fromVISA)
+    return <p class="empty">The source is vISA, so there is no IR. This panel is for OpenCL C.</p>;
   if (!data.text) return <p class="empty">The source is LLVM IR already. This panel is for OpenCL C.</p>;
   return <Listing label="LLVM IR" text={data.text} origins={data.origins} ties={ties} extensions={llvm} />;
 }

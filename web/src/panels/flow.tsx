@@ -10,7 +10,8 @@ import { useSourceLines } from "./parts.tsx";
 /** A list shows this many blocks at a time. */
 const maxListedBlocks = 200;
 
-export function Summary({ data: { blocks, loops } }: PanelProps<FlowData>) {
+export function Summary({ data: { blocks, loops }, output }: PanelProps<FlowData>) {
+  if (output.fromVISA) return null;
   const divergent = blocks.filter((block) => block.divergent).length;
   return (
     <>
@@ -21,7 +22,16 @@ export function Summary({ data: { blocks, loops } }: PanelProps<FlowData>) {
   );
 }
 
-export function Body({ data, session, ties }: PanelProps<FlowData>) {
+export function Body(props: PanelProps<FlowData>) {
+  if (!props.output.fromVISA) return <Graph {...props} />;
+  return (
+    <p class="empty">
+      The graph and what varies by channel are found in the IR, and a source in vISA has none.
+    </p>
+  );
+}
+
+function Graph({ data, session, ties }: PanelProps<FlowData>) {
   const { blocks, loops } = data;
   const textOf = useSourceLines(session.source, data);
   const shape = useMemo(() => shapeOf(data), [data]);

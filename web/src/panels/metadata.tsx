@@ -24,7 +24,11 @@ function Body({ data, output, onChange }: PanelProps<MetadataData>) {
             </button>
           ),
         )}
-        <ModuleTree nodes={data.tree} />
+        {output.fromVISA ? (
+          <p class="empty">A source in vISA has no module, and so no module metadata.</p>
+        ) : (
+          <ModuleTree nodes={data.tree} />
+        )}
       </div>
     ),
     [data, output, onChange],

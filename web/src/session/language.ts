@@ -1,13 +1,19 @@
 /** The languages that a text may be in. The keys appear in links, so they never change. */
-export const languageTitles = { llvm: "LLVM IR", opencl: "OpenCL C" };
+export const languageTitles = { llvm: "LLVM IR", opencl: "OpenCL C", visa: "vISA" };
 
 export type Language = keyof typeof languageTitles;
 
-export const extensions: Record<Language, string> = { llvm: ".ll", opencl: ".cl" };
+export const extensions: Record<Language, string> = { llvm: ".ll", opencl: ".cl", visa: ".visaasm" };
+
+/** The language with this key, or else LLVM IR. */
+export function languageNamed(key: unknown): Language {
+  return typeof key === "string" && Object.hasOwn(languageTitles, key) ? (key as Language) : "llvm";
+}
 
 /** The language that a text is plainly in, if any. */
 export function guessLanguage(source: string): Language | undefined {
   if (/^[ \t]*(?:(?:define|declare) [^\n;{]*@|target (?:triple|datalayout) =)/m.test(source)) return "llvm";
+  if (/^[ \t]*\.(?:version|kernel)\s/m.test(source)) return "visa";
   if (/^[^;\n]*?\b(?:__)?kernel\s+(?:void|__attribute__)\b/m.test(source)) return "opencl";
   return undefined;
 }

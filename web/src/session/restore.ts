@@ -2,6 +2,7 @@ import { isPanelId } from "../panels/registry.ts";
 import { release } from "../release.ts";
 import { restoreLaunch } from "../runner/restore.ts";
 import { restoreInsight } from "./insight.ts";
+import { languageNamed } from "./language.ts";
 import { restoreOptions } from "./options.ts";
 import { type Binary, defaultPanels, type Lines, type Session } from "./session.ts";
 
@@ -15,7 +16,7 @@ export function restoreSession(source: string, fields: Record<string, unknown> =
   return {
     // The editor counts lines as the compiler does only if both see the same line breaks.
     source: source.replace(/\r\n?/g, "\n"),
-    language: fields.language === "opencl" ? "opencl" : "llvm",
+    language: languageNamed(fields.language),
     target: typeof target === "string" && target ? target : release.defaultTarget,
     simd: isPositive(Number(simd)) ? Number(simd) : 0,
     kernel: typeof kernel === "string" ? kernel : "",

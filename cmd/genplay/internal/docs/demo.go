@@ -65,7 +65,7 @@ func compileDemo(words []string, source string) (*panels.Listing, demo, core.Dia
 	if err != nil {
 		return nil, d, unplaced(err)
 	}
-	if d.Language != "" {
+	if d.Language == "opencl" {
 		d.Original = source
 		var fault core.Diagnostic
 		if source, fault = translate(source, d.Options); source == "" {

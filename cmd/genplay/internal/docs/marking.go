@@ -34,8 +34,10 @@ func readMarking(words []string) (m marking, err error) {
 	case "llvm", "ll":
 	case "opencl", "c":
 		m.Language = "opencl"
+	case "visa":
+		m.Language = "visa"
 	default:
-		return m, fmt.Errorf("a demo is written in llvm or opencl, and not in %s", words[0])
+		return m, fmt.Errorf("a demo is written in llvm, opencl or visa, and not in %s", words[0])
 	}
 	var simd string
 	options := map[string]*string{

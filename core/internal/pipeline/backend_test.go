@@ -143,7 +143,8 @@ func TestIntelsFinalizerReadsOurVISA(t *testing.T) {
 		}
 		cmd := exec.CommandContext(t.Context(), "GenX_IR", "k.visaasm", "-platform", "SKL", "-binary")
 		cmd.Dir = t.TempDir()
-		if err := os.WriteFile(filepath.Join(cmd.Dir, "k.visaasm"), []byte(u.VISA()), 0o600); err != nil {
+		text, _ := u.Kernels[0].VISA() // it takes one kernel in a file
+		if err := os.WriteFile(filepath.Join(cmd.Dir, "k.visaasm"), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		if out, err := cmd.CombinedOutput(); err != nil {

@@ -99,6 +99,10 @@ func word(text string) string {
 }
 
 func (p *printer) annotateLaunch(out *strings.Builder, info program.Kernel) {
+	if info.Stage != nil {
+		annotate(out, ".stage", string(info.Stage.Kind))
+		return
+	}
 	start := info.CrossThreadStart(p.Target)
 	if info.Name == Identifier(info.Name) {
 		info.Name = ""

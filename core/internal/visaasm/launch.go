@@ -52,6 +52,9 @@ func isInput(s *visa.Statement) bool {
 func newLauncher(k *Kernel, t *target.Target) *launcher {
 	main := k.parts[0]
 	l := &launcher{info: &program.Kernel{Name: k.Name, GRFCount: t.GRFCount, Params: []program.Param{}}, surfaces: map[int]diag.Pos{}}
+	if s := find(main, ".stage"); s != nil {
+		diag.Fail(s.Pos, "only compute kernels are read from vISA, and this is a %s shader", s.Name)
+	}
 	l.readAttributes(main, t)
 	if s := find(main, ".launch"); s != nil {
 		if s.Name != t.Name {

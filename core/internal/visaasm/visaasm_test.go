@@ -97,6 +97,7 @@ var faults = map[string]string{
 	"raw_sends.12.1.0.1 (16) 0:ud 0x2105e00:ud D.0 %null.0 F.0": "10:1: tgllp cannot do this: a send's payloads",
 	".decl B v_type=G type=d num_elts=1 alias=<D, 64>":          "10:1: the alias B lies outside",
 	".input D offset=32 size=64\n.input F offset=64 size=64":    "11:1: this input overlaps D",
+	"//! .stage pixel":            "10:5: only compute kernels are read from vISA",
 	"//! .launch pvc":             "10:5: this vISA is for pvc, and the target is tgllp",
 	"mov (1) D 0:d //! low=table": "10:1: there is no symbol \"table\"",
 	"mov (8) D F\nsecond:\nmov (8) D F\n(P) jmp (1) start\n(P) jmp (1) second": "13:1: the loop that ends here overlaps",

@@ -24,6 +24,7 @@ func LaunchFields(k *program.Kernel) []Field {
 	size := &k.RequiredGroupSize
 	return []Field{
 		{"name", &k.Name}, {"registers", &k.GRFCount}, {"local_ids", &k.LocalIDBytes}, {"local", &k.LocalBytes}, {"private", &k.PrivateBytes},
+		{"thread_private", &k.ThreadPrivateBytes}, {"lane_private", &k.LanePrivateBytes},
 		{"group_x", &size[0]}, {"group_y", &size[1]}, {"group_z", &size[2]},
 	}
 }

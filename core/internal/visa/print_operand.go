@@ -65,7 +65,7 @@ func (p *printer) descriptor() string {
 
 var (
 	modifierNames = [...]string{gen.Negate: "(-)", gen.Abs: "(abs)", gen.Negate | gen.Abs: "(-abs)"}
-	fileNames     = map[gen.File]string{gen.Null: "%null", gen.Control: "%cr0", gen.Accumulator: "%acc0", gen.Notification: "%n0"}
+	fileNames     = map[gen.File]string{gen.Null: "%null", gen.State: "%sr0", gen.Control: "%cr0", gen.Accumulator: "%acc0", gen.Notification: "%n0"}
 )
 
 func (p *printer) operand(o Operand, isDst, single bool) string {

@@ -48,6 +48,7 @@ func (r *reader) predefine() {
 	r.names = map[string]*variable{
 		"%null": null, "V0": null, "%slm": local, "T0": local, "%r0": header(0, r.t.NativeWidth()),
 		"%group_id_x": header(1, 1), "%group_id_y": header(6, 1), "%group_id_z": header(7, 1),
+		"%sr0": {kind: general, first: visa.Arch(gen.State, gen.UD), elements: 1, readOnly: true},
 		"%cr0": {kind: general, first: visa.Arch(gen.Control, gen.UD), elements: 1},
 	}
 }

@@ -42,7 +42,7 @@ const (
 	Raw                   // V.32, V:d32x4
 	AddressOf             // &V+32
 	Indirect              // r[A(1),32]<8;8,1>:d
-	Memory                // flat[4*V+32]:a64, bti(1)[V]:a32
+	Addresses             // flat[4*V+32]:a64, bti(1)[V]:a32
 )
 
 func (s *scanner) operand() TextOperand {
@@ -168,7 +168,7 @@ func (s *scanner) memory(o *TextOperand) {
 		o.Scale = s.integer()
 		s.expect('*')
 	}
-	if o.Form, o.Name = Memory, s.word("", "a variable"); s.take('+') || s.peek() == '-' {
+	if o.Form, o.Name = Addresses, s.word("", "a variable"); s.take('+') || s.peek() == '-' {
 		o.Offset = s.integer()
 	}
 	s.expect(']')

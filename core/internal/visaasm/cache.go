@@ -81,7 +81,7 @@ func (r *reader) dataShape(q *gen.Request, o visa.TextOperand, quad bool) {
 
 // cacheAddresses reads flat[...] or bti(n)[...].
 func (r *reader) cacheAddresses(q *gen.Request, o visa.TextOperand) visa.Operand {
-	if q.A64 = o.Suffix == "a64"; o.Form != visa.Memory || !q.A64 && o.Suffix != "a32" || q.A64 == (q.Local || o.Surface != nil) || q.Local && o.Surface != nil {
+	if q.A64 = o.Suffix == "a64"; o.Form != visa.Addresses || !q.A64 && o.Suffix != "a32" || q.A64 == (q.Local || o.Surface != nil) || q.Local && o.Surface != nil {
 		diag.Fail(o.Pos, "expected flat[V]:a64 or bti(n)[V]:a32, or for local memory flat[V]:a32")
 	}
 	if o.Surface != nil {

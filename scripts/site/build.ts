@@ -7,7 +7,7 @@
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join, parse, sep } from "node:path";
 import * as esbuild from "esbuild";
@@ -145,12 +145,19 @@ async function buildServiceWorker(runner: string): Promise<void> {
     .map((name) => name.replaceAll(sep, "/"))
     .sort();
   const hashed = files.filter((name) => name.startsWith("assets/") && name !== runner);
-  const named = files.filter((name) => !/^(assets\/|clang\/|service-worker\.js$|\.)/.test(name));
-  const contents = await Promise.all(named.map((name) => readFile(join(site, name))));
+  const integrity = (name: string) =>
+    `sha256-${createHash("sha256")
+      .update(readFileSync(join(site, name)))
+      .digest("base64")}`;
+  const named = Object.fromEntries(
+    files
+      .filter((name) => !/^(assets\/|clang\/|service-worker\.js$|\.)/.test(name))
+      .map((name) => [name, integrity(name)]),
+  );
   await bundle("web/src/service-worker.ts", {
     outdir: site,
     entryNames: "[name]",
-    define: { OFFLINE: JSON.stringify({ version: hash(Buffer.concat(contents)), hashed, named, runner }) },
+    define: { OFFLINE: JSON.stringify({ version: hash(JSON.stringify(named)), hashed, named, runner }) },
   });
 }
 

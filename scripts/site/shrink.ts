@@ -1,8 +1,8 @@
-// Makes a module from Go's linker a tenth smaller once gzipped, without touching its code.
+// Makes a module from Go's linker a seventh smaller once gzipped, without touching its code.
 //
 // The linker cuts the data into 100,000 segments to leave out zeros, and their headers compress far worse
 // than zeros do, so the segments become one. And even with -s -w the data has the file and line of each
-// instruction, which only a traceback reads, so those tables are blanked.
+// instruction and the name of each function, which only a traceback reads, so those are blanked.
 
 const dataSection = 11;
 const i32Const = 0x41;
@@ -58,13 +58,11 @@ function memoryImage(section: Buffer): Buffer {
 
 // Offsets in the structures pcHeader and _func of Go's runtime. Their magic number changes when they do.
 const magic = Buffer.of(0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8);
-const pcHeader = { nfunc: 8, pctabOffset: 56, pclnOffset: 64 };
+const pcHeader = { nfunc: 8, funcnameOffset: 32, cuOffset: 40, pctabOffset: 56, pclnOffset: 64 };
 const func = { pcsp: 16, pcfile: 20, pcln: 24, npcdata: 28, pcdata: 44 };
 
 /** Keeps the tables by which the runtime walks stacks. It takes a table at offset 0 for one that is missing. */
-function blankLineTables(memory: Buffer): void {
-  const header = memory.indexOf(magic);
-  if (header < 0) throw new Error("this version of Go has function tables of an unknown layout");
+function blankLineTables(memory: Buffer, header: number): void {
   const word = (address: number) => memory.readUInt32LE(address);
   const functions = header + word(header + pcHeader.pclnOffset);
   const tables = memory.subarray(header + word(header + pcHeader.pctabOffset), functions);
@@ -88,12 +86,23 @@ function blankLineTables(memory: Buffer): void {
   kept.copy(tables);
 }
 
+/** The runtime looks for its own names, and takes a method's apart to report a nil receiver. */
+function blankOurNames(memory: Buffer, header: number): void {
+  const at = (field: number) => header + memory.readUInt32LE(header + field);
+  const names = memory.subarray(at(pcHeader.funcnameOffset), at(pcHeader.cuOffset));
+  const blanked = (name: string) => (name.includes("genplay") ? "_.(*_)._".padEnd(name.length, "\0") : name);
+  names.write(names.toString("latin1").split("\0").map(blanked).join("\0"), "latin1");
+}
+
 export function shrink(module: Buffer): Buffer {
   const reader = new Reader(module, 8);
   while (reader.number() !== dataSection) reader.vector();
   const before = module.subarray(0, reader.at);
   const memory = memoryImage(reader.vector());
-  blankLineTables(memory);
+  const header = memory.indexOf(magic);
+  if (header < 0) throw new Error("this version of Go has function tables of an unknown layout");
+  blankLineTables(memory, header);
+  blankOurNames(memory, header);
   const oneSegment = Buffer.concat([Buffer.of(1, 0, i32Const, 0, end), vector(memory)]);
   return Buffer.concat([before, vector(oneSegment), module.subarray(reader.at)]);
 }

@@ -67,6 +67,9 @@ test.describe("with the service worker", () => {
   });
 
   test("the docs and their demos work once the host is gone", async ({ app, page, host }) => {
+    await page.reload();
+    const isKept = async () => Boolean(await caches.match("gen-play.js", { ignoreSearch: true }));
+    await expect.poll(() => page.evaluate(isKept)).toBe(true);
     host.close();
     await page.getByRole("link", { name: "Docs" }).click();
     await page.getByRole("link", { name: /^Next/ }).click();

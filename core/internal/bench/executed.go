@@ -32,6 +32,9 @@ func guessLaunches(intel *program.Program, k *program.Kernel) []trial {
 	return nil
 }
 
+// maxSteps leaves out the cases that take the simulator minutes.
+const maxSteps = 1 << 20
+
 // casesOf gives those of a file's cases that Intel's binary passes.
 func casesOf(f *piglit.File) launcher {
 	return func(intel *program.Program, k *program.Kernel) (trials []trial) {
@@ -39,7 +42,7 @@ func casesOf(f *piglit.File) launcher {
 			if c.Launch.Kernel != k.Name {
 				continue
 			}
-			if outcome, err := sim.Run(intel, &c.Launch, sim.Options{}); err == nil && c.Check(outcome.Result) == nil {
+			if outcome, err := sim.Run(intel, &c.Launch, sim.Options{GroupSteps: maxSteps}); err == nil && c.Check(outcome.Result) == nil {
 				trials = append(trials, trial{&c.Launch, outcome, c.Check})
 			}
 		}

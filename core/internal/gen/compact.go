@@ -131,12 +131,39 @@ func (c *coder) shrink() bool {
 // the rest. The caller must clear it again wherever a relocation will patch an immediate.
 func Compact(t *target.Target, insts []Inst) {
 	c := newCoder(t, false)
+	// Code repeats a few shapes, and remembering them saves most of the encoding.
+	var seen [128]struct {
+		shape Inst
+		fits  bool
+	}
 	for i := range insts {
 		in := &insts[i]
-		in.Options &^= Compacted
-		c.in, c.bits = *in, word{}
-		if c.instruction(); c.problem == "" && c.shrink() {
+		if in.Options &^= Compacted; c.compaction(in.Op) == nil {
+			continue
+		}
+		c.in = *in
+		known := &seen[c.in.reduceToShape()%uint(len(seen))]
+		if known.shape != c.in {
+			known.shape, c.bits, c.problem = c.in, word{}, ""
+			c.instruction()
+			known.fits = c.problem == "" && c.shrink()
+		}
+		if known.fits {
 			in.Options |= Compacted
 		}
 	}
+}
+
+// reduceToShape clears what a compacted form copies whole, and returns a hash of the rest.
+func (in *Inst) reduceToShape() uint {
+	const multiplier = 31
+	in.SWSB = SWSB{}
+	hash := (uint(in.Op)*multiplier+uint(in.Channel)/8)*multiplier + uint(in.ExecSize) + uint(in.Cond)
+	for _, o := range [...]*Operand{&in.Dst, &in.Src[0], &in.Src[1], &in.Src[2]} {
+		if o.File == GRF {
+			o.Reg = 0
+		}
+		hash = hash*multiplier + uint(o.Type) + uint(o.Offset) + uint(o.Region.V) + uint(o.Imm^o.Imm>>20)
+	}
+	return hash
 }

@@ -46,6 +46,10 @@ func piglitShaders(text string) map[program.StageKind]string {
 	return shaders
 }
 
+func TestConformanceOfEveryTwinWithIGA(t *testing.T) {
+	eachCase(t, "pairs", func(t *testing.T, c *Case) { checkTwin(t, c, 1) })
+}
+
 func TestConformanceWithMesasCode(t *testing.T) {
 	Need(t)
 	var programs []map[program.StageKind]string

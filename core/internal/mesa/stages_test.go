@@ -82,6 +82,7 @@ func TestOtherStagesAgreeWithMesasCode(t *testing.T) {
 				}
 				t.Run(gpu.Name+"/"+theirs.Name, func(t *testing.T) {
 					want := run(&program.Program{Target: gpu, Kernels: compiled.Shaders}, compiled.Draw)
+					checkSameOutputs(t, "the interpreter", interpret(t, c, theirs.Name).Result, want)
 					checkSameOutputs(t, "our code", run(usual, c.Draw), want)
 					checkSameOutputs(t, "our code with wide headers", run(wide, c.Draw), want)
 					ours := wide.Kernels[slices.IndexFunc(wide.Kernels, func(k *program.Kernel) bool { return k.Name == theirs.Name })]
@@ -106,8 +107,7 @@ func checkSameLayout(t *testing.T, ours, theirs *program.Stage) {
 	sizes := func(s *program.Stage) [3]int {
 		return [...]int{len(s.OutputEntry), s.Patch.Constants, s.Geometry.ControlSlots}
 	}
-	if a, b := sizes(ours), sizes(theirs); a != b && (a[2] != 0 || [3]int{a[0], a[1], b[2]} != b) {
-		// Mesa leaves room for cut bits only if they are used, and so do we; but it counts a last cut as a use.
+	if a, b := sizes(ours), sizes(theirs); a != b {
 		t.Errorf("a vertex, the patch constants and the cut bits take %v slots, and in Mesa %v", a, b)
 	}
 }

@@ -6,7 +6,11 @@ import (
 	"testing"
 
 	"github.com/genplay-dev/genplay/core/internal/gen/gentest"
+	"github.com/genplay-dev/genplay/core/internal/graphics"
+	"github.com/genplay-dev/genplay/core/internal/interp"
+	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
@@ -93,6 +97,25 @@ func checkTwin(t *testing.T, c *Case, assembleEvery int) {
 
 func TestOurCodeDrawsWhatLLVMPipeDoes(t *testing.T) {
 	eachCase(t, "pairs", func(t *testing.T, c *Case) { checkTwin(t, c, 4) })
+}
+
+func interpret(t *testing.T, c *Case, shader string) *interp.Drawing {
+	m := irtest.Parse(t, must(c.Twin())(t))
+	return must(interp.Draw(m, graphics.Read(m, metadata.Read(m)), &launch.Launch{Kernel: shader, Draw: c.Draw}, interp.Options{}))(t)
+}
+
+func TestTheInterpreterDrawsWhatLLVMPipeDoes(t *testing.T) {
+	for _, directory := range []string{"pairs", "compute"} {
+		eachCase(t, directory, func(t *testing.T, c *Case) {
+			if !c.HasTwin() {
+				return
+			}
+			drawing := interpret(t, c, "")
+			if err := must(c.Render())(t).differenceFrom(drawing.Result, drawing.Buffers); err != nil {
+				t.Error(err)
+			}
+		})
+	}
 }
 
 func TestOurComputeShadersAgreeWithLLVMPipe(t *testing.T) {

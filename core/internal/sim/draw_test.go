@@ -123,6 +123,19 @@ func TestAllStagesShareOneStepLimit(t *testing.T) {
 	}
 }
 
+func TestShadersFlushDenormals(t *testing.T) {
+	const constant = "mov (16|M0) r124.0<1>:f r6.1<0;1,0>:f"
+	for what, text := range map[string]string{
+		"result": "mov (16|M0) r20.0<1>:f 1e-30:f\nmul (16|M0) r124.0<1>:f r20.0<8;8,1>:f 1e-10:f",
+		"source": "mov (16|M0) r20.0<1>:ud 0x1:ud\nmul (16|M0) r124.0<1>:f r20.0<8;8,1>:f 1e+30:f",
+	} {
+		p, l := handMadeDraw(t, constant, text)
+		if outcome, err := RunDraw(p, l, Options{}); err != nil || outcome.Targets[0][32][2] != 0 {
+			t.Errorf("a denormal %s is kept, or: %v", what, err)
+		}
+	}
+}
+
 func BenchmarkDraw(b *testing.B) {
 	p, l := handMadeDraw(b, "", "")
 	b.ReportAllocs()

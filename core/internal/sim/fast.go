@@ -12,8 +12,8 @@ import (
 
 type dwordLanes [maxChannels]uint32
 
-// usualFloats is the mode that kernels set: round to nearest, and keep denormals.
-const usualFloats, floatModeBits = 1 << 7, 1<<7 | 3<<4
+// The fast path rounds to nearest. Graphics shaders flush denormals, so for them it must meet none.
+const keepsDenormals, roundingBits = 1 << 7, 3 << 4
 
 const signBit = 1 << 31
 
@@ -24,7 +24,7 @@ func hasFastPath(o *op) bool {
 		return false
 	}
 	for _, x := range o.src {
-		if x.size > 4 || x.offsets != nil || x.Type.IsFloat() != o.dst.Type.IsFloat() || x.Type.IsFloat() && x.Type != gen.F ||
+		if x.size > 4 || x.Type.IsFloat() != o.dst.Type.IsFloat() || x.Type.IsFloat() && x.Type != gen.F ||
 			x.Mod&gen.Abs != 0 || x.Mod != 0 && o.Op == gen.Asr {
 			return false
 		}
@@ -53,22 +53,24 @@ func prepareFastPath(o *op) {
 }
 
 func (t *thread) fastALU(o *op, mask, doubt uint32) {
-	usual := doubt == 0 && (!o.isFloat || le.Uint32(t.regs[atControl:])&floatModeBits == usualFloats)
+	mode := le.Uint32(t.regs[atControl:])
+	usual, flushes := doubt == 0 && (!o.isFloat || mode&roundingBits == 0), o.isFloat && mode&keepsDenormals == 0
 	v := &t.work.dwords
 	for s := range o.src {
 		x := &o.src[s]
 		usual = usual && (x.constant != nil || !x.mayBeUndefined(&t.undefined))
 		t.gatherDwords(o, x, v[s][:o.n])
-	}
-	if !usual {
-		t.alu(o, mask, doubt)
-		return
+		usual = usual && (!flushes || !hasDenormal(v[s][:o.n]))
 	}
 	a := v[0][:o.n]
 	if o.isFloat {
 		floatDwords(o.Op, a, v[1][:o.n], v[2][:o.n])
 	} else {
 		integerDwords(o.Op, a, v[1][:o.n], v[2][:o.n])
+	}
+	if !usual || flushes && hasDenormal(a) {
+		t.alu(o, mask, doubt)
+		return
 	}
 
 	if mask == o.all {
@@ -87,11 +89,21 @@ func (t *thread) fastALU(o *op, mask, doubt uint32) {
 	}
 }
 
+func hasDenormal(floats []uint32) bool {
+	const leastNormal = 1 << 23
+	for _, x := range floats {
+		if x&^signBit-1 < leastNormal-1 {
+			return true
+		}
+	}
+	return false
+}
+
 func (t *thread) gatherDwords(o *op, x *operand, into []uint32) {
 	switch at, stride := x.start, x.stride; {
 	case x.constant != nil:
 		copy(into, x.dwords[:])
-	case x.size == 4:
+	case x.size == 4 && x.offsets == nil:
 		f := &t.regs
 		for i := range into {
 			into[i] = uint32(f.load(at))

@@ -163,8 +163,8 @@ func (v *Value) ScatteredAccess() (a ScatteredAccess, ok bool) {
 		a.Address, a.IsAtomic, a.Atomic = 1, true, laneAtomics[id-SVMAtomicAdd]
 	case id >= GatherScaled:
 		a.Surface, a.Base, a.Address, a.Bytes, a.Unaligned = 3, 4, 5, blocks, true
-	case size == 1:
-		a.Bytes, a.Unaligned = blocks, true
+	case size <= 2:
+		a.Bytes, a.Unaligned = blocks*size, true
 	default:
 		a.Count = blocks
 	}

@@ -108,7 +108,7 @@ func (c *verifier) scatteredAccess(v *Value) {
 		c.require(v, v.Args[1].Op == OpConst && v.Args[1].Imm <= 3, "a constant logarithm of the number of blocks")
 		c.require(v, a.Base < 0 || v.Args[2].IsInt(0), "a scale of 0")
 		element := data.Scalar()
-		c.require(v, element.Bits == 32 || a.Base < 0 && (element == I8 || element.Bits == 64), "elements of 32 bits, or of 8 or 64 in global memory")
+		c.require(v, element.Bits == 32 || a.Base < 0 && isRegisterElement(element), "elements of 32 bits, or of 8, 16 or 64 in global memory")
 		c.require(v, a.Bytes <= a.Slot && a.Bytes*a.Count <= 32, "fewer blocks")
 	}
 	if want := addresses.Lanes() * a.Count * a.Slot; data.StoreSize() != want {

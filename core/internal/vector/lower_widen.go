@@ -2,6 +2,7 @@ package vector
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/builtins"
@@ -22,10 +23,20 @@ import (
 // widen replaces the elementwise operations that match, and reports whether there were any.
 func widen(f *ir.Func, t *target.Target, match func(*ir.Value) bool) bool {
 	var variables []*ir.Value
+	compiled := map[string]*ir.Func{}
 	changed := f.ExpandWithBranches(match, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		whole := func(member int) *ir.Value {
 			w := &widener{builder: builder{b}, like: v.Args[0].Type, variables: map[any]*ir.Value{}, all: &variables}
-			return w.copyFunc(oneElement(v, member, t), v.Args)
+			key := fmt.Sprint(member, v.Op, v.Imm, v.Flags, v.Type)
+			for _, arg := range v.Args {
+				if key += "," + arg.Type.String(); splatOf(arg) != nil {
+					key += fmt.Sprint(" ", splatOf(arg).Imm)
+				}
+			}
+			if compiled[key] == nil {
+				compiled[key] = oneElement(v, member, t)
+			}
+			return w.copyFunc(compiled[key], v.Args)
 		}
 		if v.Type.IsAggregate() {
 			return b.Compose(v.Type, whole(0), whole(1))
@@ -123,6 +134,13 @@ func (w *widener) operand(x *ir.Value) *ir.Value {
 	return w.get(x, x.Type)
 }
 
+func (w *widener) operands(v *ir.Value) (args []*ir.Value) {
+	for i := 0; i < len(v.Args) && v.Op != ir.OpPhi; i++ {
+		args = append(args, w.operand(v.Args[i]))
+	}
+	return args
+}
+
 // longBlock is the length at which a block is worth a branch around it.
 const longBlock = 12
 
@@ -133,6 +151,12 @@ func (w *widener) copyFunc(f *ir.Func, args []*ir.Value) *ir.Value {
 	w.values = make([]*ir.Value, f.NumValues())
 	for i, arg := range args {
 		w.values[i] = w.spread(arg, w.like)
+	}
+	if w.from = f.Entry(); len(f.Blocks) == 1 && len(w.from.Terminator().Args) == 1 {
+		for _, v := range w.from.Instrs[:len(w.from.Instrs)-1] {
+			w.values[v.ID] = w.instruction(v, w.operands(v))
+		}
+		return w.operands(w.from.Terminator())[0]
 	}
 	none, users, starts := ir.Zero(w.like.WithScalar(ir.I1)), f.Users(), make([]*ir.Block, len(f.Blocks))
 	for _, block := range f.Blocks {
@@ -170,11 +194,7 @@ func (w *widener) branchIfAny(mask *ir.Value, some, none *ir.Block) {
 
 func (w *widener) copyBlock(mask *ir.Value, users ir.Users) {
 	for _, v := range w.from.Instrs {
-		args := make([]*ir.Value, len(v.Args))
-		for i := 0; i < len(args) && v.Op != ir.OpPhi; i++ {
-			args[i] = w.operand(v.Args[i])
-		}
-		switch {
+		switch args := w.operands(v); {
 		case v.Op == ir.OpRet:
 			w.setWhere(mask, nil, args[0])
 		case v.Op == ir.OpBr:

@@ -155,7 +155,7 @@ func TestFaultsInTheInputAreLocated(t *testing.T) {
 		`%y = call <32 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 5, i32 1, i16 0, i32 undef)`:                   "a width that divides",
 		`%y = call <32 x i16> @llvm.genx.frobnicate.v32i16(<32 x i16> %x)`:                                                  "llvm.genx.frobnicate.v32i16 is unknown",
 		`%y = call <32 x i16> @llvm.genx.oword.ld(i32 0, i32 1, i32 0)`:                                                     "only for surface 254",
-		`%y = call <32 x i16> @llvm.genx.svm.gather(i1 true, i32 0, <32 x i64> zeroinitializer, <32 x i16> %x)`:             "elements of 32 bits",
+		`%y = call <32 x i16> @llvm.genx.svm.gather(i1 true, i32 0, <32 x i64> zeroinitializer, <32 x i16> %x)`:             "needs 128 bytes of data",
 		`%y = call <32 x i16> @llvm.genx.ssavg(<32 x i16> %x)`:                                                              "takes 2 arguments, not 1",
 		`%y = call <32 x i16> @llvm.genx.ssavg(<32 x i16> %x, i16 %i)`:                                                      "arguments of one type",
 		`%y = call <32 x i16> @llvm.genx.gather4.scaled2(i32 3, i16 0, i32 254, i32 0, <32 x i32> zeroinitializer)`:         "as many as its addresses",

@@ -200,7 +200,7 @@ func (r *reader) assign(p *variable, all bool, op gen.Op, srcs ...visa.Operand) 
 // writePredicate reads an operation whose result is a predicate. Logic on predicates goes channel by
 // channel. Anything else takes all the bits as one integer.
 func (r *reader) writePredicate(op gen.Op, operands []visa.TextOperand) {
-	logic, srcs := op.IsLogic(), make([]visa.Operand, len(operands)-1)
+	logic, srcs := op < gen.OpCount && op.IsLogic(), make([]visa.Operand, len(operands)-1)
 	for _, o := range operands {
 		logic = logic && r.is(o, predicate)
 	}

@@ -90,6 +90,7 @@ var faults = map[string]string{
 	"shr (8) Q Q 1:d":                          "10:1: tgllp has no 64-bit integers for this shr",
 	"(P) mov (16) D F":                         "10:1: P has 8 elements, and these channels need 16",
 	"goto (16) nowhere":                        "10:11: there is no label nowhere",
+	"mulh (8) P D D":                           "10:1: mulh cannot write a predicate",
 	"start:":                                   "10:1: the label start is defined already",
 	"mov (8) D r[A(0),0]<1;1,0>:d":             "10:11: A has not been set",
 	"gather4_scaled.RG (16) %slm 0:ud D.0 F.0": "10:38: this operand takes 128 bytes from byte 0 of F, which has 64",

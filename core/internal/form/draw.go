@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -145,11 +144,14 @@ func attributes(line string) []any {
 
 // BlameDraw ties an error in a draw to the field of the form that it names.
 func BlameDraw(err error) *Error {
-	match := regexp.MustCompile(`(?s)^launch draw\.(\w+)(?:\[(\d+)\])?\S*: (.*)`).FindStringSubmatch(err.Error())
-	if match == nil {
+	rest, inDraw := strings.CutPrefix(err.Error(), "launch draw.")
+	path, message, found := strings.Cut(rest, ": ")
+	if !inDraw || !found {
 		return &Error{Message: err.Error()}
 	}
-	key, index, message := match[1], match[2], match[3]
+	path, _, _ = strings.Cut(path, ".")
+	key, index, _ := strings.Cut(path, "[")
+	index, _, _ = strings.Cut(index, "]")
 	switch {
 	case index != "" && resourceKinds[key] != "":
 		key = fmt.Sprintf("%s[%s].values", key, index)

@@ -59,9 +59,12 @@ function memoryImage(section: Buffer): Buffer {
 // Offsets in the structures pcHeader and _func of Go's runtime. Their magic number changes when they do.
 const magic = Buffer.of(0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8);
 const pcHeader = { nfunc: 8, funcnameOffset: 32, cuOffset: 40, pctabOffset: 56, pclnOffset: 64 };
-const func = { pcsp: 16, pcfile: 20, pcln: 24, npcdata: 28, pcdata: 44 };
+const func = { pcsp: 16, pcfile: 20, pcln: 24, npcdata: 28, startLine: 36, nfuncdata: 43, pcdata: 44 };
+// Tracebacks read these for a call's arguments, and signals, which wasm lacks, for the points unsafe to stop at.
+const unreadPcdata = { unsafePoint: 0, argLiveIndex: 3 };
+const unreadFuncdata = { argInfo: 5, argLiveInfo: 6 };
 
-/** Keeps the tables by which the runtime walks stacks. It takes a table at offset 0 for one that is missing. */
+/** Keeps the tables by which the runtime walks stacks. A missing one has the offset 0, or in funcdata -1. */
 function blankLineTables(memory: Buffer, header: number): void {
   const word = (address: number) => memory.readUInt32LE(address);
   const functions = header + word(header + pcHeader.pclnOffset);
@@ -78,10 +81,14 @@ function blankLineTables(memory: Buffer, header: number): void {
   };
   for (let i = 0; i < word(header + pcHeader.nfunc); i++) {
     const f = functions + word(functions + 8 * i + 4);
-    const pcdata = Array.from({ length: word(f + func.npcdata) }, (_, n) => word(f + func.pcdata + 4 * n));
-    [word(f + func.pcsp), ...pcdata].filter(Boolean).forEach(keep);
-    memory.writeUInt32LE(0, f + func.pcfile);
-    memory.writeUInt32LE(0, f + func.pcln);
+    const slots = (start: number, length: number) => Array.from({ length }, (_, n) => start + 4 * n);
+    const pcdata = slots(f + func.pcdata, word(f + func.npcdata));
+    const funcdata = slots(f + func.pcdata + 4 * pcdata.length, memory.readUInt8(f + func.nfuncdata));
+    const set = (value: number, address?: number) => address && memory.writeInt32LE(value, address);
+    for (const field of [func.pcfile, func.pcln, func.startLine]) set(0, f + field);
+    for (const n of Object.values(unreadPcdata)) set(0, pcdata[n]);
+    for (const n of Object.values(unreadFuncdata)) set(-1, funcdata[n]);
+    [f + func.pcsp, ...pcdata].map(word).filter(Boolean).forEach(keep);
   }
   kept.copy(tables);
 }

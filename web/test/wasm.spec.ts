@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { loadWasm } from "../../scripts/site/wasm.ts";
+import { buildWasm, goRuntimePath, loadWasm } from "../../scripts/site/wasm.ts";
 import gallery from "../examples/gallery.json" with { type: "json" };
+import { start } from "../src/compiler/instance.ts";
 import { canCompile, genplay } from "./playground.ts";
 import { root } from "./site.ts";
 
@@ -22,4 +23,14 @@ test("wasm and native give the same report", async () => {
       }
     }
   }
+});
+
+test("a shrunk module still recovers from run-time errors", async () => {
+  const path = test.info().outputPath("faults.wasm");
+  buildWasm(`${root}/wasm/testdata/faults`, path);
+  await import(goRuntimePath());
+  const { call } = await start(await WebAssembly.compile(readFileSync(path)));
+  expect(call("index", {})).toContain("index out of range [500]");
+  expect(call("nil", {})).toContain("nil pointer");
+  expect(call("receiver", {})).toContain("called using nil");
 });

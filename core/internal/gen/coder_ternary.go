@@ -161,7 +161,9 @@ func (c *coder) gen9TernaryDestination() {
 	}
 	o.Offset -= choose(c.decoding, 0, int16(element)*size)
 	c.direct(l, o)
-	o.Offset += int16(element) * size
+	if o.Offset += int16(element) * size; int(o.Offset) >= c.t.GRFBytes {
+		c.fail("sub-register")
+	}
 	in.ExecSize = 1
 }
 

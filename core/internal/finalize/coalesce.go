@@ -39,6 +39,8 @@ type coalescer struct {
 	*flow
 	// classes is nil for a variable that no copy involves.
 	classes []*class
+	// pieces is room for one variable's segments, of which there is at first one for each block.
+	pieces []segment
 }
 
 // class is a set of variables that will share a register.
@@ -193,6 +195,7 @@ func (c *coalescer) findSegments() {
 
 func (c *coalescer) addSegments(cl *class, facts []blockFacts, touched, waitFrom []int) {
 	ends := map[int]point{}
+	c.pieces = c.pieces[:0]
 	for _, m := range cl.mentions {
 		ends[m.block] = m.at
 	}
@@ -202,17 +205,24 @@ func (c *coalescer) addSegments(cl *class, facts []blockFacts, touched, waitFrom
 			end = c.start[block+1] - 1
 		}
 		if b.first.value != 0 {
-			cl.segments = append(cl.segments, segment{b.first.at, end, b.first.value})
+			c.pieces = append(c.pieces, segment{b.first.at, end, b.first.value})
 			end = b.last
 		}
 		if b.liveIn {
 			if cl.unmasked && waitFrom[block] >= 0 {
 				start = c.start[waitFrom[block]]
 			}
-			cl.segments = append(cl.segments, segment{start, end, cl.id})
+			c.pieces = append(c.pieces, segment{start, end, cl.id})
 		}
 	}
-	cl.segments = normalize(cl.segments)
+	// Without joining them, many values that live through many blocks would fill the memory.
+	for _, s := range normalize(c.pieces) {
+		if n := len(cl.segments) - 1; n >= 0 && cl.segments[n].end+1 == s.start && cl.segments[n].value == s.value {
+			cl.segments[n].end = s.end
+		} else {
+			cl.segments = append(cl.segments, s)
+		}
+	}
 }
 
 // mixed is the value of a segment in which a variable holds more than one.

@@ -66,6 +66,7 @@ func mutate(random *rand.Rand, source string) string {
 	return source
 }
 
+// exampleSources has the gallery's modules, and those of every package's file tests.
 func exampleSources(t testing.TB) (sources []string) {
 	t.Helper()
 	paths, err := filepath.Glob("../../../web/examples/*.ll")
@@ -78,6 +79,16 @@ func exampleSources(t testing.TB) (sources []string) {
 			t.Fatal(err)
 		}
 		sources = append(sources, string(source))
+	}
+	for _, pattern := range []string{"../*/testdata/*.txtar", "../*/testdata/*/*.txtar"} {
+		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			archive, err := txtar.ParseFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			sources = append(sources, string(archive.Files[0].Data))
+		}
 	}
 	return sources
 }
@@ -112,7 +123,7 @@ func TestMutatedModulesCompileOrAreRefused(t *testing.T) {
 		i := seed % len(sources)
 		// A mutant that compiles is mutated further.
 		if mutant := mutate(rand.New(rand.NewPCG(uint64(seed), 2)), sources[i]); compilesOrIsRefused(t, mutant, seed) {
-			if compiled++; seed/len(sources)%3 == 0 && strings.Contains(mutant, "spir_kernel") {
+			if compiled++; seed/len(sources)%3 == 0 && strings.Contains(mutant, "define") {
 				sources[i] = mutant
 			}
 		}
@@ -125,16 +136,6 @@ func TestMutatedModulesCompileOrAreRefused(t *testing.T) {
 // FuzzCompile has the fuzzer choose edits, not bytes, so that its time goes to the passes and not to the parser.
 func FuzzCompile(f *testing.F) {
 	sources := exampleSources(f)
-	for _, pattern := range []string{"../*/testdata/*.txtar", "../*/testdata/*/*.txtar"} {
-		paths, _ := filepath.Glob(pattern)
-		for _, path := range paths {
-			archive, err := txtar.ParseFile(path)
-			if err != nil {
-				f.Fatal(err)
-			}
-			sources = append(sources, string(archive.Files[0].Data))
-		}
-	}
 	for i := range sources {
 		f.Add(uint16(i), uint8(i), []byte{})
 	}

@@ -28,8 +28,13 @@ export function buildWasm(goPackage: string, output: string): void {
   writeFileSync(output, shrink(readFileSync(output)));
 }
 
+/** Readies a module, and Go's runtime, to be started in this process. */
+export async function compileWasm(path: string): Promise<WebAssembly.Module> {
+  await import(pathToFileURL(goRuntimePath()).href);
+  return WebAssembly.compile(await readFile(path));
+}
+
 /** Runs the compiler's wasm in this process. */
 export async function loadWasm(path: string): Promise<Instance> {
-  await import(pathToFileURL(goRuntimePath()).href);
-  return instantiate(await WebAssembly.compile(await readFile(path)));
+  return instantiate(await compileWasm(path));
 }

@@ -1,12 +1,14 @@
 // What the tests, the benchmark and the screenshot script share: a static host and a browser.
 
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { delimiter, extname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { LaunchOptions, Page } from "@playwright/test";
+import { compileWasm } from "../../scripts/site/wasm.ts";
+import { type Instance, instantiate } from "../src/compiler/instance.ts";
 
 export const root = join(import.meta.dirname, "../..");
 const subPath = "/some/where/";
@@ -54,14 +56,35 @@ export async function firstVisitBytes(page: Page, host: Host): Promise<number> {
   return host.sent.reduce((sum, body) => sum + gzipSync(body).length, 0);
 }
 
-/** The system's browser: the one that $CHROMIUM names, or the first on PATH. */
-export const chromiumPath: string | undefined =
-  process.env.CHROMIUM ??
-  ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((directory) => join(directory, name)))
-    .find(existsSync);
+const modules = new Map<string, Promise<WebAssembly.Module>>();
+
+/** One of the built site's modules. It is compiled once, so that what the engine has optimized is kept. */
+export function builtWasm(stem: "compiler" | "runner"): Promise<WebAssembly.Module> {
+  const assets = join(root, "dist/site/assets");
+  const name = readdirSync(assets).find((name) => name.startsWith(stem) && name.endsWith(".wasm"));
+  const module = modules.get(stem) ?? compileWasm(`${assets}/${name}`);
+  modules.set(stem, module);
+  return module;
+}
+
+/** Starts a new compiler in this process. */
+export async function loadCompiler(): Promise<Instance> {
+  return instantiate(await builtWasm("compiler"));
+}
+
+/** The system's browser: the one that $CHROMIUM names, or the first of these on PATH. */
+function findBrowser(...names: string[]): string | undefined {
+  const directories = (process.env.PATH ?? "").split(delimiter);
+  const paths = names.flatMap((name) => directories.map((directory) => join(directory, name)));
+  return process.env.CHROMIUM ?? paths.find(existsSync);
+}
+
+const wholeBrowsers = ["chromium", "chromium-browser", "google-chrome"];
+
+/** What the tests use. The shell has no window to build for each new page. */
+export const chromiumPath = findBrowser("chromium-headless-shell", ...wholeBrowsers);
 
 export const launchOptions: LaunchOptions = {
-  executablePath: chromiumPath,
+  executablePath: findBrowser(...wholeBrowsers),
   args: ["--disable-gpu", "--disable-quic"],
 };

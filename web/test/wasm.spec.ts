@@ -1,14 +1,10 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { buildWasm, goRuntimePath, loadWasm } from "../../scripts/site/wasm.ts";
+import { buildWasm, goRuntimePath } from "../../scripts/site/wasm.ts";
 import gallery from "../examples/gallery.json" with { type: "json" };
 import { start } from "../src/compiler/instance.ts";
 import { canCompile, genplay } from "./playground.ts";
-import { root } from "./site.ts";
-
-const assets = `${root}/dist/site/assets`;
-const loadCompiler = () =>
-  loadWasm(`${assets}/${readdirSync(assets).find((name) => /^compiler.*\.wasm$/.test(name))}`);
+import { loadCompiler, root } from "./site.ts";
 
 test("wasm and native give the same report", async () => {
   const compiler = await loadCompiler();

@@ -21,7 +21,8 @@ const ownKey = "own-draft";
 function readDraft(key: string): Draft | undefined {
   const fields = storage.read(key) as Record<string, unknown> | undefined;
   if (typeof fields?.source !== "string") return undefined;
-  return { key, savedAt: Number(fields.savedAt), session: restoreSession(fields.source, fields) };
+  const savedAt = typeof fields.savedAt === "number" ? fields.savedAt : 0;
+  return { key, savedAt, session: restoreSession(fields.source, fields) };
 }
 
 /** All drafts, the latest first. */

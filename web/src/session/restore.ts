@@ -12,13 +12,14 @@ import { type Binary, defaultPanels, type Lines, type Session } from "./session.
  */
 export function restoreSession(source: string, fields: Record<string, unknown> = {}): Session {
   const { target, simd, kernel, panels, lines, options, launch, binary } = fields;
+  const width = typeof simd === "string" ? Number(simd) : simd;
   const example = release.examples.find((example) => example.source === source);
   return {
     // The editor counts lines as the compiler does only if both see the same line breaks.
     source: source.replace(/\r\n?/g, "\n"),
     language: languageNamed(fields.language),
     target: typeof target === "string" && target ? target : release.defaultTarget,
-    simd: isPositive(Number(simd)) ? Number(simd) : 0,
+    simd: isPositive(width) ? Number(width) : 0,
     kernel: typeof kernel === "string" ? kernel : "",
     panels: Array.isArray(panels)
       ? [...new Set(panels.filter(isPanelId))]

@@ -1,7 +1,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { genplay, kernels, needBrowser, type Playground, test } from "./playground.ts";
+import { switches } from "../src/session/options.ts";
+import { genplay, kernels, needBrowser, test } from "./playground.ts";
 
 needBrowser();
 
@@ -11,24 +12,16 @@ function zebinOf(source: string, ...flags: string[]): Buffer {
   return readFileSync(path);
 }
 
-async function drop(app: Playground, name: string, bytes: Buffer) {
-  await app.page.evaluate(
-    ([name, bytes]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-      dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    },
-    [name, [...bytes]] as const,
-  );
-}
-
 test("a download is what the command writes, with every option", async ({ app, page }) => {
   await app.open();
   await app.paste(kernels);
   await app.picker("Target").selectOption("skl");
   await app.picker("Kernel").selectOption("second");
   await app.button("Options").click();
-  for (const box of await page.locator(":popover-open").getByRole("checkbox").all()) await box.check();
+  const boxes = page.locator(":popover-open").getByRole("checkbox");
+  // The menu is filled after it opens, and all() does not wait.
+  await expect(boxes).toHaveCount(switches.length);
+  for (const box of await boxes.all()) await box.check();
   await page.getByRole("radio", { name: "down" }).check();
   await page.getByRole("radio", { name: "16" }).check();
   await page.getByLabel("Work-group size x").fill("32");
@@ -66,7 +59,7 @@ test("a zebin fills the panels, travels in a link, and leaves the draft alone", 
 }) => {
   await app.open();
   await app.paste(`; my own words\n${kernels}`);
-  await drop(app, "made.bin", zebinOf(kernels, "--target", "skl"));
+  await app.drop("made.bin", zebinOf(kernels, "--target", "skl"));
   await expect(app.line("Assembly", "scramble: skl")).toBeVisible();
   await expect(app.panel("Metadata")).toContainText("key");
   await expect(app.panel("Buffers")).toContainText("02 00 00 00 03 00 00 00");
@@ -92,8 +85,7 @@ test("a damaged zebin names the field, and replaces nothing", async ({ app, page
   await app.open();
   await app.paste(kernels);
   const zebin = zebinOf(kernels, "--simd", "16");
-  await drop(
-    app,
+  await app.drop(
     "bad.bin",
     Buffer.from(zebin.toString("latin1").replace(/(simd_size: +)16/, "$117"), "latin1"),
   );

@@ -62,6 +62,48 @@ test("without storage the page works, warns, and asks before it replaces the tex
   await expect(app.editor).toContainText("@scramble");
 });
 
+test("a draft that does not fit in storage is told of, and stays in the editor", async ({ app, page }) => {
+  await app.open();
+  await page.evaluate(() => {
+    for (let size = 1 << 23; size > 0; size >>= 1) {
+      try {
+        localStorage.setItem(String(size), "x".repeat(size));
+      } catch {
+        // The next is smaller.
+      }
+    }
+  });
+  await app.paste(kernels);
+  await expect(page.getByRole("alert")).toContainText("will not survive a reload");
+  await expect(app.editor).toContainText("@scramble");
+  await expect(app.panel("Assembly")).toContainText("xor (");
+});
+
+test("a file opens the same however it was saved, and a near miss is named", async ({ app, page }) => {
+  const text = `; café\n${kernels}`;
+  const drop = (bytes: Buffer) => app.drop("k.ll", bytes);
+  await app.open();
+  for (const bytes of [
+    Buffer.from(`\ufeff${text}`),
+    Buffer.from(text.replaceAll("\n", "\r")),
+    Buffer.from(text.replaceAll("  ", "\t"), "latin1"),
+    Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+  ]) {
+    await drop(Buffer.from("BC\xC0\xDE5\x14\0\0", "latin1"));
+    await expect(app.button(/this is LLVM bitcode/)).toBeVisible();
+    await drop(bytes);
+    await expect(app.line("Editor", "; caf")).toHaveText(/^; caf.$/);
+    await expect(app.panel("Assembly")).toContainText("xor (");
+  }
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array((16 << 20) + 1)], "large.ll"));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  });
+  await expect(page.getByRole("alert")).toContainText("the limit is 16 MiB");
+  await expect(app.editor).toContainText("@scramble");
+});
+
 test("a file in UTF-16 with CRLF opens, and so does a dropped one", async ({ app, page }) => {
   await app.open();
   const chooser = page.waitForEvent("filechooser");

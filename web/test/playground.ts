@@ -81,6 +81,17 @@ export class Playground {
     await this.settled();
   }
 
+  async drop(name: string, bytes: Buffer) {
+    await this.page.evaluate(
+      ([name, bytes]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+      },
+      [name, [...bytes]] as const,
+    );
+  }
+
   /** Opens a menu of the toolbar and picks an item. */
   async choose(menu: string, item: string | RegExp) {
     await this.button(menu).click();
@@ -96,7 +107,9 @@ export class Playground {
 }
 
 export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  // The usual mode opens a second page and loads axe again, which only frames need.
+  const axe = new AxeBuilder({ page }).setLegacyMode(page.frames().length === 1);
+  const { violations } = await axe.options({ resultTypes: ["violations"] }).analyze();
   const found = violations.flatMap(({ id, nodes }) =>
     nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
   );

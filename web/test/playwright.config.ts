@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { launchOptions, root } from "./site.ts";
+import { chromiumPath, launchOptions, root } from "./site.ts";
 
 export default defineConfig({
   outputDir: `${root}/test-results`,
@@ -10,7 +10,7 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 20_000 },
   use: {
-    launchOptions,
+    launchOptions: { ...launchOptions, executablePath: chromiumPath },
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
     serviceWorkers: "block",

@@ -1,6 +1,10 @@
 # Downloads and tools are kept here. Delete it at any time.
 GENPLAY_CACHE ?= $(CURDIR)/.cache
 export GENPLAY_CACHE
+# With the same settings, tests, tools and the command share what Go has compiled.
+export CGO_ENABLED := 0
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+MAKEFLAGS += --no-print-directory
 
 LINT_VERSION := v2.15.0
 LINT_DIR := $(GENPLAY_CACHE)/golangci-lint-$(LINT_VERSION)
@@ -14,9 +18,10 @@ BIN := node_modules/.bin
 PREFIX ?= $(HOME)/.local
 VERSION ?= $(patsubst v%,%,$(shell git describe --tags --always --dirty 2>/dev/null || echo devel))
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+FUZZTIME ?= 10m
+FUZZ ?= .
 
-.PHONY: serve site embedded-site cli install dist test test-tools lint test-go test-page conformance bench bench-compiler screenshot clean
-.NOTPARALLEL:
+.PHONY: serve site embedded-site cli install dist test test-tools lint test-go test-page fuzz conformance bench bench-compiler screenshot clean
 
 serve: cli
 	dist/genplay serve $(if $(ADDR),--addr $(ADDR))
@@ -31,7 +36,7 @@ embedded-site: site
 	cp -R dist/site cmd/genplay/embedded/site
 
 cli: embedded-site
-	CGO_ENABLED=0 go build -trimpath -ldflags "-X main.version=$(VERSION)" -o dist/genplay ./cmd/genplay
+	go build -ldflags "-X main.version=$(VERSION)" -o dist/genplay ./cmd/genplay
 
 install: cli
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
@@ -40,7 +45,11 @@ install: cli
 dist: embedded-site
 	scripts/dist.sh dist "$(VERSION)" $(PLATFORMS)
 
-test: test-tools lint test-go test-page
+# Downloads overlap with builds. The browser runs alone, since its tests have deadlines.
+test:
+	$(MAKE) -j3 test-tools cli "$(LINT)" "$(GOTESTSUM)"
+	$(MAKE) -j2 lint test-go
+	$(MAKE) --assume-old=cli test-page
 
 test-tools:
 	@scripts/install-test-tools.sh
@@ -57,6 +66,10 @@ test-go: $(GOTESTSUM)
 
 test-page: cli
 	$(BIN)/playwright test --config web/test
+
+fuzz: cli
+	scripts/fuzz.sh "$(FUZZTIME)" "$(FUZZ)"
+	FUZZTIME="$(FUZZTIME)" $(BIN)/playwright test --config web/test link-fuzz --grep "$(FUZZ)" --pass-with-no-tests
 
 conformance: test-tools
 	go test -tags conformance -timeout 0 -run Conformance -v ./...

@@ -10,8 +10,6 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/genplay-dev/genplay/core"
-	"github.com/genplay-dev/genplay/core/internal/launch"
-	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/run"
 )
 
@@ -76,32 +74,4 @@ func TestEachShaderOfADrawHasItsCounts(t *testing.T) {
 	if executions["tilt"] == 0 || executions["paint"] == 0 || executions["tilt"]+executions["paint"] != result.InstructionsExecuted {
 		t.Errorf("%v, of %d in all", executions, result.InstructionsExecuted)
 	}
-}
-
-// FuzzDraw changes the launch. Whatever it says, each engine must answer with a result or an error.
-func FuzzDraw(f *testing.F) {
-	cases := readDraws(f)
-	for i, c := range cases {
-		f.Add(uint8(i), c.launch)
-	}
-	f.Fuzz(func(t *testing.T, which uint8, text string) {
-		if l, err := launch.Parse([]byte(text)); err == nil && l.Draw != nil && !isQuick(l.Draw) {
-			t.Skip()
-		}
-		for _, options := range engines[:2] {
-			if got := drawn(cases[int(which)%len(cases)].source, text, options); strings.Contains(got, pipeline.InternalError) {
-				t.Error(got)
-			}
-		}
-	})
-}
-
-func isQuick(d *launch.Draw) bool {
-	bytes := 0
-	for _, t := range d.Textures {
-		if t != nil {
-			bytes += len(t.Levels[0].Data)
-		}
-	}
-	return d.Size[0]*d.Size[1] <= 1<<12 && d.Groups[0]*d.Groups[1]*d.Groups[2] <= 1<<8 && bytes <= 1<<16
 }

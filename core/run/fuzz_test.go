@@ -12,8 +12,10 @@ import (
 	"github.com/genplay-dev/genplay/core/run"
 )
 
+type launchable struct{ source, launch string }
+
 // launched has programs without loops, each with a launch that fits it.
-var launched = []struct{ source, launch string }{
+var launched = []launchable{
 	{`define spir_kernel void @k(ptr addrspace(1) %p, <3 x i16> %v, ptr addrspace(3) %l, ptr addrspace(2) %c) {
   %i = call i64 @_Z13get_global_idj(i32 0)
   %q = getelementptr i16, ptr addrspace(1) %p, i64 %i
@@ -60,11 +62,24 @@ func rewrite(text string, words []string, edits []byte) string {
 
 // isSmall reports whether a launch is quick to run and to print.
 func isSmall(l *launch.Launch) bool {
+	if l.Draw != nil {
+		return isQuick(l.Draw)
+	}
 	items := 1.0
 	for _, size := range l.Global {
 		items *= float64(size)
 	}
 	return (items <= 2048 || items > launch.MaxItems) && !slices.ContainsFunc(l.Args, func(a launch.Arg) bool { return len(a.Data) > 1<<16 })
+}
+
+func isQuick(d *launch.Draw) bool {
+	bytes := 0
+	for _, t := range d.Textures {
+		if t != nil {
+			bytes += len(t.Levels[0].Data)
+		}
+	}
+	return d.Size[0]*d.Size[1] <= 1<<12 && d.Groups[0]*d.Groups[1]*d.Groups[2] <= 1<<8 && bytes <= 1<<16
 }
 
 func FuzzALaunchRunsOrIsRefused(f *testing.F) {
@@ -74,6 +89,12 @@ func FuzzALaunchRunsOrIsRefused(f *testing.F) {
 		if result, err := run.Source(seed.source, []byte(seed.launch), run.Options{}); err != nil || result.Failed() {
 			f.Fatalf("seed %d does not run: %+v, %v", i, result, err)
 		}
+	}
+	seeds := slices.Clone(launched)
+	for _, c := range readDraws(f) {
+		seeds = append(seeds, launchable{c.source, c.launch})
+	}
+	for i, seed := range seeds {
 		words = slices.Concat(words, jsonScalars.FindAllString(seed.launch, -1), jsonGroups.FindAllString(seed.launch, -1))
 		f.Add(uint8(i), seed.launch, []byte{3, 0, 5})
 	}
@@ -83,11 +104,11 @@ func FuzzALaunchRunsOrIsRefused(f *testing.F) {
 			return
 		}
 		for _, engine := range []run.Engine{run.Simulator, run.Interpreter} {
-			result, err := run.Source(launched[int(which)%len(launched)].source, []byte(text), run.Options{Engine: engine})
+			result, err := run.Source(seeds[int(which)%len(seeds)].source, []byte(text), run.Options{Engine: engine})
 			if err != nil {
 				continue
 			}
-			if _, err := json.Marshal(result.Output); err != nil {
+			if _, err := json.Marshal([]any{result.Output, result.Drawing}); err != nil {
 				t.Errorf("%s: %v\n%s", engine, err, text)
 			}
 			for _, d := range result.Diagnostics {

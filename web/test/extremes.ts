@@ -158,8 +158,8 @@ export const extremes: [name: string, source: () => string, refusal?: string][] 
     "500000 instructions",
   ],
   [
-    "a huge array in explicit SIMD",
-    () => copy("[10000000 x i32]").replace(") {", ') "VCFunction" {'),
+    "empty types in explicit SIMD",
+    () => copy("[2000000000 x {}]").replace(") {", ') "VCFunction" {'),
     "500000 instructions",
   ],
   ["a huge memset", () => memory("memset.p1.i64", "i8 0", 2 ** 40)],

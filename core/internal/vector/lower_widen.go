@@ -228,6 +228,8 @@ func (w *widener) instruction(v *ir.Value, args []*ir.Value) *ir.Value {
 		return w.bitcast((&splitter{builder: w.builder, known: map[*ir.Value]halves{}}).join(halves{args[0], args[1]}, t.WithScalar(ir.I64)), t)
 	case v.IsIntrinsic(ir.Low), v.IsIntrinsic(ir.High):
 		return w.read(t, w.bitcast(args[0], ir.VectorType(ir.I32, 2*t.Lanes())), int(v.Intrinsic()-ir.Low), 2)
+	case v.IsIntrinsic(ir.SMulHigh), v.IsIntrinsic(ir.UMulHigh):
+		return w.Intrinsic(ir.VectorSMulHigh+(v.Intrinsic()-ir.SMulHigh), t, args...)
 	case v.IsIntrinsic(ir.Ctlz), v.IsIntrinsic(ir.Cttz), v.IsIntrinsic(ir.Abs):
 		args[1] = ir.ConstBool(false)
 	}

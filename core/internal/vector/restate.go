@@ -56,7 +56,7 @@ func RestateIntrinsics(m *ir.Module) {
 
 func baseName(name string) string {
 	for i := range len(name) - 2 {
-		if name[i] == '.' && strings.Contains("vifp", name[i+1:i+2]) && '0' <= name[i+2] && name[i+2] <= '9' {
+		if name[i] == '.' && strings.ContainsRune("vifp", rune(name[i+1])) && '0' <= name[i+2] && name[i+2] <= '9' {
 			name = name[:i]
 			break
 		}

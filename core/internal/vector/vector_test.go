@@ -78,7 +78,7 @@ func TestIdiomsTakeTheInstructionsThatTheyShould(t *testing.T) {
 	}
 	write := func(name, whole, part, offset, mask string) string {
 		return fmt.Sprintf("%s = call %s @llvm.genx.wrregioni(%s, %s, i32 0, i32 %s, i32 1, i16 %s, i32 undef, %s)\n",
-			name, whole[:strings.Index(whole, " %")], whole, part, strings.Fields(part)[0][1:], offset, mask)
+			name, strings.Split(whole, " %")[0], whole, part, strings.Fields(part)[0][1:], offset, mask)
 	}
 	const x, gain = "<32 x i16> %x", "<16 x i16> %gain"
 	indexes := func(n int, at func(int) int) string {

@@ -54,7 +54,7 @@ var preludes = map[program.StageKind]string{
 	program.Vertex: "out gl_PerVertex { vec4 gl_Position; };",
 	program.Domain: "out gl_PerVertex { vec4 gl_Position; };",
 	program.Geometry: "in gl_PerVertex { vec4 gl_Position; } gl_in[];" +
-		"out gl_PerVertex { vec4 gl_Position; };",
+		"out gl_PerVertex { vec4 gl_Position; float gl_PointSize; float gl_ClipDistance[8]; };",
 }
 
 // coarseDerivatives stands in for those of llvmpipe, which are always fine. A pixel in a quad's

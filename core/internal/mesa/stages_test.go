@@ -27,6 +27,8 @@ func slotsOf(r *draw.Result) map[string]launch.Vec {
 	}
 	vertex := func(name string, v draw.Vertex) {
 		slots[name+" position"] = v.Position
+		slots[name+" header"] = launch.Floats(0, float32(v.Header[1]), float32(v.Header[2]), floats(v.Header)[3])
+		list(name+" clip distances", v.Clip[:])
 		list(name+" attribute", v.Attributes)
 	}
 	for i, v := range r.Vertices {

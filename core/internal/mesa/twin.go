@@ -40,6 +40,15 @@ var declarations = []declaration{
 	{pattern: line(`layout\(.*\) (in|out);`)},
 }
 
+// optionalOutputs are handed on only by a shader that names them.
+var optionalOutputs = []struct{ name, flush string }{
+	{"gl_FragDepth", "output(gl_FragDepth, Depth, 0);"},
+	{"gl_ClipDistance", "output(gl_ClipDistance.lo, ClipLow, 0); output(gl_ClipDistance.hi, ClipHigh, 0);"},
+	{"gl_ViewportIndex", "output(gl_ViewportIndex, Viewport, 0);"},
+	{"gl_Layer", "output(gl_Layer, Layer, 0);"},
+	{"gl_PointSize", "output(gl_PointSize, PointSize, 0);"},
+}
+
 func line(pattern string) *regexp.Regexp { return regexp.MustCompile("^" + pattern + "$") }
 
 func located(rest string) *regexp.Regexp { return line(`layout\(location = (\d+)\) ` + rest) }
@@ -60,8 +69,10 @@ func (c *Case) asCPlusPlus(stage program.StageKind) string {
 		}
 		members = append(append(members, rewritten...), '\n')
 	}
-	if strings.Contains(c.Shaders[stage], "gl_FragDepth") {
-		flushes = append(flushes, "output(gl_FragDepth, Depth, 0);"...)
+	for _, optional := range optionalOutputs {
+		if strings.Contains(c.Shaders[stage], optional.name) {
+			flushes = append(flushes, optional.flush...)
+		}
 	}
 	return fmt.Sprintf("%s\nBEGIN(%[2]s)\n%s\nvoid flush() { flushBuiltIns(); %s }\nEND(%[2]s)\n", globals, stage, members, flushes)
 }

@@ -128,7 +128,7 @@ template <class T> INLINE vec4 texelFetch(T t, ivec2 p, int level) { return texe
 #define BEGIN(stage) struct stage##Shader : stage##Stage { INLINE void EmitVertex() { flush(); nextVertex(); }
 #define END(stage) }; extern "C" __attribute__((flatten)) void stage() { stage##Shader s; s.main(); if (s.flushesAtEnd) s.flush(); }
 
-enum OutputType { Attribute, Position, Depth = 4 };
+enum OutputType { Attribute, Position, ClipLow, ClipHigh, Depth, Viewport = 6, Layer, PointSize };
 void outputVector(float, float, float, float, int type, int index, int mask) GEN("OUTPUT.f32");
 
 // bitsOf pads a value to four floats.
@@ -215,6 +215,9 @@ struct geometryStage : Stage {
   static constexpr bool flushesAtEnd = false;
   int gl_PrimitiveIDIn = systemInteger(5), gl_InvocationID = systemInteger(6), emitted = 0;
   vec4 gl_Position;
+  Vector<float, 8> gl_ClipDistance;
+  int gl_ViewportIndex, gl_Layer;
+  float gl_PointSize;
   template <class T> void output(T value, OutputType type, int index) {
     vec4 v = bitsOf(value);
     geometryOutput(v.x, v.y, v.z, v.w, type, index, emitted, (1 << lanes<T>) - 1);

@@ -1,6 +1,8 @@
 package shader
 
 import (
+	"slices"
+
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/visa"
@@ -82,8 +84,10 @@ func (s *Shader) isLateStep(v *ir.Value) bool {
 	if !isSum(v) || v.Args[0].Op != ir.OpPhi {
 		return false
 	}
+	// A carry reads the sum without being its user.
+	isCarry := func(user *ir.Value) bool { return user.IsIntrinsic(ir.Carry) }
 	users := s.users.Of(v)
-	return len(users) == 1 && users[0] == v.Args[0]
+	return len(users) == 1 && users[0] == v.Args[0] && !slices.ContainsFunc(s.users.Of(v.Args[0]), isCarry)
 }
 
 func (g *generator) terminator(v *ir.Value) {

@@ -3,6 +3,7 @@ package main
 import (
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/corpus"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/piglit"
 	"github.com/genplay-dev/genplay/core/internal/program"
@@ -28,22 +29,36 @@ func runPiglit(r row, path string) (verdicts []verdict) {
 	return verdicts
 }
 
-// excuse judges again a case that p failed and that has an erratum. The test is blamed only if
-// Intel's binary fails it too, and p passes it once it is mended.
+// excuse judges again a case that p failed and that has an erratum. The test is blamed only if one
+// of Intel's binaries fails it too, and both pass once it is mended.
 func excuse(e *erratum, first verdict, r row, f *piglit.File, p *program.Program, c *piglit.Case) verdict {
 	if e.mend == nil {
 		return verdict{status: disputed, reason: e.why + ":", detail: first.detail}
 	}
-	r.compiler = ocloc
-	if intel, _ := buildPiglit(r, f); p == nil || intel == nil || runCase(intel, c).status != failed {
+	witness := failingWitness(r, f, c)
+	if p == nil || witness == nil {
 		return first
 	}
 	e.mend(c)
-	v := runCase(p, c)
-	if v.status == passed {
-		v = verdict{status: mended, reason: e.why + ":", detail: first.detail}
+	if v := runCase(p, c); v.status != passed {
+		return v
 	}
-	return v
+	if runCase(witness, c).status != passed {
+		return first
+	}
+	return verdict{status: mended, reason: e.why + ":", detail: first.detail}
+}
+
+// failingWitness finds a binary of Intel's that fails a case. An optimizer may drop the access at fault.
+func failingWitness(r row, f *piglit.File, c *piglit.Case) *program.Program {
+	unoptimized := f.Source
+	unoptimized.Options = append(slices.Clone(f.Source.Options), "-cl-opt-disable")
+	for _, source := range []corpus.Source{f.Source, unoptimized} {
+		if p, err := ocloc.build(source, r.target); err == nil && runCase(p, c).status == failed {
+			return p
+		}
+	}
+	return nil
 }
 
 // buildPiglit returns a file's program, or else the verdict on all its cases.

@@ -25,6 +25,7 @@ var ruleCases = []struct {
 	{gen.RuleTypes, dg2, "mov (4|M0) r1.0<1>:d r2.0<1;1,0>:d", ":d", ":q"},
 	{gen.RuleTypes, tgllp, "mov (4|M0) r1.0<1>:f r2.0<1;1,0>:f", ":f", ":df"},
 	{gen.RuleTypes, pvc, "add (8|M0) r1.0<1>:q r2.0<1;1,0>:q r3.0<1;1,0>:q", "add", "and"},
+	{gen.RuleTypes, pvc, "rol (8|M0) r1.0<1>:uq r2.0<1;1,0>:uq r3.0<1;1,0>:q", "rol", "xor"},
 	{gen.RuleFlag, tgllp, "(f1.0) mov (8|M0) r1.0<1>:d 0:w", "f1", "f2"},
 	{gen.RuleFlag, tgllp, "(f1.0) mov (16|M16) r2.0<1>:d 0:w", "f1.0", "f1.1"},
 	{gen.RuleCondition, tgllp, "cmp (8|M0) (eq)f0.0 null<1>:d r2.0<8;8,1>:d 0:w", "(eq)f0.0", ""},

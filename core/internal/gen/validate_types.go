@@ -59,7 +59,7 @@ func (s subject) controlOperandsPresent() bool {
 
 func (s subject) typesExist() bool {
 	if s.hasType(Q, UQ) && !s.t.HasInt64 {
-		partly := s.Op == Mov || s.Op == Add || s.Op == Shl || s.Op == Shr || s.Op == Asr
+		partly := s.Op == Mov || s.Op == Add || s.Op == Shl || s.Op == Shr || s.Op == Asr || s.Op == Rol || s.Op == Ror
 		if !s.hpc() || !partly {
 			return false
 		}

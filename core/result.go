@@ -109,6 +109,9 @@ func (r *Result) Emit(format Format) ([]byte, error) {
 }
 
 func (r *Result) zebin() ([]byte, error) {
+	if r.unit.HasShaders() {
+		return nil, errors.New("a zebin holds only kernels, and this module has graphics shaders")
+	}
 	if r.unit.PatchTokens {
 		return nil, errors.New("a program with patch tokens cannot be stored in a zebin")
 	}

@@ -102,3 +102,19 @@ func TestAWidthThatWasGivenUpIsListed(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestEveryPanelShowsEachGraphicsStage(t *testing.T) {
+	for _, name := range []string{"vertex", "hull", "domain", "geometry", "julia", "compute"} {
+		source := example(t, name)
+		r := ask(t, source, core.Options{}, "assembly", "metadata", "buffers", "visa", "pressure", "statistics", "flow", "compare", "run")
+		if len(r.Diagnostics) > 0 {
+			t.Errorf("%s: %+v", name, r.Diagnostics)
+		}
+		if text := stageOf(t, source, "lower-stage", true).Shown.Code.Text; strings.Contains(text, "GenISA.DCL") || !strings.Contains(text, "define") {
+			t.Errorf("%s after lower-stage:\n%s", name, text)
+		}
+		if d := downloadFor(request{Source: source, Download: true}); !strings.Contains(d.Problem, "holds only kernels") {
+			t.Errorf("%s as a zebin: %q", name, d.Problem)
+		}
+	}
+}

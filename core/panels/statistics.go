@@ -74,10 +74,14 @@ func outcome(u *pipeline.Unit, k *pipeline.Kernel, simd int) string {
 	switch {
 	case k.Text != nil:
 		return "not possible: vISA is written for one width"
+	case k.Stage != nil && !k.MayRunAt(simd):
+		return "not allowed: the stage lacks this width, or its payload would not fit"
 	case u.Metadata().Entry(k.Func).SubGroupSize != 0:
 		return "not allowed: the kernel requires another sub-group size"
 	case u.SIMD != 0:
 		return "not asked for"
+	case k.ForcedWidth:
+		return "not allowed: the metadata forces another"
 	case simd < k.SIMD:
 		return "not needed: a wider one fits"
 	}

@@ -76,7 +76,7 @@ func alwaysVaries(v *ir.Value) bool {
 			ir.WavePrefix, ir.WaveClustered, ir.QuadPrefix, ir.ShuffleDown, ir.BlockLoad, ir.MatrixMad:
 			return true
 		}
-		return v.Intrinsic().IsStageOperation()
+		return v.Intrinsic().IsStageOperation() && !v.IsIntrinsic(ir.ConstantBlock)
 	}
 	return false
 }

@@ -24,7 +24,7 @@ const (
 func (id Intrinsic) IsGraphics() bool { return InputComponent <= id && id <= CutHeader }
 
 // IsStageOperation reports whether id is one that only a lowered graphics shader has.
-func (id Intrinsic) IsStageOperation() bool { return Plane <= id && id <= WriteTarget }
+func (id Intrinsic) IsStageOperation() bool { return ConstantBlock <= id && id <= WriteTarget }
 
 // IsGradient reports whether id is a derivative across a quad of pixels.
 func (id Intrinsic) IsGradient() bool { return GradientX <= id && id <= GradientYFine }

@@ -326,6 +326,7 @@ const (
 	// What the dialect is lowered to.
 
 	HWPow         // only with HasFloatDivide
+	ConstantBlock // a constant buffer's surface, and an offset that is a multiple of the result's size
 	Plane         // the first coefficient of a component's setup data, and the first barycentric
 	SampleTexture // SampleOp, texture, sampler, three offsets, then SampleOperands
 	ReadEntry     // URB handle, slots to add, slot

@@ -297,6 +297,7 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	CutHeader:            {GenISA + "GsCutControlHeader", "v(ddddddddddddddddd)", Writes, false},
 
 	HWPow:         {"gen.pow", "F(FF)", 0, true},
+	ConstantBlock: {"gen.constant.block", "T(dd)", Reads, false},
 	Plane:         {"gen.plane", "f(ff)", 0, false},
 	SampleTexture: {"gen.sample", "4(ddddddfffff)", Convergent, false},
 	ReadEntry:     {"gen.urb.read", "8(ddd)", Reads, false},

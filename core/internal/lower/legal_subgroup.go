@@ -21,7 +21,7 @@ func (c legality) checkSubGroupUnits(v *ir.Value) *diag.Error {
 
 // isMovedWhole reports whether x is a vector that one message, instruction or call gives.
 func isMovedWhole(x *ir.Value) bool {
-	return x.IsIntrinsic(ir.SurfaceLoad) || x.GivesRows() || x.IsImageRead() || x.IsStageReply() || x.Op == ir.OpCall
+	return x.IsIntrinsic(ir.SurfaceLoad) || x.GivesRows() || x.IsImageRead() || x.IsStageReply() || x.IsIntrinsic(ir.ConstantBlock) || x.Op == ir.OpCall
 }
 
 // isRows reports whether a block store or a matrix product can take a vector of type t.

@@ -94,7 +94,7 @@ func (u *Unit) generate(k *Kernel) {
 // AtWidth compiles a kernel again at another width, spilling if it must. It gives nil for a kernel
 // that requires a sub-group size, as that would be wrong at any other.
 func (u *Unit) AtWidth(k *Kernel, simd int) (*Kernel, *diag.Error) {
-	if k.Shader == nil || u.Metadata().Entry(k.Func).SubGroupSize != 0 || k.Shader.MultipliesMatrices() || !k.mayRunAt(simd) {
+	if k.Shader == nil || u.Metadata().Entry(k.Func).SubGroupSize != 0 || k.Shader.MultipliesMatrices() || !k.MayRunAt(simd) {
 		return nil, nil
 	}
 	unobserved, other := *u, &Kernel{Func: k.Func, Shader: k.Shader}

@@ -64,6 +64,9 @@ func (u *Unit) readStages() {
 	m.Globals = slices.DeleteFunc(m.Globals, func(g *ir.Global) bool { return graphics.IsSetting(g) && !named[g.Address] })
 }
 
+// HasShaders reports whether the module's entry points are graphics shaders.
+func (u *Unit) HasShaders() bool { return u.stages != nil }
+
 func noteGlobals(named map[*ir.Value]bool, v *ir.Value) {
 	if v.Op == ir.OpGlobal {
 		named[v] = true
@@ -75,8 +78,8 @@ func noteGlobals(named map[*ir.Value]bool, v *ir.Value) {
 	}
 }
 
-// mayRunAt is false for a width that a graphics shader's stage lacks, or at which its payload is too large.
-func (k *Kernel) mayRunAt(simd int) bool {
+// MayRunAt is false for a width that a graphics shader's stage lacks, or at which its payload is too large.
+func (k *Kernel) MayRunAt(simd int) bool {
 	s := k.Shader.Stage
 	return s == nil || (s.HasChoiceOfWidth() || simd == 8) && k.Shader.PayloadFits(simd)
 }
@@ -92,13 +95,13 @@ func (u *Unit) stageWidths(k *Kernel) (widths []int, reason string) {
 		if !slices.Contains(widths, forced) {
 			diag.Fail(k.Func.Pos, "csInfo forces SIMD%d, and the widths of %s are %v", forced, u.Target.Name, widths)
 		}
-		widths, reason = []int{forced}, "forced by csInfo"
+		widths, reason, k.ForcedWidth = []int{forced}, "forced by csInfo", true
 	case md.Entry(k.Func).SubGroupSize != 0:
 	case u.SIMD != 0:
 		widths, reason = []int{u.SIMD}, "asked for"
 	case kind == program.Compute:
 	case md.PixelShader.ForceEnableSimd32:
-		widths, reason = widths[len(widths)-1:], "forced by psInfo"
+		widths, reason, k.ForcedWidth = widths[len(widths)-1:], "forced by psInfo", true
 	case md.PixelShader.DisableSimd32WithDiscard && u.stages[k.Func].State.Pixel.Discards:
 		widths = widths[:len(widths)-1]
 	}

@@ -1,15 +1,32 @@
 package pipeline_test
 
 import (
+	"cmp"
 	"encoding/json"
+	"flag"
+	"fmt"
+	"math"
 	"testing"
 
+	"github.com/genplay-dev/genplay/core/internal/draw"
+	"github.com/genplay-dev/genplay/core/internal/gen/gentest"
+	"github.com/genplay-dev/genplay/core/internal/interp"
 	"github.com/genplay-dev/genplay/core/internal/irtest"
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/oracle"
+	"github.com/genplay-dev/genplay/core/internal/parser"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/randprog"
+	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
-var drawingTargets = []*target.Target{target.SKL, target.TGLLP, target.DG2}
+var (
+	shaders        = flag.Int("shaders", 84, "how many random graphics modules to try")
+	drawingTargets = []*target.Target{target.SKL, target.TGLLP, target.DG2}
+	randomStages   = []program.StageKind{program.Pixel, program.Hull, program.Pixel, program.Domain, program.Pixel, program.Geometry, program.Vertex}
+)
 
 // Each file gives the assembly for its options. One with a launch must also draw right on every target at every width.
 func TestGraphicsCodeGeneration(t *testing.T) {
@@ -28,13 +45,152 @@ func TestGraphicsCodeGeneration(t *testing.T) {
 		if fault != nil {
 			t.Fatal(fault)
 		}
-		for _, options.Target = range drawingTargets {
-			for _, options.SIMD = range options.Target.Widths {
-				if _, fault := pipeline.Compile(files["input.ll"], options); fault != nil {
-					t.Errorf("%s, SIMD%d: %v", options.Target.Name, options.SIMD, fault)
-				}
-			}
+		if text, ok := files["launch.json"]; ok {
+			drawEverywhere(t, files["input.ll"], text, options)
 		}
 		return "output.asm", u.Assembly()
 	})
+}
+
+func drawEverywhere(t *testing.T, source, launchText string, options pipeline.Options) {
+	t.Helper()
+	l, err := launch.Parse([]byte(launchText))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, options.Target = range drawingTargets {
+		for _, options.SIMD = range options.Target.Widths {
+			options.Flags.OptDisable = options.SIMD == 8
+			if err := drawsAlike(source, l, options, 1e-5); err != nil {
+				t.Errorf("%s, SIMD%d: %v", options.Target.Name, options.SIMD, err)
+			}
+		}
+	}
+}
+
+func TestRandomShadersAgreeBetweenInterpreterAndSimulator(t *testing.T) {
+	t.Parallel()
+	for seed := *firstSeed; seed < *firstSeed+*shaders; seed++ {
+		options := pipeline.Options{Target: drawingTargets[seed%3], SIMD: []int{8, 16, 32, 0}[seed%4], Check: true}
+		options.Flags.OptDisable = seed%23 == 0
+		stage := randomStages[seed%len(randomStages)]
+		p := randprog.Shaders(uint64(seed), stage)
+		if err := drawsAlike(p.Source, p.Launch, options, 0); err != nil {
+			t.Errorf("seed %d, %s, %s, SIMD%d: %v", seed, stage, options.Target.Name, options.SIMD, err)
+			keepFailure(t, seed, p.Source)
+		}
+	}
+}
+
+func TestShadersAssembleToOurBytes(t *testing.T) {
+	oracle.Need(t, "iga64", "llvm-as-19")
+	sources := shaderSources(t)
+	for seed, stage := range randomStages {
+		sources = append(sources, randprog.Shaders(uint64(seed), stage).Source)
+	}
+	for i, source := range sources {
+		for n, gpu := range drawingTargets {
+			u, fault := pipeline.Compile(source, pipeline.Options{Target: gpu, SIMD: gpu.Widths[(i+n)%3]})
+			if fault != nil {
+				t.Fatal(fault)
+			}
+			p, _ := u.Program()
+			var code []byte
+			for _, k := range p.Kernels {
+				code = append(code, k.Code...)
+			}
+			if gentest.Check(t, gpu, []byte(u.Assembly()), code); n == i%3 {
+				oracle.Run(t, []byte(u.PrintIR()), "llvm-as-19", "-disable-output")
+			}
+		}
+	}
+}
+
+// drawsAlike compares the interpreter on the source with the simulator on the code.
+func drawsAlike(source string, l *launch.Launch, options pipeline.Options, tolerance float64) error {
+	u, fault := pipeline.Compile(source, options)
+	if fault != nil {
+		return fault
+	}
+	p, fault := u.Program()
+	if fault != nil {
+		return fault
+	}
+	m, _ := parser.Parse(source)
+	want, err := interp.Draw(m, u.StageSettings, l, interp.Options{})
+	if err != nil {
+		return fmt.Errorf("interpreting the source: %w", err)
+	}
+	for _, fused := range []bool{false, true} {
+		if fused && !options.Target.HasFusedEUs {
+			break
+		}
+		got, err := sim.RunDraw(p, l, sim.Options{Fused: fused, Backward: fused})
+		for i := 0; err == nil && i < len(got.Shaders); i++ {
+			if warnings := got.Shaders[i].Warnings; len(warnings) > 0 {
+				err = warnings[0]
+			}
+		}
+		if err == nil {
+			err = cmp.Or(drawnDifference(want.Result, got.Result, tolerance), difference(&launch.Result{Args: want.Buffers}, &launch.Result{Args: got.Buffers}))
+		}
+		if err != nil {
+			return fmt.Errorf("simulating (fused: %t): %w", fused, err)
+		}
+	}
+	return nil
+}
+
+// flatten names each dword of a result that is not zero, since engines may differ in how many zeros they list.
+func flatten(r *draw.Result) map[string]uint32 {
+	dwords := map[string]uint32{}
+	add := func(name string, vectors ...launch.Vec) {
+		for i, vector := range vectors {
+			for c, bits := range vector {
+				if bits<<1 != 0 {
+					dwords[fmt.Sprintf("%s[%d].%c", name, i, "xyzw"[c])] = bits
+				}
+			}
+		}
+	}
+	vertex := func(name string, v draw.Vertex) {
+		add(name, append([]launch.Vec{v.Header, v.Position, v.Clip[0], v.Clip[1]}, v.Attributes...)...)
+	}
+	for i, pixels := range r.Targets {
+		add(fmt.Sprint("target ", i), pixels...)
+	}
+	for i, depth := range r.Depth {
+		add(fmt.Sprint("depth ", i), launch.Floats(depth, 0, 0, 0))
+	}
+	for i, v := range r.Vertices {
+		vertex(fmt.Sprint("vertex ", i), v)
+	}
+	for i, patch := range r.Patches {
+		add(fmt.Sprint("patch ", i), append([]launch.Vec{launch.Vec(patch.Factors[:]), launch.Vec(patch.Factors[2:])}, patch.Constants...)...)
+		for n, point := range patch.Points {
+			add(fmt.Sprint("patch ", i, " point ", n), point...)
+		}
+	}
+	for i, primitive := range r.Primitives {
+		for n, v := range primitive {
+			name := fmt.Sprint("primitive ", i, " vertex ", n)
+			vertex(name, v.Vertex)
+			dwords[fmt.Sprint(name, " with cut ", v.Cut, " in stream ", v.Stream)] = 1
+		}
+	}
+	return dwords
+}
+
+func drawnDifference(wanted, drawn *draw.Result, tolerance float64) error {
+	want, got := flatten(wanted), flatten(drawn)
+	for _, side := range []map[string]uint32{want, got} {
+		for name := range side {
+			x, y := math.Float32frombits(got[name]), math.Float32frombits(want[name])
+			// Small integers look like subnormal floats, and must be exact.
+			if got[name] != want[name] && (max(got[name], want[name]) < 1<<23 || !(math.Abs(float64(x-y)) <= tolerance)) {
+				return fmt.Errorf("%s is %v, want %v", name, x, y)
+			}
+		}
+	}
+	return nil
 }

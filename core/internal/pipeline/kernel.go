@@ -27,6 +27,8 @@ type Kernel struct {
 	Finished *finalize.Code
 	// Variants has each width that was considered, widest first. The last is the one chosen.
 	Variants []Variant
+	// ForcedWidth says that psInfo or csInfo left a graphics shader no choice.
+	ForcedWidth bool
 	// Offsets has the place of each instruction in Code.
 	Offsets []int
 

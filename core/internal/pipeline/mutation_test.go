@@ -29,6 +29,8 @@ var (
 		strings.Fields("fadd fsub fmul fdiv frem"),
 		strings.Fields("zext sext trunc bitcast ptrtoint inttoptr addrspacecast sitofp uitofp fptosi fptoui fpext fptrunc"),
 		strings.Fields("0 1 2 3 4 5 7 8 16 31 32 64 255 4096 65536 -1 2147483647 -2147483648 undef poison zeroinitializer"),
+		strings.Fields("vertex hull domain geometry pixel compute"),
+		strings.Fields("65536 65537 131072 196608 589824 2162688"),
 		strings.Fields("constant global"),
 		strings.Fields("internal private external weak"),
 	}
@@ -93,6 +95,19 @@ func exampleSources(t testing.TB) (sources []string) {
 	return sources
 }
 
+func shaderSources(t testing.TB) (sources []string) {
+	t.Helper()
+	paths, _ := filepath.Glob("testdata/graphics/*.txtar")
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sources = append(sources, string(archive.Files[1].Data))
+	}
+	return sources
+}
+
 // compilesOrIsRefused fails the test on an internal error, and reports whether the source compiled.
 func compilesOrIsRefused(t *testing.T, source string, seed int) bool {
 	t.Helper()
@@ -118,6 +133,7 @@ func TestMutatedModulesCompileOrAreRefused(t *testing.T) {
 	for seed := range uint64(8) {
 		sources = append(sources, randprog.Generate(seed, randprog.Options{Statements: 2}).Source)
 	}
+	sources = append(sources, shaderSources(t)...)
 	compiled := 0
 	for seed := *firstSeed; seed < *firstSeed+*mutants; seed++ {
 		i := seed % len(sources)
@@ -136,6 +152,7 @@ func TestMutatedModulesCompileOrAreRefused(t *testing.T) {
 // FuzzCompile has the fuzzer choose edits, not bytes, so that its time goes to the passes and not to the parser.
 func FuzzCompile(f *testing.F) {
 	sources := exampleSources(f)
+	sources = append(sources, shaderSources(f)...)
 	for i := range sources {
 		f.Add(uint16(i), uint8(i), []byte{})
 	}

@@ -105,6 +105,8 @@ func (s *graphics) operation(v *ir.Value) {
 	switch v.Intrinsic() {
 	case ir.Plane:
 		s.plane(v)
+	case ir.ConstantBlock:
+		s.constantBlock(v)
 	case ir.SampleTexture:
 		s.sample(v)
 	case ir.ReadEntry:
@@ -118,6 +120,25 @@ func (s *graphics) operation(v *ir.Value) {
 	default:
 		s.gradient(v)
 	}
+}
+
+func (s *graphics) constantBlock(v *ir.Value) {
+	const offsetDword = 2
+	size, offset, lanes := v.Type.Size(), v.Args[1].Imm, 1
+	r := gen.Request{Kind: gen.MsgBlock, Surface: s.binding(int(v.Surface())), Count: size / oword}
+	address := s.k.NewLanes("", gen.UD, s.t.NativeWidth())
+	if s.t.HasLSC {
+		r = gen.Request{Kind: gen.MsgLSC, Addressing: gen.BindingTable, Surface: r.Surface, Lanes: 1, ElemBytes: 4, Count: size / 4, Transposed: true}
+		s.unmasked(1, gen.Mov, address.WithStride(0), visa.Imm(gen.UD, offset))
+	} else {
+		lanes = s.t.NativeWidth()
+		s.unmasked(lanes, gen.Mov, address, visa.Imm(gen.UD, 0))
+		s.unmasked(1, gen.Mov, address.From(offsetDword).WithStride(0), visa.Imm(gen.UD, offset/oword))
+	}
+	data := visa.Scalar(s.k.NewVar(v.Name, gen.F, size), gen.F, 0)
+	s.places[v.ID] = everywhere(data)
+	send := s.unmasked(lanes, gen.Send, data, address)
+	send.Message, send.Harmless = r.Message(s.t), true
 }
 
 // endsThread reports whether v is the last thing that every channel does.

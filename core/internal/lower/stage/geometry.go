@@ -20,7 +20,7 @@ func (l *vertices) layOutGeometry() {
 	state, gs := &l.State, &l.State.Geometry
 	*gs = program.GeometryState{
 		InputVertices: l.settings.InputVertices, MaxOutputVertices: l.settings.MaxOutputVertices, Instances: l.settings.Instances,
-		Streams: l.calls[ir.SetStream],
+		Streams: l.streams,
 	}
 	if bits := gs.MaxOutputVertices; gs.Streams || l.calls[ir.EndPrimitive] || l.calls[ir.CutHeader] {
 		if gs.Streams {
@@ -78,26 +78,22 @@ func (l *vertices) emit(b *ir.Builder, v *ir.Value) locatedVertex {
 }
 
 func (l *vertices) control(b *ir.Builder, v *ir.Value) {
-	// set replaces the field at a bit of the control data.
-	set := func(bit, field *ir.Value, width int) {
+	// set adds bits to the control data.
+	set := func(bit, field *ir.Value) {
 		shift := b.BinaryInt(ir.OpAnd, bit, 31)
 		for i, word := range l.emitted.words {
 			old := load(b, word)
-			kept := old
-			if width > 1 {
-				kept = b.Binary(ir.OpAnd, old, b.Not(b.Binary(ir.OpShl, number(1<<width-1), shift)))
-			}
 			here := b.CompareInt(ir.EQ, b.BinaryInt(ir.OpLShr, bit, 5), int64(i))
-			b.Store(b.Select(here, b.Binary(ir.OpOr, kept, b.Binary(ir.OpShl, field, shift)), old), word, dword)
+			b.Store(b.Select(here, b.Binary(ir.OpOr, old, b.Binary(ir.OpShl, field, shift)), old), word, dword)
 		}
 	}
 	streams := l.State.Geometry.Streams
 	switch v.Intrinsic() {
 	case ir.SetStream:
-		set(b.BinaryInt(ir.OpShl, v.Args[1], 1), b.BinaryInt(ir.OpAnd, v.Args[0], 3), 2)
+		set(b.BinaryInt(ir.OpShl, v.Args[1], 1), b.BinaryInt(ir.OpAnd, v.Args[0], 3))
 	case ir.EndPrimitive:
 		if !streams {
-			set(b.BinaryInt(ir.OpAdd, v.Args[0], -1), number(1), 1)
+			set(b.BinaryInt(ir.OpAdd, v.Args[0], -1), number(1))
 		}
 	default:
 		for i := 0; i < len(l.emitted.words) && !streams; i++ {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/analysis"
-	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
@@ -31,24 +30,14 @@ func outputOf(v *ir.Value) int {
 	return int(v.Args[5].Imm)
 }
 
-// findTargets runs before any pass, so that what is written does not depend on what they can prove.
-func (s *Shader) findTargets(functions []*ir.Func) {
+// noteOutput runs before any pass, so that what is written does not depend on what they can prove.
+func (s *Shader) noteOutput(v *ir.Value) {
 	const named = 1 << 4 // even if with an empty mask
-	if s.md.PixelShader.NumSamples > 1 {
-		diag.Fail(s.f.Pos, "multisampling is not supported, and psInfo has %d samples", s.md.PixelShader.NumSamples)
+	mask := uint8(0xF)
+	if v.Args[6].Op == ir.OpConst {
+		mask &= uint8(v.Args[6].Imm)
 	}
-	for _, f := range functions {
-		for v := range f.Instructions {
-			if !v.IsIntrinsic(ir.Output) {
-				continue
-			}
-			mask := uint8(0xF)
-			if v.Args[6].Op == ir.OpConst {
-				mask &= uint8(v.Args[6].Imm)
-			}
-			s.outputs[outputOf(v)] |= named | mask
-		}
-	}
+	s.outputs[outputOf(v)] |= named | mask
 }
 
 func (s *Shader) lowerPixel() {
@@ -204,6 +193,9 @@ func (p *pixel) visit(b *ir.Builder, v *ir.Value) *ir.Value {
 		b.Store(b.Binary(ir.OpAnd, load(b, p.live), b.Not(v.Args[0])), p.live, dword)
 		return nil
 	case ir.Output:
+		if outputOf(v) == depthOutput {
+			v.Args[6] = number(1) // a scalar has no mask
+		}
 		for c, x := range floats(b, v, v.Args[:4]...) {
 			variable := p.written[outputOf(v)][c]
 			b.Store(b.Select(b.CompareInt(ir.NE, b.BinaryInt(ir.OpAnd, v.Args[6], 1<<c), 0), x, load(b, variable)), variable, dword)

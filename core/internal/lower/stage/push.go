@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
-	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/program"
@@ -58,6 +57,7 @@ func (s *Shader) Push() {
 		p.gather(loads, room)
 	}
 	s.f.Rewrite(p.replace)
+	p.pullBlocks()
 	s.renumber()
 	info.PushAnalysisWIInfos = make([]metadata.ArgDependency, len(s.f.Params))
 	for i, argument := range s.State.Arguments {
@@ -75,12 +75,17 @@ func (p *pusher) pushable(v *ir.Value) (location, bool) {
 	if v.IsIntrinsic(ir.RuntimeValue) {
 		return location{program.RuntimeValues, dword * int(v.Args[0].Imm)}, true
 	}
+	l, ok := p.pullable(v)
+	return l, ok && uint32(l.buffer) != p.info.InlineConstantBufferSlot
+}
+
+// pullable gives the first dword that v loads, if it loads dwords from a constant place in a constant buffer.
+func (p *pusher) pullable(v *ir.Value) (location, bool) {
 	if !v.IsIntrinsic(ir.SurfaceLoad) || v.Surface() < 0 || v.Args[1].Op != ir.OpConst || v.Type.Scalar().Bits != 32 || v.Flags.Has(ir.Volatile) {
 		return location{}, false
 	}
 	resource := p.State.Arguments[v.Surface()].Resource
-	return location{resource.Number, int(v.Args[1].Imm)},
-		resource.Kind == program.ConstantBuffer && v.Args[1].Imm%dword == 0 && uint32(resource.Number) != p.info.InlineConstantBufferSlot
+	return location{resource.Number, int(v.Args[1].Imm)}, resource.Kind == program.ConstantBuffer && v.Args[1].Imm%dword == 0
 }
 
 // findLoads lists the dwords that are used of each load that could be pushed, in the order of the code.
@@ -186,10 +191,7 @@ func (p *pusher) pushRanges(loads [][]location, registers int) {
 
 // replace puts a parameter in the place of each dword that is pushed. A load that is left unused goes later.
 func (p *pusher) replace(b *ir.Builder, v *ir.Value) *ir.Value {
-	load, index := v, 0
-	if v.Op == ir.OpExtractElement && v.Args[1].Op == ir.OpConst {
-		load, index = v.Args[0], int(v.Args[1].Imm)
-	}
+	load, index := loadedDword(v)
 	l, ok := p.pushable(load)
 	l.offset += index * dword
 	at, pushed := p.at[l]
@@ -207,6 +209,49 @@ func (p *pusher) replace(b *ir.Builder, v *ir.Value) *ir.Value {
 	return reinterpret(b, param, v.Type)
 }
 
+// line is 64 aligned bytes of a constant buffer, as one block of code reads them.
+type line struct {
+	block *ir.Block
+	location
+}
+
+// pullBlocks reads a whole line with one message where several would each fetch a piece of it.
+func (p *pusher) pullBlocks() {
+	const lineBytes = 64
+	lineOf := func(load *ir.Value) (line, bool) {
+		l, ok := p.pullable(load)
+		return line{load.Block, location{l.buffer, l.offset &^ (lineBytes - 1)}}, ok && l.offset%lineBytes+load.Type.StoreSize() <= lineBytes
+	}
+	counts, blocks, uses := map[line]int{}, map[line]*ir.Value{}, p.f.UseCounts()
+	for v := range p.f.Instructions {
+		if l, ok := lineOf(v); ok && uses[v.ID] > 0 {
+			counts[l]++
+		}
+	}
+	p.f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		load, index := loadedDword(v)
+		l, ok := lineOf(load)
+		if !ok || counts[l] < 2 {
+			return v
+		}
+		if blocks[l] == nil {
+			blocks[l] = b.Intrinsic(ir.ConstantBlock, ir.VectorType(ir.Float, lineBytes/dword), load.Args[0], number(l.offset))
+		}
+		if v.Type.IsVector() {
+			return v
+		}
+		return reinterpret(b, b.Extract(blocks[l], (int(load.Args[1].Imm)-l.offset)/dword+index), v.Type)
+	})
+}
+
+// loadedDword takes v as an element of another value, which may be v itself.
+func loadedDword(v *ir.Value) (whole *ir.Value, index int) {
+	if v.Op == ir.OpExtractElement && v.Args[1].Op == ir.OpConst {
+		return v.Args[0], int(v.Args[1].Imm)
+	}
+	return v, 0
+}
+
 func (p *pusher) record(l location, argument int32) {
 	info := p.info
 	for i := range info.SimplePushBufferUsed {
@@ -221,24 +266,4 @@ func (p *pusher) record(l location, argument int32) {
 	}
 	where := metadata.ConstantAddress{BufID: uint32(l.buffer), EltID: uint32(l.offset / dword), Size: dword}
 	info.Constants = append(info.Constants, metadata.Entry[metadata.ConstantAddress, int32]{Key: where, Value: argument})
-}
-
-// CheckLegal reports what only a kernel can do, in a shader that all passes have been through.
-func (s *Shader) CheckLegal() {
-	for v := range s.f.Instructions {
-		inGroup := s.State.Kind == program.Compute
-		switch id := v.Intrinsic(); {
-		case v.Op == ir.OpPtrToInt && v.Args[0].Op == ir.OpParam:
-			diag.Fail(v.Pos, "a shader's buffer has no flat address, which 64-bit atomics and generic pointers need")
-		case v.Op == ir.OpCall && (v.Callee() == nil || v.Callee().Defined()):
-			diag.Fail(v.Pos, "a shader cannot make recursive or indirect calls")
-		case v.Op != ir.OpIntrinsic:
-		case ir.LocalID <= id && id <= ir.WorkDim && (!inGroup || id > ir.GroupID), id == ir.PrintfBuffer:
-			diag.Fail(v.Pos, "a %s shader cannot call OpenCL's work-item functions or printf", s.State.Kind)
-		case ir.SurfaceLoad <= id && id <= ir.SurfaceCmpXchg && v.Surface() == ir.LocalSurface && !inGroup:
-			diag.Fail(v.Pos, "a %s shader has no groupshared memory", s.State.Kind)
-		case id == ir.Barrier:
-			graphics.CheckCall(v, s.State.Kind)
-		}
-	}
 }

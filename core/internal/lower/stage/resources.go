@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"math"
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
@@ -104,9 +103,7 @@ func (s *Shader) buffer(v, pointer *ir.Value, writes bool) *ir.Value {
 func (s *Shader) lowerShared(b *ir.Builder, v *ir.Value) *ir.Value {
 	switch {
 	case v.Op == ir.OpFDiv && v.Type.Scalar() == ir.Float:
-		if v.Flags |= ir.AllowReciprocal; v.Args[1].IsIntrinsic(ir.HWSqrt) {
-			return b.Binary(ir.OpFMul, v.Args[0], b.Intrinsic(ir.HWRsqrt, v.Type, v.Args[1].Args[0]))
-		}
+		return quotient(b, v)
 	case v.Op != ir.OpIntrinsic:
 	case v.IsIntrinsic(ir.RuntimeValue):
 		return runtimeValue(b, v)
@@ -116,53 +113,6 @@ func (s *Shader) lowerShared(b *ir.Builder, v *ir.Value) *ir.Value {
 		return s.approximate(b, v)
 	}
 	return v
-}
-
-// approximate takes the math unit's results as they are, where a kernel would call the library.
-func (s *Shader) approximate(b *ir.Builder, v *ir.Value) *ir.Value {
-	call := func(id ir.Intrinsic, x *ir.Value) *ir.Value { return b.Intrinsic(id, v.Type, x) }
-	scaled := func(x *ir.Value, factor float64) *ir.Value {
-		return b.Binary(ir.OpFMul, x, ir.ConstFloat(v.Type, factor))
-	}
-	if len(v.Args) == 0 {
-		return v
-	}
-	switch x := v.Args[0]; v.Intrinsic() {
-	case ir.Sqrt:
-		return call(ir.HWSqrt, x)
-	case ir.Sin:
-		return call(ir.HWSin, x)
-	case ir.Cos:
-		return call(ir.HWCos, x)
-	case ir.Tan:
-		return b.Binary(ir.OpFMul, call(ir.HWSin, x), call(ir.HWInv, call(ir.HWCos, x)))
-	case ir.Exp2:
-		return call(ir.HWExp2, x)
-	case ir.Log2:
-		return call(ir.HWLog2, x)
-	case ir.Exp:
-		return call(ir.HWExp2, scaled(x, math.Log2E))
-	case ir.Log:
-		return scaled(call(ir.HWLog2, x), math.Ln2)
-	case ir.Pow:
-		return s.power(b, x, v.Args[1])
-	}
-	return v
-}
-
-// power multiplies out small whole exponents, which people expect to work on a negative base.
-func (s *Shader) power(b *ir.Builder, x, y *ir.Value) *ir.Value {
-	const mostMultiplied = 4
-	for n, product := 1, x; n <= mostMultiplied && y.Op == ir.OpConst; n++ {
-		if y.Float() == float64(n) {
-			return product
-		}
-		product = b.Binary(ir.OpFMul, product, x)
-	}
-	if s.t.HasFloatDivide {
-		return b.Intrinsic(ir.HWPow, x.Type, x, y)
-	}
-	return b.Intrinsic(ir.HWExp2, x.Type, b.Binary(ir.OpFMul, y, b.Intrinsic(ir.HWLog2, x.Type, x)))
 }
 
 // runtimeValue splits a driver's constant into dwords, which Push then finds.

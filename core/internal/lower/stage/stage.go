@@ -38,6 +38,8 @@ type Shader struct {
 	inputs metadata.Map[uint32, metadata.Input]
 	// outputs has the components that a pixel shader names of each render target, and then of depth.
 	outputs [graphics.MaxTargets + 1]uint8
+	// streams says that a geometry shader's source sets a stream, even if a pass proves that it never does.
+	streams bool
 	// prologue builds what goes before all other code.
 	prologue *ir.Builder
 	// exit is the one block that returns.
@@ -57,7 +59,16 @@ func New(f *ir.Func, functions []*ir.Func, t *target.Target, md *metadata.Metada
 	case s.State.Kind == program.Compute:
 		md.Entry(f).GroupSize = settings.GroupSize
 	case s.State.Kind == program.Pixel:
-		s.findTargets(functions)
+		if md.PixelShader.NumSamples > 1 {
+			diag.Fail(f.Pos, "multisampling is not supported, and psInfo has %d samples", md.PixelShader.NumSamples)
+		}
+	}
+	for _, part := range functions {
+		for v := range part.Instructions {
+			if s.streams = s.streams || v.IsIntrinsic(ir.SetStream); v.IsIntrinsic(ir.Output) && s.State.Kind == program.Pixel {
+				s.noteOutput(v)
+			}
+		}
 	}
 	return s
 }
@@ -185,4 +196,24 @@ func numbered(name string, n int) string { return name + strconv.Itoa(n) }
 // componentName spells dword 4*n + c of a list of vectors.
 func componentName(name string, component int) string {
 	return numbered(name, component/4) + "." + "xyzw"[component%4:][:1]
+}
+
+// CheckLegal reports what only a kernel can do, in a shader that all passes have been through.
+func (s *Shader) CheckLegal() {
+	for v := range s.f.Instructions {
+		inGroup := s.State.Kind == program.Compute
+		switch id := v.Intrinsic(); {
+		case v.Op == ir.OpPtrToInt && v.Args[0].Op == ir.OpParam:
+			diag.Fail(v.Pos, "a shader's buffer has no flat address, which 64-bit atomics and generic pointers need")
+		case v.Op == ir.OpCall && (v.Callee() == nil || v.Callee().Defined()):
+			diag.Fail(v.Pos, "a shader cannot make recursive or indirect calls")
+		case v.Op != ir.OpIntrinsic:
+		case ir.LocalID <= id && id <= ir.WorkDim && (!inGroup || id > ir.GroupID), id == ir.PrintfBuffer:
+			diag.Fail(v.Pos, "a %s shader cannot call OpenCL's work-item functions or printf", s.State.Kind)
+		case ir.SurfaceLoad <= id && id <= ir.SurfaceCmpXchg && v.Surface() == ir.LocalSurface && !inGroup:
+			diag.Fail(v.Pos, "a %s shader has no groupshared memory", s.State.Kind)
+		case id == ir.Barrier:
+			graphics.CheckCall(v, s.State.Kind)
+		}
+	}
 }

@@ -21,9 +21,6 @@ type address struct {
 
 // plus moves a by index times so many slots.
 func (a address) plus(b *ir.Builder, index *ir.Value, stride int) address {
-	if index.Op == ir.OpAdd && index.Args[1].Op == ir.OpConst && index.Args[1].Imm < maxEntrySlots {
-		a, index = a.plus(b, index.Args[1], stride), index.Args[0]
-	}
 	if index.Op == ir.OpConst && uint64(a.slot)+index.Imm*uint64(stride) < maxEntrySlots {
 		return address{a.slot + int(index.Imm)*stride, a.offset}
 	}

@@ -92,6 +92,10 @@ func (l *vertices) takeSurvey() {
 		}
 		switch l.calls[v.Intrinsic()] = true; v.Intrinsic() {
 		case ir.InputComponent, ir.InputAttribute:
+			if v.IsIntrinsic(ir.InputAttribute) && v.Args[0].Op != ir.OpConst {
+				l.readsAnywhere = true
+				break
+			}
 			first, _ := inputComponents(v)
 			l.State.Inputs = append(l.State.Inputs, program.Varying(first/4))
 		case ir.SystemValue:
@@ -136,21 +140,44 @@ func attributes(count int) (list []program.Varying) {
 }
 
 func (l *vertices) layOutVertex() {
-	const maxAttributes = maxPushed / 4
-	state := &l.State
+	const spare = 10 // more than maxPushed still leaves the last message its registers
+	state, most := &l.State, min(maxPushed, maxPushed+spare-l.runtimeRegisters)/4
 	slices.Sort(state.Inputs)
-	if state.Inputs = slices.Compact(state.Inputs); len(state.Inputs) > maxAttributes {
-		diag.Fail(l.f.Pos, "%s reads %d attributes, and only %d can be pushed", l.f.Name, len(state.Inputs), maxAttributes)
+	state.Inputs, state.InputEntry = slices.Compact(state.Inputs), nil
+	if len(state.Inputs) > most || l.readsAnywhere {
+		// The rest is read from the entry that the outputs overwrite, so those must wait for the end.
+		state.Inputs, state.InputEntry, l.writesEarly = state.Inputs[:min(len(state.Inputs), most)], attributes(graphics.MaxAttributes), true
+		for v := range l.f.Instructions {
+			if l.writesAnywhere && v.IsIntrinsic(ir.InputAttribute) && v.Args[0].Op != ir.OpConst {
+				diag.Fail(v.Pos, "a vertex shader cannot compute the numbers of both its inputs and its outputs")
+			}
+		}
 	}
 	if l.usage[graphics.VertexID] || l.usage[graphics.InstanceID] {
 		state.Inputs = append(state.Inputs, program.VertexIDs)
 	}
-	state.InputEntry, state.ConstantStart, l.handle = nil, 2, l.fixedLanes(program.OutputHandle, ir.I32, 1)
+	state.ConstantStart, l.handle = 2, l.fixedLanes(program.OutputHandle, ir.I32, 1)
 }
 
 // attribute is a component of a vertex shader's input.
 func (l *vertices) attribute(slot program.Varying, c int) (offset int) {
 	return (4*slices.Index(l.State.Inputs, slot) + c) * registerBytes
+}
+
+func (l *vertices) readAttribute(b *ir.Builder, v *ir.Value) *ir.Value {
+	if v.Args[0].Op != ir.OpConst {
+		return results(b, v, 0, 4, readURB(b, l.handle, address{offset: v.Args[0]}))
+	}
+	first, count := inputComponents(v)
+	if slot := first / 4; !slices.Contains(l.State.Inputs, program.Varying(slot)) {
+		if l.gathered == nil {
+			b = l.prologue
+		}
+		return results(b, v, first%4, count, readURB(b, l.handle, address{slot: slot}))
+	}
+	return results(b, v, first, count, func(c int) *ir.Value {
+		return l.input(componentName("in", c), c, l.attribute(program.Varying(c/4), c%4), graphics.PerVertex, true)
+	})
 }
 
 func (l *vertices) visit(b *ir.Builder, v *ir.Value) *ir.Value {
@@ -166,10 +193,7 @@ func (l *vertices) visit(b *ir.Builder, v *ir.Value) *ir.Value {
 	}
 	switch v.Intrinsic() {
 	case ir.InputComponent, ir.InputAttribute:
-		first, count := inputComponents(v)
-		return results(b, v, first, count, func(c int) *ir.Value {
-			return l.input(componentName("in", c), c, l.attribute(program.Varying(c/4), c%4), graphics.PerVertex, true)
-		})
+		return l.readAttribute(b, v)
 	case ir.SystemValue:
 		return result(b, v, l.systemValue(b, graphics.Usage(v.Args[0].Imm)))
 	case ir.ControlPointID:
@@ -283,12 +307,7 @@ func (l *vertices) writeVertex(b *ir.Builder, v *ir.Value, vertex locatedVertex)
 		to.slot += l.settings.OutputHeader
 		to = to.plus(b, v.Args[5], 1)
 	case kind > graphics.ClipHigh:
-		data = slices.Repeat(data[:1], 4)
-		if mask.Op == ir.OpConst {
-			mask = number(int(mask.Imm) & 1 << headerDwords[kind])
-		} else {
-			mask = b.BinaryInt(ir.OpShl, b.BinaryInt(ir.OpAnd, mask, 1), int64(headerDwords[kind]))
-		}
+		data, mask = slices.Repeat(data[:1], 4), number(1<<headerDwords[kind])
 	case int(kind) >= l.settings.OutputHeader:
 		diag.Fail(v.Pos, "the type of an output of clip distances must be written as a constant")
 	default:

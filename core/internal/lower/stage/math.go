@@ -1,0 +1,82 @@
+package stage
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// approximate takes the math unit's results as they are, where a kernel would call the library.
+func (s *Shader) approximate(b *ir.Builder, v *ir.Value) *ir.Value {
+	call := func(id ir.Intrinsic, x *ir.Value) *ir.Value { return b.Intrinsic(id, v.Type, x) }
+	scaled := func(x *ir.Value, factor float64) *ir.Value {
+		return b.Binary(ir.OpFMul, x, ir.ConstFloat(v.Type, factor))
+	}
+	if len(v.Args) == 0 {
+		return v
+	}
+	switch x := v.Args[0]; v.Intrinsic() {
+	case ir.Sqrt:
+		return call(ir.HWSqrt, x)
+	case ir.Sin:
+		return call(ir.HWSin, x)
+	case ir.Cos:
+		return call(ir.HWCos, x)
+	case ir.Tan:
+		return b.Binary(ir.OpFMul, call(ir.HWSin, x), call(ir.HWInv, call(ir.HWCos, x)))
+	case ir.Exp2:
+		return call(ir.HWExp2, x)
+	case ir.Log2:
+		return call(ir.HWLog2, x)
+	case ir.Exp:
+		return call(ir.HWExp2, scaled(x, math.Log2E))
+	case ir.Log:
+		return scaled(call(ir.HWLog2, x), math.Ln2)
+	case ir.Pow, ir.PowI:
+		return s.power(b, v)
+	}
+	return v
+}
+
+func quotient(b *ir.Builder, v *ir.Value) *ir.Value {
+	x, y := v.Args[0], v.Args[1]
+	if v.Flags |= ir.AllowReciprocal; !y.IsIntrinsic(ir.HWSqrt) {
+		return v
+	}
+	inverse := b.Intrinsic(ir.HWRsqrt, v.Type, y.Args[0])
+	if x.Op == ir.OpConst && x.Float() == 1 {
+		return inverse
+	}
+	return b.Binary(ir.OpFMul, x, inverse)
+}
+
+// power multiplies out small whole exponents, which people expect to work on a negative base.
+func (s *Shader) power(b *ir.Builder, v *ir.Value) *ir.Value {
+	const mostMultiplied = 16
+	x, y, exponent := v.Args[0], v.Args[1], 0.0
+	if splat := y.Member(0); splat != nil && !slices.ContainsFunc(y.Args, func(other *ir.Value) bool { return !ir.Same(other, splat) }) {
+		y = splat
+	}
+	if y.Op == ir.OpConst && y.Type.IsInt() {
+		exponent = float64(y.Int())
+	} else if y.Op == ir.OpConst {
+		exponent = y.Float()
+	}
+	switch {
+	case exponent >= 1 && exponent <= mostMultiplied && exponent == math.Trunc(exponent):
+		product, n := x, uint(exponent)
+		for bit := bits.Len(n) - 2; bit >= 0; bit-- {
+			if product = b.Binary(ir.OpFMul, product, product); n>>bit&1 != 0 {
+				product = b.Binary(ir.OpFMul, product, x)
+			}
+		}
+		return product
+	case v.IsIntrinsic(ir.PowI):
+		return v
+	case s.t.HasFloatDivide:
+		return b.Intrinsic(ir.HWPow, x.Type, v.Args...)
+	}
+	return b.Intrinsic(ir.HWExp2, x.Type, b.Binary(ir.OpFMul, v.Args[1], b.Intrinsic(ir.HWLog2, x.Type, x)))
+}

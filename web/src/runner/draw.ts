@@ -37,7 +37,7 @@ export function listResources({ resources }: Draw) {
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 function attributeText(value: unknown): string {
-  return isRecord(value) ? `${text(value.type)} ${text(value.data, " ")}` : text(value, " ");
+  return isRecord(value) && !Array.isArray(value) ? `${text(value.type)} ${text(value.data, " ")}` : text(value, " ");
 }
 
 function fieldText(key: string, value: unknown): string {

@@ -107,7 +107,12 @@ function Body({ data, session, ties, onChange }: PanelProps<RunData>) {
           )}
         </div>
       </div>
-      <div class="run-results" aria-busy={running} data-refused={refusal !== undefined}>
+      <div
+        class="run-results"
+        aria-busy={running}
+        data-preview={last?.preview}
+        data-refused={refusal !== undefined}
+      >
         {results}
       </div>
     </div>

@@ -37,7 +37,9 @@ export function listResources({ resources }: Draw) {
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 function attributeText(value: unknown): string {
-  return isRecord(value) && !Array.isArray(value) ? `${text(value.type)} ${text(value.data, " ")}` : text(value, " ");
+  return isRecord(value) && !Array.isArray(value)
+    ? `${text(value.type)} ${text(value.data, " ")}`
+    : text(value, " ");
 }
 
 function fieldText(key: string, value: unknown): string {
@@ -91,10 +93,16 @@ export function drawFor(proposal: Draw, typed: Draw): Draw {
   };
 }
 
-const smallPixels = 256 * 256;
+const sidesOf = ({ fields }: Draw) => (fields.size?.match(/\d+/g) ?? []).map(Number);
+const pixelsOf = (draw: Draw) => sidesOf(draw).reduce((pixels, side) => pixels * side, 1);
 
 /** Whether a draw is likely to be quick enough to run unasked. */
-export function isSmall({ fields }: Draw): boolean {
-  const sides = (fields.size ?? "").match(/\d+/g) ?? [];
-  return sides.reduce((pixels, side) => pixels * Number(side), 1) <= smallPixels;
+export const isSmall = (draw: Draw) => pixelsOf(draw) <= 256 * 256;
+
+/** The same draw with a sixteenth of the pixels, unless it has few already. */
+export function previewOf(draw: Draw): Draw | undefined {
+  const size = sidesOf(draw).map((side) => Math.ceil(side / 4));
+  return pixelsOf(draw) > 192 * 192
+    ? { ...draw, fields: { ...draw.fields, size: size.join(" ") } }
+    : undefined;
 }

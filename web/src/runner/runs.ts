@@ -2,12 +2,15 @@
 
 import { Store } from "../store.ts";
 import { Runner } from "./client.ts";
+import { previewOf } from "./draw.ts";
 import type { Launch, Refusal, RunData, RunResult } from "./protocol.ts";
 
 /** A result, with the code that it is about. */
 export interface Run {
   data: RunData;
   result: RunResult;
+  /** Says that the pictures are smaller than were asked for, and the real ones are on their way. */
+  preview?: boolean;
 }
 
 interface RunState {
@@ -26,8 +29,20 @@ export function pressRun(): void {
   runs.update({ presses: runs.state.presses + 1, cancelled: false });
 }
 
+/** A draw gets a preview, unless the last run was too short to need one. */
+const quickInstructions = 200_000;
+
 export async function startRun(data: RunData, launch: Launch): Promise<void> {
   runs.update({ running: true });
+  const { last } = runs.state;
+  const quick = last && !last.preview && last.result.executed < quickInstructions;
+  const draw = launch.draw && !quick && previewOf(launch.draw);
+  if (draw) {
+    const preview = await runner.call("run", { program: data.program, launch: { ...launch, draw } });
+    if (!preview) return;
+    const result = preview.answer && { ...preview.answer, buffers: [], counts: [], faults: [] };
+    if (result) runs.update({ last: { data, result, preview: true } });
+  }
   const response = await runner.call("run", { program: data.program, launch });
   if (!response) return;
   const { answer, refusal } = response;

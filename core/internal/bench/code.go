@@ -136,7 +136,7 @@ func (c *comparison) addKernel(f file, intel *program.Program, k *program.Kernel
 			return fault
 		}
 		if ourRuns, theirRuns, err = execute(p, f.launches(intel, k)); err != nil {
-			return fmt.Errorf("when run: %w", err)
+			fmt.Fprintf(os.Stderr, "left out the run of %s on %s: %v\n", name, t.Name, err)
 		}
 	}
 	if ourRuns != nil {

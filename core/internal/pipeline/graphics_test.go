@@ -6,9 +6,15 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/genplay-dev/genplay/core/internal/draw"
+	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/gen/gentest"
 	"github.com/genplay-dev/genplay/core/internal/interp"
 	"github.com/genplay-dev/genplay/core/internal/irtest"
@@ -104,6 +110,48 @@ func TestShadersAssembleToOurBytes(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Intel's finalizer must make of our vISA the same kinds of message as ours does.
+func TestIntelsFinalizerTakesTheVISAOfShaders(t *testing.T) {
+	oracle.Need(t, "GenX_IR")
+	for _, source := range shaderSources(t) {
+		for _, gpu := range drawingTargets {
+			u, fault := pipeline.Compile(source, pipeline.Options{Target: gpu})
+			if fault != nil {
+				t.Fatal(fault)
+			}
+			text, _ := u.Kernels[0].VISA()
+			cmd := exec.CommandContext(t.Context(), "GenX_IR", "k.visaasm", "-platform", strings.ToUpper(gpu.Name), "-binary", "-noLoadPayload", "-foldEOT")
+			cmd.Dir = t.TempDir()
+			if err := os.WriteFile(filepath.Join(cmd.Dir, "k.visaasm"), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			if out, err := cmd.CombinedOutput(); err != nil {
+				t.Fatalf("%s on %s: %v\n%s", u.KernelNames[0], gpu.Name, err, out)
+			}
+			code, err := os.ReadFile(filepath.Join(cmd.Dir, "k.dat"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			theirs, _, err := gen.Decode(gpu, code)
+			if got, want := stageMessages(gpu, theirs), stageMessages(gpu, u.Kernels[0].Finished.Insts); err != nil || !slices.Equal(got, want) {
+				t.Errorf("%s on %s: %v\n got %q\nwant %q", u.KernelNames[0], gpu.Name, err, got, want)
+			}
+		}
+	}
+}
+
+func stageMessages(gpu *target.Target, code []gen.Inst) (messages []string) {
+	for _, in := range code {
+		switch r, _ := in.Request(gpu); {
+		case !in.Op.IsSend():
+		case r.Kind == gen.MsgURB, r.Kind == gen.MsgRenderTarget, r.Kind == gen.MsgSample:
+			messages = append(messages, fmt.Sprint(r.Kind, r.Write, r.Surface, r.Lanes, r.Offset, r.Count, r.Masked, r.SlotOffsets, r.Sample, r.Coordinates, r.LastTarget))
+		}
+	}
+	slices.Sort(messages)
+	return messages
 }
 
 // drawsAlike compares the interpreter on the source with the simulator on the code.

@@ -37,6 +37,7 @@ func (s *Shader) PayloadFits(simd int) bool {
 
 func (g *generator) newGraphics() *graphics {
 	state := *g.Stage
+	g.k.Graphics = true
 	state.Arguments, state.Resources, g.info.Stage = slices.Clone(state.Arguments), slices.Clone(state.Resources), &state
 	return &graphics{
 		compute: compute{generator: g}, state: &state, fixed: map[int]visa.VarID{0: g.k.R0}, planeWeights: map[*ir.Value]place{},

@@ -180,7 +180,7 @@ func (s *graphics) targetMessage(r gen.Request, number int, live *ir.Value, data
 	}
 	for part := range s.parts {
 		ends := last && part == s.parts-1
-		r.UpperLanes, send.Channel = part > 0, uint8(part*s.width)
+		r.UpperLanes, send.Channel, s.k.Quads[part] = part > 0, uint8(part*s.width), s.quads(part)
 		if send.Src[0] = s.payload("colour", part, data, ends); r.Header {
 			send.Src[0], send.Src[1] = s.targetHeader(stated, &send, part, ends), send.Src[0]
 		}

@@ -27,6 +27,10 @@ type Kernel struct {
 	// The rest of the payload is the local IDs, from the second register on, and the cross-thread data.
 	LocalIDBytes, CrossThreadAddress, CrossThreadBytes int
 
+	// Graphics marks a graphics shader. Quads has the registers that place each 16 pixels of one that writes them.
+	Graphics bool
+	Quads    [2]VarID
+
 	// Linkage is nil for a kernel that makes no calls.
 	Linkage *Linkage
 	// IsFunction marks what is called rather than launched. It is a subroutine unless its frame is OnStack.

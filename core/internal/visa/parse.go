@@ -111,6 +111,9 @@ func (s *scanner) statement() Statement {
 		st.Name = word
 		return st
 	}
+	if strings.HasPrefix(word, "rt_write_3d") || word == "urb_write_3d" {
+		diag.Fail(st.Pos, "%s belongs to a graphics shader, which genplay takes only as LLVM IR", strings.TrimSuffix(word, "."))
+	}
 	st.Mnemonic, st.Saturate = strings.CutSuffix(strings.ToLower(word), ".sat")
 	if s.take('(') {
 		s.execution(&st)

@@ -23,6 +23,9 @@ func List(k *Kernel, info *program.Kernel) (text string, origins []int32) {
 	var out strings.Builder
 	for i, part := range k.WithFunctions() {
 		p := &printer{Kernel: part, origins: origins, used: make([]bool, len(part.Vars)), aliases: map[alias]bool{}}
+		if part.Graphics {
+			p.findHeaders()
+		}
 		p.instructions()
 		if part.IsFunction {
 			fmt.Fprintf(&out, "\n.global_function \"%s\"\n\n", p.functionName(i-1))
@@ -47,6 +50,8 @@ type printer struct {
 	tested []bool
 	// spares has the declarations of the variables that only the text has.
 	spares []string
+	// headers has the constants in each header of a graphics shader's messages, by offset.
+	headers map[VarID]map[int32]uint64
 }
 
 func (p *printer) instructions() {
@@ -74,7 +79,7 @@ func (p *printer) attributes(out *strings.Builder, info *program.Kernel) {
 		fmt.Fprintf(out, ".kernel_attr Target=\"3d\"\n.kernel_attr SimdSize=%d\n", p.SIMD)
 	}
 	switch {
-	case info == nil:
+	case info == nil || p.Graphics:
 	case !p.IsFunction:
 		p.annotateLaunch(out, *info)
 	case p.OnStack:
@@ -163,7 +168,7 @@ func (p *printer) declarations(out *strings.Builder) {
 				align = "GRF"
 			}
 			fmt.Fprintf(out, ".decl %s v_type=G type=%s num_elts=%d align=%s\n", p.name(id), v.Type, int(v.Size)/v.Type.Size(), align)
-			if v.Kind == Fixed {
+			if v.Kind == Fixed && !(p.Graphics && p.IsLastMessage(&v)) {
 				fmt.Fprintf(&inputs, ".input %s offset=%d size=%d\n", p.name(id), v.Address, v.Size)
 			}
 		}
@@ -203,6 +208,9 @@ func (p *printer) line(in *Inst, words ...string) {
 }
 
 func (p *printer) instruction(in *Inst) {
+	if p.Graphics && p.graphicsInstruction(in) {
+		return
+	}
 	if in.Cond != gen.CondNone && in.Op != gen.Sel && (in.Dst.File == gen.Null || p.tested[in.Flag]) {
 		if p.condition(in); in.Dst.File == gen.Null {
 			return

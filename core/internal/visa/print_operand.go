@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
 func (p *printer) operands(in *Inst) (list []string) {
@@ -17,7 +18,11 @@ func (p *printer) operands(in *Inst) (list []string) {
 	case in.Op == gen.Goto || in.Op == gen.Jmpi:
 		return []string{p.label(int(in.Target))}
 	case in.Op == gen.Send:
-		extended := fmt.Sprintf("%#x:ud", in.Message.ExDesc)
+		bits := in.Message.ExDesc
+		if p.Target.Encoding == target.Gen9 { // where Intel's finalizer takes the unit and the second length from here
+			bits |= uint32(in.Message.Unit) | uint32(in.Message.Src1Len)<<6
+		}
+		extended := fmt.Sprintf("%#x:ud", bits)
 		if in.Message.ExDescInA0 {
 			extended = p.descriptor() + "<0;1,0>"
 		}

@@ -3,6 +3,7 @@ package visaasm
 import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -84,6 +85,9 @@ func (r *reader) rawSend(suffixes []string) {
 	send := r.inst(gen.Send, visa.Arch(gen.Null, gen.UD))
 	m := &send.Message
 	*m = gen.Message{Unit: gen.Unit(numbers[0]), Src1Len: uint8(numbers[2]), Desc: uint32(descriptor.Imm), ExDesc: uint32(extended.Imm)}
+	if r.t.Encoding == target.Gen9 {
+		m.ExDesc &^= 1<<10 - 1 // the unit and the second length, which the name repeats
+	}
 	if !descriptor.IsImm() || m.Src0Len() != int(numbers[1]) || m.DstLen() != int(numbers[3]) || numbers[1] == 0 || m.Unit.String() == "" {
 		r.fail("raw_sends needs a unit that exists, a first payload, and a constant descriptor with the lengths that its name gives")
 	}

@@ -15,7 +15,7 @@ var tourClaims = [][]string{
 	{`gen.load\S*\(i32 0, i32`, `gen.store\S*\(i32 0, i32`, `shl i32 %\w+, 2`, `gen.buffer.offset`},
 	{`_old .*num_elts=16`, `add \(M1, 16\).*_old`, `_step .*num_elts=1 `, `xor \(M1_NM, 1\)`, `\.input`, `raw_sends`},
 	{`\(16\|M0\)`, `\(W\) +xor`, `r0\.1<0;1,0>`, `<8;8,1>`, `:uw`, `\{EOT\}`},
-	{`(?s)\$0\}.* xor .* add [^\n]*\$0\.dst`, `\{@1\}`, `(?s) mul .* mach `},
+	{`(?s)\$0\}.* add [^\n]*\$0\.dst`, `\{@1\}`, `(?s) mul .* xor .* mach `},
 	{`(?s) cmp [^\n]*f0\.0.* goto .* join `},
 }
 

@@ -107,10 +107,6 @@ func (c *comparison) addKernel(f file, intel *program.Program, k *program.Kernel
 	for theirs[len(theirs)-1].Op == gen.Illegal {
 		theirs = theirs[:len(theirs)-1]
 	}
-	// Intel's compiler takes images for pvc, but leaves out their messages.
-	if !t.OffersImages && slices.ContainsFunc(k.Params, func(p program.Param) bool { return p.Space == program.ImageSpace }) {
-		return nil
-	}
 	u, chosen, err := c.compile(f, t, k.Name, 0)
 	same := chosen
 	if err == nil && chosen.SIMD != k.SIMD {

@@ -16,7 +16,7 @@ export function goRuntimePath(): string {
 }
 
 /** Inlining adds a sixth to the compiler's size, so only these packages, whose loops are the hottest, have it. */
-const inlined = ["gen", "launch", "sim", "texture"];
+const inlined = ["draw", "gen", "launch", "sim", "texture"];
 
 export function buildWasm(goPackage: string, output: string): void {
   const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=./...=-l"];

@@ -39,6 +39,8 @@ type ParamAttrs struct {
 	Align                      int
 	NoAlias, ReadOnly          bool
 	SignExtended, ZeroExtended bool
+	// FlatAddress marks an integer that C for Metal declares as a buffer's address.
+	FlatAddress bool
 	// Varying marks a graphics shader's input that differs between channels.
 	Varying bool
 }

@@ -33,10 +33,10 @@ func (id Intrinsic) IsExplicitSIMD() bool { return ReadRegionI <= id && id <= Dw
 // GenXSynonyms lists the llvm.genx.* names that are read as another intrinsic with the same operands.
 func GenXSynonyms() map[string]Intrinsic {
 	return map[string]Intrinsic{
-		"absf": FAbs, "fmin": MinNum, "fmax": MaxNum, "smin": SMin, "smax": SMax, "umin": UMin, "umax": UMax,
+		"absf": FAbs, "fmin": MinNum, "fmax": MaxNum,
 		"rndd": Floor, "rndu": Ceil, "rndz": Trunc, "rnde": Rint, "fptosi.sat": FPToSISat, "fptoui.sat": FPToUISat,
 		"inv": HWInv, "sqrt": HWSqrt, "rsqrt": HWRsqrt, "exp": HWExp2, "log": HWLog2, "sin": HWSin, "cos": HWCos,
-		"cbit": Ctpop, "bfrev": BitReverse, "barrier": Barrier,
+		"bfrev": BitReverse, "barrier": Barrier,
 	}
 }
 

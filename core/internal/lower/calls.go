@@ -87,7 +87,7 @@ func ForbidCalls(f *ir.Func) {
 		case v.Op == ir.OpCall && isIndirect(v):
 			diag.Errorf(v.Pos, "an indirect call cannot be inlined").WithNote(note).Raise()
 		case callee != nil && callee.Defined():
-			diag.Errorf(v.Pos, "%s is recursive, so it cannot be inlined", functionName(callee)).WithNote(note).Raise()
+			diag.Errorf(v.Pos, "%s is recursive, so it cannot be inlined", FunctionName(callee)).WithNote(note).Raise()
 		}
 	}
 }

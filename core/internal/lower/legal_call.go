@@ -21,23 +21,23 @@ func checkCall(v *ir.Value) *diag.Error {
 	case strings.HasPrefix(callee.Name, "llvm."):
 		return illegal("the intrinsic %s is not supported", callee.Name)
 	case !callee.Defined():
-		return illegal("the function %s is not defined", functionName(callee)).
+		return illegal("the function %s is not defined", FunctionName(callee)).
 			WithNote("it is no built-in that genplay has, so the module has to give its body")
 	case callee.Kernel:
-		return illegal("the kernel %s cannot be called recursively or through a pointer", functionName(callee)).
+		return illegal("the kernel %s cannot be called recursively or through a pointer", FunctionName(callee)).
 			WithNote("move its body into a function that is no kernel")
 	case callee.Type != v.Aux.(*ir.CallInfo).Type:
-		return illegal("this call does not have the type of %s, which is %s", functionName(callee), callee.Type)
+		return illegal("this call does not have the type of %s, which is %s", FunctionName(callee), callee.Type)
 	case callee.Type.Variadic:
-		return illegal("variadic functions such as %s are not supported", functionName(callee))
+		return illegal("variadic functions such as %s are not supported", FunctionName(callee))
 	case !isFlat(callee.Type):
-		return illegal("the call of %s needs the pass inline or flatten-signatures", functionName(callee))
+		return illegal("the call of %s needs the pass inline or flatten-signatures", FunctionName(callee))
 	}
 	return nil
 }
 
-// functionName spells f as its source did.
-func functionName(f *ir.Func) string {
+// FunctionName spells f as its source did.
+func FunctionName(f *ir.Func) string {
 	if signature, mangled := builtins.Demangle(f.Name); mangled {
 		return signature.String()
 	}

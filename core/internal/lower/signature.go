@@ -124,7 +124,7 @@ func (s *signature) load(b *ir.Builder, record *ir.Value, i int) *ir.Value {
 // call builds the flat form of a call, and returns the result in its old type.
 func (s *signature) call(b *ir.Builder, call, record *ir.Value) *ir.Value {
 	if t := call.Aux.(*ir.CallInfo).Type; t != s.source {
-		diag.Fail(call.Pos, "%s is called as %s, but has the type %s", functionName(call.Callee()), t, s.source)
+		diag.Fail(call.Pos, "%s is called as %s, but has the type %s", FunctionName(call.Callee()), t, s.source)
 	}
 	operands := []*ir.Value{call.Args[0]}
 	for i, arg := range call.Args[1:] {

@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"strings"
+
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
@@ -82,8 +84,9 @@ func (p *parser) paramAttrs() ir.ParamAttrs {
 	attrs := ir.ParamAttrs{Pointee: p.pointee}
 	for {
 		switch {
-		case p.accept(text):
-			if p.accept('=') {
+		case p.tok.kind == text:
+			if key := p.take(text, "an attribute"); p.accept('=') {
+				attrs.FlatAddress = attrs.FlatAddress || key == "VCArgumentDesc" && strings.Contains(p.tok.text, "svmptr_t")
 				p.advance()
 			}
 		case p.tok.kind != word || p.startsConstant():

@@ -9,6 +9,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/finalize"
+	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/shader"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -23,7 +24,7 @@ func (u *Unit) generateAll() {
 			t := u.Metadata().TargetFor(f, u.Target, u.Settings())
 			k := &Kernel{Func: f, target: t}
 			if !f.ExplicitSIMD() {
-				k.Shader = shader.Prepare(f, t, u.shaderOptions())
+				k.Shader = shader.Prepare(f, t, shaderOptions(u.Settings().FloatMode()))
 				k.Shader.Link(u.functionsOf(f))
 			}
 			if s := u.stages[f]; s != nil {
@@ -150,8 +151,7 @@ func (u *Unit) widthsFor(k *Kernel) (widths []int, reason string) {
 	return widths[:1], reason
 }
 
-func (u *Unit) shaderOptions() shader.Options {
-	s := u.Settings()
+func shaderOptions(s ir.FloatMode) shader.Options {
 	return shader.Options{FlushHalf: s.FlushHalf, FlushFloat: s.FlushFloat, FlushDouble: s.FlushDouble, Rounding: uint8(s.Rounding)}
 }
 

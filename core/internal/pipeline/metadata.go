@@ -4,6 +4,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/lower/memory"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/programscope"
+	"github.com/genplay-dev/genplay/core/internal/vector"
 )
 
 // Metadata reads the module's metadata on the first call, which may raise a fault in the input.
@@ -36,6 +37,7 @@ func readMetadata(u *Unit) {
 			u.Metadata().Apply(f, u.Settings())
 		}
 	}
+	vector.ApplyFloatControls(u.Module)
 }
 
 func layOutProgramScope(u *Unit) {

@@ -2,6 +2,7 @@ package vector
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -216,6 +217,9 @@ type typed struct {
 }
 
 func (a *assembler) source(o visa.TextOperand, lanes int) typed {
+	if o.Type.IsVector() {
+		return typed{a.unpack(o, lanes), o.Type.IsSigned()}
+	}
 	if o.Name == "" {
 		return typed{ir.ConstBits(ir.VectorType(elementType(o.Type), lanes), o.Bits), o.Type.IsSigned()}
 	}
@@ -223,12 +227,32 @@ func (a *assembler) source(o visa.TextOperand, lanes int) typed {
 	return typed{a.Intrinsic(regionIntrinsic(ir.ReadRegionI, v.element), ir.VectorType(v.element, lanes), append([]*ir.Value{whole}, region...)...), v.signed}
 }
 
-func (a *assembler) predicate(name string, s visa.Statement) variable {
-	v := a.lookup(name)
-	if v.element != ir.I1 || s.Channel+s.ExecSize > v.lanes {
-		a.fail("%s must be a predicate of at least %d elements", name, s.Channel+s.ExecSize)
+// unpack gives the elements of a vector immediate: eight integers of four bits, or four floats of eight.
+func (a *assembler) unpack(o visa.TextOperand, lanes int) *ir.Value {
+	if most := 16 / o.Type.Size(); lanes > most {
+		a.fail("an immediate of the type %s has %d elements, not %d", o.Type, most, lanes)
 	}
-	return v
+	members := make([]*ir.Value, lanes)
+	for i := range members {
+		switch nibble := int64(o.Bits >> (4 * i) & 15); o.Type {
+		case gen.UV:
+			members[i] = ir.ConstInt(ir.I16, nibble)
+		case gen.V:
+			members[i] = ir.ConstInt(ir.I16, (nibble^8)-8)
+		default:
+			members[i] = floatOf(ir.Float, byteFloat(uint8(o.Bits>>(8*i))))
+		}
+	}
+	return ir.NewConstant(ir.OpAggregate, ir.VectorType(members[0].Type, lanes), members...)
+}
+
+// byteFloat reads a sign, three bits of exponent with a bias of 3, and four of fraction.
+func byteFloat(bits uint8) float64 {
+	size := 0.0
+	if bits<<1 != 0 {
+		size = math.Ldexp(1+float64(bits&15)/16, int(bits>>4&7)-3)
+	}
+	return math.Copysign(size, float64(int8(bits)))
 }
 
 func (a *assembler) writable(name string, v variable) **ir.Value {
@@ -248,29 +272,28 @@ func (a *assembler) instruction(s visa.Statement) {
 		a.fail("%s takes %d operands, not %d", mnemonic, 1+form.sources, len(s.Operands))
 	case s.Predicate == "" && mnemonic == "sel", s.Predicate != "" && mnemonic == "cmp":
 		a.fail("sel needs a predicate, and cmp takes none")
+	case s.Operands[0].Name == "" || s.Operands[0].Mod != 0:
+		a.fail("the destination must be a variable with no modifier")
 	}
-	mask, bits, channel := ir.ConstBool(true), ir.VectorType(ir.I1, s.ExecSize), ir.ConstInt(ir.I32, int64(s.Channel))
-	if s.Predicate != "" {
-		if mask = *a.predicate(s.Predicate, s).current; mask.Type != bits {
-			mask = a.Intrinsic(ir.ReadPredRegion, bits, mask, channel)
-		}
-		if s.Inverted {
-			mask = a.Not(mask)
-		}
+	mask, to := a.mask(s), s.Operands[0]
+	switch dst := a.lookup(to.Name); {
+	case dst.element == ir.I1 && mnemonic == "cmp":
+		a.writePredicate(s, a.comparison(s, condition))
+	case dst.element == ir.I1 || mnemonic == "setp":
+		a.writePredicate(s, a.predicateLogic(s, form))
+	case mnemonic == "cmp":
+		ones := a.Cast(ir.OpSExt, a.comparison(s, condition), ir.VectorType(ir.IntType(dst.element.Bits), s.ExecSize))
+		a.assign(to, a.bitcast(ones, ones.Type.WithScalar(dst.element)), mask)
+	case mnemonic == "sel":
+		a.assign(to, a.operate(s, form, dst, mask), ir.ConstBool(true))
+	case form.bitwise:
+		a.bitwise(s, dst, mask)
+	default:
+		a.assign(to, a.operate(s, form, dst, mask), mask)
 	}
-	name := s.Operands[0].Name
-	if mnemonic == "cmp" {
-		flag, result := a.writable(name, a.predicate(name, s)), a.comparison(s, condition)
-		if (*flag).Type != bits {
-			result = a.Intrinsic(ir.WritePredRegion, (*flag).Type, *flag, result, channel)
-		}
-		*flag = result
-		return
-	}
-	v, whole, region := a.locate(s.Operands[0], s.ExecSize)
-	result := a.operate(s, form, v, mask)
-	if mnemonic == "sel" {
-		mask = ir.ConstBool(true)
-	}
-	*a.writable(name, v) = a.Intrinsic(regionIntrinsic(ir.WriteRegionI, v.element), whole.Type, slices.Concat([]*ir.Value{whole, result}, region, []*ir.Value{mask})...)
+}
+
+func (a *assembler) assign(to visa.TextOperand, x, mask *ir.Value) {
+	v, whole, region := a.locate(to, x.Type.Len)
+	*a.writable(to.Name, v) = a.Intrinsic(regionIntrinsic(ir.WriteRegionI, v.element), whole.Type, slices.Concat([]*ir.Value{whole, x}, region, []*ir.Value{mask})...)
 }

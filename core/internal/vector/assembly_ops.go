@@ -15,7 +15,15 @@ type assemblyForm struct {
 	sources                int
 	integer, float         ir.Op
 	integerCall, floatCall ir.Intrinsic
-	moves                  bool
+	moves, bitwise         bool
+}
+
+func (f assemblyForm) isLogic() bool {
+	return f.integer == ir.OpAnd || f.integer == ir.OpOr || f.integer == ir.OpXor
+}
+
+func hasModifier(s visa.Statement) bool {
+	return slices.ContainsFunc(s.Operands, func(o visa.TextOperand) bool { return o.Mod != 0 })
 }
 
 var assemblyForms = sync.OnceValue(func() map[string]assemblyForm {
@@ -24,6 +32,13 @@ var assemblyForms = sync.OnceValue(func() map[string]assemblyForm {
 		"add": {sources: 2, integer: ir.OpAdd, float: ir.OpFAdd}, "mul": {sources: 2, integer: ir.OpMul, float: ir.OpFMul},
 		"mad": {sources: 3, integer: ir.OpMul, floatCall: ir.FMA}, "not": {sources: 1, integer: ir.OpXor},
 		"min": {sources: 2, integerCall: ir.SMin, floatCall: ir.MinNum}, "max": {sources: 2, integerCall: ir.SMax, floatCall: ir.MaxNum},
+		"add3": {sources: 3, integer: ir.OpAdd}, "avg": {sources: 2, integer: ir.OpAdd},
+		"frc": {sources: 1}, "pow": {sources: 2}, "setp": {sources: 1},
+	}
+	for name, n := range map[string]int{ // a carry counts as a source
+		"cbit": 1, "lzd": 1, "fbl": 1, "fbh": 1, "bfrev": 1, "rol": 2, "ror": 2, "mulh": 2, "bfe": 3, "addc": 3, "subb": 3, "bfi": 4,
+	} {
+		forms[name] = assemblyForm{sources: n, bitwise: true}
 	}
 	for name, op := range map[string]ir.Op{"and": ir.OpAnd, "or": ir.OpOr, "xor": ir.OpXor, "shl": ir.OpShl, "shr": ir.OpLShr, "asr": ir.OpAShr} {
 		forms[name] = assemblyForm{sources: 2, integer: op}
@@ -48,7 +63,7 @@ func (a *assembler) operands(s visa.Statement, form assemblyForm, bits int, orde
 		}
 		list = append(list, x)
 	}
-	modifies := slices.ContainsFunc(s.Operands, func(o visa.TextOperand) bool { return o.Mod != 0 })
+	modifies := hasModifier(s)
 	for _, x := range list {
 		bits, signed = max(bits, x.Type.Elem.Bits), signed || x.signed || modifies
 	}
@@ -57,9 +72,8 @@ func (a *assembler) operands(s visa.Statement, form assemblyForm, bits int, orde
 			a.fail("%s on 64 bits is not supported with these signs and modifiers", s.Mnemonic)
 		}
 	}
-	logic := form.integer == ir.OpAnd || form.integer == ir.OpOr || form.integer == ir.OpXor
 	for i, x := range list {
-		srcs = append(srcs, a.modify(x, s.Operands[i+1].Mod, bits, logic))
+		srcs = append(srcs, a.modify(x, s.Operands[i+1].Mod, bits, form.isLogic()))
 	}
 	return srcs, signed
 }
@@ -109,7 +123,7 @@ func (a *assembler) operate(s visa.Statement, form assemblyForm, dst variable, m
 	if shifts {
 		bits = max(bits, 32)
 	}
-	srcs, signed := a.operands(s, form, bits, s.Saturate || form.integerCall != 0 || dst.element.IsFloat())
+	srcs, signed := a.operands(s, form, bits, s.Saturate || s.Mnemonic == "avg" || form.integerCall != 0 || dst.element.IsFloat())
 	x, t := srcs[0], srcs[0].Type
 	switch isFloat := t.Elem.IsFloat(); {
 	case s.Mnemonic == "mov":
@@ -121,20 +135,24 @@ func (a *assembler) operate(s visa.Statement, form assemblyForm, dst variable, m
 		x = a.Binary(form.float, x, srcs[1])
 	case isFloat && form.floatCall != 0 && (t.Elem != ir.Double || form.sources > 1):
 		x = a.Intrinsic(form.floatCall, t, srcs...)
+	case isFloat && (s.Mnemonic == "frc" || s.Mnemonic == "pow" && t.Elem != ir.Double):
+		x = (&restater{builder: a.builder, name: s.Mnemonic, args: srcs}).floats()
 	case isFloat || form.integer == 0 && form.integerCall == 0:
 		a.fail("%s does not take %s", s.Mnemonic, t.Elem)
 	case form.integerCall != 0 && signed:
 		x = a.Intrinsic(form.integerCall, t, srcs...)
 	case form.integerCall != 0:
 		x = a.Intrinsic(form.integerCall-ir.SMin+ir.UMin, t, srcs...)
-	case s.Saturate && s.Mnemonic == "add" && t.Elem.Bits < 64:
+	case s.Mnemonic == "avg":
+		x = a.average(x, srcs[1], signed)
+	case s.Saturate && s.Mnemonic == "add":
 		return a.Intrinsic(mixed(ir.MixedAddSatSS, dst.signed, signed), t.WithScalar(dst.element), srcs...)
 	case s.Saturate:
 		a.fail("%s.sat is not supported on these integers", s.Mnemonic)
 	case s.Mnemonic == "not":
 		x = a.Not(x)
-	case s.Mnemonic == "mad":
-		x = a.Binary(ir.OpAdd, a.Binary(ir.OpMul, x, srcs[1]), srcs[2])
+	case form.sources == 3:
+		x = a.Binary(ir.OpAdd, a.Binary(form.integer, x, srcs[1]), srcs[2])
 	case shifts:
 		x = a.Binary(form.integer, x, a.BinaryInt(ir.OpAnd, srcs[1], int64(bits-1)))
 	default:

@@ -105,7 +105,8 @@ func TestMatrixProductsMatchIntels(t *testing.T) {
 func TestInlineAssemblyAndRestatedIntrinsicsMeanWhatTheyDoToIntel(t *testing.T) {
 	oracle.Need(t, "ocloc", "llvm-as-14")
 	for pattern, gpu := range map[string]*target.Target{
-		"features/assembly.txtar": target.Default, "features/bits.txtar": target.Default, "features/channels.txtar": target.Default, "xehp/*.txtar": target.DG2,
+		"features/assembly*.txtar": target.Default, "features/bits.txtar": target.Default, "features/channels.txtar": target.Default, "xehp/*.txtar": target.DG2,
+		"features/control.txtar": target.Default,
 	} {
 		for _, k := range readKernels(t, pattern) {
 			if _, theirs := race(t, k, gpu); theirs == 0 {

@@ -99,7 +99,7 @@ func (b builder) expandInteger(v *ir.Value, t *target.Target) *ir.Value {
 	case family == ir.MixedTruncSatSS && wide:
 		return b.clamp(x, element, signedResult, signed)
 	case family == ir.MixedAddSatSS && x.Type.Scalar().Bits == 64:
-		unsupported(v)
+		return b.saturatedSum64(x, y, element, signedResult, signed)
 	case family == ir.MixedAddSatSS && wide:
 		return b.clamp(b.Binary(ir.OpAdd, b.extend(x, element, signed), b.extend(y, element, signed)), element, signedResult, true)
 	case ir.SMin <= id && id <= ir.UMax && !narrow:
@@ -157,6 +157,25 @@ func (b builder) clamp(x *ir.Value, to *ir.Type, signedResult, signed bool) *ir.
 		limit(ir.UMin, most)
 	}
 	return b.extend(x, to, signed)
+}
+
+// saturatedSum64 has no wider type to add in, so it tells an overflow by the signs.
+func (b builder) saturatedSum64(x, y *ir.Value, to *ir.Type, signedResult, signed bool) *ir.Value {
+	sum := b.Binary(ir.OpAdd, x, y)
+	fitted := b.clamp(sum, to, signedResult, signed)
+	most := ir.ConstInt(fitted.Type, -1)
+	if signedResult {
+		most = ir.ConstBits(fitted.Type, ir.Mask(to.Bits-1))
+	}
+	if !signed {
+		return b.Select(b.Compare(ir.ULT, sum, x), most, fitted)
+	}
+	least := b.Not(most)
+	if !signedResult && to == ir.I64 { // which holds any positive sum
+		most = sum
+	}
+	overflows := b.CompareInt(ir.SLT, b.Binary(ir.OpAnd, b.Binary(ir.OpXor, sum, x), b.Binary(ir.OpXor, sum, y)), 0)
+	return b.Select(overflows, b.Select(b.CompareInt(ir.SLT, x, 0), least, most), fitted)
 }
 
 // funnel shifts the concatenation of high and low by a count that is taken modulo their width.

@@ -243,13 +243,13 @@ func CheckInput(f *ir.Func) {
 		case callee == nil:
 			diag.Fail(v.Pos, "an indirect call needs the pass choose-calls")
 		case callee.Defined() && (!lower.IsCallable(callee) || !callee.ExplicitSIMD()):
-			diag.Errorf(v.Pos, "%s cannot be called from explicit SIMD", callee.Name).
+			diag.Errorf(v.Pos, "%s cannot be called from explicit SIMD", lower.FunctionName(callee)).
 				WithNote("it is a kernel or variadic, or a kernel of work-items may call it too").Raise()
 		case callee.Defined():
 		case strings.HasPrefix(callee.Name, "llvm."):
 			diag.Fail(v.Pos, "the intrinsic %s is unknown or not supported", callee.Name)
 		default:
-			diag.Fail(v.Pos, "%s is not defined", callee.Name)
+			diag.Fail(v.Pos, "the function %s is not defined", lower.FunctionName(callee))
 		}
 	}
 }

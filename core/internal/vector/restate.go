@@ -114,6 +114,7 @@ var restatements = sync.OnceValue(func() map[string]restatement {
 			r.name = "ssadd3"
 			return r.mixed()
 		}},
+		"smin smax umin umax": {2, (*restater).ofAnyWidth}, "cbit": {1, (*restater).ofAnyWidth},
 		"addc subb": {2, (*restater).withCarry}, "fbl ufbh sfbh": {1, (*restater).findBit},
 		"ubfe sbfe": {3, (*restater).bitField}, "bfi": {4, (*restater).bitField}, "bfn": {4, (*restater).truthTable},
 		"frc ieee.sqrt": {1, (*restater).floats}, "pow ieee.div": {2, (*restater).floats}, "lrp": {3, (*restater).floats},

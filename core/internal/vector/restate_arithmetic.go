@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -63,7 +64,38 @@ func (r *restater) dotOfBytes(signed bool) *ir.Value {
 	return sum
 }
 
+// average rounds up, and needs no wider type.
+func (b builder) average(x, y *ir.Value, signed bool) *ir.Value {
+	halve := ir.OpLShr
+	if signed {
+		halve = ir.OpAShr
+	}
+	return b.Binary(ir.OpSub, b.Binary(ir.OpOr, x, y), b.BinaryInt(halve, b.Binary(ir.OpXor, x, y), 1))
+}
+
+// ofAnyWidth is for the intrinsics whose result need not be as wide as their arguments.
+func (r *restater) ofAnyWidth() *ir.Value {
+	t, element := r.args[0].Type, r.result.Scalar()
+	r.requireLike(len(r.args), t, isRegisterInteger(t.Scalar()) && isRegisterInteger(element) && t.Len == r.result.Len, "8 to 64 bits")
+	if r.name == "cbit" {
+		return r.extend(r.countBits(r.args[0]), element, false)
+	}
+	id := ir.SMin + ir.Intrinsic(slices.Index([]string{"smin", "smax", "umin", "umax"}, r.name))
+	return r.extend(r.Intrinsic(id, t, r.args...), element, r.name[0] == 's')
+}
+
+// countBits gives dwords, or for 64 bits as many.
+func (b builder) countBits(x *ir.Value) *ir.Value {
+	x = b.extend(x, ir.IntType(max(x.Type.Scalar().Bits, 32)), false)
+	return b.Intrinsic(ir.Ctpop, x.Type, x)
+}
+
 func (r *restater) withCarry() *ir.Value {
+	carry, result := r.carryAndResult()
+	return r.Compose(ir.StructType([]*ir.Type{carry.Type, result.Type}, false), carry, result)
+}
+
+func (r *restater) carryAndResult() (carry, result *ir.Value) {
 	x, y := r.args[0], r.args[1]
 	r.requireLike(2, x.Type, x.Type.Scalar().IsInt(), "integers")
 	result, carried := r.Binary(ir.OpSub, x, y), r.Compare(ir.ULT, x, y)
@@ -71,7 +103,7 @@ func (r *restater) withCarry() *ir.Value {
 		result = r.Binary(ir.OpAdd, x, y)
 		carried = r.Compare(ir.ULT, result, x)
 	}
-	return r.Compose(ir.StructType([]*ir.Type{x.Type, x.Type}, false), r.Cast(ir.OpZExt, carried, x.Type), result)
+	return r.Cast(ir.OpZExt, carried, x.Type), result
 }
 
 // findBit counts to the first bit that is set, or that differs from the sign, and gives -1 if there is none.

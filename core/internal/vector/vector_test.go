@@ -166,11 +166,26 @@ func TestFaultsInTheInputAreLocated(t *testing.T) {
 		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r,0"(i16 %i)`:                                                     "must name an output of the type i16",
 		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1", "=r"(i16 %i)`:                                                       "1 constraints for 1 outputs and 1 inputs",
 		`%y = call <32 x i16> asm "mov (M1, 32) $0 $1(0,1)<1;1,0>", "=r,^rw"(<32 x i16> %x)`:                                "outside the 32 elements of $1",
+		`%y = call <32 x i16> asm "mov (M1, 32) $0 0x76543210:v", "=r"()`:                                                   "has 8 elements, not 32",
+		`%y = call <32 x i16> asm "lzd (M1, 32) $0 $1", "=r,r"(<32 x i16> %x)`:                                              "lzd takes dwords",
+		`%y = call <32 x i16> asm "mov (M1, 32) (-)$0 $1", "=r,r"(<32 x i16> %x)`:                                           "a variable with no modifier",
 		`%y = call <32 x i16> asm "\0Afrob (M1, 32) $0 $1", "=r,r"(<32 x i16> %x)`:                                          "line 2 of the assembly: the instruction frob",
 	} {
 		_, err := pipeline.Compile(around(body), pipeline.Options{Target: target.Default})
 		if err == nil || err.Pos.Line != 3 || !strings.Contains(err.Message, want) {
 			t.Errorf("%s\ngot %v, want %q on line 3", body, err, want)
+		}
+	}
+}
+
+func TestFloatControlsThatCannotBeObeyedAreRefused(t *testing.T) {
+	kernel := around(`%y = add <32 x i16> %x, %x`)
+	for source, want := range map[string]string{
+		strings.Replace(kernel, `"VCFunction"`, `"VCFunction" "VCFloatControl"="1"`, 1): `the float control "1" of k`,
+		kernel + `define void @f() "VCFloatControl"="48" { ret void }`:                  "f has another float control",
+	} {
+		if _, err := pipeline.Compile(source, pipeline.Options{Target: target.Default}); err == nil || !strings.Contains(err.Message, want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }

@@ -58,7 +58,7 @@ func Parse(text string) (list []Statement, err *diag.Error) {
 func ParseStatements(text string) ([]Statement, error) {
 	list, err := Parse(text)
 	for _, s := range list {
-		plain := s.ExecSize != 0 && s.Control == ""
+		plain := s.ExecSize != 0
 		for _, o := range s.Operands {
 			plain = plain && o.Form == Direct
 		}

@@ -1,0 +1,96 @@
+package vector
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// PointToBuffers makes a pointer of each parameter that is a buffer's address, so that a launch can pass one.
+func PointToBuffers(kernel *ir.Func) {
+	for i, param := range kernel.Params {
+		if !param.ParamAttrs().FlatAddress || param.Type != ir.I64 {
+			continue
+		}
+		param.Type = ir.PointerType(ir.GlobalSpace)
+		types := slices.Clone(kernel.Type.Fields)
+		types[i] = param.Type
+		kernel.Type = ir.FuncType(kernel.Type.Elem, types, kernel.Type.Variadic)
+
+		entry, address := kernel.Blocks[0], kernel.NewValue(ir.OpPtrToInt, ir.I64, param)
+		address.Pos, address.Block = kernel.Pos, entry
+		for v := range kernel.Instructions {
+			for j, arg := range v.Args {
+				if arg == param {
+					v.Args[j] = address
+				}
+			}
+		}
+		entry.Instrs = slices.Insert(entry.Instrs, 0, address)
+	}
+}
+
+// The bits of a float control, which are those of cr0.
+const (
+	roundingShift = 4
+	keepsDouble   = 1 << 6
+	keepsFloat    = 1 << 7
+	keepsHalf     = 1 << 10
+	controlBits   = 3<<roundingShift | keepsDouble | keepsFloat | keepsHalf
+)
+
+func floatControl(f *ir.Func) (bits uint64, stated bool) {
+	text, stated := f.Attrs.Get("VCFloatControl")
+	if !stated {
+		text, stated = f.Attrs.Get("CMFloatControl")
+	}
+	if !stated || !f.Defined() {
+		return 0, false
+	}
+	bits, err := strconv.ParseUint(text, 10, 32)
+	if err != nil || bits&^controlBits != 0 {
+		diag.Errorf(f.Pos, "the float control %q of %s is not supported", text, f.Name).
+			WithNote("it is a sum of 16, 32 or 48 for the rounding, and of 64, 128 and 1024 to keep subnormal numbers").Raise()
+	}
+	return bits, true
+}
+
+// ApplyFloatControls gives each explicit-SIMD kernel the mode that its attribute asks for. Any other function runs
+// in its caller's, so there arithmetic may be folded only if it could be in all of them.
+func ApplyFloatControls(m *ir.Module) {
+	var controls []uint64
+	var strictest ir.FloatMode
+	for _, f := range m.Kernels() {
+		if !f.ExplicitSIMD() {
+			continue
+		}
+		bits, stated := floatControl(f)
+		if controls = append(controls, bits); stated {
+			f.FloatMode = ir.FloatMode{
+				Rounding:  ir.Rounding(bits >> roundingShift & 3),
+				FlushHalf: bits&keepsHalf == 0, FlushFloat: bits&keepsFloat == 0, FlushDouble: bits&keepsDouble == 0,
+			}
+			strictest = stricter(strictest, f.FloatMode)
+		}
+	}
+	for _, f := range m.Funcs {
+		if f.Kernel || controls == nil {
+			continue
+		}
+		if bits, stated := floatControl(f); stated && !slices.Contains(controls, bits) {
+			diag.Fail(f.Pos, "%s has another float control than its kernel, which is not supported", f.Name)
+		}
+		f.FloatMode = stricter(f.FloatMode, strictest)
+	}
+}
+
+// stricter forbids the folds that either mode does. Rounding down forbids most, since it alone makes x + -x negative.
+func stricter(a, b ir.FloatMode) ir.FloatMode {
+	if a.Rounding == ir.NearestEven || b.Rounding == ir.Downward {
+		a.Rounding = b.Rounding
+	}
+	a.FlushHalf, a.FlushFloat, a.FlushDouble = a.FlushHalf || b.FlushHalf, a.FlushFloat || b.FlushFloat, a.FlushDouble || b.FlushDouble
+	return a
+}

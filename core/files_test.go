@@ -42,7 +42,9 @@ var filters = map[string]string{
 func TestFilteredIRGivesTheSameCode(t *testing.T) {
 	paths, _ := filepath.Glob("../web/examples/*.cl")
 	comments := regexp.MustCompile(` *//.*`)
-	code := func(source string) string { return comments.ReplaceAllString(string(emit(t, source, core.Assembly)), "") }
+	code := func(source string) string {
+		return comments.ReplaceAllString(string(emit(t, source, core.Assembly)), "")
+	}
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {

@@ -55,6 +55,7 @@ func interpretKernel(unit *pipeline.Unit, l *launch.Launch) (*Result, error) {
 	entry := unit.Metadata().Entry(kernel)
 	result, err := interp.Run(unit.Module, l, interp.Options{
 		SIMD: cmp.Or(entry.SubGroupSize, matrixColumns(unit.Module, kernel), unit.SIMD), RequiredGroupSize: entry.GroupSize,
+		FunctionName: pipeline.FunctionName,
 	})
 	if err != nil {
 		return nil, err

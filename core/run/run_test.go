@@ -135,3 +135,15 @@ declare i32 @_Z36intel_sub_group_i8_i8_matrix_mad_k32iDv8_ii(i32, <8 x i32>, i32
 		}
 	}
 }
+
+func TestAnUndefinedFunctionIsNamedAsItsSourceSpeltIt(t *testing.T) {
+	for _, attribute := range []string{"", `"VCFunction"`} {
+		source := "declare void @_Z3fooi(i32)\ndefine spir_kernel void @k() " + attribute + " {\ncall void @_Z3fooi(i32 1)\nret void\n}"
+		for _, engine := range []run.Engine{run.Simulator, run.Interpreter} {
+			result, err := run.Source(source, []byte(`{"global": [1]}`), run.Options{Engine: engine})
+			if err != nil || !result.Failed() || result.Diagnostics[0].Line != 3 || !strings.Contains(result.Diagnostics[0].Message, "foo(int)") {
+				t.Errorf("%s %s: got %+v, %v", engine, attribute, result, err)
+			}
+		}
+	}
+}

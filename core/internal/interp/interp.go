@@ -24,6 +24,8 @@ type Options struct {
 	GroupSteps int64
 	// RequiredGroupSize is what the kernel's metadata demands, if anything.
 	RequiredGroupSize [3]int
+	// FunctionName, if set, spells the name of a function that is called and has no body.
+	FunctionName func(*ir.Func) string
 }
 
 // DefaultGroupSteps stops an endless loop within seconds.
@@ -47,7 +49,7 @@ func Run(m *ir.Module, l *launch.Launch, options Options) (*launch.Result, error
 	kernel := kernels[chosen]
 	d := &dispatch{
 		module: m, lockstep: usesWaves(m), kernel: kernel, launch: l, simd: cmp.Or(options.SIMD, 16), groupSteps: cmp.Or(options.GroupSteps, DefaultGroupSteps),
-		functions: map[*ir.Func]*function{}, addresses: map[*ir.Value]uint64{}, floatMode: kernel.FloatMode,
+		functions: map[*ir.Func]*function{}, addresses: map[*ir.Value]uint64{}, floatMode: kernel.FloatMode, functionName: options.FunctionName,
 	}
 	if d.Range, err = l.Check(&program.Kernel{Name: kernel.Name, Params: describeHandles(kernel, params(kernel), l.Args), RequiredGroupSize: options.RequiredGroupSize}); err != nil {
 		return nil, err
@@ -89,7 +91,8 @@ type dispatch struct {
 	// lockstep says that a sub-group must go round loops together.
 	lockstep bool
 	// floatMode is the kernel's, and holds in all that it calls.
-	floatMode ir.FloatMode
+	floatMode    ir.FloatMode
+	functionName func(*ir.Func) string
 
 	memory  launch.Memory
 	buffers []*launch.Block

@@ -196,6 +196,8 @@ func (it *item) call(v *ir.Value, args [][]uint64) {
 		diag.Fail(v.Pos, "inline assembly cannot be interpreted")
 	case callee == nil:
 		diag.Fail(v.Pos, "the call goes to %#x, where there is no function", args[0][0])
+	case !callee.Defined() && it.functionName != nil:
+		diag.Fail(v.Pos, "the function %s is not defined", it.functionName(callee))
 	case !callee.Defined():
 		diag.Fail(v.Pos, "%s is not defined", callee.Name)
 	case callee.Type != v.Aux.(*ir.CallInfo).Type:

@@ -104,3 +104,6 @@ var expandIntrinsics = &Pass{
 	Name: "expand-intrinsics", Doc: "Rewrites intrinsics and conversions that no instruction does.",
 	Func: func(u *Unit, f *ir.Func) { lower.ExpandIntrinsics(f, u.Target) },
 }
+
+// FunctionName spells f as the passes' errors do.
+func FunctionName(f *ir.Func) string { return lower.FunctionName(f) }

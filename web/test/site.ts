@@ -17,6 +17,7 @@ const subPath = "/some/where/";
 const contentTypes: Record<string, string> = {
   ".html": "text/html",
   ".js": "text/javascript",
+  ".mjs": "text/javascript",
   ".css": "text/css",
   ".svg": "image/svg+xml",
 };

@@ -138,6 +138,9 @@ func (op Op) String() string { return ops[op].name }
 // IsBinary reports whether op takes two operands of its result's type.
 func (op Op) IsBinary() bool { return OpAdd <= op && op <= OpFRem }
 
+// IsCompare reports whether op is icmp or fcmp.
+func (op Op) IsCompare() bool { return op == OpICmp || op == OpFCmp }
+
 // IsCast reports whether op converts one operand to another type.
 func (op Op) IsCast() bool { return OpTrunc <= op && op <= OpAddrSpaceCast }
 

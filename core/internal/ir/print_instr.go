@@ -72,7 +72,7 @@ func (p *printer) instruction(v *Value) {
 	switch {
 	case v.Op.IsTerminator():
 		p.terminator(v)
-	case v.Op.IsBinary() || v.Op == OpICmp || v.Op == OpFCmp:
+	case v.Op.IsBinary() || v.Op.IsCompare():
 		p.typed(v.Args[0])
 		p.put(", ").value(v.Args[1])
 	case v.Op == OpPhi:

@@ -78,7 +78,7 @@ func foldScalar(v *ir.Value, t *ir.Type, args []*ir.Value) *ir.Value {
 		bits = foldCast(v.Op, x, t)
 	case v.Op == ir.OpFNeg:
 		bits = x.Imm ^ signBit(t)
-	case v.Op == ir.OpICmp || v.Op == ir.OpFCmp:
+	case v.Op.IsCompare():
 		bits = uint64(min(v.Pred&outcome(v.Pred, x, args[1]), 1))
 	case v.Op == ir.OpSelect:
 		bits = args[2-x.Imm].Imm

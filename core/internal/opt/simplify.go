@@ -173,7 +173,7 @@ func orderOperands(v *ir.Value) {
 	if len(v.Args) < 2 || !v.Args[0].IsConstant() || v.Args[1].IsConstant() {
 		return
 	}
-	if v.Op == ir.OpICmp || v.Op == ir.OpFCmp {
+	if v.Op.IsCompare() {
 		v.Pred = v.Pred.Swapped()
 	} else if !v.Op.IsCommutative() && (v.Op != ir.OpIntrinsic || !isCommutative(v.Intrinsic())) {
 		return

@@ -7,7 +7,7 @@ func (s *simplifier) simplifyLogic(v, x, y *ir.Value) *ir.Value {
 	if x.Op == y.Op && isExtension(x) && x.Args[0].Type == ir.I1 && y.Args[0].Type == ir.I1 {
 		return s.emit(x.Op, v.Type, s.binary(v.Op, x.Args[0], y.Args[0]))
 	}
-	if x.Op == y.Op && (x.Op == ir.OpICmp || x.Op == ir.OpFCmp) {
+	if x.Op == y.Op && x.Op.IsCompare() {
 		if result := s.mergeComparisons(v.Op, x, y); result != nil {
 			return result
 		}
@@ -68,7 +68,7 @@ func (s *simplifier) simplifyXor(x, y *ir.Value) *ir.Value {
 		return x.Args[1]
 	case x.Op == ir.OpXor && x.Args[1] == y:
 		return x.Args[0]
-	case y.IsInt(-1) && (x.Op == ir.OpICmp || x.Op == ir.OpFCmp) && s.hasOneUse(x):
+	case y.IsInt(-1) && x.Op.IsCompare() && s.hasOneUse(x):
 		return s.compare(x.Pred.Inverse(), x.Args[0], x.Args[1])
 	}
 	return nil

@@ -157,7 +157,7 @@ func (p *parser) expression(t *ir.Type) *ir.Value {
 	p.advance()
 	v := ir.NewConstant(op, nil)
 	for p.tok.kind == word {
-		if v.Flags |= flagNamed(p.tok.text); op == ir.OpICmp || op == ir.OpFCmp {
+		if v.Flags |= flagNamed(p.tok.text); op.IsCompare() {
 			v.Pred = p.predicate(op)
 		} else if p.advance(); p.tok.kind == '(' && strings.HasSuffix(p.src[:p.tok.offset], "inrange") {
 			p.skip(false)

@@ -73,7 +73,7 @@ func (p *parser) opcode() ir.Op {
 }
 
 func (p *parser) computation(v *ir.Value, pos diag.Pos) {
-	if v.Op == ir.OpICmp || v.Op == ir.OpFCmp {
+	if v.Op.IsCompare() {
 		for p.isWord("samesign") || p.tok.kind == word && flagNamed(p.tok.text) != 0 {
 			v.Flags |= flagNamed(p.take(word, ""))
 		}

@@ -19,7 +19,7 @@ func (p *parser) operands(v *ir.Value, pos diag.Pos, operand func() *ir.Value) {
 	x := operand()
 	v.Type = x.Type
 	switch op := v.Op; {
-	case op.IsBinary() || op == ir.OpICmp || op == ir.OpFCmp:
+	case op.IsBinary() || op.IsCompare():
 		if v.IsConstant() {
 			v.SetArgs(x, next())
 		} else {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/finalize"
-	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/shader"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -24,7 +23,7 @@ func (u *Unit) generateAll() {
 			t := u.Metadata().TargetFor(f, u.Target, u.Settings())
 			k := &Kernel{Func: f, target: t}
 			if !f.ExplicitSIMD() {
-				k.Shader = shader.Prepare(f, t, shaderOptions(u.Settings().FloatMode()))
+				k.Shader = shader.Prepare(f, t, u.Settings().FloatMode())
 				k.Shader.Link(u.functionsOf(f))
 			}
 			if s := u.stages[f]; s != nil {
@@ -149,10 +148,6 @@ func (u *Unit) widthsFor(k *Kernel) (widths []int, reason string) {
 		}
 	}
 	return widths[:1], reason
-}
-
-func shaderOptions(s ir.FloatMode) shader.Options {
-	return shader.Options{FlushHalf: s.FlushHalf, FlushFloat: s.FlushFloat, FlushDouble: s.FlushDouble, Rounding: uint8(s.Rounding)}
 }
 
 // attempt compiles one width, and returns the registers that it needs.

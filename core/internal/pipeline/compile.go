@@ -8,8 +8,8 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/program"
-	"github.com/genplay-dev/genplay/core/internal/shader"
 	"github.com/genplay-dev/genplay/core/internal/vector"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -200,7 +200,7 @@ func (u *Unit) Unresolved(p *program.Program, k *program.Kernel) *diag.Error {
 
 var layoutBlocks = &Pass{
 	Name: "layout-blocks", Doc: "Orders the blocks as a thread will run them, each loop in one piece with one back edge.",
-	Func: func(_ *Unit, f *ir.Func) { shader.Layout(f) },
+	Func: func(_ *Unit, f *ir.Func) { isel.Layout(f) },
 }
 
 // Names lists each pass once, in the order in which they first run.

@@ -184,7 +184,7 @@ var (
 // generateExplicit makes the code of a kernel that is one thread, and so has no width to choose.
 func (u *Unit) generateExplicit(k *Kernel) {
 	u.step = "bale"
-	k.Vector, k.Variants = vector.Prepare(k.Func, k.target, shaderOptions(k.Func.FloatMode).ControlBits()), []Variant{{1, "chosen: explicit SIMD"}}
+	k.Vector, k.Variants = vector.Prepare(k.Func, k.target, k.Func.FloatMode), []Variant{{1, "chosen: explicit SIMD"}}
 	k.Vector.Link(u.functionsOf(k.Func))
 	u.observe(Stage{
 		Name: u.step, Doc: "Groups region reads, an operation and a region write into one instruction, and finds the writes that happen in place.",

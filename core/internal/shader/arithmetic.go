@@ -3,29 +3,9 @@ package shader
 import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
-
-// selected is the machine's form of an operation whose operands map one to one.
-type selected struct {
-	op       gen.Op
-	math     gen.MathFunc
-	cond     gen.Cond
-	options  gen.Options
-	unsigned bool
-}
-
-func (s selected) inst() visa.Inst {
-	return visa.Inst{Op: s.op, Math: s.math, Cond: s.cond, Options: s.options}
-}
-
-var binaryOps = [ir.NumOps]selected{
-	ir.OpAdd: {op: gen.Add}, ir.OpMul: {op: gen.Mul},
-	ir.OpAnd: {op: gen.And}, ir.OpOr: {op: gen.Or}, ir.OpXor: {op: gen.Xor},
-	ir.OpShl: {op: gen.Shl}, ir.OpAShr: {op: gen.Asr}, ir.OpLShr: {op: gen.Shr, unsigned: true},
-	ir.OpSDiv: {op: gen.Math, math: gen.MathIqot}, ir.OpUDiv: {op: gen.Math, math: gen.MathIqot, unsigned: true},
-	ir.OpSRem: {op: gen.Math, math: gen.MathIrem}, ir.OpURem: {op: gen.Math, math: gen.MathIrem, unsigned: true},
-}
 
 // operation emits an instruction that is no cast, intrinsic, phi or terminator.
 func (g *generator) operation(v *ir.Value) {
@@ -62,18 +42,18 @@ func (g *generator) operation(v *ir.Value) {
 }
 
 func (g *generator) binary(v *ir.Value) {
-	form := binaryOps[v.Op]
-	if form.op == 0 {
+	form := isel.BinaryForms[v.Op]
+	if form.Op == 0 {
 		unsupported(v)
 	}
-	dst, x, y := g.define(v).signed(!form.unsigned), g.integer(v.Args[0], !form.unsigned), g.integer(v.Args[1], !form.unsigned)
+	dst, x, y := g.define(v).signed(!form.Unsigned), g.integer(v.Args[0], !form.Unsigned), g.integer(v.Args[1], !form.Unsigned)
 	switch isShift := v.Op == ir.OpShl || v.Op == ir.OpLShr || v.Op == ir.OpAShr; {
 	case v.Op == ir.OpXor && v.Args[1].IsInt(-1):
 		g.op(gen.Not, dst, x)
 	case isShift && y.typ().Size() == 8:
-		g.emit(form.inst(), dst, x, y.piece(gen.UD, 0))
+		g.emit(form.Inst(), dst, x, y.piece(gen.UD, 0))
 	default:
-		g.emit(form.inst(), dst, x, y)
+		g.emit(form.Inst(), dst, x, y)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -115,8 +116,7 @@ func (g *generator) terminator(v *ir.Value) {
 	}
 	g.pos = v.Pos
 	if n == 2 {
-		// The conditional branch is the backward one if there is one, and never to the next block.
-		if to[1] <= b.ID || to[0] == b.ID+1 {
+		if isel.BranchesToSecond(b, to[0], to[1]) {
 			to[0], to[1], t.inverted = to[1], to[0], !t.inverted
 		}
 		branch.Target = to[0]

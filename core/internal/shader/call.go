@@ -25,7 +25,7 @@ const frameAlign = 128
 func (s *Shader) Link(functions []*ir.Func) {
 	s.callees = map[*ir.Func]int32{}
 	for i, f := range functions {
-		s.functions, s.callees[f] = append(s.functions, Prepare(f, s.t, s.Options)), int32(i)
+		s.functions, s.callees[f] = append(s.functions, Prepare(f, s.t, s.mode)), int32(i)
 		s.functions[i].callees = s.callees
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"strconv"
 
 	"github.com/genplay-dev/genplay/core/internal/analysis"
-	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -32,9 +32,6 @@ type compute struct {
 	facts    map[handleFact]visa.Operand
 }
 
-// maxArgumentBytes leaves half of the registers for computing.
-const maxArgumentBytes = 2048
-
 // launchFields lists the facts about a launch that a kernel can ask for.
 var launchFields = [...]struct {
 	id          ir.Intrinsic
@@ -56,6 +53,7 @@ func (c *compute) begin() {
 	c.findUses()
 	c.inheritUses()
 	c.placeLocalIDs()
+	c.k.LocalIDBytes, c.k.CrossThreadAddress = c.info.LocalIDBytes, c.crossThread
 	c.params, c.offsets = make([]visa.Operand, len(c.f.Params)), make([]visa.Operand, len(c.f.Params))
 	for _, field := range launchFields {
 		if c.uses[field.id] {
@@ -70,7 +68,7 @@ func (c *compute) begin() {
 		}
 	}
 	c.placeImageUses()
-	c.k.LocalIDBytes, c.k.CrossThreadAddress, c.k.CrossThreadBytes = c.info.LocalIDBytes, c.crossThread, ir.AlignUp(c.size, 32)
+	c.k.CrossThreadBytes = ir.AlignUp(c.size, 32)
 	c.info.LocalBytes = attribute(c.f, "gen-local-bytes")
 	c.info.PrivateBytes = PrivateBytes(c.f) * c.k.SIMD
 	c.generateFunctions()
@@ -134,35 +132,18 @@ func (c *compute) addField(name string, align int, field program.Argument) visa.
 		field.Offset = ir.AlignUp(field.Offset, c.t.GRFBytes)
 	}
 	c.size = field.Offset + field.Size
-	c.info.Payload = append(c.info.Payload, field)
-	element := gen.IntType(ir.AlignAt(4, field.Size), false)
-	return visa.Scalar(c.k.NewFixed(name, element, c.crossThread+field.Offset, field.Size), gen.UD, 0)
-}
-
-var pointerSpaces = [...]program.Space{
-	ir.GlobalSpace: program.GlobalSpace, ir.ConstantSpace: program.ConstantSpace, ir.LocalSpace: program.LocalSpace,
-	ir.GenericSpace: program.GlobalSpace, ir.PrivateSpace: program.GlobalSpace,
+	return visa.Scalar(isel.AddField(c.k, c.info, name, field), gen.UD, 0)
 }
 
 func (c *compute) placeParam(i int, param *ir.Value) {
-	t, attrs := param.Type, param.ParamAttrs()
-	if attrs.ByVal != nil {
-		t = attrs.ByVal
-	}
-	field := program.Argument{Kind: program.ArgValue, Size: t.Size(), Param: i}
-	if t.IsPointer() && attrs.ByVal == nil {
-		field.Kind, field.Space = program.ArgPointer, pointerSpaces[min(t.Space, ir.GenericSpace)]
-		if t.Space == ir.LocalSpace {
-			field.LocalAlign = localAlign(attrs)
-			if c.uses[ir.BlockLoad] || c.uses[ir.BlockStore] {
-				field.LocalAlign = max(field.LocalAlign, oword)
-			}
+	field, t := isel.ParamField(param)
+	if field.Space == program.LocalSpace {
+		field.LocalAlign = localAlign(param.ParamAttrs())
+		if c.uses[ir.BlockLoad] || c.uses[ir.BlockStore] {
+			field.LocalAlign = max(field.LocalAlign, oword)
 		}
 	}
-	if c.size+field.Size > maxArgumentBytes {
-		diag.Errorf(c.f.Pos, "the arguments of %s take over %d bytes", c.f.Name, maxArgumentBytes).
-			WithNote("pass large data through a constant or global pointer").Raise()
-	}
+	isel.CheckArgumentBytes(c.f, c.size+field.Size)
 	c.params[i] = c.addField(param.Name, max(t.Align(), 4), field)
 	if c.stateful[i] {
 		c.info.Payload = append(c.info.Payload, program.Argument{Kind: program.ArgPointer, Param: i, Space: field.Space, Stateful: true})
@@ -196,9 +177,6 @@ func (c *compute) loadPrivateBase() {
 	c.unmasked(1, gen.Add, c.privateBase, c.privateBase, visa.Imm(gen.UD, 0)).Fixup = &visa.Fixup{}
 }
 
-// groupIDDwords says where r0 has the work-group's ID.
-var groupIDDwords = [3]int{1, 6, 7}
-
 func (c *compute) input(v *ir.Value) (place, bool) {
 	if v.Op == ir.OpParam {
 		return c.param(v), true
@@ -211,7 +189,7 @@ func (c *compute) input(v *ir.Value) (place, bool) {
 	case ir.LocalID:
 		return c.spread(c.localIDs[operand]), true
 	case ir.GroupID:
-		return everywhere(visa.Scalar(c.k.R0, gen.D, 4*groupIDDwords[operand])), true
+		return everywhere(visa.Scalar(c.k.R0, gen.D, 4*isel.GroupIDDwords[operand])), true
 	case ir.ArgumentWord:
 		return everywhere(c.params[operand]).shifted(int(v.Args[1].Imm)), true
 	case ir.BufferOffset:

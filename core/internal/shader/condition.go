@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -31,13 +32,11 @@ func (t testedFlag) predicate(in visa.Inst) visa.Inst {
 // maxChain bounds a chain of conditions, and so the recursion over it.
 const maxChain = 8
 
-func isCompare(v *ir.Value) bool { return v.Op == ir.OpICmp || v.Op == ir.OpFCmp }
-
 func isChain(v *ir.Value) bool { return v.Type == ir.I1 && (v.Op == ir.OpAnd || v.Op == ir.OpOr) }
 
 func isNot(v *ir.Value) bool { return v.Type == ir.I1 && v.Op == ir.OpXor && v.Args[1].IsInt(1) }
 
-func isCondition(v *ir.Value) bool { return isCompare(v) || isChain(v) || isNot(v) }
+func isCondition(v *ir.Value) bool { return v.Op.IsCompare() || isChain(v) || isNot(v) }
 
 // testsFlag reports whether user takes the condition v from a flag.
 func (s *Shader) testsFlag(user, v *ir.Value) bool {
@@ -47,16 +46,16 @@ func (s *Shader) testsFlag(user, v *ir.Value) bool {
 	case user.Op == ir.OpCondBr, user.IsIntrinsic(ir.WriteTarget):
 		return true
 	case user.Op == ir.OpSelect:
-		return user.Args[1] != v && user.Args[2] != v && (isCompare(v) || s.isOnlyUse(user, v))
-	case !isCondition(user) || isCompare(user) || !s.folded[user.ID] || !s.isOnlyUse(user, v):
+		return user.Args[1] != v && user.Args[2] != v && (v.Op.IsCompare() || s.isOnlyUse(user, v))
+	case !isCondition(user) || user.Op.IsCompare() || !s.folded[user.ID] || !s.isOnlyUse(user, v):
 		return false
 	case user.Args[0] == v:
 		return s.chainDepth(user) < maxChain
 	}
 	// The second operand of a chain is one compare, which must be able to match the flag's sense.
-	_, canInvert := conditionFor(v.Pred.Inverse())
-	_, direct := conditionFor(v.Pred)
-	return isCompare(v) && (direct && canInvert || direct && s.isDirect(user.Args[0]))
+	_, canInvert := isel.ConditionFor(v.Pred.Inverse())
+	_, direct := isel.ConditionFor(v.Pred)
+	return v.Op.IsCompare() && (direct && canInvert || direct && s.isDirect(user.Args[0]))
 }
 
 // chainDepth counts the folded conditions that v is nested in.
@@ -75,22 +74,8 @@ func (s *Shader) isDirect(v *ir.Value) bool {
 		}
 		v = v.Args[0]
 	}
-	_, direct := conditionFor(v.Pred)
-	return !isCondition(v) || isCompare(v) && direct
-}
-
-// conditionFor returns the condition modifier that tests pred, if there is one. With a NaN only "ne" holds.
-func conditionFor(pred ir.Pred) (gen.Cond, bool) {
-	if pred.IsInteger() {
-		if pred == ir.NE {
-			return gen.CondNE, true
-		}
-		pred &= ir.IfEqual | ir.IfGreater | ir.IfLess
-	}
-	cond := [ir.FTrue + 1]gen.Cond{
-		ir.FOEQ: gen.CondEQ, ir.FUNE: gen.CondNE, ir.FOGT: gen.CondGT, ir.FOGE: gen.CondGE, ir.FOLT: gen.CondLT, ir.FOLE: gen.CondLE,
-	}[pred]
-	return cond, cond != gen.CondNone
+	_, direct := isel.ConditionFor(v.Pred)
+	return !isCondition(v) || v.Op.IsCompare() && direct
 }
 
 // newFlag ends the life of the previous flag, and returns another for the current shape.
@@ -119,7 +104,7 @@ func (g *generator) evaluate(v *ir.Value, flag visa.VarID) testedFlag {
 	case !g.isFolded(v):
 		g.compareInto(visa.Inst{Flag: flag}, gen.CondNE, g.place(v), imm(gen.D, 0))
 		return testedFlag{flag: flag}
-	case isCompare(v):
+	case v.Op.IsCompare():
 		g.pos = v.Pos
 		return g.evaluateCompare(v, flag)
 	}
@@ -140,7 +125,7 @@ func (g *generator) evaluate(v *ir.Value, flag visa.VarID) testedFlag {
 	if t.inverted {
 		pred = pred.Inverse()
 	}
-	cond, _ := conditionFor(pred)
+	cond, _ := isel.ConditionFor(pred)
 	g.compareInto(undecided, cond, x, y)
 	return t
 }
@@ -156,11 +141,11 @@ func (g *generator) compared(v *ir.Value) (x, y place) {
 
 func (g *generator) evaluateCompare(v *ir.Value, flag visa.VarID) testedFlag {
 	t, pred, plain := testedFlag{flag: flag}, v.Pred, visa.Inst{Flag: flag}
-	if _, direct := conditionFor(pred); !direct && pred&ir.IfUnordered != 0 {
+	if _, direct := isel.ConditionFor(pred); !direct && pred&ir.IfUnordered != 0 {
 		t.inverted, pred = true, pred.Inverse()
 	}
 	x, y := g.compared(v)
-	switch cond, _ := conditionFor(pred); pred {
+	switch cond, _ := isel.ConditionFor(pred); pred {
 	case ir.FFalse:
 		g.compareInto(plain, gen.CondLT, x, x)
 	case ir.FONE:
@@ -197,7 +182,7 @@ func (g *generator) compareToMask(cond gen.Cond, dst, x, y place) visa.VarID {
 func (g *generator) materialize(v *ir.Value) {
 	dst, operand := g.define(v), v.Args[0].Type
 	t := testedFlag{}
-	if cond, direct := conditionFor(v.Pred); direct && operand.Bits <= 32 && operand != ir.Half {
+	if cond, direct := isel.ConditionFor(v.Pred); direct && operand.Bits <= 32 && operand != ir.Half {
 		x, y := g.compared(v)
 		t.flag = g.compareToMask(cond, dst, x, y)
 	} else {

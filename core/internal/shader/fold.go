@@ -59,7 +59,7 @@ func (s *Shader) takesFloatModifier(user, _ *ir.Value) bool {
 		return s.folded[user.ID]
 	case ir.OpIntrinsic:
 		id := user.Intrinsic()
-		return floatOps[id].op != 0 || id == ir.FMA || id == ir.FMulAdd || id == ir.FAbs && s.folded[user.ID]
+		return formOf(id).Op != 0 && user.Type.IsFloat() || id == ir.FMA || id == ir.FMulAdd || id == ir.FAbs && s.folded[user.ID]
 	}
 	return false
 }

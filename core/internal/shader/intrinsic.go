@@ -1,35 +1,30 @@
 package shader
 
 import (
+	"cmp"
+
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-var floatOps = [ir.NumIntrinsics]selected{
-	ir.MinNum: {op: gen.Sel, cond: gen.CondLT}, ir.MaxNum: {op: gen.Sel, cond: gen.CondGE},
-	ir.Floor: {op: gen.Rndd}, ir.Ceil: {op: gen.Rndu}, ir.Trunc: {op: gen.Rndz}, ir.Rint: {op: gen.Rnde},
-	ir.HWInv: {op: gen.Math, math: gen.MathInv}, ir.HWDiv: {op: gen.Math, math: gen.MathFdiv},
-	ir.HWSqrt: {op: gen.Math, math: gen.MathSqrt}, ir.HWRsqrt: {op: gen.Math, math: gen.MathRsqt},
-	ir.HWExp2: {op: gen.Math, math: gen.MathExp}, ir.HWLog2: {op: gen.Math, math: gen.MathLog},
-	ir.HWSin: {op: gen.Math, math: gen.MathSin}, ir.HWCos: {op: gen.Math, math: gen.MathCos}, ir.HWPow: {op: gen.Math, math: gen.MathPow},
+// intrinsicForms adds to isel.IntrinsicForms.
+var intrinsicForms = [ir.NumIntrinsics]isel.Form{
+	ir.SAddSat: {Op: gen.Add, Options: gen.Saturate}, ir.UAddSat: {Op: gen.Add, Options: gen.Saturate, Unsigned: true},
+	ir.SMulHigh: {Op: visa.MulHigh}, ir.UMulHigh: {Op: visa.MulHigh, Unsigned: true},
+	ir.Ctlz: {Op: gen.Lzd, Unsigned: true}, ir.HWPow: {Op: gen.Math, Math: gen.MathPow},
 }
 
-var integerOps = [ir.NumIntrinsics]selected{
-	ir.SMin: {op: gen.Sel, cond: gen.CondLT}, ir.UMin: {op: gen.Sel, cond: gen.CondLT, unsigned: true},
-	ir.SMax: {op: gen.Sel, cond: gen.CondGE}, ir.UMax: {op: gen.Sel, cond: gen.CondGE, unsigned: true},
-	ir.SAddSat: {op: gen.Add, options: gen.Saturate}, ir.UAddSat: {op: gen.Add, options: gen.Saturate, unsigned: true},
-	ir.SMulHigh: {op: visa.MulHigh}, ir.UMulHigh: {op: visa.MulHigh, unsigned: true},
-	ir.Ctlz: {op: gen.Lzd, unsigned: true}, ir.Ctpop: {op: gen.Cbit, unsigned: true}, ir.BitReverse: {op: gen.Bfrev, unsigned: true},
-}
+func formOf(id ir.Intrinsic) isel.Form { return cmp.Or(isel.IntrinsicForms[id], intrinsicForms[id]) }
 
 func (g *generator) intrinsic(v *ir.Value) {
 	id := v.Intrinsic()
-	switch {
-	case floatOps[id].op != 0:
-		g.floatIntrinsic(v, floatOps[id])
-	case integerOps[id].op != 0:
-		g.integerIntrinsic(v, integerOps[id])
+	switch form := formOf(id); {
+	case form.Op != 0 && v.Type.IsFloat():
+		g.floatIntrinsic(v, form)
+	case form.Op != 0:
+		g.integerIntrinsic(v, form)
 	case id.IsStageOperation() || id.IsGradient():
 		g.stage.(*graphics).operation(v)
 	case id == ir.MatrixMad:
@@ -56,25 +51,25 @@ func (g *generator) bindInput(v *ir.Value, p place) {
 	g.extend(v, p)
 }
 
-func (g *generator) floatIntrinsic(v *ir.Value, form selected) {
+func (g *generator) floatIntrinsic(v *ir.Value, form isel.Form) {
 	switch {
 	case g.folded[v.ID]:
 	case v.IsIntrinsic(ir.MinNum) && v.Args[0].IsIntrinsic(ir.MaxNum) && g.isFolded(v.Args[0]):
 		g.emit(visa.Inst{Op: gen.Mov, Options: gen.Saturate}, g.define(v), g.inRegister(g.place(v.Args[0].Args[0])))
 	case len(v.Args) == 2:
-		g.emit(form.inst(), g.define(v), g.place(v.Args[0]), g.place(v.Args[1]))
+		g.emit(form.Inst(), g.define(v), g.place(v.Args[0]), g.place(v.Args[1]))
 	default:
-		g.emit(form.inst(), g.define(v), g.place(v.Args[0]))
+		g.emit(form.Inst(), g.define(v), g.place(v.Args[0]))
 	}
 }
 
-func (g *generator) integerIntrinsic(v *ir.Value, form selected) {
-	dst, x := g.define(v).signed(!form.unsigned), g.integer(v.Args[0], !form.unsigned)
+func (g *generator) integerIntrinsic(v *ir.Value, form isel.Form) {
+	dst, x := g.define(v).signed(!form.Unsigned), g.integer(v.Args[0], !form.Unsigned)
 	if len(v.Args) == 1 || v.Args[1].Type == ir.I1 {
-		g.emit(form.inst(), dst, x)
+		g.emit(form.Inst(), dst, x)
 		return
 	}
-	g.emit(form.inst(), dst, x, g.integer(v.Args[1], !form.unsigned))
+	g.emit(form.Inst(), dst, x, g.integer(v.Args[1], !form.Unsigned))
 }
 
 // sequence emits the intrinsics that are more than an opcode.
@@ -96,12 +91,12 @@ func (g *generator) sequence(v *ir.Value) {
 		// fbl gives all ones for zero.
 		lowest := g.temp("", gen.UD)
 		g.op(gen.Fbl, lowest, unsigned(0))
-		g.emit(integerOps[ir.UMin].inst(), g.define(v).signed(false), lowest, imm(gen.UD, 32))
+		g.emit(isel.IntrinsicForms[ir.UMin].Inst(), g.define(v).signed(false), lowest, imm(gen.UD, 32))
 	case ir.SSubSat:
-		g.emit(integerOps[ir.SAddSat].inst(), g.define(v), g.integer(v.Args[0], true), g.inRegister(g.integer(v.Args[1], true)).negated())
+		g.emit(intrinsicForms[ir.SAddSat].Inst(), g.define(v), g.integer(v.Args[0], true), g.inRegister(g.integer(v.Args[1], true)).negated())
 	case ir.USubSat:
 		larger := g.temp("", unsigned(0).typ())
-		g.emit(integerOps[ir.UMax].inst(), larger, unsigned(0), unsigned(1))
+		g.emit(isel.IntrinsicForms[ir.UMax].Inst(), larger, unsigned(0), unsigned(1))
 		g.op(gen.Add, g.define(v), larger.signed(true), g.integer(v.Args[1], true).negated())
 	case ir.FShl:
 		g.op(gen.Rol, g.define(v).signed(false), unsigned(0), unsigned(2))

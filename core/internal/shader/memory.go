@@ -6,6 +6,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/images"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -13,12 +14,6 @@ import (
 // A message carries whole registers: addresses in one payload, and data in another, component by
 // component. Each value takes at least a dword for each channel. A uniform access is a message for
 // one channel, laid out as if for the narrowest width.
-
-var atomicOps = [ir.NumAtomicOps]gen.AtomicOp{
-	ir.AtomicXchg: gen.AtomicExchange, ir.AtomicAdd: gen.AtomicAdd, ir.AtomicSub: gen.AtomicSub,
-	ir.AtomicAnd: gen.AtomicAnd, ir.AtomicOr: gen.AtomicOr, ir.AtomicXor: gen.AtomicXor,
-	ir.AtomicMax: gen.AtomicSMax, ir.AtomicMin: gen.AtomicSMin, ir.AtomicUMax: gen.AtomicUMax, ir.AtomicUMin: gen.AtomicUMin,
-}
 
 // accessOf says what the sends of v may pass.
 func (g *generator) accessOf(v *ir.Value) visa.Access {
@@ -298,7 +293,7 @@ func (g *generator) atomic(v *ir.Value) {
 	r.Kind, r.Components, r.Count, r.ElemBytes, r.Return = gen.MsgAtomic, 0, 0, t.Size(), len(g.users.Of(v)) > 0
 	operands := v.Args[2:]
 	if r.Atomic = gen.AtomicCompareExchange; v.IsIntrinsic(ir.SurfaceAtomic) {
-		r.Atomic, operands = atomicOps[v.Args[2].Imm], v.Args[3:]
+		r.Atomic, operands = isel.AtomicOps[v.Args[2].Imm], v.Args[3:]
 	}
 	if r.Atomic == gen.AtomicAdd && operands[0].IsInt(1) {
 		r.Atomic, operands = gen.AtomicInc, nil

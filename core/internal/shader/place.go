@@ -3,6 +3,7 @@ package shader
 import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -40,17 +41,10 @@ func (p place) signed(signed bool) place { return p.as(gen.IntType(p.typ().Size(
 
 // typeOf is the type that holds a scalar, or the elements of a vector. Integers are taken as signed.
 func typeOf(t *ir.Type) gen.Type {
-	switch t = t.Scalar(); t {
-	case ir.I1:
+	if t.Scalar() == ir.I1 {
 		return gen.D
-	case ir.Half:
-		return gen.HF
-	case ir.Float:
-		return gen.F
-	case ir.Double:
-		return gen.DF
 	}
-	return gen.IntType(t.Size(), true)
+	return isel.TypeOf(t)
 }
 
 // place finds an operand.

@@ -10,37 +10,19 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-// Options holds the floating-point modes of a kernel.
-type Options struct {
-	// The Flush fields treat subnormal numbers of a type as zero.
-	FlushHalf, FlushFloat, FlushDouble bool
-	// Rounding is the mode as cr0 numbers it.
-	Rounding uint8
-}
-
-// ControlBits is what the kernel must set in cr0, which starts as zero.
-func (o Options) ControlBits() uint64 {
-	bits := uint64(o.Rounding) << 4
-	for bit, flush := range map[uint64]bool{1 << 6: o.FlushDouble, 1 << 7: o.FlushFloat, 1 << 10: o.FlushHalf} {
-		if !flush {
-			bits |= bit
-		}
-	}
-	return bits
-}
-
 // Shader is a function with all that is known of it before a SIMD width is chosen.
 type Shader struct {
-	Options
 	// Stage is nil unless f is a graphics shader.
 	Stage *program.Stage
 	f     *ir.Func
 	t     *target.Target
+	mode  ir.FloatMode
 	loops *analysis.LoopNest
 	users ir.Users
 	*analysis.Uniformity
@@ -55,9 +37,9 @@ type Shader struct {
 	callees   map[*ir.Func]int32
 }
 
-// Prepare analyses a function that Layout has ordered.
-func Prepare(f *ir.Func, t *target.Target, options Options) *Shader {
-	s := &Shader{Options: options, f: f, t: t, loops: analysis.Loops(f), users: f.Users()}
+// Prepare analyses a function that isel.Layout has ordered.
+func Prepare(f *ir.Func, t *target.Target, mode ir.FloatMode) *Shader {
+	s := &Shader{f: f, t: t, mode: mode, loops: analysis.Loops(f), users: f.Users()}
 	s.Uniformity = analysis.FindUniform(f, s.loops, s.users)
 	s.findFolds()
 	if t.HasTernaryIntegers {
@@ -150,11 +132,7 @@ func (g *generator) generate() {
 	}
 	g.firstBlock = append(g.firstBlock, g.startBlock("exit"))
 	g.stage.end()
-	for _, b := range g.k.Blocks {
-		if branch := b.Branch(); branch != nil {
-			branch.Target = g.firstBlock[branch.Target]
-		}
-	}
+	isel.ResolveBranches(g.k, g.firstBlock)
 }
 
 func (g *generator) startBlock(name string) int32 {
@@ -164,7 +142,7 @@ func (g *generator) startBlock(name string) int32 {
 }
 
 func (g *generator) setFloatModes() {
-	bits := g.ControlBits()
+	bits := isel.ControlBits(g.mode)
 	for v := range g.Reach {
 		if bits != 0 && (v.Type.IsFloat() || len(v.Args) > 0 && v.Args[0].Type.IsFloat()) {
 			cr0 := visa.Arch(gen.Control, gen.UD)

@@ -4,18 +4,19 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
 // Operations across channels work, unmasked, on a copy of their operand that has all the channels
 // side by side. In a reduction or a scan the disabled ones hold the operation's identity.
 
-var waveOps = [...]selected{
-	ir.WaveSum: {op: gen.Add}, ir.WaveProduct: {op: gen.Mul}, ir.WaveFSum: {op: gen.Add}, ir.WaveFProduct: {op: gen.Mul},
-	ir.WaveUMin: {op: gen.Sel, cond: gen.CondLT, unsigned: true}, ir.WaveUMax: {op: gen.Sel, cond: gen.CondGE, unsigned: true},
-	ir.WaveSMin: {op: gen.Sel, cond: gen.CondLT}, ir.WaveSMax: {op: gen.Sel, cond: gen.CondGE},
-	ir.WaveFMin: {op: gen.Sel, cond: gen.CondLT}, ir.WaveFMax: {op: gen.Sel, cond: gen.CondGE},
-	ir.WaveOr: {op: gen.Or}, ir.WaveXor: {op: gen.Xor}, ir.WaveAnd: {op: gen.And},
+var waveOps = [...]isel.Form{
+	ir.WaveSum: {Op: gen.Add}, ir.WaveProduct: {Op: gen.Mul}, ir.WaveFSum: {Op: gen.Add}, ir.WaveFProduct: {Op: gen.Mul},
+	ir.WaveUMin: {Op: gen.Sel, Cond: gen.CondLT, Unsigned: true}, ir.WaveUMax: {Op: gen.Sel, Cond: gen.CondGE, Unsigned: true},
+	ir.WaveSMin: {Op: gen.Sel, Cond: gen.CondLT}, ir.WaveSMax: {Op: gen.Sel, Cond: gen.CondGE},
+	ir.WaveFMin: {Op: gen.Sel, Cond: gen.CondLT}, ir.WaveFMax: {Op: gen.Sel, Cond: gen.CondGE},
+	ir.WaveOr: {Op: gen.Or}, ir.WaveXor: {Op: gen.Xor}, ir.WaveAnd: {Op: gen.And},
 }
 
 func (g *generator) wave(v *ir.Value) {
@@ -56,7 +57,7 @@ func constantOperand(v *ir.Value, i int, what string) int {
 // waveScan is a reduction or a scan in progress.
 type waveScan struct {
 	*generator
-	form           selected
+	form           isel.Form
 	lanes, neutral visa.Operand
 }
 
@@ -68,7 +69,7 @@ func (g *generator) startScan(v, takesPart *ir.Value, shift int) waveScan {
 	}
 	x := g.place(v.Args[0])
 	if !v.Type.IsFloat() {
-		x = x.signed(!waveOps[op].unsigned)
+		x = x.signed(!waveOps[op].Unsigned)
 	}
 	s := waveScan{g, waveOps[op], g.k.NewLanes("", x.typ(), g.k.SIMD+shift), visa.Imm(x.typ(), ir.WaveOp(op).Identity(v.Type))}
 	g.unmasked(g.k.SIMD, gen.Mov, s.lanes, s.neutral)
@@ -90,7 +91,7 @@ func (g *generator) startScan(v, takesPart *ir.Value, shift int) waveScan {
 
 // combine folds n elements of from into those of into.
 func (s waveScan) combine(n int, into, from visa.Operand) {
-	s.unmasked(n, s.form.op, into, into, from).Cond = s.form.cond
+	s.unmasked(n, s.form.Op, into, into, from).Cond = s.form.Cond
 }
 
 func (s waveScan) reduce() visa.Operand {

@@ -24,8 +24,6 @@ const (
 // maxDepth bounds a nest of deferred values, and so the recursion over it.
 const maxDepth = 6
 
-func isCompare(v *ir.Value) bool { return v.Op == ir.OpICmp || v.Op == ir.OpFCmp }
-
 func isExtension(v *ir.Value) bool {
 	return (v.Op == ir.OpZExt || v.Op == ir.OpSExt) && !isPredicate(v.Args[0].Type)
 }
@@ -207,12 +205,12 @@ func (b *baler) defersCondition(v, user *ir.Value) bool {
 	case v.Type.Lanes() > flagLanes || conditionOf(user) != v && !chains:
 		return false
 	case chains && user.Args[1] == v:
-		return isCompare(v)
+		return v.Op.IsCompare()
 	case v.Op == ir.OpAnd || v.Op == ir.OpOr:
 		second := v.Args[1]
-		return b.depth[user.ID]+1 < maxDepth && !second.IsConstant() && isCompare(second) && b.isOnlyUsedIn(second, v.Block)
+		return b.depth[user.ID]+1 < maxDepth && !second.IsConstant() && second.Op.IsCompare() && b.isOnlyUsedIn(second, v.Block)
 	}
-	return isCompare(v) || isNot(v) || v.IsIntrinsic(ir.AnyOf) && user.Op == ir.OpCondBr
+	return v.Op.IsCompare() || isNot(v) || v.IsIntrinsic(ir.AnyOf) && user.Op == ir.OpCondBr
 }
 
 func (b *baler) isOnlyUsedIn(v *ir.Value, block *ir.Block) bool {

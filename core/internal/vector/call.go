@@ -52,7 +52,7 @@ func (k *Kernel) Link(functions []*ir.Func) {
 			diag.Errorf(f.Pos, "the arguments or the result of %s take over %d registers", f.Name, maxCallRegisters).
 				WithNote("a recursive function cannot be inlined: pass large vectors by pointer").Raise()
 		}
-		k.functions, k.callees[f] = append(k.functions, Prepare(f, k.t, 0)), int32(i)
+		k.functions, k.callees[f] = append(k.functions, Prepare(f, k.t, k.mode)), int32(i)
 		k.functions[i].callees = k.callees
 	}
 }

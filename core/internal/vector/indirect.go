@@ -6,6 +6,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -164,7 +165,7 @@ func (k *Kernel) isOneWindow(v *ir.Value) bool {
 
 // takesIndirect reports whether v is one instruction of two sources, whatever its operands are.
 func takesIndirect(v *ir.Value) bool {
-	op := binaryForms[v.Op].op
+	op := isel.BinaryForms[v.Op].Op
 	return op != 0 && op != gen.Math && v.Op != ir.OpMul
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/lower"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
@@ -207,8 +208,8 @@ func (b builder) lowerPredicate(v *ir.Value) *ir.Value {
 // floatCompare builds the comparisons that no condition modifier makes from those that one does.
 func (b builder) floatCompare(v *ir.Value) *ir.Value {
 	x, y := v.Args[0], v.Args[1]
-	switch {
-	case conditionFor(v.Pred) != 0:
+	switch _, direct := isel.ConditionFor(v.Pred); {
+	case direct:
 		return v
 	case v.Pred == ir.FFalse:
 		return ir.Zero(v.Type)
@@ -266,7 +267,7 @@ func CheckLegal(f *ir.Func, t *target.Target) {
 		check(param.Type, f.Pos)
 	}
 	for v := range f.Instructions {
-		computes := isCompare(v) || isArithmetic(v) && v.Op != ir.OpSelect
+		computes := v.Op.IsCompare() || isArithmetic(v) && v.Op != ir.OpSelect
 		for _, x := range append(slices.Clip(v.Args), v) {
 			if check(x.Type, v.Pos); computes && x.Type.Scalar() == ir.Double && !t.HasDouble {
 				diag.Errorf(v.Pos, "%s has no 64-bit floating point", t.Name).WithNote("skl and pvc have it").Raise()

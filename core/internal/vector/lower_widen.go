@@ -7,9 +7,9 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/builtins"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/lower"
 	"github.com/genplay-dev/genplay/core/internal/opt"
-	"github.com/genplay-dev/genplay/core/internal/shader"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -88,7 +88,7 @@ func oneElement(v *ir.Value, member int, t *target.Target) *ir.Func {
 	opt.DCE(f)
 	opt.SimplifyCFG(f)
 	lower.ExpandIntrinsics(f, t)
-	shader.Layout(f)
+	isel.Layout(f)
 	return f
 }
 

@@ -4,7 +4,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
-	"github.com/genplay-dev/genplay/core/internal/shader"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -22,7 +22,7 @@ func (g *generator) matrixMad(v *ir.Value, dst view) {
 		diag.Fail(v.Pos, "a dpas on %s has %d columns, not %d", g.t.Name, g.t.NativeWidth(), matrices.Columns)
 	}
 	in := visa.Inst{Op: gen.Dpas, Repeat: uint8(rows), ExecSize: uint8(matrices.Columns), Dst: visa.Packed(dst.id, dst.typ, 0), Conformed: true}
-	for i, t := range [...]gen.Type{dst.typ, shader.PrecisionTypes[matrices.Right], shader.PrecisionTypes[matrices.Left]} {
+	for i, t := range [...]gen.Type{dst.typ, isel.PrecisionTypes[matrices.Right], isel.PrecisionTypes[matrices.Left]} {
 		matrix := g.asPayload(sizeOf(v.Args[i].Type), g.value(v.Args[i]))
 		in.Src[i] = visa.Packed(matrix.id, t, int(matrix.at[0]))
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -123,13 +124,6 @@ func (g *generator) contiguous(v *ir.Value, dst view) {
 	}
 }
 
-var atomicOps = [ir.NumAtomicOps]gen.AtomicOp{
-	ir.AtomicXchg: gen.AtomicExchange, ir.AtomicAdd: gen.AtomicAdd, ir.AtomicSub: gen.AtomicSub,
-	ir.AtomicAnd: gen.AtomicAnd, ir.AtomicOr: gen.AtomicOr, ir.AtomicXor: gen.AtomicXor,
-	ir.AtomicMax: gen.AtomicSMax, ir.AtomicMin: gen.AtomicSMin, ir.AtomicUMax: gen.AtomicUMax, ir.AtomicUMin: gen.AtomicUMin,
-	ir.AtomicFAdd: gen.AtomicFAdd, ir.AtomicFSub: gen.AtomicFSub, ir.AtomicFMin: gen.AtomicFMin, ir.AtomicFMax: gen.AtomicFMax,
-}
-
 // request describes a scattered access, with the most lanes that one message can have.
 func (g *generator) request(v *ir.Value, a ir.ScatteredAccess) gen.Request {
 	local := a.Surface >= 0
@@ -138,7 +132,7 @@ func (g *generator) request(v *ir.Value, a ir.ScatteredAccess) gen.Request {
 		r.Lanes /= 2
 	}
 	if a.IsAtomic {
-		r.Atomic, r.Return = atomicOps[a.Atomic], len(g.users.Of(v)) > 0
+		r.Atomic, r.Return = isel.AtomicOps[a.Atomic], len(g.users.Of(v)) > 0
 		switch {
 		case (a.Atomic == ir.AtomicFAdd || a.Atomic == ir.AtomicFSub) && (local || !g.t.HasLSC):
 			diag.Errorf(v.Pos, "no message of %s adds floats in this memory", g.t.Name).

@@ -1,55 +1,24 @@
 package vector
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-// form is the machine's instruction for an operation whose operands map one to one.
-type form struct {
-	op       gen.Op
-	math     gen.MathFunc
-	cond     gen.Cond
-	options  gen.Options
-	unsigned bool
-	// negates says that the second operand is subtracted.
-	negates bool
-}
-
-func (f form) inst() visa.Inst {
-	return visa.Inst{Op: f.op, Math: f.math, Cond: f.cond, Options: f.options}
-}
-
-var binaryForms = [ir.NumOps]form{
-	ir.OpAdd: {op: gen.Add}, ir.OpSub: {op: gen.Add, negates: true}, ir.OpMul: {op: gen.Mul},
-	ir.OpAnd: {op: gen.And}, ir.OpOr: {op: gen.Or}, ir.OpXor: {op: gen.Xor},
-	ir.OpShl: {op: gen.Shl}, ir.OpAShr: {op: gen.Asr}, ir.OpLShr: {op: gen.Shr, unsigned: true},
-	ir.OpSDiv: {op: gen.Math, math: gen.MathIqot}, ir.OpUDiv: {op: gen.Math, math: gen.MathIqot, unsigned: true},
-	ir.OpSRem: {op: gen.Math, math: gen.MathIrem}, ir.OpURem: {op: gen.Math, math: gen.MathIrem, unsigned: true},
-	ir.OpFAdd: {op: gen.Add}, ir.OpFSub: {op: gen.Add, negates: true}, ir.OpFMul: {op: gen.Mul},
-}
-
-var intrinsicForms = [ir.NumIntrinsics]form{
-	ir.MinNum: {op: gen.Sel, cond: gen.CondLT}, ir.MaxNum: {op: gen.Sel, cond: gen.CondGE},
-	ir.Floor: {op: gen.Rndd}, ir.Ceil: {op: gen.Rndu}, ir.Trunc: {op: gen.Rndz}, ir.Rint: {op: gen.Rnde},
-	ir.FMA: {op: gen.Mad}, ir.FMulAdd: {op: gen.Mad}, ir.Saturate: {op: gen.Mov, options: gen.Saturate},
-	ir.HWInv: {op: gen.Math, math: gen.MathInv}, ir.HWDiv: {op: gen.Math, math: gen.MathFdiv},
-	ir.HWSqrt: {op: gen.Math, math: gen.MathSqrt}, ir.HWRsqrt: {op: gen.Math, math: gen.MathRsqt},
-	ir.HWExp2: {op: gen.Math, math: gen.MathExp}, ir.HWLog2: {op: gen.Math, math: gen.MathLog},
-	ir.HWSin: {op: gen.Math, math: gen.MathSin}, ir.HWCos: {op: gen.Math, math: gen.MathCos},
-
-	ir.SMin: {op: gen.Sel, cond: gen.CondLT}, ir.UMin: {op: gen.Sel, cond: gen.CondLT, unsigned: true},
-	ir.SMax: {op: gen.Sel, cond: gen.CondGE}, ir.UMax: {op: gen.Sel, cond: gen.CondGE, unsigned: true},
-	ir.MixedAddSatSS: {op: gen.Add, options: gen.Saturate}, ir.MixedTruncSatSS: {op: gen.Mov, options: gen.Saturate},
-	ir.SSubSat:        {op: gen.Add, options: gen.Saturate, negates: true},
-	ir.VectorSMulHigh: {op: visa.MulHigh}, ir.VectorUMulHigh: {op: visa.MulHigh, unsigned: true},
-	ir.RotateLeft: {op: gen.Rol, unsigned: true}, ir.RotateRight: {op: gen.Ror, unsigned: true}, ir.IntAbs: {op: gen.Mov},
-	ir.LeadingZeros: {op: gen.Lzd, unsigned: true}, ir.Ctpop: {op: gen.Cbit, unsigned: true}, ir.BitReverse: {op: gen.Bfrev, unsigned: true},
-	ir.FPToSISat: {op: gen.Mov}, ir.FPToUISat: {op: gen.Mov},
+// intrinsicForms adds to isel.IntrinsicForms.
+var intrinsicForms = [ir.NumIntrinsics]isel.Form{
+	ir.FMA: {Op: gen.Mad}, ir.FMulAdd: {Op: gen.Mad}, ir.Saturate: {Op: gen.Mov, Options: gen.Saturate},
+	ir.MixedAddSatSS: {Op: gen.Add, Options: gen.Saturate}, ir.MixedTruncSatSS: {Op: gen.Mov, Options: gen.Saturate},
+	ir.SSubSat:        {Op: gen.Add, Options: gen.Saturate, Negates: true},
+	ir.VectorSMulHigh: {Op: visa.MulHigh}, ir.VectorUMulHigh: {Op: visa.MulHigh, Unsigned: true},
+	ir.RotateLeft: {Op: gen.Rol, Unsigned: true}, ir.RotateRight: {Op: gen.Ror, Unsigned: true}, ir.IntAbs: {Op: gen.Mov},
+	ir.LeadingZeros: {Op: gen.Lzd, Unsigned: true}, ir.FPToSISat: {Op: gen.Mov}, ir.FPToUISat: {Op: gen.Mov},
 }
 
 // extendsSources marks the operations that give the same result for a narrow source as for its extension.
@@ -57,15 +26,16 @@ var extendsSources = [visa.MulHigh + 1]bool{
 	gen.Mov: true, gen.Sel: true, gen.Add: true, gen.Mul: true, gen.And: true, gen.Or: true, gen.Xor: true, gen.Shl: true, gen.Shr: true,
 }
 
-func intrinsicForm(v *ir.Value) (form, bool) {
+func intrinsicForm(v *ir.Value) (isel.Form, bool) {
 	family, _, _ := v.Intrinsic().Mixed()
-	return intrinsicForms[family], v.Op == ir.OpIntrinsic && intrinsicForms[family].op != 0
+	f := cmp.Or(isel.IntrinsicForms[family], intrinsicForms[family])
+	return f, v.Op == ir.OpIntrinsic && f.Op != 0
 }
 
 // compute emits the bale of v, whose result goes to a variable of its own or to a region of another's.
 func (g *generator) compute(v *ir.Value, to sink) {
 	switch {
-	case isCompare(v) || v.IsIntrinsic(ir.AnyOf):
+	case v.Op.IsCompare() || v.IsIntrinsic(ir.AnyOf):
 		g.keepCondition(v, to.view)
 	case v.WritesRegion():
 		g.writeRegion(v, to.view)
@@ -166,18 +136,18 @@ func (g *generator) convert(v *ir.Value, to sink) {
 }
 
 func (g *generator) arithmetic(v *ir.Value, to sink, options gen.Options) {
-	f := binaryForms[v.Op]
+	f := isel.BinaryForms[v.Op]
 	if v.Op == ir.OpIntrinsic {
 		f, _ = intrinsicForm(v)
 	}
-	if f.op == 0 {
+	if f.Op == 0 {
 		unsupported(v)
 	}
-	if f.op == gen.Math && to.typ == gen.DF {
+	if f.Op == gen.Math && to.typ == gen.DF {
 		diag.Fail(v.Pos, "the hardware's math takes half and float, not double")
 	}
-	f.options |= options
-	signedResult, signed := !f.unsigned, !f.unsigned
+	f.Options |= options
+	signedResult, signed := !f.Unsigned, !f.Unsigned
 	if v.Op == ir.OpIntrinsic && v.Intrinsic() >= ir.MixedAddSatSS && v.Intrinsic() <= ir.MixedMadUU {
 		_, signedResult, signed = v.Intrinsic().Mixed()
 	}
@@ -189,7 +159,7 @@ func (g *generator) arithmetic(v *ir.Value, to sink, options gen.Options) {
 		switch {
 		case to.typ.IsFloat():
 			srcs[i] = g.source(arg)
-		case extendsSources[f.op] && !isPredicate(v.Type):
+		case extendsSources[f.Op] && !isPredicate(v.Type):
 			srcs[i] = g.integer(arg, signed)
 		default:
 			srcs[i] = g.value(arg).signed(signed)
@@ -197,32 +167,32 @@ func (g *generator) arithmetic(v *ir.Value, to sink, options gen.Options) {
 	}
 	g.arrange(v, &f, srcs)
 	switch {
-	case f.op == visa.MulHigh || f.op == gen.Mul && !g.multipliesAtOnce(srcs):
-		g.multiplyDwords(f.op, to, srcs)
-	case f.op == gen.Sel && to.mask != nil, f.options != 0 && to.typ.Size() == 1 && f.op != gen.Mov && !g.hasByteArithmetic():
+	case f.Op == visa.MulHigh || f.Op == gen.Mul && !g.multipliesAtOnce(srcs):
+		g.multiplyDwords(f.Op, to, srcs)
+	case f.Op == gen.Sel && to.mask != nil, f.Options != 0 && to.typ.Size() == 1 && f.Op != gen.Mov && !g.hasByteArithmetic():
 		// A sel has no predicate to spare, and a byte that is not written at once saturates in two steps.
 		temp := g.temp(to.typ, to.lanes())
-		if f.options != 0 {
+		if f.Options != 0 {
 			temp = g.temp(gen.IntType(2, signedResult), to.lanes())
 		}
-		g.write(sink{view: temp}, f.inst(), srcs...)
-		g.write(to, visa.Inst{Op: gen.Mov, Options: f.options}, temp)
+		g.write(sink{view: temp}, f.Inst(), srcs...)
+		g.write(to, visa.Inst{Op: gen.Mov, Options: f.Options}, temp)
 	default:
-		g.write(to, f.inst(), srcs...)
+		g.write(to, f.Inst(), srcs...)
 	}
 }
 
 // arrange puts the sources in the machine's order, with their modifiers, and any immediate last.
-func (g *generator) arrange(v *ir.Value, f *form, srcs []view) {
-	if f.negates && f.options != 0 && srcs[1].isConstant() && !srcs[1].typ.IsFloat() {
+func (g *generator) arrange(v *ir.Value, f *isel.Form, srcs []view) {
+	if f.Negates && f.Options != 0 && srcs[1].isConstant() && !srcs[1].typ.IsFloat() {
 		srcs[1] = g.pooled(srcs[1]) // the most negative number has no opposite to write down
 	}
-	switch shifts := f.op == gen.Shl || f.op == gen.Shr || f.op == gen.Asr; {
-	case f.negates:
+	switch shifts := f.Op == gen.Shl || f.Op == gen.Shr || f.Op == gen.Asr; {
+	case f.Negates:
 		srcs[1] = modified(srcs[1], true)
 	case v.IsIntrinsic(ir.IntAbs):
 		srcs[0] = modified(srcs[0], false)
-	case f.op == gen.Mad:
+	case f.Op == gen.Mad:
 		srcs[0], srcs[1], srcs[2] = srcs[2], srcs[0], srcs[1]
 	case shifts && srcs[1].typ.Size() == 8:
 		srcs[1] = srcs[1].piece(gen.UD, 0)
@@ -230,11 +200,11 @@ func (g *generator) arrange(v *ir.Value, f *form, srcs []view) {
 	if len(srcs) != 2 {
 		return
 	}
-	commutes := f.op == gen.Add || f.op == gen.Mul || f.op == gen.And || f.op == gen.Or || f.op == gen.Xor || f.op == gen.Sel
+	commutes := f.Op == gen.Add || f.Op == gen.Mul || f.Op == gen.And || f.Op == gen.Or || f.Op == gen.Xor || f.Op == gen.Sel
 	if commutes && (srcs[0].isConstant() && !srcs[1].isConstant() || srcs[1].typ.Size() == 1 && !srcs[1].isConstant() && srcs[0].typ.Size() > 1) {
 		srcs[0], srcs[1] = srcs[1], srcs[0]
 	}
-	if f.op == gen.Mul && !srcs[0].typ.IsFloat() {
+	if f.Op == gen.Mul && !srcs[0].typ.IsFloat() {
 		if srcs[1].typ.Size() == 4 && srcs[1].within(math.MinInt16, math.MaxInt16) {
 			srcs[1] = srcs[1].retyped(gen.W)
 		} else if srcs[1].typ.Size() == 4 && srcs[1].within(0, math.MaxUint16) {

@@ -1,11 +1,9 @@
 package vector
 
 import (
-	"cmp"
-
-	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -37,9 +35,6 @@ func isInput(v *ir.Value) bool {
 	return v.Op == ir.OpIntrinsic && (launchFields[id] != "" || isLocalID(v) || id == ir.ArgumentWord || id == ir.GroupID || ir.GroupIDX <= id && id <= ir.GroupIDZ)
 }
 
-// maxArgumentBytes leaves half of the registers for computing.
-const maxArgumentBytes = 2048
-
 func (g *generator) layOutPayload() {
 	grf := g.t.GRFBytes
 	for v := range g.Reach {
@@ -49,8 +44,8 @@ func (g *generator) layOutPayload() {
 		}
 	}
 	g.k.CrossThreadAddress, g.fields = g.info.CrossThreadStart(g.t), map[program.ArgumentKind]visa.VarID{}
-	for i, param := range g.f.Params {
-		g.placeParam(i, param)
+	for _, param := range g.f.Params {
+		g.placeParam(param)
 	}
 	for v := range g.Reach {
 		if v.Op == ir.OpAlloca {
@@ -73,25 +68,15 @@ func (g *generator) layOutPayload() {
 
 func (g *generator) addField(name string, align int, field program.Argument) visa.VarID {
 	field.Offset = ir.AlignUp(g.size, min(align, g.t.GRFBytes))
-	if g.size = field.Offset + field.Size; g.size > maxArgumentBytes {
-		diag.Errorf(g.f.Pos, "the arguments of %s take over %d bytes", g.f.Name, maxArgumentBytes).
-			WithNote("pass large data through a constant or global pointer").Raise()
-	}
-	g.info.Payload = append(g.info.Payload, field)
-	return g.k.NewFixed(name, gen.IntType(ir.AlignAt(4, field.Size), false), g.k.CrossThreadAddress+field.Offset, field.Size)
+	g.size = field.Offset + field.Size
+	isel.CheckArgumentBytes(g.f, g.size)
+	return isel.AddField(g.k, g.info, name, field)
 }
 
-func (g *generator) placeParam(i int, param *ir.Value) {
-	passed := cmp.Or(param.ParamAttrs().ByVal, param.Type)
-	field := program.Argument{Kind: program.ArgValue, Size: passed.Size(), Param: i}
-	if param.Type.IsPointer() && param.ParamAttrs().ByVal == nil {
-		field.Kind, field.Space = program.ArgPointer, program.GlobalSpace
-		switch param.Type.Space {
-		case ir.LocalSpace:
-			field.Space, field.LocalAlign = program.LocalSpace, max(param.ParamAttrs().Align, 128)
-		case ir.ConstantSpace:
-			field.Space = program.ConstantSpace
-		}
+func (g *generator) placeParam(param *ir.Value) {
+	field, passed := isel.ParamField(param)
+	if field.Space == program.LocalSpace {
+		field.LocalAlign = max(param.ParamAttrs().Align, 128)
 	}
 	id := g.addField(param.Name, max(passed.Align(), 4), field)
 	t, lanes := shape(passed)
@@ -126,7 +111,6 @@ func (g *generator) privateAddress(v *ir.Value, dst view) {
 
 // input finds the result of an intrinsic in the payload.
 func (g *generator) input(v *ir.Value) view {
-	groupIDDwords := [3]int{1, 6, 7}
 	t, lanes := shape(v.Type)
 	id, first := v.Intrinsic(), 0
 	if len(v.Args) > 0 {
@@ -142,5 +126,5 @@ func (g *generator) input(v *ir.Value) view {
 	case id != ir.GroupID:
 		first = int(id - ir.GroupIDX)
 	}
-	return spaced(g.k.R0, t, 8, 4).slice(groupIDDwords[first], 1)
+	return spaced(g.k.R0, t, 8, 4).slice(isel.GroupIDDwords[first], 1)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -24,21 +25,6 @@ type testedFlag struct {
 func (t testedFlag) predicate(in visa.Inst) visa.Inst {
 	in.Flag, in.Pred = t.flag, gen.Predicate{Mode: gen.PredEach, Invert: t.inverted}
 	return in
-}
-
-var conditions = [ir.FTrue + 1]gen.Cond{
-	ir.FOEQ: gen.CondEQ, ir.FUNE: gen.CondNE, ir.FOGT: gen.CondGT, ir.FOGE: gen.CondGE, ir.FOLT: gen.CondLT, ir.FOLE: gen.CondLE,
-}
-
-// conditionFor returns the condition modifier that tests pred, or none. With a NaN only "ne" holds.
-func conditionFor(pred ir.Pred) gen.Cond {
-	switch {
-	case pred == ir.NE:
-		return gen.CondNE
-	case pred.IsInteger():
-		return conditions[pred&(ir.IfEqual|ir.IfGreater|ir.IfLess)]
-	}
-	return conditions[pred]
 }
 
 // test puts in a flag the lanes of v from first on, for an operation with so many in all. A single i1 holds for each.
@@ -136,7 +122,7 @@ func (g *generator) chain(v *ir.Value, t testedFlag) testedFlag {
 		g.setFlag(undecided, t, g.value(second).as(gen.UW), splat(gen.UW, 1, 1))
 	default:
 		whole := g.k.WholeFlag(t.flag)
-		g.scalar(binaryForms[v.Op].op, whole, whole, g.value(second).element(0))
+		g.scalar(isel.BinaryForms[v.Op].Op, whole, whole, g.value(second).element(0))
 	}
 	return t
 }
@@ -151,7 +137,8 @@ func (g *generator) compared(v *ir.Value) (cond gen.Cond, x, y view) {
 	if x.isConstant() {
 		pred, x, y = pred.Swapped(), y, x
 	}
-	return conditionFor(pred), x, y
+	cond, _ = isel.ConditionFor(pred)
+	return cond, x, y
 }
 
 // compareInto evaluates a compare or an "any" into t's flag, under in's predicate.
@@ -159,7 +146,7 @@ func (g *generator) compareInto(in visa.Inst, v *ir.Value, t testedFlag) {
 	user := g.pos
 	defer func() { g.pos = user }()
 	g.pos = v.Pos
-	if !isCompare(v) {
+	if !v.Op.IsCompare() {
 		g.testAny(v.Args[0], t)
 		return
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
@@ -21,12 +22,11 @@ import (
 
 // Kernel is a function with its bales and its webs.
 type Kernel struct {
-	f *ir.Func
-	t *target.Target
-	// floatModes is what must be set in cr0.
-	floatModes uint64
-	loops      *analysis.LoopNest
-	users      ir.Users
+	f     *ir.Func
+	t     *target.Target
+	mode  ir.FloatMode
+	loops *analysis.LoopNest
+	users ir.Users
 	// These are indexed by ID. base is the root that a viewed value reads.
 	roles          []role
 	base           []*ir.Value
@@ -38,8 +38,8 @@ type Kernel struct {
 }
 
 // Prepare analyses a kernel that has been lowered and laid out.
-func Prepare(f *ir.Func, t *target.Target, floatModes uint64) *Kernel {
-	k := &Kernel{f: f, t: t, floatModes: floatModes, loops: analysis.Loops(f), users: f.Users()}
+func Prepare(f *ir.Func, t *target.Target, mode ir.FloatMode) *Kernel {
+	k := &Kernel{f: f, t: t, mode: mode, loops: analysis.Loops(f), users: f.Users()}
 	for v := range f.Instructions {
 		k.makesCalls = k.makesCalls || v.Op == ir.OpCall
 	}
@@ -107,11 +107,7 @@ func (g *generator) generateBlocks() {
 	}
 	firstBlock = append(firstBlock, g.startBlock("exit"))
 	g.dropUnreadFlags()
-	for _, b := range g.k.Blocks {
-		if branch := b.Branch(); branch != nil {
-			branch.Target = firstBlock[branch.Target]
-		}
-	}
+	isel.ResolveBranches(g.k, firstBlock)
 }
 
 func (g *generator) startBlock(name string) int32 {
@@ -129,11 +125,12 @@ func (g *generator) wholeThread(op gen.Op) {
 }
 
 func (g *generator) setFloatModes() {
+	bits := isel.ControlBits(g.mode)
 	for v := range g.Reach {
-		computes := isCompare(v) || isArithmetic(v) && v.Op != ir.OpSelect && !isRetyping(v)
-		if g.floatModes != 0 && computes && (v.Type.Scalar().IsFloat() || v.Args[0].Type.Scalar().IsFloat()) {
+		computes := v.Op.IsCompare() || isArithmetic(v) && v.Op != ir.OpSelect && !isRetyping(v)
+		if bits != 0 && computes && (v.Type.Scalar().IsFloat() || v.Args[0].Type.Scalar().IsFloat()) {
 			cr0 := visa.Arch(gen.Control, gen.UD)
-			g.scalar(gen.Or, cr0, cr0, visa.Imm(gen.UW, g.floatModes)).Options = gen.NoMask
+			g.scalar(gen.Or, cr0, cr0, visa.Imm(gen.UW, bits)).Options = gen.NoMask
 			return
 		}
 	}
@@ -248,8 +245,7 @@ func (g *generator) terminator(v *ir.Value) {
 		g.feedPhis(b, succ)
 	}
 	if g.pos = v.Pos; len(to) == 2 {
-		// The conditional branch is the backward one if there is one, and never to the next block.
-		if to[1] <= b.ID || to[0] == b.ID+1 {
+		if isel.BranchesToSecond(b, to[0], to[1]) {
 			to[0], to[1], t.inverted = to[1], to[0], !t.inverted
 		}
 		conditional := t.predicate(branch)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -226,20 +227,13 @@ func shape(t *ir.Type) (gen.Type, int) {
 	if t.IsAggregate() {
 		return gen.UD, max((t.Size()+3)/4, 1)
 	}
-	switch n := t.Lanes(); t.Scalar() {
-	case ir.I1:
-		if n <= flagLanes/2 {
-			return gen.UW, 1
-		}
-		return gen.UD, (n + flagLanes - 1) / flagLanes
-	case ir.Half:
-		return gen.HF, n
-	case ir.Float:
-		return gen.F, n
-	case ir.Double:
-		return gen.DF, n
+	switch n := t.Lanes(); {
+	case t.Scalar() != ir.I1:
+		return isel.TypeOf(t), n
+	case n <= flagLanes/2:
+		return gen.UW, 1
 	default:
-		return gen.IntType(t.Scalar().Size(), true), n
+		return gen.UD, (n + flagLanes - 1) / flagLanes
 	}
 }
 

@@ -198,3 +198,120 @@ func appendFloat(b []byte, v float64, t Type, imm uint64) []byte {
 	}
 	return appendHex(b, imm, 1)
 }
+
+// isSplitSend reports whether the instruction is Gen9's sends, which has an opcode of its own.
+func (in *Inst) isSplitSend(t *target.Target) bool {
+	return in.Op.IsSend() && t.Encoding == target.Gen9 && in.Src[1].File != Absent
+}
+
+func (p *printer) aluOperands(in *Inst) {
+	p.tab(dstColumn)
+	if in.Cond != CondNone {
+		p.text("(", in.Cond.String(), ")")
+		p.flag(in.Flag)
+		p.text(" ")
+	}
+	p.text(choose(in.Options.Has(Saturate), "(sat)", ""))
+	p.destination(in)
+	for s := range in.NumSources() {
+		p.tab(srcColumn + s*srcWidth)
+		p.source(in, s)
+	}
+	if in.Op == Movi && p.t.Encoding != target.Gen9 {
+		p.text(" null<0;1,0>:ud")
+	}
+}
+
+// The parts of the extended descriptor that [Message] keeps in fields of their own.
+var (
+	exDescEOT     = bitRange{5, 5}
+	exDescSrc1Len = bitRange{10, 6}
+)
+
+func (p *printer) sendOperands(in *Inst) {
+	const payloadWidth = 7
+	m, encoding := &in.Message, p.t.Encoding
+	split := in.isSplitSend(p.t)
+	p.tab(dstColumn)
+	p.payload(&in.Dst, encoding == target.Gen9 && (split || in.Dst.Type.orUD() != UD))
+	p.tab(srcColumn)
+	p.payload(&in.Src[0], encoding == target.Gen9 && !split && in.Src[0].Type.orUD() != UD)
+	if split || encoding != target.Gen9 {
+		p.tab(srcColumn + payloadWidth)
+		p.payload(&in.Src[1], false)
+		if encoding >= target.XeHPG && (!m.ExDescInA0 || m.Bindless) {
+			p.number(":", int(m.Src1Len))
+		}
+	}
+	p.tab(srcColumn + srcWidth)
+	switch {
+	case m.ExDescInA0:
+		p.number("a0.", int(m.ExDescDword))
+	case encoding == target.Gen9:
+		p.b = appendHex(p.b, uint64(m.ExDesc|uint32(m.Unit)|exDescEOT.putIf(in.Options.Has(EOT))|exDescSrc1Len.put(int(m.Src1Len))), 1)
+	default:
+		p.b = appendHex(p.b, uint64(m.ExDesc|exDescSrc1Len.put(choose(encoding == target.XeLP, int(m.Src1Len), 0))), 1)
+	}
+	p.tab(srcColumn + srcWidth + payloadWidth)
+	if m.DescInA0 {
+		p.text("a0.0")
+	} else {
+		p.b = appendHex(p.b, uint64(m.Desc), 8)
+	}
+}
+
+// orUD supplies the type of an operand whose text may leave it out.
+func (t Type) orUD() Type { return choose(t == NoType, UD, t) }
+
+func (p *printer) payload(o *Operand, typed bool) {
+	p.registerName(o)
+	if typed {
+		p.text(":", o.Type.orUD().String())
+	}
+}
+
+func (p *printer) branchOperands(in *Inst) {
+	column := dstColumn
+	next := func() {
+		p.tab(column)
+		column = srcColumn
+	}
+	for _, o := range []*Operand{&in.Dst, &in.Src[0]} {
+		switch o.File {
+		case Absent, Null:
+		case Immediate:
+			next()
+			p.b = appendHex(p.b, o.Imm, 1)
+		default:
+			next()
+			p.register(&Operand{File: o.File, Reg: o.Reg, Offset: o.Offset, Type: UD})
+		}
+	}
+	for _, label := range []int32{in.JIP, in.UIP}[:in.NumLabels()] {
+		next()
+		p.label(label)
+	}
+}
+
+func (p *printer) syncOperand(in *Inst) {
+	p.tab(dstColumn)
+	switch o := &in.Src[0]; {
+	case o.File == Absent || o.File == Null:
+		p.text("null")
+	case o.File != Immediate:
+		p.register(o)
+		p.text(":", o.Type.String())
+	case in.Sync == SyncAllRd || in.Sync == SyncAllWr:
+		p.text("(")
+		before := "$"
+		for token := range 32 {
+			if o.Imm>>token&1 != 0 {
+				p.number(before, token)
+				before = ",$"
+			}
+		}
+		p.text(")")
+	default:
+		p.b = appendHex(p.b, o.Imm, 1)
+	}
+}

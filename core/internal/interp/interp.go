@@ -8,7 +8,6 @@ package interp
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -108,12 +107,6 @@ type dispatch struct {
 	local []byte
 
 	steps, groupSteps, stepLimit int64
-}
-
-func attribute(attrs ir.Attrs, key string) (int, bool) {
-	text, ok := attrs.Get(key)
-	n, _ := strconv.Atoi(text)
-	return n, ok
 }
 
 func (d *dispatch) run() {

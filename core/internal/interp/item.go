@@ -101,7 +101,7 @@ func (it *item) enter(f *ir.Func) *frame {
 	fn := it.function(f)
 	it.frames = append(it.frames, frame{function: fn, base: len(it.words), stackSize: len(it.stack), block: f.Entry()})
 	it.words = append(it.words, fn.template...)
-	if frameBytes, _ := attribute(f.Attrs, "gen-private-bytes"); frameBytes > 0 {
+	if frameBytes, _ := f.Attrs.Int(ir.PrivateBytesAttr); frameBytes > 0 {
 		it.top().private = it.push(frameBytes, frameStart, f.Pos) &^ privateTag
 	}
 	return it.top()

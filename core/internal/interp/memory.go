@@ -26,7 +26,7 @@ func (d *dispatch) placeVariables() {
 	for i, f := range d.module.Funcs {
 		d.addresses[f.Address] = functionBase + functionSpacing*uint64(i)
 	}
-	size, _ := attribute(d.kernel.Attrs, "gen-local-bytes")
+	size, _ := d.kernel.Attrs.Int(ir.LocalBytesAttr)
 	size = max(size, d.kernel.ReservedLocalBytes())
 	placeLocal := func(v *ir.Value, bytes, align int) {
 		size = ir.AlignUp(size, align)
@@ -55,7 +55,7 @@ func (d *dispatch) placeVariables() {
 	}
 	d.local = make([]byte, size)
 	d.placeGlobals(initialized)
-	frameBytes, _ := attribute(d.kernel.Attrs, "gen-private-bytes")
+	frameBytes, _ := d.kernel.Attrs.Int(ir.PrivateBytesAttr)
 	d.placeRegisterVariables(frameStart + frameBytes)
 	for _, g := range initialized {
 		data, _ := d.memory.Access(d.addresses[g.Address], g.Type.Size(), false)
@@ -73,7 +73,7 @@ func (d *dispatch) placeGlobals(globals []*ir.Global) {
 	}
 	var sizes [2]int
 	for _, g := range globals {
-		if offset, ok := attribute(g.Attrs, ir.BufferOffsetAttr); ok {
+		if offset, ok := g.Attrs.Int(ir.BufferOffsetAttr); ok {
 			sizes[bufferOf(g)] = min(max(sizes[bufferOf(g)], offset+g.Type.Size()), diag.MaxBufferBytes)
 		}
 	}
@@ -83,7 +83,7 @@ func (d *dispatch) placeGlobals(globals []*ir.Global) {
 		}
 	}
 	for _, g := range globals {
-		if offset, ok := attribute(g.Attrs, ir.BufferOffsetAttr); ok && offset >= 0 && offset+g.Type.Size() <= sizes[bufferOf(g)] {
+		if offset, ok := g.Attrs.Int(ir.BufferOffsetAttr); ok && offset >= 0 && offset+g.Type.Size() <= sizes[bufferOf(g)] {
 			d.addresses[g.Address] = d.bases[bufferOf(g)] + uint64(offset)
 		} else {
 			d.addresses[g.Address] = d.memory.Alloc("@"+g.Name, make([]byte, g.Type.Size()), g.Align).Base

@@ -1,7 +1,5 @@
 package ir
 
-import "math"
-
 // Intrinsic is an operation that is written as a call. Those named gen.* are our own: the built-in
 // library and the lowering passes use them to reach the hardware.
 type Intrinsic uint16
@@ -336,67 +334,3 @@ const (
 	// NumIntrinsics is one past the last intrinsic.
 	NumIntrinsics
 )
-
-// BufferOffsetAttr on a variable says how far past ConstantBase or GlobalBase it lies.
-const BufferOffsetAttr = "gen-buffer-offset"
-
-// The operand of MemFence, with OpenCL's values.
-const (
-	FenceLocal  = 1
-	FenceGlobal = 2
-)
-
-// Surface is the memory that a message addresses. One that is not negative is the index of a
-// pointer parameter of the kernel, and its addresses are i32 offsets into that buffer.
-type Surface int32
-
-// The surfaces that belong to no parameter.
-const (
-	FlatSurface    Surface = -1 // global and constant memory, by i64 address
-	LocalSurface   Surface = -2 // shared local memory, by i32 offset
-	PrivateSurface Surface = -3 // scratch, by i32 addresses that come from PrivateAddress
-)
-
-// Surface is the one that a SurfaceLoad or its like addresses.
-func (v *Value) Surface() Surface { return Surface(v.Args[0].Int()) }
-
-// WaveOp is the operation of a reduction or a scan across channels.
-type WaveOp uint8
-
-// The operations across channels.
-const (
-	WaveSum WaveOp = iota
-	WaveProduct
-	WaveUMin
-	WaveUMax
-	WaveSMin
-	WaveSMax
-	WaveOr
-	WaveXor
-	WaveAnd
-	WaveFSum
-	WaveFProduct
-	WaveFMin
-	WaveFMax
-)
-
-// Identity returns the bits of the scalar of type t that changes nothing under op.
-func (op WaveOp) Identity(t *Type) uint64 {
-	switch op {
-	case WaveProduct:
-		return 1
-	case WaveUMin, WaveAnd:
-		return Mask(t.Bits)
-	case WaveSMin:
-		return Mask(t.Bits - 1)
-	case WaveSMax:
-		return 1 << (t.Bits - 1)
-	case WaveFProduct:
-		return FloatBits(t, 1)
-	case WaveFMin:
-		return FloatBits(t, math.Inf(1))
-	case WaveFMax:
-		return FloatBits(t, math.Inf(-1))
-	}
-	return 0
-}

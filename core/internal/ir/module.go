@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/genplay-dev/genplay/core/internal/diag"
+import (
+	"strconv"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+)
 
 // Module is one source text.
 type Module struct {
@@ -107,6 +111,13 @@ func (attrs Attrs) Get(key string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// Int is Get for a number. It is 0 if the attribute is missing or is no number.
+func (attrs Attrs) Int(key string) (int, bool) {
+	text, ok := attrs.Get(key)
+	n, _ := strconv.Atoi(text)
+	return n, ok
 }
 
 // Node is metadata: a constant if Value is set, a string if IsString is, and otherwise a tuple.

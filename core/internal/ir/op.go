@@ -184,3 +184,26 @@ var atomicNames = [NumAtomicOps]string{
 }
 
 func (op AtomicOp) String() string { return atomicNames[op] }
+
+// OperandRange gives the fewest and the most operands that op can have.
+func (op Op) OperandRange() (least, most int) {
+	const many = 1 << 30
+	switch op {
+	case OpFence, OpBr, OpUnreachable:
+		return 0, 0
+	case OpAlloca, OpRet:
+		return 0, 1
+	case OpPhi, OpIntrinsic:
+		return 0, many
+	case OpGetElementPtr, OpCall, OpSwitch:
+		return 1, many
+	case OpFNeg, OpFreeze, OpExtractValue, OpLoad, OpCondBr:
+		return 1, 1
+	case OpSelect, OpInsertElement, OpCmpXchg:
+		return 3, 3
+	}
+	if op.IsCast() {
+		return 1, 1
+	}
+	return 2, 2
+}

@@ -1,5 +1,7 @@
 package ir
 
+import "math"
+
 // Precision is the type of a matrix's elements, several of which share a channel's integer.
 type Precision uint8
 
@@ -117,3 +119,44 @@ func BlockType(element, rows int) *Type {
 
 // IsBlockAccess reports whether v is a BlockLoad or a BlockStore.
 func (v *Value) IsBlockAccess() bool { return v.IsIntrinsic(BlockLoad) || v.IsIntrinsic(BlockStore) }
+
+// WaveOp is the operation of a reduction or a scan across channels.
+type WaveOp uint8
+
+// The operations across channels.
+const (
+	WaveSum WaveOp = iota
+	WaveProduct
+	WaveUMin
+	WaveUMax
+	WaveSMin
+	WaveSMax
+	WaveOr
+	WaveXor
+	WaveAnd
+	WaveFSum
+	WaveFProduct
+	WaveFMin
+	WaveFMax
+)
+
+// Identity returns the bits of the scalar of type t that changes nothing under op.
+func (op WaveOp) Identity(t *Type) uint64 {
+	switch op {
+	case WaveProduct:
+		return 1
+	case WaveUMin, WaveAnd:
+		return Mask(t.Bits)
+	case WaveSMin:
+		return Mask(t.Bits - 1)
+	case WaveSMax:
+		return 1 << (t.Bits - 1)
+	case WaveFProduct:
+		return FloatBits(t, 1)
+	case WaveFMin:
+		return FloatBits(t, math.Inf(1))
+	case WaveFMax:
+		return FloatBits(t, math.Inf(-1))
+	}
+	return 0
+}

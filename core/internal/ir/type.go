@@ -249,3 +249,17 @@ func spellIDs(types []*Type) string {
 	}
 	return string(text)
 }
+
+// MemberAt is the type at the end of an extractvalue's path, or nil if there is no such member.
+func (t *Type) MemberAt(path []int) *Type {
+	if len(path) == 0 {
+		return nil
+	}
+	for _, i := range path {
+		if !t.IsAggregate() || i < 0 || i >= t.Members() {
+			return nil
+		}
+		t = t.Member(i)
+	}
+	return t
+}

@@ -1,8 +1,6 @@
 package shader
 
 import (
-	"strconv"
-
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -69,7 +67,7 @@ func (c *compute) begin() {
 	}
 	c.placeImageUses()
 	c.k.CrossThreadBytes = ir.AlignUp(c.size, 32)
-	c.info.LocalBytes = attribute(c.f, "gen-local-bytes")
+	c.info.LocalBytes = attribute(c.f, ir.LocalBytesAttr)
 	c.info.PrivateBytes = PrivateBytes(c.f) * c.k.SIMD
 	c.generateFunctions()
 	c.loadLaneValues()
@@ -86,11 +84,10 @@ func (c *compute) loadLaneValues() {
 }
 
 // PrivateBytes is the private memory that one work-item of a lowered kernel needs.
-func PrivateBytes(f *ir.Func) int { return attribute(f, "gen-private-bytes") }
+func PrivateBytes(f *ir.Func) int { return attribute(f, ir.PrivateBytesAttr) }
 
 func attribute(f *ir.Func, key string) int {
-	text, _ := f.Attrs.Get(key)
-	n, _ := strconv.Atoi(text)
+	n, _ := f.Attrs.Int(key)
 	return n
 }
 

@@ -11,12 +11,6 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
-// The attributes that record a function's own memory, in bytes.
-const (
-	LocalBytesAttr   = "gen-local-bytes"
-	PrivateBytesAttr = "gen-private-bytes" // one work-item's frame
-)
-
 const (
 	// spillReserve is the part of a thread's scratch that private variables must leave free.
 	spillReserve = 128 << 10
@@ -88,12 +82,12 @@ func (l *lowering) place(f *ir.Func) *places {
 	p := &places{locals: l.sharedLocals, frame: map[*ir.Value]frameSlot{}}
 	if f.Kernel {
 		p.locals.variables, p.locals.offsets = slices.Clone(p.locals.variables), maps.Clone(p.locals.offsets)
-		p.locals.size = max(p.locals.size, recordedBytes(f, LocalBytesAttr))
+		p.locals.size = max(p.locals.size, recordedBytes(f, ir.LocalBytesAttr))
 		p.locals.addVariables(f, l.Target)
-		recordBytes(f, LocalBytesAttr, p.locals.size)
+		recordBytes(f, ir.LocalBytesAttr, p.locals.size)
 	}
 	limit := (l.Target.ScratchBytes - spillReserve) / l.Target.Widths[0]
-	size := recordedBytes(f, PrivateBytesAttr)
+	size := recordedBytes(f, ir.PrivateBytesAttr)
 	for _, v := range fixedAllocas(f) {
 		align := max(v.Align(), dword)
 		slot := frameSlot{ir.AlignUp(size, align), ir.AlignUp(max(v.ElemType().Size(), 1), align)}
@@ -102,7 +96,7 @@ func (l *lowering) place(f *ir.Func) *places {
 			diag.Fail(v.Pos, "@%s needs %d bytes of private memory for each work-item, and %s has room for %d", f.Name, size, l.Target.Name, limit)
 		}
 	}
-	recordBytes(f, PrivateBytesAttr, size)
+	recordBytes(f, ir.PrivateBytesAttr, size)
 	return p
 }
 

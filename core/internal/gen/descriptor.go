@@ -1,0 +1,159 @@
+package gen
+
+import (
+	"errors"
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
+
+// bitRange is a field of a descriptor.
+type bitRange struct{ hi, lo uint8 }
+
+func (f bitRange) get(desc uint32) int { return int(desc >> f.lo & (1<<(f.hi-f.lo+1) - 1)) }
+func (f bitRange) put(v int) uint32    { return uint32(v) & (1<<(f.hi-f.lo+1) - 1) << f.lo }
+
+func (f bitRange) isSet(desc uint32) bool { return f.get(desc) != 0 }
+func (f bitRange) putIf(set bool) uint32  { return f.put(choose(set, 1, 0)) }
+
+func choose[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func log2(n int) int { return bits.Len(uint(n)) - 1 }
+
+// The fields and whole descriptors that do not belong to one unit.
+var (
+	descSrc0Len = bitRange{28, 25}
+	descDstLen  = bitRange{24, 20}
+	descHeader  = bitRange{19, 19}
+	descSurface = bitRange{7, 0}
+
+	gatewayFunction = bitRange{2, 0}
+)
+
+const (
+	gatewayEndThread = 0
+	gatewayBarrier   = 4
+	endThreadDesc    = 0x10
+)
+
+// Message builds the descriptors of a request, lengths included. The header and the addresses go in
+// the first payload, and the data in the second.
+func (r Request) Message(t *target.Target) Message {
+	var m Message
+	switch r.Kind {
+	case MsgBarrier:
+		m = Message{Unit: UnitGateway, Desc: gatewayBarrier}
+	case MsgEndThread:
+		m = Message{Unit: choose(t.HasLSC, UnitGateway, UnitThreadSpawner), Desc: endThreadDesc}
+	case MsgSamplerFlush:
+		m = Message{Unit: UnitSampler, Desc: samplerFlushDesc}
+	case MsgSample:
+		m = r.samplerMessage(t)
+	case MsgURB:
+		m = r.urbMessage()
+	case MsgRenderTarget:
+		m = r.targetMessage()
+	case MsgLSC, MsgLSCAtomic, MsgLSCFence:
+		m = r.lscMessage()
+	default:
+		m = r.dataPortMessage()
+	}
+	address, data, reply := r.Lengths(t)
+	m.Desc |= descSrc0Len.put(address) | descDstLen.put(reply)
+	m.Src1Len = uint8(data)
+	return m
+}
+
+// Lengths gives the registers that a request needs for its header and addresses, its data and its reply.
+func (r Request) Lengths(t *target.Target) (address, data, reply int) {
+	registers := func(bytes int) int { return (bytes + t.GRFBytes - 1) / t.GRFBytes }
+	lanes := max(r.Lanes, t.NativeWidth())
+	address = registers(lanes * choose(r.A64, 8, 4))
+	component := registers(lanes * max(r.ElemBytes, 4))
+	header := choose(r.Header, 1, 0)
+	moved := component * max(bits.OnesCount8(r.Components), r.Count, 1)
+	switch r.Kind {
+	case MsgBarrier, MsgEndThread:
+		return 1, 0, 0
+	case MsgFence:
+		return 1, 0, choose(r.Return, 1, 0)
+	case MsgLSCFence, MsgSamplerFlush:
+		return 1, 0, 1
+	case MsgAtomic, MsgLSCAtomic:
+		return address, r.Atomic.Operands() * component, choose(r.Return, component, 0)
+	case MsgSample:
+		return header + r.Coordinates*component, 0, r.Count * registers(r.Lanes*choose(r.HalfReturn, 2, 4))
+	case MsgRenderTarget:
+		return choose(r.Header, TargetHeaderRegisters, r.Count), choose(r.Header, r.Count, 0), 0
+	case MsgURB:
+		address, moved = r.urbAddressRegisters(), r.Count
+	case MsgTyped:
+		address = header + r.Coordinates*component
+	case MsgBlock:
+		address, moved = 1, registers(16*r.Count)
+	case MsgMedia:
+		address, moved = 1, r.Count
+	case MsgScratch:
+		address, moved = 1, registers(32*r.Count)
+	case MsgLSC:
+		if r.Transposed {
+			address, moved = 1, registers(r.ElemBytes*r.Count)
+		}
+	}
+	if r.Write {
+		return address, moved, 0
+	}
+	return address, 0, moved
+}
+
+// The reasons that a send has no [Request].
+var (
+	ErrUnknownMessage  = errors.New("the descriptor names no message that is known here")
+	ErrIndirectMessage = errors.New("the descriptor is in a0, so it is known only at run time")
+)
+
+// Request decodes the descriptors of a send. A descriptor that is held in a0 must first be copied
+// into the message, with DescInA0 cleared.
+func (in *Inst) Request(t *target.Target) (Request, error) {
+	m := in.Message
+	if m.DescInA0 {
+		return Request{}, ErrIndirectMessage
+	}
+	var r Request
+	switch m.Unit {
+	case UnitThreadSpawner:
+		r.Kind = choose(t.HasLSC, 0, MsgEndThread)
+	case UnitGateway:
+		if function := gatewayFunction.get(m.Desc); function == gatewayBarrier {
+			r.Kind = MsgBarrier
+		} else if function == gatewayEndThread && t.HasLSC {
+			r.Kind = MsgEndThread
+		}
+	case UnitSampler:
+		r = samplerRequest(t, m)
+	case UnitURB:
+		r = urbRequest(m)
+	case UnitRenderCache:
+		r = targetRequest(m)
+	case UnitDC0, UnitDC1, UnitConstantCache:
+		r = dataPortRequest(t, m)
+	case UnitTGM:
+		if t.HasLSC && lscOperation.get(m.Desc) == lscFence {
+			r = lscRequest(m, int(in.ExecSize))
+			r.Typed = true
+		}
+	case UnitUGM, UnitSLM:
+		if t.HasLSC {
+			r = lscRequest(m, int(in.ExecSize))
+		}
+	}
+	if r.Kind == 0 {
+		return Request{}, ErrUnknownMessage
+	}
+	return r, nil
+}

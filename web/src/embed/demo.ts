@@ -7,7 +7,7 @@ import { restoreOptions } from "../session/options.ts";
 import { readLaunch, readOptions, spellLaunch, spellOptions } from "./options.ts";
 
 /** The element's attributes, which are also the keys of its link and the options after a Markdown fence. */
-export const optionNames = [
+const optionNames = [
   "language",
   "target",
   "simd",
@@ -81,7 +81,7 @@ export function languageOf(demo: DemoOptions): Language {
 }
 
 /** What the compiler and the playground both need of a demo. */
-export function sessionFields(demo: Demo) {
+function sessionFields(demo: Demo) {
   const { source, target, simd, kernel, options } = demo;
   return {
     source,

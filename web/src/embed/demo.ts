@@ -7,16 +7,7 @@ import { restoreOptions } from "../session/options.ts";
 import { readLaunch, readOptions, spellLaunch, spellOptions } from "./options.ts";
 
 /** The element's attributes, which are also the keys of its link and the options after a Markdown fence. */
-const optionNames = [
-  "language",
-  "target",
-  "simd",
-  "kernel",
-  "options",
-  "show",
-  "passes",
-  "launch",
-] as const;
+const optionNames = ["language", "target", "simd", "kernel", "options", "show", "passes", "launch"] as const;
 
 /** An empty option has its default. */
 export type DemoOptions = Record<(typeof optionNames)[number], string>;

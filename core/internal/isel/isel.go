@@ -88,19 +88,3 @@ func ConditionFor(pred ir.Pred) (gen.Cond, bool) {
 	}
 	return conditions[pred], conditions[pred] != gen.CondNone
 }
-
-// ControlBits is what a kernel must set in cr0, which starts as zero, to compute in a mode.
-func ControlBits(mode ir.FloatMode) uint64 {
-	const roundingShift, keepDouble, keepFloat, keepHalf = 4, 1 << 6, 1 << 7, 1 << 10
-	bits := uint64(mode.Rounding) << roundingShift
-	if !mode.FlushDouble {
-		bits |= keepDouble
-	}
-	if !mode.FlushFloat {
-		bits |= keepFloat
-	}
-	if !mode.FlushHalf {
-		bits |= keepHalf
-	}
-	return bits
-}

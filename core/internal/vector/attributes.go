@@ -6,6 +6,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/isel"
 )
 
 // PointToBuffers makes a pointer of each parameter that is a buffer's address, so that a launch can pass one.
@@ -32,15 +33,7 @@ func PointToBuffers(kernel *ir.Func) {
 	}
 }
 
-// The bits of a float control, which are those of cr0.
-const (
-	roundingShift = 4
-	keepsDouble   = 1 << 6
-	keepsFloat    = 1 << 7
-	keepsHalf     = 1 << 10
-	controlBits   = 3<<roundingShift | keepsDouble | keepsFloat | keepsHalf
-)
-
+// floatControl reads the attribute that gives a mode as the bits of cr0.
 func floatControl(f *ir.Func) (bits uint64, stated bool) {
 	text, stated := f.Attrs.Get("VCFloatControl")
 	if !stated {
@@ -50,7 +43,7 @@ func floatControl(f *ir.Func) (bits uint64, stated bool) {
 		return 0, false
 	}
 	bits, err := strconv.ParseUint(text, 10, 32)
-	if err != nil || bits&^controlBits != 0 {
+	if _, isMode := isel.ModeOf(bits); err != nil || !isMode {
 		diag.Errorf(f.Pos, "the float control %q of %s is not supported", text, f.Name).
 			WithNote("it is a sum of 16, 32 or 48 for the rounding, and of 64, 128 and 1024 to keep subnormal numbers").Raise()
 	}
@@ -68,10 +61,7 @@ func ApplyFloatControls(m *ir.Module) {
 		}
 		bits, stated := floatControl(f)
 		if controls = append(controls, bits); stated {
-			f.FloatMode = ir.FloatMode{
-				Rounding:  ir.Rounding(bits >> roundingShift & 3),
-				FlushHalf: bits&keepsHalf == 0, FlushFloat: bits&keepsFloat == 0, FlushDouble: bits&keepsDouble == 0,
-			}
+			f.FloatMode, _ = isel.ModeOf(bits)
 			strictest = stricter(strictest, f.FloatMode)
 		}
 	}

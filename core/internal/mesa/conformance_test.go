@@ -13,6 +13,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/corpus"
 	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
 var every = flag.Int("every", 1, "take every `n`th of piglit's shader tests")
@@ -46,6 +47,21 @@ func piglitShaders(text string) map[program.StageKind]string {
 	return shaders
 }
 
+// survivingListings leaves out, and counts, the programs on which Mesa crashes or runs out of memory.
+func survivingListings(gpu *target.Target, batch []map[program.StageKind]string) (made []Listing, crashes int) {
+	made, err := Listings(gpu, batch)
+	if err == nil {
+		return made, 0
+	}
+	for alone := range slices.Chunk(batch, 1) {
+		listings, err := Listings(gpu, alone)
+		if made = append(made, listings...); err != nil {
+			crashes++
+		}
+	}
+	return made, crashes
+}
+
 func TestConformanceOfEveryTwinWithIGA(t *testing.T) {
 	eachCase(t, "pairs", func(t *testing.T, c *Case) { checkTwin(t, c, 1) })
 }
@@ -62,12 +78,10 @@ func TestConformanceWithMesasCode(t *testing.T) {
 	for _, gpu := range Targets {
 		t.Run(gpu.Name, func(t *testing.T) {
 			t.Parallel()
-			listings, instructions := map[program.StageKind]int{}, 0
+			listings, instructions, crashes := map[program.StageKind]int{}, 0, 0
 			for batch := range slices.Chunk(programs, 25) {
-				made, err := Listings(gpu, batch)
-				if err != nil {
-					t.Error(err)
-				}
+				made, lost := survivingListings(gpu, batch)
+				crashes += lost
 				for _, listing := range made {
 					count, err := validate(gpu, listing.Code)
 					if err != nil {
@@ -77,8 +91,9 @@ func TestConformanceWithMesasCode(t *testing.T) {
 					instructions += count
 				}
 			}
-			if t.Logf("%d instructions for %d tests: %v", instructions, len(programs), listings); len(listings) != len(graphics.Stages) {
-				t.Error("a stage is missing")
+			t.Logf("%d instructions for %d tests, of which %d crash Mesa: %v", instructions, len(programs), crashes, listings)
+			if len(listings) != len(graphics.Stages) || crashes > len(programs)/100 {
+				t.Error("too little was checked")
 			}
 		})
 	}

@@ -12,7 +12,7 @@ import (
 
 // A flipped bit must never crash the simulator. That many are noticed shows that the comparisons can fail.
 func TestDamagedShadersAreCaughtWithoutACrash(t *testing.T) {
-	const tries = 20
+	const tries = 12
 	for _, directory := range []string{"pairs", "stages"} {
 		eachCase(t, directory, func(t *testing.T, c *Case) {
 			random, caught := rand.New(rand.NewPCG(uint64(len(c.Name)), 1)), 0

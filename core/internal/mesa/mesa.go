@@ -105,7 +105,8 @@ func execute(s script, args []string, settings ...string) ([]byte, error) {
 	path, err := corpus.Remember("gldraw", key, func(work string) error {
 		var result, log bytes.Buffer
 		cmd := exec.Command(program, args...)
-		cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = append(settings, "MESA_SHADER_CACHE_DISABLE=true"), bytes.NewReader(s), &result, &log
+		cmd.Env = append([]string{"MESA_SHADER_CACHE_DISABLE=true"}, settings...)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(s), &result, &log
 		if err := cmd.Run(); err != nil {
 			return fmt.Errorf("gldraw: %w\n%s", err, log.Bytes()[max(log.Len()-2000, 0):])
 		}

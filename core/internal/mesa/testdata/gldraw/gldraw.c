@@ -11,6 +11,7 @@
 #include <gbm.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "nogpu.h"
 
@@ -187,6 +188,8 @@ int main(int argc, char **argv) {
       [SHADER] = shader, [LINK] = link_only, [BLOCK] = block, [STORAGE] = storage_buffer, [RUNTIME] = runtime,
       [TEXTURE] = texture, [TARGETS] = render_targets, [DRAW] = draw, [DISPATCH] = dispatch};
   if (argc > 1) pretended_device = strtoul(argv[1], NULL, 16);
+  // Some shaders make Mesa's compiler take all the memory that there is.
+  setrlimit(RLIMIT_DATA, &(struct rlimit){2UL << 30, 2UL << 30});
   open_context();
   glCreateProgramPipelines(1, &pipeline);
   glBindProgramPipeline(pipeline);

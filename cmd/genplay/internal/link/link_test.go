@@ -4,6 +4,7 @@ import (
 	"compress/flate"
 	"encoding/base64"
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -28,7 +29,7 @@ func FuzzALinkHoldsItsSession(f *testing.F) {
 		}
 		// Each byte that is not UTF-8 becomes U+FFFD.
 		session.Source, session.Kernel = string([]rune(source)), string([]rune(kernel))
-		if got != session {
+		if !reflect.DeepEqual(got, session) {
 			t.Errorf("got %+v, want %+v", got, session)
 		}
 	})

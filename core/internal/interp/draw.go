@@ -190,7 +190,7 @@ func (p *pipeline) Pixels(triangle *draw.Triangle, quads []draw.Quad) error {
 }
 
 func (p *pipeline) Groups(count [3]int) error {
-	size := p.Settings.GroupSize
+	size := p.GroupSize
 	p.Range = launch.Range{Dimensions: 3, Local: size, Global: [3]int{size[0] * count[0], size[1] * count[1], size[2] * count[2]}}
 	items := p.begin(program.Compute, p.Range.GroupSize())
 	for i, it := range items {

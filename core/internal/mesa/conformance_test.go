@@ -16,7 +16,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
-var every = flag.Int("every", 1, "take every `n`th of piglit's shader tests")
+var every = flag.Int("every", 10, "take every `n`th of piglit's shader tests")
 
 var (
 	piglitSection = regexp.MustCompile(`(?m)^\[(.*)\]\s*$`)

@@ -5,8 +5,7 @@ import "github.com/genplay-dev/genplay/core/internal/ir"
 
 // DomTree says which blocks lie on every path from the entry to which others.
 type DomTree struct {
-	parent   []*ir.Block
-	children [][]*ir.Block
+	parent []*ir.Block
 	// A block dominates those whose preorder number lies in [first, first+size).
 	first, size []int32
 }
@@ -15,7 +14,7 @@ type DomTree struct {
 func Dominators(f *ir.Func) *DomTree {
 	f.SortBlocks()
 	n := f.NumBlocks()
-	d := &DomTree{parent: make([]*ir.Block, n), children: make([][]*ir.Block, n), first: make([]int32, n), size: make([]int32, n)}
+	d := &DomTree{parent: make([]*ir.Block, n), first: make([]int32, n), size: make([]int32, n)}
 	d.findParents(f)
 	for i := len(f.Blocks) - 1; i >= 0; i-- {
 		b := f.Blocks[i]
@@ -27,7 +26,6 @@ func Dominators(f *ir.Func) *DomTree {
 	taken := make([]int32, n)
 	for _, b := range f.Blocks[1:] {
 		parent := d.parent[b.ID].ID
-		d.children[parent] = append(d.children[parent], b)
 		d.first[b.ID] = d.first[parent] + 1 + taken[parent]
 		taken[parent] += d.size[b.ID]
 	}
@@ -74,9 +72,6 @@ func (d *DomTree) findParents(f *ir.Func) {
 
 // Parent is b's immediate dominator, or nil for the entry.
 func (d *DomTree) Parent(b *ir.Block) *ir.Block { return d.parent[b.ID] }
-
-// Children lists the blocks whose immediate dominator is b, in the function's order.
-func (d *DomTree) Children(b *ir.Block) []*ir.Block { return d.children[b.ID] }
 
 // Dominates reports whether every path to b passes a. A block dominates itself.
 func (d *DomTree) Dominates(a, b *ir.Block) bool {

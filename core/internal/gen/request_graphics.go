@@ -45,7 +45,8 @@ func urbRequest(m Message) Request {
 		return Request{}
 	}
 	// A length out of range is pulled in, so that it differs from the descriptor's and is reported.
-	r.Count = min(max(r.Count, 1), MaxURBDwords)
+	// A write may have no data: Mesa ends a geometry shader that emits nothing with one.
+	r.Count = min(max(r.Count, choose(r.Write, 0, 1)), MaxURBDwords)
 	return r
 }
 

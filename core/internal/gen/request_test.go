@@ -69,6 +69,7 @@ func TestRequestsMatchKnownDescriptors(t *testing.T) {
 			Message{Unit: UnitURB, Desc: 0x02080017, Src1Len: 8}, "URB write 8 dwords at slot 1, SIMD8"},
 		{dg2, Request{Kind: MsgURB, Write: true, Lanes: 8, Offset: 2, Count: 3, SlotOffsets: true, Masked: true},
 			Message{Unit: UnitURB, Desc: 0x060A8027, Src1Len: 3}, "URB write 3 dwords at slot 2 plus offsets, masked, SIMD8"},
+		{tgl, Request{Kind: MsgURB, Write: true, Lanes: 8}, Message{Unit: UnitURB, Desc: 0x02080007}, "URB write 0 dwords at slot 0, SIMD8"},
 		{tgl, Request{Kind: MsgURB, Lanes: 8, Offset: 4, Count: 3},
 			Message{Unit: UnitURB, Desc: 0x02380048}, "URB read 3 dwords at slot 4, SIMD8"},
 		{tgl, Request{Kind: MsgRenderTarget, Write: true, Lanes: 16, Count: 8, LastTarget: true, UpperLanes: true},

@@ -132,10 +132,10 @@ func (t *thread) moveURB(o *op, p payload, mask uint32) {
 		if handle-firstHandle >= uint32(len(t.shader.urb.entries)) {
 			t.fail(BadAccess, "channel %d gives %#x, which is no URB handle", lane, handle)
 		}
-		if entry := t.shader.urb.entry(handle); r.Write {
-			t.writeURB(entry, slot, dwords, p.slice(at, len(p.data)-at), lane)
-		} else {
+		if entry := t.shader.urb.entry(handle); !r.Write {
 			t.readURB(entry, slot, o, lane)
+		} else if dwords != 0 {
+			t.writeURB(entry, slot, dwords, p.slice(at, len(p.data)-at), lane)
 		}
 	}
 }
@@ -160,7 +160,7 @@ func (t *thread) readURB(entry *urbEntry, slot int64, o *op, lane int) {
 
 // writeURB takes an undefined dword as padding, and stores zero, unless the lane has nothing else.
 func (t *thread) writeURB(entry *urbEntry, slot int64, dwords uint32, data payload, lane int) {
-	defined := dwords == 0
+	defined := false
 	for ; dwords != 0; dwords &= dwords - 1 {
 		i := bits.TrailingZeros32(dwords)
 		to := slot + int64(i/4)

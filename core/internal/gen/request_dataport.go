@@ -35,8 +35,10 @@ var (
 const (
 	MediaSizeDword   = 2
 	MediaHeightShift = 16
-	// MediaWidth is the most bytes in a row, and MediaRegisters the most that a rectangle fills.
-	MediaWidth, MediaRegisters = 32, 8
+	// MediaWidth is the most bytes in a row.
+	MediaWidth = 32
+	// MediaRegisters is the most that a rectangle fills.
+	MediaRegisters = 8
 )
 
 // portForm is the part of a request that selects a message type.

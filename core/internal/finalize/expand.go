@@ -40,14 +40,15 @@ func null() visa.Operand { return visa.Arch(gen.Null, gen.UD) }
 func (c *conformer) barrier(in *visa.Inst) {
 	lanes := c.t.NativeWidth()
 	payload := c.NewLanes("barrier", gen.UD, lanes)
-	if c.t.HasLSC {
+	switch {
+	case c.t.HasLSC:
 		// The message gives the number of threads that signal and that wait, both of which r0 has.
 		const countsByte, threadsByte = 10, 11
 		c.keep(c.unmasked(in, lanes, gen.Mov, payload, visa.Imm(gen.UD, 0)))
 		c.keep(c.unmasked(in, 2, gen.Mov, visa.Packed(payload.Var, gen.UB, countsByte), visa.Scalar(c.R0, gen.UB, threadsByte)))
-	} else if in.Src[0].IsImm() {
+	case in.Src[0].IsImm():
 		c.patchBarrier(in, payload)
-	} else {
+	default:
 		c.keep(c.unmasked(in, lanes, gen.And, payload, visa.Scalar(c.R0, gen.UD, 4*barrierDword), visa.Imm(gen.UD, uint64(c.t.BarrierIDMask))))
 	}
 	c.keep(c.request(in, 1, gen.Request{Kind: gen.MsgBarrier}, null(), payload))

@@ -78,7 +78,8 @@ func (s *scheduler) completes(i int32) bool {
 // pull takes a node after all that it needs, and then those before pin that have become free of cost.
 // It returns the most bytes in use meanwhile.
 func (s *scheduler) pull(root, pin int32) (peak int32) {
-	stack := append(s.ready[:0], root)
+	stack := s.ready[:0]
+	stack = append(stack, root)
 	for len(stack) > 0 {
 		i := stack[len(stack)-1]
 		n := &s.nodes[i]

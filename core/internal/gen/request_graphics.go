@@ -18,8 +18,6 @@ const (
 	URBLanes = 8
 	// MaxURBDwords is the most that a URB message moves for each lane.
 	MaxURBDwords = 8
-	// MaxURBSlot is the largest slot that a descriptor can name.
-	MaxURBSlot = 1<<11 - 1
 	// URBMaskShift is where a lane's dword in the register of masks has a bit for each dword to write.
 	URBMaskShift = 16
 )

@@ -93,7 +93,7 @@ var rules = [ruleCount]struct {
 		"cmp needs a condition, sel a predicate or else a condition, and csel a condition and one type; csel, dpas, else and endif take no predicate",
 	},
 	RuleImmediate:   {binaryALU, subject.immediateLast, "only the last source is an immediate: never a byte, and 64 bits wide only on mov"},
-	RuleSourceClass: {regionedALU, subject.oneClass, "operands are all integers or all floats, as the operation needs, but for the destination of mov and cmp"},
+	RuleSourceClass: {regionedALU, subject.oneClass, "operands are all integers or all floats, as the operation needs, but for the destination of mov, of cmp and, before Xe-HP, of an integer add"},
 	RuleByteOperand: {regionedALU, subject.bytesAllowed, "on Xe only the first source is a byte, and on Xe-HPC only mov writes bytes"},
 	RuleConversion:  {binaryALU, subject.conversionExists, "no conversion joins a 64-bit type to a byte or hf, nor on Xe-HP+ a scalar byte to a float"},
 	RuleMultiply: {

@@ -33,6 +33,8 @@ var ruleCases = []struct {
 	{gen.RuleImmediate, skl, "add (8|M0) r1.0<1>:d r2.0<8;8,1>:d 1:d", "r2.0<8;8,1>", "2"},
 	{gen.RuleImmediate, skl, "add (4|M0) r1.0<1>:q r2.0<4;4,1>:q 1:d", "1:d", "1:q"},
 	{gen.RuleSourceClass, skl, "add (8|M0) r1.0<1>:f r2.0<8;8,1>:f r3.0<8;8,1>:f", "3.0<8;8,1>:f", "3.0<8;8,1>:d"},
+	{gen.RuleSourceClass, skl, "add (8|M0) r1.0<1>:f r2.0<8;8,1>:d r3.0<8;8,1>:d", "add", "or"},
+	{gen.RuleSourceClass, dg2, "add (8|M0) r1.0<1>:d r2.0<1;1,0>:d r3.0<1;1,0>:d", "<1>:d", "<1>:f"},
 	{gen.RuleSourceClass, skl, "mov (8|M0) r1.0<1>:d r2.0<8;8,1>:f", "mov", "rndd"},
 	{gen.RuleByteOperand, tgllp, "add (8|M0) r1.0<1>:d r2.0<8;8,1>:b r3.0<0;1,0>:w", ":w", ":b"},
 	{gen.RuleByteOperand, pvc, "mov (8|M0) r1.0<4>:b r2.0<1;1,0>:d", "mov", "not"},

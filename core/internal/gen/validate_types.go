@@ -112,7 +112,10 @@ func (s subject) oneClass() bool {
 		return true
 	case Frc, Rndu, Rndd, Rnde, Rndz, Lrp, Pln:
 		return float && isFloat(&s.Dst)
-	case Sel, Csel, Add, Mul, Mac, Mad, Math:
+	case Add:
+		// Before Xe-HP it can convert its integer sum, as Mesa's code does.
+		return float == isFloat(&s.Dst) || !s.xeHP() && s.Dst.Type == F
+	case Sel, Csel, Mul, Mac, Mad, Math:
 		return float == isFloat(&s.Dst)
 	}
 	return !float && !isFloat(&s.Dst)

@@ -15,7 +15,8 @@ const (
 	// SampleOperands is the number of floats that end a SampleTexture's operands.
 	SampleOperands = 5
 	// EntryData is the first operand of a WriteEntry that is data, and EntryMaskShift where its mask has that one's bit.
-	EntryData, EntryMaskShift = 4, 16
+	EntryData      = 4
+	EntryMaskShift = 16
 	// NullTarget is the render target of a WriteTarget that has no colour.
 	NullTarget = -1
 )

@@ -80,24 +80,18 @@ func eachCase(t *testing.T, directory string, test func(t *testing.T, c *Case)) 
 	}
 }
 
-// validate holds Mesa's code to our rules, and counts its instructions. In two places our rules follow
-// Intel's compiler, and are stricter than Mesa. Those instructions are checked with one type changed.
+// validate holds Mesa's code to our rules, and counts its instructions. On Xe-HPG, Mesa 22.3 converts a
+// scalar byte straight to a float, which Intel's compiler avoids and later releases of Mesa forbid.
+// Such an instruction is checked with a word in its place.
 func validate(gpu *target.Target, code []byte) (int, error) {
 	insts, _, err := gen.Decode(gpu, code)
 	if err != nil {
 		return 0, err
 	}
 	for i := range insts {
-		in := &insts[i]
-		switch broken := in.Check(gpu); {
-		case broken == gen.RuleConversion && in.Dst.Type == gen.F && in.Src[0].Type.Size() == 1:
-			in.Src[0].Type, in.Src[0].Offset = gen.W, 0 // on Xe-HPG, a scalar byte becomes a float in one step
-		case broken == gen.RuleSourceClass && in.Op == gen.Add && in.Dst.Type == gen.F:
-			in.Dst.Type = gen.D // before Xe-HPG, an integer add converts its sum to a float
-		default:
-			continue
+		if in := &insts[i]; in.Check(gpu) == gen.RuleConversion && in.Dst.Type == gen.F && in.Src[0].Type.Size() == 1 {
+			in.Src[0].Type, in.Src[0].Offset, in.Options = gen.W, 0, in.Options&^gen.Compacted
 		}
-		in.Options &^= gen.Compacted
 	}
 	return len(insts), gen.Validate(gpu, insts)
 }

@@ -44,8 +44,8 @@ func tuples(m *ir.Module) (all []*ir.Node) {
 	for _, named := range slices.Concat(m.Kernels()[0].Metadata, m.Metadata) {
 		add(named.Node)
 	}
-	for i := 0; i < len(all); i++ {
-		for _, item := range all[i].Items {
+	for done := 0; done != len(all); done++ {
+		for _, item := range all[done].Items {
 			add(item)
 		}
 	}

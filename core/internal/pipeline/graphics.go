@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/analysis"
@@ -88,7 +89,7 @@ func (k *Kernel) MayRunAt(simd int) bool {
 func (u *Unit) stageWidths(k *Kernel) (widths []int, reason string) {
 	md, kind := u.Metadata(), graphics.StageOf(k.Func)
 	widths = u.Target.Widths
-	switch forced := int(md.ComputeShader.ForcedSIMDSize); {
+	switch forced := cmp.Or(int(md.ComputeShader.WaveSize), int(md.ComputeShader.ForcedSIMDSize)); {
 	case !k.Shader.Stage.HasChoiceOfWidth():
 		widths, reason = widths[:1], "the only one for a "+string(kind)+" shader"
 	case kind == program.Compute && forced != 0:

@@ -77,6 +77,17 @@ func TestPushAnalysisKeepsToItsLimits(t *testing.T) {
 	}
 }
 
+func TestAComputeShaderRecordsItsGroupSize(t *testing.T) {
+	source := shaderOf("compute", "", "") + "\n@ThreadGroupSize_X = global i32 8\n@ThreadGroupSize_Z = global i32 3"
+	u, fault := pipeline.Compile(source, pipeline.Options{Target: target.TGLLP})
+	if fault != nil {
+		t.Fatal(fault)
+	}
+	if got := u.Metadata().ComputeShader.MaxWorkGroupSize; got != 24 {
+		t.Errorf("maxWorkGroupSize is %d, want 24", got)
+	}
+}
+
 func TestEachStageGetsItsWidth(t *testing.T) {
 	const discard = "%x = call float @G.DCL.SystemValue(i32 0)\n%c = fcmp olt float %x, 1.0\ncall void @G.discard(i1 %c)"
 	for _, c := range []struct {
@@ -90,6 +101,7 @@ func TestEachStageGetsItsWidth(t *testing.T) {
 		{"pixel", discard, `!{!"psInfo", !{!"DisableSimd32WithDiscard", i1 true}, !{!"ForceEnableSimd32", i1 true}}`, 0, 32},
 		{"compute", "", "", 0, 8},
 		{"compute", "", `!{!"csInfo", !{!"forcedSIMDSize", i8 16}}`, 8, 16},
+		{"compute", "", `!{!"csInfo", !{!"forcedSIMDSize", i8 16}, !{!"waveSize", i32 32}}`, 8, 32},
 	} {
 		u, fault := pipeline.Compile(shaderOf(c.stage, c.body, c.settings), pipeline.Options{Target: target.TGLLP, SIMD: c.asked, Check: true})
 		if fault != nil || u.Kernels[0].SIMD != c.want {

@@ -197,9 +197,10 @@ func (w *shaderWriter) input(mayVary bool) string {
 		}
 		return w.call("float", "DCL.inputVec", "i32 %d, i32 %d", w.IntN(4*varyings), 1+w.IntN(5))
 	case program.Domain:
-		if choice == 2 {
+		switch choice {
+		case 2:
 			return w.call("float", "DCL.SystemValue", "i32 %d", 21+w.IntN(3))
-		} else if choice == 3 {
+		case 3:
 			return w.element(w.call(vec, "DCL.DSPatchConstInputVec", "i32 %s", w.index(varyings, mayVary)))
 		}
 		return w.element(w.call(vec, "DCL.DSCntrlPtInputVec", "i32 %s, i32 %s", w.index(w.outputVertices, mayVary), w.index(varyings, mayVary)))

@@ -72,7 +72,7 @@ func (s *graphics) begin() {
 			}
 		}
 	}
-	s.info.LocalBytes, s.info.PrivateBytes = attribute(s.f, "gen-local-bytes"), PrivateBytes(s.f)*s.k.SIMD
+	s.info.LocalBytes, s.info.PrivateBytes = attribute(s.f, ir.LocalBytesAttr), PrivateBytes(s.f)*s.k.SIMD
 	s.loadLaneValues()
 }
 

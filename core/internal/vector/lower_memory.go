@@ -197,6 +197,9 @@ func (m *memoryLowering) atomic(v *ir.Value) *ir.Value {
 	if t != ir.I32 && local {
 		diag.Fail(v.Pos, "an atomic on %s in local memory is not supported in explicit SIMD", t)
 	}
+	if t.Bits != 32 && t.Bits != 64 {
+		diag.Fail(v.Pos, "an atomic on %s is not supported in explicit SIMD", t)
+	}
 	mask, address := ir.ConstBool(true), m.address(v.Args[0])
 	if v.Op == ir.OpAtomicRMW {
 		return m.laneAtomic(laneAtomics[v.Imm], mask, address, v.Args[1], ir.Undef(t))

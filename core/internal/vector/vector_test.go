@@ -153,6 +153,7 @@ func TestFaultsInTheInputAreLocated(t *testing.T) {
 		`%y = call <32 x i16> @llvm.genx.wrregioni(<32 x i16> %x, i16 %i, i32 0, i32 1, i32 1, i16 -2, i32 undef, i1 true)`: "the region lies outside its vector",
 		`%y = call <32 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 32, i32 0, i16 1, i32 undef)`:                  "a multiple of 2",
 		`%y = call <32 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 5, i32 1, i16 0, i32 undef)`:                   "a width that divides",
+		`%a = atomicrmw add ptr addrspace(1) %p, i128 200 monotonic %y = add <32 x i16> %x, %x`:                             "an atomic on i128",
 		`%y = call <32 x i16> @llvm.genx.frobnicate.v32i16(<32 x i16> %x)`:                                                  "llvm.genx.frobnicate.v32i16 is unknown",
 		`%y = call <32 x i16> @llvm.genx.oword.ld(i32 0, i32 1, i32 0)`:                                                     "only for surface 254",
 		`%y = call <32 x i16> @llvm.genx.svm.gather(i1 true, i32 0, <32 x i64> zeroinitializer, <32 x i16> %x)`:             "needs 128 bytes of data",

@@ -168,7 +168,7 @@ func (p *printer) declarations(out *strings.Builder) {
 				align = "GRF"
 			}
 			fmt.Fprintf(out, ".decl %s v_type=G type=%s num_elts=%d align=%s\n", p.name(id), v.Type, int(v.Size)/v.Type.Size(), align)
-			if v.Kind == Fixed && !(p.Graphics && p.IsLastMessage(&v)) {
+			if v.Kind == Fixed && (!p.Graphics || !p.IsLastMessage(&v)) {
 				fmt.Fprintf(&inputs, ".input %s offset=%d size=%d\n", p.name(id), v.Address, v.Size)
 			}
 		}

@@ -103,7 +103,7 @@ func (r *reader) expandMultiply(in *visa.Inst) {
 func (r *reader) multiplyDwords(op gen.Op, t gen.Type, a, b visa.Operand) visa.Operand {
 	in := r.inst(op, r.temp(t), r.dwords(a, t), r.dwords(b, t))
 	for s, src := range in.Src[:2] {
-		if !src.IsImm() && (src.File != gen.GRF || !src.IsScalar() && !(src.IsPacked() && r.startsRegister(src))) {
+		if !src.IsImm() && (src.File != gen.GRF || !src.IsScalar() && (!src.IsPacked() || !r.startsRegister(src))) {
 			in.Src[s] = r.moved(src, r.temp(t), r.s.ExecSize)
 		}
 	}

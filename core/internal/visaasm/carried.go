@@ -76,7 +76,8 @@ func (r *reader) isCarried(id visa.VarID, list []mention, preds [][]int) bool {
 	covered := map[int]int{}
 	var work []int
 	for _, m := range list {
-		surely := !m.Conditional() && m.Dst.File != gen.Indirect && !(m.Masked() && r.divergent && (r.crossed[id] || r.info.SIMD == 1))
+		partly := m.Masked() && r.divergent && (r.crossed[id] || r.info.SIMD == 1)
+		surely := !m.Conditional() && m.Dst.File != gen.Indirect && !partly
 		r.eachByte(m, func(at int) {
 			switch {
 			case writtenIn[at] == 0 || writtenIn[at] == m.block:

@@ -64,7 +64,7 @@ func (r *reader) predicateValue(p *variable) visa.Operand {
 func (r *reader) settlePredicates() {
 	zero := visa.Imm(gen.UD, 0)
 	for _, p := range r.declared {
-		if p.mentioned && !(p.local && p.opened) {
+		if p.mentioned && (!p.local || !p.opened) {
 			r.prepend(0, r.k.Pos, p.first, zero)
 			continue
 		}

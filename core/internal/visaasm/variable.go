@@ -55,7 +55,7 @@ func (r *reader) predefine() {
 
 func (r *reader) declare() {
 	s, vType := r.s, r.s.Attributes["v_type"]
-	if len(vType) != 1 || !strings.Contains("GPATS", vType) || s.Name == "" {
+	if len(vType) != 1 || !strings.ContainsAny(vType, "GPATS") || s.Name == "" {
 		diag.Errorf(s.Pos, "a declaration needs a name, and a v_type of G, P, A, T or S").
 			WithNote("as in .decl V v_type=G type=f num_elts=16").Raise()
 	}

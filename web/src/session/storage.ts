@@ -2,7 +2,7 @@
 
 type Area = "localStorage" | "sessionStorage";
 
-export const keyPrefix = "genplay:";
+const keyPrefix = "genplay:";
 
 function attempt<T>(action: () => T): T | undefined {
   try {

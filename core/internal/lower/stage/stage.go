@@ -57,7 +57,9 @@ func New(f *ir.Func, functions []*ir.Func, t *target.Target, md *metadata.Metada
 	case len(md.Push.BindlessPushInfo) > 0:
 		diag.Fail(f.Pos, "bindless push is not supported, and pushInfo lists bindlessPushInfo")
 	case s.State.Kind == program.Compute:
-		md.Entry(f).GroupSize = settings.GroupSize
+		size := settings.GroupSize
+		md.Entry(f).GroupSize = size
+		md.ComputeShader.MaxWorkGroupSize = max(md.ComputeShader.MaxWorkGroupSize, uint32(size[0]*size[1]*size[2]))
 	case s.State.Kind == program.Pixel:
 		if md.PixelShader.NumSamples > 1 {
 			diag.Fail(f.Pos, "multisampling is not supported, and psInfo has %d samples", md.PixelShader.NumSamples)

@@ -130,14 +130,22 @@ func (it *item) bytes(address uint64, size int, write bool, pos diag.Pos) []byte
 	default:
 		data, err := it.memory.Access(address, size, write)
 		if err != nil {
-			diag.Fail(pos, "%v", err)
+			return it.outOfBounds(size, pos, "%v", err)
 		}
 		return data
 	}
 	if size < 0 || offset+uint64(size) > uint64(len(area)) {
-		diag.Fail(pos, "an access of %d bytes at offset %d lies outside the %d bytes of %s memory", size, offset, len(area), name)
+		return it.outOfBounds(size, pos, "an access of %d bytes at offset %d lies outside the %d bytes of %s memory", size, offset, len(area), name)
 	}
 	return area[offset : offset+uint64(size)]
+}
+
+// outOfBounds is a fault, except for a helper pixel, whose inputs may lie beyond those of any that is shown.
+func (it *item) outOfBounds(size int, pos diag.Pos, format string, args ...any) []byte {
+	if !it.isHelper() || size < 0 || size > maxPrivateBytes {
+		diag.Fail(pos, format, args...)
+	}
+	return make([]byte, size)
 }
 
 // tagged restores the tag of a pointer that has been through a narrow integer.

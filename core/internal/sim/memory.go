@@ -86,10 +86,16 @@ func (t *thread) definedValue(p payload, at, size int, what string) uint64 {
 
 // access returns the memory that a message names by an address.
 func (t *thread) access(r *gen.Request, address uint64, size int, write bool) payload {
+	memory, err := t.tryAccess(r, address, size, write)
+	t.failIf(err)
+	return memory
+}
+
+func (t *thread) tryAccess(r *gen.Request, address uint64, size int, write bool) (payload, error) {
 	a, offset := t.find(r, address)
 	if a.Block == nil {
 		_, err := t.memory.Access(address, size, write)
-		t.fail(BadAccess, "%v", err)
+		return payload{}, err
 	}
 	data, err := a.Access(offset, size, write)
 	if err != nil && !write && a.Block == t.surfaces[r.Surface] && t.resourceAt(r.Surface, program.ConstantBuffer) != nil {
@@ -97,18 +103,15 @@ func (t *thread) access(r *gen.Request, address uint64, size int, write bool) pa
 		err = t.shader.resources.ReadConstants(data, t.shader.table[r.Surface].Number, offset)
 	}
 	if err != nil && !write && offset >= 0 && offset < int64(len(a.Data)) {
-		return t.readPastEnd(a, int(offset), size, err)
+		return t.readPastEnd(a, int(offset), size, err), nil
 	}
 	if err != nil && a.Block == t.scratch.Block && t.depth > 0 && offset > 0 {
 		t.fail(BadAccess, "stack overflow, or an index out of bounds, at call depth %d: %v", t.depth, err)
 	}
-	if err != nil {
-		t.fail(BadAccess, "%v", err)
+	if err != nil || a.undefined == nil {
+		return payload{data: data}, err
 	}
-	if a.undefined == nil {
-		return payload{data: data}
-	}
-	return payload{data, a.undefined[offset:][:size]}
+	return payload{data, a.undefined[offset:][:size]}, nil
 }
 
 // readPastEnd serves a read that starts inside an area and ends outside. Compilers widen loads in

@@ -205,6 +205,7 @@ func (t *thread) writeTarget(o *op, p payload, mask uint32) {
 	if mask &= t.covered() >> o.Channel; mask != 0 && r.Header {
 		mask &= t.livePixels(o, p)
 	}
+	t.checkStrays(mask << o.Channel)
 	for ; mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros32(mask)
 		if data.mask >= 0 && t.definedValue(p, data.mask+2*lane, 2, "the sample mask")&1 == 0 {

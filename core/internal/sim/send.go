@@ -124,7 +124,7 @@ func (t *thread) moveBlock(o *op, p payload) {
 		align = 4
 	}
 	t.checkAlignment(address, align)
-	memory := t.access(r, address, size, r.Write)
+	memory := t.accessFor(o, 0, address, size)
 	if r.Write {
 		var count definedness
 		count.store(memory, p.slice(t.target.GRFBytes, size))
@@ -192,7 +192,7 @@ func (t *thread) moveScattered(o *op, p payload, mask uint32) {
 			t.updateAtomically(o, l, p, lane, address)
 			continue
 		}
-		memory := t.access(r, address, l.element*bits.Len64(l.present), r.Write)
+		memory := t.accessFor(o, lane, address, l.element*bits.Len64(l.present))
 		for at, rest := lane*l.slot, l.present; rest != 0; at, rest = at+l.component, rest&(rest-1) {
 			element := memory.slice(l.element*bits.TrailingZeros64(rest), l.element)
 			if r.Write {

@@ -69,6 +69,8 @@ type thread struct {
 	board scoreboard
 	// overrun is the thread's latest read past the end of a buffer.
 	overrun *Fault
+	// strays has the reads out of bounds that are faults unless their pixels were discarded.
+	strays []strayRead
 }
 
 // startThread sets up a group's index-th thread, reusing a finished one if it can.
@@ -85,7 +87,7 @@ func (d *dispatch) startThread(index int) *thread {
 	}
 	t.index, t.pc, t.parked, t.signals, t.waits = index, 0, t.parked[:0], 0, 0
 	t.board.reset()
-	t.depth, t.overrun = 0, nil
+	t.depth, t.overrun, t.strays = 0, nil, nil
 
 	// A spill slot stands for a register, but a private array may be read unwritten.
 	t.scratch.reset()

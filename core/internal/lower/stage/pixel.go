@@ -159,9 +159,31 @@ func (p *pixel) guard(b *ir.Builder, v *ir.Value) *ir.Value {
 	return b.Emit(ir.OpPhi, v.Type, ir.Zero(v.Type), done)
 }
 
+// confine keeps a store at a computed index inside its private array. A helper's index may be out of
+// bounds, and the array of the next pixel lies there.
+func confine(b *ir.Builder, store *ir.Value) {
+	var steps []*ir.Value
+	array := store.Args[1]
+	for ; array.IsPtrAdd(); array = array.Args[0] {
+		steps = append(steps, array.Args[1])
+	}
+	if array.Op != ir.OpAlloca || len(array.Args) > 0 || !slices.ContainsFunc(steps, func(step *ir.Value) bool { return !step.IsConstant() }) {
+		return
+	}
+	offset := number(0)
+	for _, step := range steps {
+		offset = b.Binary(ir.OpAdd, offset, b.Resize(ir.OpSExt, step, ir.I32))
+	}
+	last := max(array.ElemType().Size()-store.Args[0].Type.StoreSize(), 0) &^ (min(store.Align(), array.Align()) - 1)
+	store.Args[1] = b.PtrAdd(array, b.Resize(ir.OpZExt, b.Intrinsic(ir.UMin, ir.I32, offset, number(last)), ir.I64))
+}
+
 func (p *pixel) visit(b *ir.Builder, v *ir.Value) *ir.Value {
 	if v.Op == ir.OpRet {
 		p.writeTargets(b)
+	}
+	if v.Op == ir.OpStore {
+		confine(b, v)
 	}
 	if v.Op != ir.OpIntrinsic {
 		return v

@@ -224,5 +224,5 @@ func (u *Unit) NoKernel() *diag.Error {
 		return nil
 	}
 	return diag.Errorf(u.firstFunction, "the module has no kernel, so there is no code").
-		WithNote(`mark an entry point with "define spir_kernel void", or with "kernel" in OpenCL C`)
+		WithNote(`mark an entry point with "define spir_kernel void", or with "kernel" in OpenCL C; a shader names its stage, as in "%s"="pixel"`, ir.StageAttr)
 }

@@ -88,6 +88,38 @@ func TestAComputeShaderRecordsItsGroupSize(t *testing.T) {
 	}
 }
 
+func TestPushAnalysisWorksAlone(t *testing.T) {
+	source := shaderOf("pixel", `%a = load float, ptr addrspace(65536) inttoptr (i32 16 to ptr addrspace(65536))
+		%p = getelementptr [4 x i32], ptr addrspace(65537) null, i32 1, i32 2
+		%b = load <2 x i32>, ptr addrspace(65537) %p
+		%c = call float @G.ldraw.indexed(ptr addrspace(65538) null, i32 8, i32 4, i1 false)
+		%d = call <2 x i32> @G.RuntimeValue.v2i32(i32 3)
+		%sum = add <2 x i32> %b, %d
+		%i = extractelement <2 x i32> %sum, i32 1
+		%varies = call float @G.RuntimeValue.f32(i32 %i)
+		%written = load float, ptr addrspace(131072) null
+		call void @G.OUTPUT.f32(float %a, float %c, float %varies, float %written, i32 0, i32 0)`, "")
+	for _, names := range [][]string{{"push-analysis"}, {"expand-gep", "bind-buffers", "push-analysis"}} {
+		passes, err := pipeline.LookupAll(names)
+		if err != nil {
+			t.Fatal(err)
+		}
+		u, fault := pipeline.Optimize(source, passes, pipeline.Options{Target: target.TGLLP, Check: true})
+		if fault != nil {
+			t.Fatal(names, fault)
+		}
+		var pushed []string
+		for _, p := range u.Module.Funcs[0].Params {
+			if !p.Type.IsPointer() {
+				pushed = append(pushed, p.Name)
+			}
+		}
+		if want := []string{"cb0.16", "cb1.24", "cb1.28", "cb2.8", "runtime3", "runtime4"}; !slices.Equal(pushed, want) {
+			t.Errorf("%v: pushed %v, want %v", names, pushed, want)
+		}
+	}
+}
+
 func TestEachStageGetsItsWidth(t *testing.T) {
 	const discard = "%x = call float @G.DCL.SystemValue(i32 0)\n%c = fcmp olt float %x, 1.0\ncall void @G.discard(i1 %c)"
 	for _, c := range []struct {

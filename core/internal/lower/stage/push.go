@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
+	"github.com/genplay-dev/genplay/core/internal/opt"
 	"github.com/genplay-dev/genplay/core/internal/program"
 )
 
@@ -46,6 +49,9 @@ func (s *Shader) Push() {
 	info := p.info
 	info.Inputs, info.Constants, info.ConstantReg, info.SimplePushBufferUsed = s.inputs, nil, nil, 0
 	info.SimplePushInfoArr = metadata.Default[metadata.Push]().SimplePushInfoArr
+	if !s.bound {
+		opt.ExpandGEP(s.f)
+	}
 	loads := p.findLoads()
 	p.pushRuntimeValues()
 	options, room := &s.md.CompileOptions, min(s.t.PushRegisters, maxPushed-s.State.InputRegisters())
@@ -72,11 +78,45 @@ func (s *Shader) Push() {
 
 // pushable gives the first dword that v loads, if it is a load that could be pushed.
 func (p *pusher) pushable(v *ir.Value) (location, bool) {
+	if v.Type.Scalar() != ir.Float && v.Type.Scalar() != ir.I32 {
+		return location{}, false
+	}
 	if v.IsIntrinsic(ir.RuntimeValue) {
-		return location{program.RuntimeValues, dword * int(v.Args[0].Imm)}, true
+		index := v.Args[0]
+		return location{program.RuntimeValues, dword * int(index.Imm)}, index.Op == ir.OpConst && index.Imm+uint64(v.Type.Lanes()) <= maxRuntimeValues
 	}
 	l, ok := p.pullable(v)
+	if !ok {
+		l, ok = p.unlowered(v)
+	}
 	return l, ok && uint32(l.buffer) != p.info.InlineConstantBufferSlot
+}
+
+// unlowered is pullable for a load that lower-memory has not seen, so that the pass also works alone.
+func (p *pusher) unlowered(v *ir.Value) (location, bool) {
+	isRaw := v.IsIntrinsic(ir.RawLoad) && v.Args[1].Op == ir.OpConst && v.Args[len(v.Args)-1].IsInt(0)
+	if !isRaw && v.Op != ir.OpLoad || v.Flags&(ir.Volatile|ir.Atomic) != 0 {
+		return location{}, false
+	}
+	base, offset := analysis.SplitOffset(v.Args[0])
+	var resource graphics.Resource
+	switch {
+	case base.Op == ir.OpParam && base.Type.Space == ir.ConstantSpace && int(base.Imm) < len(p.State.Arguments):
+		resource = graphics.Resource{Kind: program.ConstantBuffer, Number: p.State.Arguments[base.Imm].Resource.Number}
+	case !graphics.IsResource(base.Type):
+		return location{}, false
+	case isRaw:
+		resource, offset = graphics.ResourceOf(v, base), int64(v.Args[1].Imm)
+	default:
+		if base.Op == ir.OpIntToPtr {
+			base = base.Args[0]
+		}
+		if base.Op != ir.OpConst {
+			return location{}, false
+		}
+		resource, offset = graphics.ResourceOf(v, v.Args[0]), offset+int64(base.Imm)
+	}
+	return location{resource.Number, int(uint32(offset))}, resource.Kind == program.ConstantBuffer && offset%dword == 0
 }
 
 // pullable gives the first dword that v loads, if it loads dwords from a constant place in a constant buffer.
@@ -103,7 +143,9 @@ func (p *pusher) findLoads() (loads [][]location) {
 			}
 		}
 		if first.buffer == program.RuntimeValues {
-			p.at[first] = first.offset
+			for _, l := range append(dwords, first) {
+				p.at[l] = l.offset
+			}
 		} else if len(dwords) > 0 {
 			loads = append(loads, dwords)
 		}
@@ -193,20 +235,29 @@ func (p *pusher) pushRanges(loads [][]location, registers int) {
 func (p *pusher) replace(b *ir.Builder, v *ir.Value) *ir.Value {
 	load, index := loadedDword(v)
 	l, ok := p.pushable(load)
-	l.offset += index * dword
-	at, pushed := p.at[l]
-	if !ok || !pushed || v.Type.IsVector() {
+	if !ok || index >= load.Type.Lanes() || v.IsIntrinsic(ir.SurfaceLoad) && v.Type.IsVector() { // which is used only through its elements
 		return v
 	}
+	dwords := make([]location, v.Type.Lanes())
+	for i := range dwords {
+		dwords[i] = location{l.buffer, l.offset + (index+i)*dword}
+		if _, pushed := p.at[dwords[i]]; !pushed {
+			return v
+		}
+	}
+	return results(b, v, 0, len(dwords), func(i int) *ir.Value { return p.parameter(dwords[i], v.Type.Scalar()) })
+}
+
+func (p *pusher) parameter(l location, t *ir.Type) *ir.Value {
 	name, count := numbered("runtime", l.offset/dword), len(p.f.Params)
 	if l.buffer != program.RuntimeValues {
 		name = numbered("cb", l.buffer) + numbered(".", l.offset)
 	}
-	param := p.param(name, v.Type, program.StageArgument{Area: program.ConstantArea, Offset: at})
+	param := p.param(name, t, program.StageArgument{Area: program.ConstantArea, Offset: p.at[l]})
 	if len(p.f.Params) > count {
 		p.record(l, int32(count))
 	}
-	return reinterpret(b, param, v.Type)
+	return param
 }
 
 // line is 64 aligned bytes of a constant buffer, as one block of code reads them.

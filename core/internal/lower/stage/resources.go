@@ -12,6 +12,7 @@ import (
 // BindBuffers makes each buffer a pointer parameter, and each access to it an ordinary one.
 // It runs after expand-gep, before any pass can take a null pointer for a fault.
 func (s *Shader) BindBuffers() {
+	s.bound = true
 	s.f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		bind := func(i int, writes bool) {
 			if graphics.IsResource(v.Args[i].Type) {

@@ -40,6 +40,8 @@ type Shader struct {
 	outputs [graphics.MaxTargets + 1]uint8
 	// streams says that a geometry shader's source sets a stream, even if a pass proves that it never does.
 	streams bool
+	// bound says that BindBuffers has run, which it has not if Push is run alone.
+	bound bool
 	// prologue builds what goes before all other code.
 	prologue *ir.Builder
 	// exit is the one block that returns.

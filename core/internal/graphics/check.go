@@ -40,7 +40,7 @@ var offered = [ir.NumIntrinsics]stageSet{
 }
 
 var usageStages = [...]stageSet{
-	PositionX: ps, ps, ps, ps, Face: ps, PrimitiveID: hs | ds | gs, InstanceID: vs | gs, Coverage: ps,
+	PositionX: ps, ps, ps, ps, Face: ps, PrimitiveID: hs | ds | gs | ps, InstanceID: vs | gs, Coverage: ps,
 	GroupIDX: cs, cs, cs, LocalIDX: cs, cs, cs, ControlPoint: hs, DomainU: ds, ds, ds, VertexID: vs,
 }
 

@@ -131,6 +131,8 @@ func (it *item) systemValue(v *ir.Value, usage graphics.Usage) uint32 {
 		kind == program.Hull && usage == graphics.ControlPoint,
 		kind == program.Geometry && usage == graphics.InstanceID:
 		return uint32(in.number)
+	case usage == graphics.PrimitiveID && kind == program.Pixel:
+		return uint32(in.triangle.ID)
 	case usage == graphics.PrimitiveID && (kind == program.Hull || kind == program.Domain || kind == program.Geometry):
 		return uint32(in.primitive)
 	case kind == program.Pixel && usage == graphics.SampleIndex:

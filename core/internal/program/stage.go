@@ -59,6 +59,8 @@ const (
 	ClipHigh
 	// VertexIDs has the vertex ID in z and the instance ID in w.
 	VertexIDs
+	// PrimitiveID is a flat input of a pixel shader, which has the triangle's number in x.
+	PrimitiveID
 )
 
 // RuntimeValues stands for the driver's constants where a constant buffer's number is expected.

@@ -128,7 +128,9 @@ func (f *filler) pixelInputs(first, channels int) {
 func (f *filler) setupData(triangle *draw.Triangle, v program.Varying) {
 	var corners [3]launch.Vec
 	for i, vertex := range triangle.Vertices {
-		corners[i] = varying(vertex, v)
+		if corners[i] = varying(vertex, v); v == program.PrimitiveID {
+			corners[i][0] = uint32(triangle.ID)
+		}
 	}
 	f.dwords(16, func(i int) uint32 {
 		switch c := corners[0][i/4]; i % 4 {

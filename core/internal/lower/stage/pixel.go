@@ -60,6 +60,8 @@ func (p *pixel) findInputs() {
 		if v.IsIntrinsic(ir.InputComponent) || v.IsIntrinsic(ir.InputAttribute) || v.IsIntrinsic(ir.Interpolate) {
 			first, _ := inputComponents(v)
 			p.State.Inputs = append(p.State.Inputs, program.Varying(first/4))
+		} else if v.IsIntrinsic(ir.SystemValue) && v.Args[0].IsInt(int64(graphics.PrimitiveID)) {
+			p.State.Inputs = append(p.State.Inputs, program.PrimitiveID)
 		}
 	}
 	slices.Sort(p.State.Inputs)
@@ -324,6 +326,9 @@ func (p *pixel) systemValue(b *ir.Builder, usage graphics.Usage) *ir.Value {
 	switch usage {
 	case graphics.Coverage:
 		return p.value(program.PixelCoverage)
+	case graphics.PrimitiveID:
+		const flat = 3 * dword // the last of its plane's coefficients, and it sorts before all attributes
+		return p.param("primitive", ir.I32, program.StageArgument{Area: program.InputArea, Offset: flat})
 	case graphics.Face:
 		// Bit 15 of r0.0, or on Xe of r1.1, becomes the sign of 1.0.
 		const one, sign, xeDword = 0x3F800000, 1 << 31, 9

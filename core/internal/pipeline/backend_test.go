@@ -136,7 +136,7 @@ const inRange = `define spir_kernel void @in_range(ptr addrspace(1) %p, i32 %low
 
 func TestIntelsFinalizerReadsOurVISA(t *testing.T) {
 	oracle.Need(t, "GenX_IR")
-	for _, source := range append(exampleSources(t), inRange) {
+	for _, source := range append(gallerySources(t), inRange) {
 		u, fault := pipeline.Compile(source, pipeline.Options{Target: target.SKL})
 		if fault != nil {
 			t.Fatal(fault)

@@ -68,8 +68,7 @@ func mutate(random *rand.Rand, source string) string {
 	return source
 }
 
-// exampleSources has the gallery's modules, and those of every package's file tests.
-func exampleSources(t testing.TB) (sources []string) {
+func gallerySources(t testing.TB) (sources []string) {
 	t.Helper()
 	paths, err := filepath.Glob("../../../web/examples/*.ll")
 	if err != nil || len(paths) == 0 {
@@ -82,6 +81,13 @@ func exampleSources(t testing.TB) (sources []string) {
 		}
 		sources = append(sources, string(source))
 	}
+	return sources
+}
+
+// exampleSources has the gallery's modules, and those of every package's file tests.
+func exampleSources(t testing.TB) []string {
+	t.Helper()
+	sources := gallerySources(t)
 	for _, pattern := range []string{"../*/testdata/*.txtar", "../*/testdata/*/*.txtar"} {
 		paths, _ := filepath.Glob(pattern)
 		for _, path := range paths {

@@ -14,8 +14,9 @@ const (
 const (
 	// SampleOperands is the number of floats that end a SampleTexture's operands.
 	SampleOperands = 5
-	// EntryData is the first operand of a WriteEntry that is data, and EntryMaskShift where its mask has that one's bit.
-	EntryData      = 4
+	// EntryData is the first operand of a WriteEntry that is data.
+	EntryData = 4
+	// EntryMaskShift is where the mask of a WriteEntry has that operand's bit.
 	EntryMaskShift = 16
 	// NullTarget is the render target of a WriteTarget that has no colour.
 	NullTarget = -1

@@ -181,7 +181,8 @@ func (e *emitter) operand(o visa.Operand) gen.Operand {
 	switch o.File {
 	case gen.Absent, gen.Null:
 	case gen.Immediate:
-		out.Imm += uint64(address)
+		// An address may lie before its variable, to be brought back by what is added to it.
+		out.Imm = visa.Imm(o.Type, o.Imm+uint64(address)).Imm
 	case gen.Indirect:
 		out.Offset = int16(address)
 	default:

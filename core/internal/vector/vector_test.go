@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
@@ -229,5 +230,23 @@ func BenchmarkLongBlock(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*instructions), "ns/instruction")
 		})
+	}
+}
+
+func TestANegativeConstantSinksIntoAnAddress(t *testing.T) {
+	source := around(`%at = add i16 %i, -2000
+  %part = call <16 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 16, i32 1, i16 %at, i32 undef)
+  %y = shufflevector <16 x i16> %part, <16 x i16> %gain, <32 x i32> zeroinitializer`)
+	l, err := launch.Parse([]byte(`{"global": [1], "args": [
+		{"type": "long", "data": [1, 2, 3, 4, 5, 6, 7, 8]},
+		{"type": "short", "value": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]},
+		{"type": "short", "value": 2008}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, gpu := range target.All {
+		if _, err := agree(source, l, pipeline.Options{Target: gpu}); err != nil {
+			t.Errorf("%s: %v", gpu.Name, err)
+		}
 	}
 }

@@ -152,7 +152,7 @@ var (
 	expandVectorIntrinsics = explicitPass("expand-vector-intrinsics", "Rewrites the operations on vectors that no instruction does.",
 		func(u *Unit, f *ir.Func) { vector.ExpandIntrinsics(f, u.Target) })
 	placePrivate = explicitModulePass("place-private", "Lays out the variables that are left in the thread's part of a private buffer.",
-		func(_ *Unit, funcs []*ir.Func) { vector.PlacePrivate(funcs) })
+		func(u *Unit, funcs []*ir.Func) { vector.PlacePrivate(funcs, u.Target) })
 	formMessages = explicitModulePass("form-messages", "Cuts loads and stores into block messages, gathers and scatters.",
 		func(u *Unit, funcs []*ir.Func) {
 			vector.LowerMemory(funcs, u.Target)

@@ -6,6 +6,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/lower/memory"
+	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/opt"
 )
 
@@ -52,7 +53,7 @@ type frame struct {
 //	volatile variables that functions name | the kernel's frame | a callee's frame | ...
 //
 // Functions get the start of their frame, and that of the volatile variables, as further arguments.
-func PlacePrivate(funcs []*ir.Func) {
+func PlacePrivate(funcs []*ir.Func, t *target.Target) {
 	frames, volatile, align := map[*ir.Func]*frame{}, &frame{offsets: map[*ir.Value]int{}}, 64
 	place := func(in *frame, v *ir.Value, size, wanted int) {
 		align, in.offsets[v] = max(align, wanted), ir.AlignUp(in.size, max(wanted, 4))
@@ -62,7 +63,7 @@ func PlacePrivate(funcs []*ir.Func) {
 	for _, f := range funcs {
 		for _, param := range f.Params {
 			if param.ParamAttrs().ByVal != nil {
-				memory.ReadByVal(f, param)
+				memory.ReadByVal(f, param, t)
 			}
 		}
 		frames[f] = &frame{offsets: map[*ir.Value]int{}}

@@ -250,3 +250,15 @@ func TestANegativeConstantSinksIntoAnAddress(t *testing.T) {
 		}
 	}
 }
+
+func TestAHugeParameterByValueIsRefusedBeforeItIsCopied(t *testing.T) {
+	_, err := pipeline.Compile(`define spir_kernel void @k(ptr byval([2147483647 x i32]) %s, i32 %i, ptr addrspace(1) %p) "VCFunction" {
+  %at = getelementptr i32, ptr %s, i32 %i
+  %x = load i32, ptr %at
+  store i32 %x, ptr addrspace(1) %p
+  ret void
+}`, pipeline.Options{Target: target.Default})
+	if err == nil || err.Pos.Line != 1 || !strings.Contains(err.Message, "of all registers") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -11,15 +11,11 @@ import (
 // to private memory.
 func lowerArguments(f *ir.Func, t *target.Target) {
 	for _, param := range f.Params {
-		byVal := param.ParamAttrs().ByVal
-		if byVal == nil {
+		if param.ParamAttrs().ByVal == nil {
 			checkKernelPointer(f, param)
-			continue
+		} else {
+			ReadByVal(f, param, t)
 		}
-		if limit := t.GRFCount * t.GRFBytes; byVal.Size() > limit {
-			diag.Fail(f.Pos, "parameter %d of @%s takes %d bytes, more than the %d of all registers", param.Imm, f.Name, byVal.Size(), limit)
-		}
-		ReadByVal(f, param)
 	}
 }
 

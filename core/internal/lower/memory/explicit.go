@@ -1,11 +1,18 @@
 package memory
 
-import "github.com/genplay-dev/genplay/core/internal/ir"
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/target"
+)
 
 // Explicit SIMD forms its own messages, and shares these steps.
 
 // ReadByVal replaces the uses of a kernel's byval parameter by reads of its registers, or else by a private copy.
-func ReadByVal(f *ir.Func, param *ir.Value) {
+func ReadByVal(f *ir.Func, param *ir.Value, t *target.Target) {
+	if size, limit := param.ParamAttrs().ByVal.Size(), t.GRFCount*t.GRFBytes; size > limit {
+		diag.Fail(f.Pos, "parameter %d of @%s takes %d bytes, more than the %d of all registers", param.Imm, f.Name, size, limit)
+	}
 	if offsets, ok := constantReads(param, f.Users()); ok {
 		readInPlace(f, param, offsets)
 	} else {

@@ -6,8 +6,8 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/lower/memory"
-	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/opt"
+	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
 // CopyByVal makes a function copy its byval parameters itself.

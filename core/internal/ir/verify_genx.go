@@ -1,6 +1,10 @@
 package ir
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/diag"
+)
 
 // explicitSIMD checks what signatures cannot say about an llvm.genx.* intrinsic.
 func (c *verifier) explicitSIMD(v *Value) {
@@ -40,7 +44,7 @@ func isRegisterElement(t *Type) bool {
 
 func (c *verifier) region(v *Value) {
 	args, part := v.regionOperands()
-	whole, size := v.Args[0].Type, part.Scalar().Size()
+	whole := v.Args[0].Type
 	c.require(v, whole.IsVector() && whole.Elem == part.Scalar(), "a vector with the region's type of element")
 	c.require(v, isRegisterElement(whole.Elem), "elements of 8, 16, 32 or 64 bits")
 	c.require(v, args[0].Op == OpConst && args[1].Op == OpConst && args[2].Op == OpConst, "constant strides and a constant width")
@@ -53,13 +57,28 @@ func (c *verifier) region(v *Value) {
 		c.require(v, mask == I1 || mask == VectorType(I1, r.Lanes), "a mask of i1, or a vector with one for each element")
 	}
 	for lane := range r.Lanes {
+		if _, known := r.ConstantOffset(lane); !known {
+			c.require(v, max(r.Step(lane), -r.Step(lane)) < whole.Len, "a region no longer than its vector")
+		}
+	}
+	v.CheckRegionOffset()
+}
+
+// CheckRegionOffset fails if v reads or writes a region at a constant offset that does not suit its vector.
+// Folding can make such a constant, and the fault is then still the source's.
+func (v *Value) CheckRegionOffset() {
+	if !v.ReadsRegion() && !v.WritesRegion() {
+		return
+	}
+	r, whole := v.Region(), v.Args[0].Type
+	size := whole.Elem.Size()
+	for lane := range r.Lanes {
 		switch offset, known := r.ConstantOffset(lane); {
 		case !known:
-			c.require(v, max(r.Step(lane), -r.Step(lane)) < whole.Len, "a region no longer than its vector")
 		case offset%size != 0:
-			c.fail("the region's offset counts bytes, so it must be a multiple of %d, not %d", size, offset)
+			diag.Fail(v.Pos, "the region's offset counts bytes, so it must be a multiple of %d, not %d", size, offset)
 		case offset/size+r.Step(lane) < 0 || offset/size+r.Step(lane) >= whole.Len:
-			c.fail("the region lies outside its vector: its element %d would be element %d of %s", lane, offset/size+r.Step(lane), whole)
+			diag.Fail(v.Pos, "the region lies outside its vector: its element %d would be element %d of %s", lane, offset/size+r.Step(lane), whole)
 		}
 	}
 }

@@ -130,6 +130,20 @@ func (u *Unit) checkKernelName() {
 	}
 }
 
+// verify blames the last pass for IR that is not valid, unless it only brought out a fault of the source.
+func (u *Unit) verify() {
+	err := ir.Verify(u.Module)
+	if err == nil {
+		return
+	}
+	for _, f := range u.Module.Funcs {
+		for v := range f.Instructions {
+			v.CheckRegionOffset()
+		}
+	}
+	panic(fmt.Sprintf("the IR no longer verifies: %v", err))
+}
+
 func (u *Unit) runAll(passes []*Pass) {
 	for _, p := range passes {
 		if !p.shows(u.Module) {
@@ -138,9 +152,7 @@ func (u *Unit) runAll(passes []*Pass) {
 		u.step = p.Name
 		p.Run(u)
 		if u.Check {
-			if err := ir.Verify(u.Module); err != nil {
-				panic(fmt.Sprintf("the IR no longer verifies: %v", err))
-			}
+			u.verify()
 		}
 		u.observe(Stage{Name: p.Name, Doc: p.Doc, Text: u.PrintIR})
 		if u.DropOthers && (p == inline || p == lowerMemory) {

@@ -1,7 +1,6 @@
 package vector
 
 import (
-	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/visa"
@@ -81,14 +80,11 @@ func definedMask(mask []int, length int) []int {
 
 // directRegion is the part of whole that v reads or writes.
 func directRegion(whole view, v *ir.Value) view {
+	v.CheckRegionOffset()
 	r, size := v.Region(), v.Args[0].Type.Elem.Size()
 	return whole.pick(r.Lanes, func(lane int) int {
 		offset, _ := r.ConstantOffset(lane)
-		i := offset/size + r.Step(lane)
-		if i < 0 || i >= whole.lanes() {
-			diag.Fail(v.Pos, "the region lies outside its vector: its element %d would be element %d of %s", lane, i, v.Args[0].Type)
-		}
-		return i
+		return offset/size + r.Step(lane)
 	})
 }
 

@@ -262,3 +262,16 @@ func TestAHugeParameterByValueIsRefusedBeforeItIsCopied(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnOffsetThatFoldsToABadConstantIsLocated(t *testing.T) {
+	for offset, want := range map[string]string{"2000": "outside its vector", "3": "a multiple of 2"} {
+		for _, check := range []bool{false, true} {
+			_, err := pipeline.Compile(around(`%at = add i16 0, `+offset+`
+  %y = call <32 x i16> @llvm.genx.wrregioni(<32 x i16> %x, <16 x i16> %gain, i32 0, i32 16, i32 1, i16 %at, i32 undef, i1 true)`),
+				pipeline.Options{Target: target.Default, Check: check})
+			if err == nil || err.Pos.Line != 4 || !strings.Contains(err.Message, want) {
+				t.Errorf("offset %s: got %v, want %q on line 4", offset, err, want)
+			}
+		}
+	}
+}

@@ -86,7 +86,8 @@ func registersBelow(k *visa.Kernel, a *Allocation, callees []*visa.Kernel) (coun
 	for _, callee := range callees {
 		count = max(count, clobbers(callee))
 	}
-	return count + count%2
+	// A variable that was spilled whole may be larger than the file.
+	return min(count+count%2, k.Target.GRFCount)
 }
 
 // lowestRegisters gives for each variable the first register that it may have.

@@ -275,3 +275,28 @@ func TestAnOffsetThatFoldsToABadConstantIsLocated(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueOutlivesACalleeWithAVectorLargerThanTheRegisters(t *testing.T) {
+	const source = `define internal i32 @f(ptr addrspace(1) %p) noinline {
+  %x = load <2048 x i32>, ptr addrspace(1) %p, align 64
+  %y = add <2048 x i32> %x, splat (i32 3)
+  store <2048 x i32> %y, ptr addrspace(1) %p, align 64
+  ret i32 1
+}
+define spir_kernel void @k(ptr addrspace(1) %p) "VCFunction" {
+  %a = load i32, ptr addrspace(1) %p
+  %r = call i32 @f(ptr addrspace(1) %p)
+  %s = add i32 %a, %r
+  store i32 %s, ptr addrspace(1) %p
+  ret void
+}`
+	l, err := launch.Parse([]byte(`{"global": [1], "args": [{"type": "int", "count": 2048}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, gpu := range target.All {
+		if _, err := agree(source, l, pipeline.Options{Target: gpu}); err != nil {
+			t.Errorf("%s: %v", gpu.Name, err)
+		}
+	}
+}

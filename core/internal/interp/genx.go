@@ -183,7 +183,7 @@ func (it *item) addressed(v *ir.Value, local bool, address uint64, size, align i
 	if local {
 		address = address&ir.Mask(32) | localTag
 	}
-	return it.bytes(address, size, v.Effects()&ir.Writes != 0, v.Pos)
+	return it.bytes(address, size, v.Intrinsic().Info().Effects&ir.Writes != 0, v.Pos)
 }
 
 func (it *item) moveContiguous(v *ir.Value, out []uint64, args [][]uint64) {

@@ -238,7 +238,7 @@ func (p *printer) declareIntrinsics() {
 func mangledName(v *Value) string {
 	info := v.Intrinsic().Info()
 	name := info.Name
-	if v.Flags.Has(Volatile) && strings.HasPrefix(name, "gen.") {
+	if v.Flags.Has(Volatile) {
 		name += ".volatile"
 	}
 	for i, letter := range []byte(info.Signature) {

@@ -93,15 +93,17 @@ func (v *Value) Callee() *Func {
 	return nil
 }
 
-// Effects says what v does besides giving a result.
+// Effects says what v does besides giving a result. A volatile or atomic read counts as a write too,
+// so that it is neither moved nor dropped.
 func (v *Value) Effects() Effects {
-	switch {
-	case v.Op == OpIntrinsic:
-		return v.Intrinsic().Info().Effects
-	case v.Flags&(Volatile|Atomic) != 0:
-		return Reads | Writes
+	effects := ops[v.Op].effects
+	if v.Op == OpIntrinsic {
+		effects = v.Intrinsic().Info().Effects
 	}
-	return ops[v.Op].effects
+	if v.Flags&(Volatile|Atomic) != 0 {
+		effects |= Reads | Writes
+	}
+	return effects
 }
 
 // Removable reports whether v may go when nothing uses its result.

@@ -107,7 +107,8 @@ func (p *parser) call(v *ir.Value) *ir.Value {
 			args = []*ir.Value{ir.ConstInt(ir.I32, ir.FenceLocal|ir.FenceGlobal)}
 		}
 		p.intrinsic(v, how.id, args, info)
-		if strings.Contains(name, ".volatile") {
+		// Only what memory accesses are lowered to can be volatile.
+		if isLowered := strings.HasPrefix(name, "gen.") || how.id.IsExplicitSIMD(); isLowered && v.Effects() != 0 && strings.Contains(name, ".volatile") {
 			v.Flags |= ir.Volatile
 		}
 		return v

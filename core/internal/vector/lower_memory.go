@@ -153,13 +153,25 @@ func (m *memoryLowering) lower(v *ir.Value) *ir.Value {
 			return m.Compare(v.Pred, m.address(v.Args[0]), m.address(v.Args[1]))
 		}
 	case ir.OpLoad:
-		return m.transfer(v.Type, nil, m.address(v.Args[0]), v.Align())
+		return m.load(v)
 	case ir.OpStore:
 		return m.transfer(ir.Void, v.Args[0], m.address(v.Args[1]), v.Align())
 	case ir.OpAtomicRMW, ir.OpCmpXchg:
 		return m.atomic(v)
 	}
 	return v
+}
+
+// load makes the messages of a volatile or atomic load volatile, so that they stay even if nothing uses them.
+func (m *memoryLowering) load(v *ir.Value) *ir.Value {
+	first := len(m.Block.Instrs)
+	loaded := m.transfer(v.Type, nil, m.address(v.Args[0]), v.Align())
+	for _, part := range m.Block.Instrs[first:] {
+		if part.Effects() == ir.Reads && v.Flags&(ir.Volatile|ir.Atomic) != 0 {
+			part.Flags |= ir.Volatile
+		}
+	}
+	return loaded
 }
 
 // elementAddress adds up the terms of a getelementptr. Only one on vectors still has several.

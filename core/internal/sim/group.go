@@ -10,7 +10,7 @@ import (
 )
 
 // turnSteps is how long a thread runs before the others get a turn, so that one may spin on a lock.
-const turnSteps = 1 << 16
+const turnSteps = 1 << 13
 
 // group is the state of the running work-group.
 type group struct {
@@ -34,6 +34,7 @@ const (
 func (d *dispatch) runGroup(id [3]int) {
 	d.group = group{id: id}
 	d.local.reset()
+	start := d.steps
 	limit := min(d.steps+d.GroupSteps, d.GroupSteps*groupsAtLimit)
 	turn := func(m team) bool {
 		if m.run(min(d.steps+turnSteps, limit)) == finished {
@@ -58,7 +59,11 @@ func (d *dispatch) runGroup(id [3]int) {
 			unfinished = append(unfinished, m)
 		}
 	}
-	for len(unfinished) > 0 {
+	for rehearseAfter := int64(firstRehearsal); len(unfinished) > 0; {
+		if steps := d.steps - start; steps >= rehearseAfter {
+			d.failIfEndless(unfinished, steps)
+			rehearseAfter = 4 * steps
+		}
 		before := d.steps
 		if unfinished = slices.DeleteFunc(unfinished, turn); d.steps == before {
 			unfinished[0][0].fail(StuckBarrier, "only %d of the work-group's %d threads reach this barrier",

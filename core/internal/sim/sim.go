@@ -7,7 +7,8 @@
 //   - scoreboard.go follows what would still be in flight, and reports a missing wait;
 //   - undefined.go shadows every bit, and reports a result that depends on one never written;
 //   - memory.go checks every access against its buffer;
-//   - branch.go and group.go report channels that are left behind and barriers that cannot open.
+//   - branch.go and group.go report channels that are left behind and barriers that cannot open;
+//   - endless.go proves that a loop will never end, without waiting for the step limit.
 //
 // A draw runs graphics shaders in the same way. Package draw stands in for the fixed-function units,
 // and stages.go and pixel.go turn what it hands over into payloads.

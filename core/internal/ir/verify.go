@@ -33,6 +33,21 @@ func Verify(m *Module) *diag.Error {
 	})
 }
 
+// CheckFolded applies the rules that hold only for an operand that is constant. Folding can make such
+// a constant, and the fault is then the source's, and not that of the pass.
+func (v *Value) CheckFolded() {
+	v.CheckRegionOffset()
+	if a, ok := v.BlockAccess(); ok {
+		v.checkSurface(a.Surface)
+	}
+	if a, ok := v.ScatteredAccess(); ok {
+		v.checkSurface(a.Surface)
+	}
+	if callee := v.Callee(); callee != nil && callee.Type != v.Aux.(*CallInfo).Type {
+		diag.Fail(v.Pos, "@%s is called as %s, but has the type %s", callee.Name, v.Aux.(*CallInfo).Type, callee.Type)
+	}
+}
+
 type verifier struct {
 	symbols      map[*Value]bool
 	sizedStructs map[*Type]bool

@@ -65,7 +65,6 @@ func (c *verifier) region(v *Value) {
 }
 
 // CheckRegionOffset fails if v reads or writes a region at a constant offset that does not suit its vector.
-// Folding can make such a constant, and the fault is then still the source's.
 func (v *Value) CheckRegionOffset() {
 	if !v.ReadsRegion() && !v.WritesRegion() {
 		return
@@ -95,9 +94,10 @@ func (c *verifier) predicateRegion(v *Value) {
 	}
 }
 
-func (c *verifier) localSurface(v *Value, index int) {
+// checkSurface fails if v's operand at index, if it has one, is a constant that names no surface.
+func (v *Value) checkSurface(index int) {
 	if index >= 0 && v.Args[index].IsConstant() && !v.Args[index].IsInt(LocalSurfaceIndex) {
-		c.fail("%s is supported only for surface %d, shared local memory, or one that is converted from a buffer's pointer",
+		diag.Fail(v.Pos, "%s is supported only for surface %d, shared local memory, or one that is converted from a buffer's pointer",
 			v.Intrinsic(), LocalSurfaceIndex)
 	}
 }
@@ -108,7 +108,7 @@ func (c *verifier) blockAccess(v *Value) {
 	if a.Data >= 0 {
 		data = v.Args[a.Data].Type
 	}
-	c.localSurface(v, a.Surface)
+	v.checkSurface(a.Surface)
 	c.require(v, a.Surface >= 0 || v.Args[a.Address].Type == I64, "an address of i64")
 	c.require(v, data.IsVector() && isRegisterElement(data.Elem) && data.StoreSize()%16 == 0, "a vector of a multiple of 16 bytes")
 }
@@ -116,7 +116,7 @@ func (c *verifier) blockAccess(v *Value) {
 func (c *verifier) scatteredAccess(v *Value) {
 	a, _ := v.ScatteredAccess()
 	data, addresses := v.Args[len(v.Args)-1].Type, v.Args[a.Address].Type
-	c.localSurface(v, a.Surface)
+	v.checkSurface(a.Surface)
 	c.require(v, a.Surface >= 0 || addresses.Scalar() == I64, "addresses of i64")
 	c.require(v, a.Surface < 0 || addresses.Scalar() == I32, "offsets of i32")
 	c.require(v, v.Args[0].Type == I1 || v.Args[0].Type == addresses.WithScalar(I1), "a mask with an i1 for each address")

@@ -151,10 +151,7 @@ func (in *inliner) expandCall(b *ir.Builder, call *ir.Value) {
 
 func (in *inliner) passArguments(b *ir.Builder, call *ir.Value) {
 	callee, args := call.Callee(), call.Args[1:]
-	// The verifier has seen to this, unless the call was written as an indirect one.
-	if t := call.Aux.(*ir.CallInfo).Type; t != callee.Type {
-		diag.Fail(call.Pos, "@%s is called as %s, but has the type %s", callee.Name, t, callee.Type)
-	}
+	call.CheckFolded() // it may have been written as an indirect one
 	for i, param := range callee.Params {
 		arg := args[i]
 		if t := param.ParamAttrs().ByVal; t != nil {

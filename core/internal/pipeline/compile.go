@@ -138,7 +138,7 @@ func (u *Unit) verify() {
 	}
 	for _, f := range u.Module.Funcs {
 		for v := range f.Instructions {
-			v.CheckRegionOffset()
+			v.CheckFolded()
 		}
 	}
 	panic(fmt.Sprintf("the IR no longer verifies: %v", err))

@@ -235,7 +235,7 @@ func CheckInput(f *ir.Func) {
 				diag.Fail(v.Pos, "%s is too long: in explicit SIMD a vector has at most %d bytes and %d elements", t, maxVectorBytes, maxVectorBytes/2)
 			}
 		}
-		if v.Op != ir.OpCall {
+		if v.CheckFolded(); v.Op != ir.OpCall {
 			continue
 		}
 		switch callee := v.Callee(); {

@@ -189,10 +189,11 @@ func (g *generator) scattered(v *ir.Value, a ir.ScatteredAccess, dst view) {
 	for i := range a.Operands {
 		sent = append(sent, g.slots(v.Args[a.Data+a.Operands-1-i], slot, dst.id))
 	}
+	old := v.Args[len(v.Args)-1]
 	if r.Write || a.IsAtomic && !r.Return {
 		dst = view{}
 	} else if mask != nil {
-		g.startFrom(dst, v.Args[len(v.Args)-1])
+		g.startFrom(dst, old)
 	}
 	if !dst.isNull() {
 		dst, _ = dst.regrouped(slot)
@@ -220,7 +221,7 @@ func (g *generator) scattered(v *ir.Value, a ir.ScatteredAccess, dst view) {
 		}
 		if !dst.isNull() {
 			results = components(dst)
-			reply = g.replyFor(results, laidOut*a.Slot, mask != nil)
+			reply = g.replyFor(results, laidOut*a.Slot, mask != nil && old.Op != ir.OpUndef)
 		}
 		in := visa.Inst{ExecSize: uint8(n)}
 		if mask != nil {
@@ -235,15 +236,16 @@ func (g *generator) scattered(v *ir.Value, a ir.ScatteredAccess, dst view) {
 	}
 }
 
-// replyFor finds a place for a scattered message to write its components. Lanes that are masked off keep what is there.
-func (g *generator) replyFor(results []view, bytes int, masked bool) view {
+// replyFor finds a place for a scattered message to write its components. With keepsOld, lanes that are
+// masked off find there what results hold.
+func (g *generator) replyFor(results []view, bytes int, keepsOld bool) view {
 	first := results[0]
 	if g.isReply(first, bytes) && (len(results) == 1 || results[1].at[0] == first.at[0]+int32(bytes)) {
 		return first
 	}
 	reply := g.newPayload(first.typ, first.lanes(), bytes*len(results))
 	for i, result := range results {
-		if masked {
+		if keepsOld {
 			g.copy(reply.moved(int32(i*bytes)), result)
 		}
 	}

@@ -300,3 +300,31 @@ define spir_kernel void @k(ptr addrspace(1) %p) "VCFunction" {
 		}
 	}
 }
+
+func TestOtherOperandsThatFoldToBadConstantsAreLocated(t *testing.T) {
+	for _, source := range []string{
+		around(`%f = select i1 true, ptr @other, ptr null
+  %y = call <32 x i16> %f(<32 x i16> %x)`) + "\ndefine void @other() noinline { ret void }",
+		strings.ReplaceAll(around(`%surface = ptrtoint ptr addrspace(1) null to i32
+  %y = call <32 x i16> @llvm.genx.oword.ld(i32 0, i32 %surface, i32 0)`), `"VCFunction"`, ""),
+	} {
+		for _, check := range []bool{false, true} {
+			if _, err := pipeline.Compile(source, pipeline.Options{Target: target.Default, Check: check}); err == nil || err.Pos.Line != 4 {
+				t.Errorf("got %v, want an error on line 4 of\n%s", err, source)
+			}
+		}
+	}
+}
+
+func TestAMaskedMessageReadsNothingOfAnUndefinedOldValue(t *testing.T) {
+	_, err := pipeline.Compile(`define spir_kernel void @k(ptr addrspace(1) %p) "VCFunction" "VCSLMSize"="512" {
+  %at = load <12 x i32>, ptr addrspace(1) %p
+  %mask = icmp sgt <12 x i32> %at, zeroinitializer
+  %max = call <12 x i32> @llvm.genx.dword.atomic.imax(<12 x i1> %mask, i32 254, <12 x i32> %at, <12 x i32> undef, <12 x i32> poison)
+  store <12 x i32> %max, ptr addrspace(1) %p
+  ret void
+}`, pipeline.Options{Target: target.PVC, Check: true})
+	if err != nil {
+		t.Error(err)
+	}
+}

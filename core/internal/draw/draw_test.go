@@ -140,6 +140,32 @@ func TestLaterTrianglesOverwriteUnlessDepthIsTested(t *testing.T) {
 	}
 }
 
+// quadCounter is an engine that shades nothing.
+type quadCounter struct {
+	Shaders
+	quads int
+}
+
+func (c *quadCounter) Pixels(_ *Triangle, quads []Quad) error {
+	c.quads += len(quads)
+	return nil
+}
+
+func TestQuadsAreCountedExactlyBeforeTheyAreShaded(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	corner := func() *Vertex {
+		return &Vertex{Position: launch.Floats(3*random.Float32()-1.5, 3*random.Float32()-1.5, 0, 1)}
+	}
+	for range 500 {
+		engine, triangle := &quadCounter{}, &Triangle{Vertices: [3]*Vertex{corner(), corner(), corner()}}
+		p := painter{Result: &Result{Width: 37, Height: 21}, engine: engine}
+		shape, _ := p.setUp(triangle)
+		if err := p.paint(triangle); err != nil || shape.quads() != engine.quads {
+			t.Fatalf("counted %d quads and shaded %d: %v", shape.quads(), engine.quads, err)
+		}
+	}
+}
+
 func TestChoose(t *testing.T) {
 	all := map[rune]Shader{
 		'v': {Name: "v", Kind: program.Vertex}, 'w': {Name: "w", Kind: program.Vertex}, 'p': {Name: "p", Kind: program.Pixel},

@@ -13,16 +13,37 @@ type painter struct {
 	engine    Shaders
 	depthTest bool
 	batch     []Quad
-	fragments int
+}
+
+// paintAll counts the fragments before it shades any, so that a draw with too many is refused at once.
+func (p *painter) paintAll(triangles []Triangle) error {
+	fragments := 0
+	for i := range triangles {
+		shape, _ := p.setUp(&triangles[i])
+		if fragments += 4 * shape.quads(); fragments > MaxFragments {
+			return ErrTooManyFragments
+		}
+	}
+	for i := range triangles {
+		if err := p.paint(&triangles[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setUp gives a triangle that is seen edge on an empty outline.
+func (p *painter) setUp(t *Triangle) (outline, weights) {
+	weights, solid := newWeights(t, p.Width, p.Height)
+	if !solid {
+		return outline{}, weights
+	}
+	t.Back = weights.determinant < 0
+	return newOutline(clip(t), t.Back, p.Width, p.Height), weights
 }
 
 func (p *painter) paint(t *Triangle) error {
-	weights, solid := newWeights(t, p.Width, p.Height)
-	if !solid {
-		return nil
-	}
-	t.Back = weights.determinant < 0
-	shape := newOutline(clip(t), t.Back, p.Width, p.Height)
+	shape, weights := p.setUp(t)
 	for y := shape.firstRow &^ 1; y < shape.endRow; y += 2 {
 		rows := [2]span{shape.row(y), shape.row(y + 1)}
 		both := rows[0].union(rows[1])
@@ -50,9 +71,6 @@ func (p *painter) flush(t *Triangle) error {
 	quads := p.batch
 	if p.batch = p.batch[:0]; len(quads) == 0 {
 		return nil
-	}
-	if p.fragments += 4 * len(quads); p.fragments > MaxFragments {
-		return ErrTooManyFragments
 	}
 	if err := p.engine.Pixels(t, quads); err != nil {
 		return err

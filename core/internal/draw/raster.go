@@ -169,6 +169,16 @@ func (o *outline) row(y int) (covered span) {
 	return covered
 }
 
+// quads counts the blocks of 2 by 2 pixels that the outline touches.
+func (o *outline) quads() (count int) {
+	halved := func(s span) span { return span{s.first / 2, (s.end + 1) / 2} }
+	for y := o.firstRow &^ 1; y < o.endRow; y += 2 {
+		a, b := halved(o.row(y)), halved(o.row(y+1))
+		count += a.end - a.first + b.end - b.first - max(min(a.end, b.end)-max(a.first, b.first), 0)
+	}
+	return count
+}
+
 // firstColumn is the first pixel whose centre, at height y, is on or beyond the edge from low to high.
 func firstColumn(low, high point, y int64) int64 {
 	rise := high.y - low.y

@@ -11,7 +11,7 @@ import (
 // MaxFragments bounds the pixels that a draw shades, with those that it overdraws.
 const MaxFragments = 1 << 24
 
-// ErrTooManyFragments ends a draw that passes MaxFragments.
+// ErrTooManyFragments refuses a draw that would pass MaxFragments.
 var ErrTooManyFragments = fmt.Errorf("the triangles cover more than %d pixels in all", MaxFragments)
 
 // Result is what a draw leaves, apart from its buffers. Which parts are set depends on the stages.
@@ -78,11 +78,12 @@ func (r *Result) picture(d *launch.Draw, plan Plan, engine Shaders) (err error) 
 	if plan.keepVertices {
 		r.Vertices = vertices
 	}
-	p := painter{Result: r, engine: engine, depthTest: d.DepthTest}
-	for i := 0; i < len(vertices) && err == nil; i += 3 {
-		err = p.paint(&Triangle{ID: i / 3, Vertices: [3]*Vertex{&vertices[i], &vertices[i+1], &vertices[i+2]}})
+	triangles := make([]Triangle, len(vertices)/3)
+	for i := range triangles {
+		triangles[i] = Triangle{ID: i, Vertices: [3]*Vertex{&vertices[3*i], &vertices[3*i+1], &vertices[3*i+2]}}
 	}
-	return err
+	p := painter{Result: r, engine: engine, depthTest: d.DepthTest}
+	return p.paintAll(triangles)
 }
 
 func (r *Result) addTargets(count int) {

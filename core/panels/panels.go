@@ -5,6 +5,7 @@
 package panels
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -80,8 +81,11 @@ type catalog struct {
 
 // Call answers one request. The method "panels" gives what the page shows, "report" the document of
 // `genplay compile --emit json`, and "catalog" the targets. Any failure comes back as a diagnostic.
-func Call(method string, requestJSON []byte) []byte {
-	reply, err := call(method, requestJSON)
+//
+// A request is one line of JSON. Its source may follow that line as it is, since a long JSON string is slow to read.
+func Call(method string, request []byte) []byte {
+	requestJSON, source, _ := bytes.Cut(request, []byte("\n"))
+	reply, err := call(method, requestJSON, string(source))
 	if err != nil {
 		// Strings and numbers always marshal.
 		reply, _ = json.Marshal(failure(&diag.Error{Message: err.Error()}))
@@ -89,8 +93,8 @@ func Call(method string, requestJSON []byte) []byte {
 	return reply
 }
 
-func call(method string, requestJSON []byte) ([]byte, error) {
-	var r request
+func call(method string, requestJSON []byte, source string) ([]byte, error) {
+	r := request{Source: source}
 	if err := json.Unmarshal(requestJSON, &r); err != nil {
 		return nil, err
 	}

@@ -32,9 +32,10 @@ type Statement struct {
 }
 
 // IsAssembly reports whether a text starts with a directive, as vISA does and LLVM IR cannot.
+// One that is too long is left unread, for the IR parser to refuse.
 func IsAssembly(text string) bool {
 	s := newScanner(text)
-	return diag.Catch(s.skipLines) == nil && s.peek() == '.'
+	return len(text) <= diag.MaxSourceBytes && diag.Catch(s.skipLines) == nil && s.peek() == '.'
 }
 
 // Parse reads the statements of a text. Braces between them are ignored.
@@ -43,6 +44,10 @@ func IsAssembly(text string) bool {
 // Intel's tools will not trip over it.
 func Parse(text string) (list []Statement, err *diag.Error) {
 	err = diag.Catch(func() {
+		// Lines are far quicker to count than statements, of which a line nearly always has one.
+		if strings.Count(text, "\n") > diag.MaxInstructions {
+			diag.Fail(diag.Pos{Line: diag.MaxInstructions + 1, Column: 1}, "the text has over %d lines", diag.MaxInstructions)
+		}
 		s := newScanner(text)
 		for s.skipLines(); s.at < len(s.text); s.skipLines() {
 			if len(list) == diag.MaxInstructions {

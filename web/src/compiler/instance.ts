@@ -25,9 +25,10 @@ export async function start(module: WebAssembly.Module) {
   const instance = await WebAssembly.instantiate(module, go.importObject);
   void go.run(instance);
   const entry = genplayCall;
-  const call = (method: string, request: object) => {
+  const call = (method: string, request: object, source?: string) => {
+    const json = JSON.stringify(request);
     // A Go program that dies, as when memory runs out, returns nothing.
-    const reply = entry(method, JSON.stringify(request));
+    const reply = entry(method, source === undefined ? json : `${json}\n${source}`);
     if (reply === undefined) throw new Error("it ran out of memory or crashed");
     return reply;
   };
@@ -37,8 +38,9 @@ export async function start(module: WebAssembly.Module) {
 export async function instantiate(module: WebAssembly.Module): Promise<Instance> {
   const { call, memoryBytes } = await start(module);
   return {
-    panels: ({ options, ...request }) => JSON.parse(call("panels", { ...options, ...request })),
-    report: (request) => JSON.parse(call("report", request)),
+    panels: ({ options, source, ...request }) =>
+      JSON.parse(call("panels", { ...options, ...request }, source)),
+    report: ({ source, ...request }) => JSON.parse(call("report", request, source)),
     catalog: () => JSON.parse(call("catalog", {})),
     memoryBytes,
   };

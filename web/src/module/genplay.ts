@@ -20,6 +20,7 @@ export async function load(): Promise<Compiler> {
   return {
     targets: instance.catalog().targets,
     compile(source, options) {
+      if (typeof source !== "string") throw new TypeError("the source must be a string");
       const report = instance.report({ ...options, source });
       // A request that is refused gets the reason and nothing else.
       if (!report.kernels) throw new TypeError(report.diagnostics[0]?.message);

@@ -76,6 +76,19 @@ const memory = (intrinsic: string, from: string, bytes: number) =>
   kernel(`call void @llvm.${intrinsic}(ptr addrspace(1) %q, ${from}, i64 ${bytes}, i1 false)`);
 const copy = (type: string) => kernel(`%v = load ${type}, ptr addrspace(1) %p${store(`${type} %v`)}`);
 const groupSize = (sizes: string) => `${kernel("", "", " !reqd_work_group_size !0")}!0 = !{${sizes}}`;
+const image = 'target("spirv.Image", void, 0, 0, 0, 0, 0, 0, 0)';
+const sampler = 'target("spirv.Sampler")';
+const sampled = (images: number, samplers: number) =>
+  kernel(
+    list(
+      Math.max(images, samplers),
+      (
+        i,
+      ) => `%v${i} = call <4 x float> @_Z11read_imagef14ocl_image1d_ro11ocl_samplerf(${image} %image${i % images}, ${sampler} %sampler${i % samplers}, float 1.5)
+store volatile <4 x float> %v${i}, ptr addrspace(1) %q`,
+    ),
+    list(images, (i) => `, ${image} %image${i}`, "") + list(samplers, (i) => `, ${sampler} %sampler${i}`, ""),
+  );
 
 /** What each module is, its text, and what the error says if it is to be refused. */
 export const extremes: [name: string, source: () => string, refusal?: string][] = [
@@ -149,6 +162,10 @@ export const extremes: [name: string, source: () => string, refusal?: string][] 
       ),
     "over 2048 bytes",
   ],
+  ["images past the limit", () => sampled(241, 1), "240"],
+  ["images at the limit", () => sampled(239, 1)],
+  ["samplers past the limit", () => sampled(1, 17), "16"],
+  ["lines of vISA past the limit", () => `.kernel "k"\n${"ret (M1, 1)\n".repeat(5e5)}`, "500000 lines"],
   ["a work-group past the limit", () => groupSize("i32 32, i32 32, i32 2"), "1024"],
   ["a work-group at the limit", () => groupSize("i32 32, i32 32, i32 1")],
   ["a huge array as a value", () => copy("[10000000 x i32]"), "500000 instructions"],

@@ -5,11 +5,14 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { start } from "../src/compiler/instance.ts";
+import { restoreLaunch } from "../src/runner/restore.ts";
 import { defaultPanels } from "../src/session/session.ts";
+import { extremeRuns } from "./extreme-runs.ts";
 import { extremes } from "./extremes.ts";
 import { builtWasm, loadCompiler, root } from "./site.ts";
 
 const cap = { cpuSeconds: 10, mebibytes: 1024 };
+const request = { target: "tgllp", simd: 0, kernel: "" };
 
 function capped(input: string, ...args: string[]) {
   const script = `ulimit -t ${cap.cpuSeconds} && ulimit -d ${cap.mebibytes << 10} && exec "$@"`;
@@ -25,47 +28,37 @@ for (const [name, make, refusal] of extremes) {
     expect(status).toBe(refusal ? 1 : 0);
 
     const compiler = await loadCompiler();
-    const { diagnostics } = compiler.panels({
-      source,
-      target: "tgllp",
-      simd: 0,
-      kernel: "",
-      panels: defaultPanels,
-    });
+    const { diagnostics } = compiler.panels({ ...request, source, panels: defaultPanels });
     const said = diagnostics.map((d) => `<stdin>:${d.line}:${d.column}: ${d.severity}: ${d.message}`);
     expect(said.join("\n")).toBe(stderr.split("\n")[0]);
     expect(compiler.memoryBytes()).toBeLessThan(cap.mebibytes << 20);
   });
 }
 
-test("a launch past a limit is refused", async () => {
-  const source = "define spir_kernel void @k(ptr addrspace(1) %p) {\n  ret void\n}";
-  const path = test.info().outputPath("k.ll");
-  writeFileSync(path, source);
-  const { output } = (await loadCompiler()).panels({
-    source,
-    target: "tgllp",
-    simd: 0,
-    kernel: "",
-    panels: ["run"],
-  });
-  const runner = await start(await builtWasm("runner"));
-  for (const [global, local, count, refusal] of [
-    [1, 1, (64 << 20) + 1, /256 MiB/],
-    [1025, 1025, 1, /1024 work-items/],
-    [2 ** 28 + 1, 1, 1, /268435456 work-items/],
-    [2 ** 32, 1, 1, /4294967295/],
-  ] as const) {
-    const file = JSON.stringify({ global: [global], local: [local], args: [{ type: "int", count }] });
-    for (const engine of ["sim", "interp"]) {
-      expect(capped(file, "run", path, "--launch", "-", "--engine", engine).stderr).toMatch(refusal);
+for (const { name, source, launch, refusal, engine } of extremeRuns) {
+  test(`a run is refused: ${name}`, async () => {
+    const path = test.info().outputPath("k.ll");
+    writeFileSync(path, source);
+    for (const chosen of engine ? [engine] : ["sim", "interp"]) {
+      const { status, stderr } = capped(
+        JSON.stringify(launch),
+        "run",
+        path,
+        "--launch",
+        "-",
+        "--engine",
+        chosen,
+      );
+      expect(stderr).toMatch(refusal);
+      expect(status).not.toBe(0);
     }
-    const args = [{ kind: "buffer", type: "int", count: `${count}`, values: "0" }];
-    const launch = { global: `${global}`, local: `${local}`, offset: "", args };
-    const reply = JSON.parse(runner.call("run", { program: output?.panels.run?.program, launch }));
-    expect(reply.refusal).toEqual({
-      field: expect.stringMatching(/./),
-      message: expect.stringMatching(refusal),
-    });
-  }
-});
+    if (engine === "interp") return; // the page has only the simulator
+
+    const { output } = (await loadCompiler()).panels({ ...request, source, panels: ["run"] });
+    const runner = await start(await builtWasm("runner"));
+    const job = { program: output?.panels.run?.program, launch: restoreLaunch(launch) };
+    const reply = JSON.parse(runner.call("run", job));
+    expect((reply.refusal ?? reply.answer.faults[0]).message).toMatch(refusal);
+    expect(runner.memoryBytes()).toBeLessThan(cap.mebibytes << 20);
+  });
+}

@@ -1,11 +1,11 @@
 package core
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
@@ -123,10 +123,10 @@ func (r *Result) zebin() ([]byte, error) {
 }
 
 func indented(value any) ([]byte, error) {
-	var text strings.Builder
+	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(value)
-	return []byte(text.String()), err
+	return text.Bytes(), err
 }

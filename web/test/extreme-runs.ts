@@ -1,5 +1,7 @@
 // Launches and draws past each limit of docs/limits.md.
 
+import { namedTypes } from "./extremes.ts";
+
 const kernel = (body: string) => `define spir_kernel void @k(ptr addrspace(1) %p) {
   br label %start
 start:
@@ -83,6 +85,21 @@ export const extremeRuns: ExtremeRun[] = [
     source: kernel("%a = alloca [4194305 x i8]\nstore volatile i8 0, ptr %a"),
     launch: launch(1024, 1024),
     refusal: /private memory/,
+    engine: "interp",
+  },
+  {
+    name: "a work-group's private memory",
+    source: kernel("%a = alloca [4000000 x i8]\nstore volatile i8 0, ptr %a"),
+    launch: launch(1024, 1024),
+    refusal: /256 MiB/,
+    engine: "interp",
+  },
+  {
+    name: "a value whose type doubles",
+    source: `${namedTypes(90, 2)}${namedTypes(90, 2, "").replaceAll("%t", "%empty")}
+${kernel("%none = load %empty90, ptr addrspace(1) %p\n%all = load %t90, ptr addrspace(1) %p")}`,
+    launch: launch(1, 1),
+    refusal: /too large to interpret/,
     engine: "interp",
   },
   {

@@ -34,7 +34,7 @@ const privateArray = (bytes: number) => kernel(`%g = alloca [${bytes} x i8]\n${l
 const deepType = (n: number) =>
   `@g = addrspace(1) global ${nest(n, "[1 x ", "i8", "]")} zeroinitializer\n${kernel(lookUp(1))}`;
 /** Each named type holds the one before it, some number of times. */
-const namedTypes = (n: number, times: number, core = "i8") =>
+export const namedTypes = (n: number, times: number, core = "i8") =>
   `%t0 = type {${core}}\n${list(n, (i) => `%t${i + 1} = type {${list(times, () => `%t${i}`, ", ")}}`)}\n`;
 /** Each function calls the one before it, some number of times. */
 const calls = (n: number, times: number, attribute: string) =>

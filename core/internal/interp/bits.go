@@ -27,7 +27,7 @@ func eachWord(t *ir.Type, visit func(word, firstBit, bits int)) {
 // encode stores a value. Padding between members keeps what it held.
 func encode(t *ir.Type, value []uint64, data []byte) {
 	if t.IsAggregate() {
-		for i := range t.Members() {
+		for i := range members(t) {
 			encode(t.Member(i), value, data[t.Offset(i):])
 			value = value[words(t.Member(i)):]
 		}
@@ -46,7 +46,7 @@ func encode(t *ir.Type, value []uint64, data []byte) {
 
 func decode(t *ir.Type, data []byte, value []uint64) {
 	if t.IsAggregate() {
-		for i := range t.Members() {
+		for i := range members(t) {
 			decode(t.Member(i), data[t.Offset(i):], value)
 			value = value[words(t.Member(i)):]
 		}

@@ -25,7 +25,12 @@ type slot struct{ start, end int32 }
 // maxFrameWords keeps a function with huge aggregates from taking all memory, once for each work-item.
 const maxFrameWords = 1 << 20
 
+// words may be too high for a type that fits in no frame.
 func words(t *ir.Type) int {
+	// The size is known at once, and spares a walk over members that double at each level.
+	if t.IsAggregate() && (t.Size() == 0 || t.Size() > 8*maxFrameWords) {
+		return min(t.Size(), maxFrameWords+1)
+	}
 	switch t.Kind {
 	case ir.VectorKind, ir.ArrayKind:
 		return min(t.Len, maxFrameWords+1) * min(words(t.Elem), maxFrameWords+1)
@@ -37,6 +42,14 @@ func words(t *ir.Type) int {
 		return n
 	}
 	return (t.Bits + 63) / 64
+}
+
+// members counts those of t that hold anything: none, for a huge array of empty structs.
+func members(t *ir.Type) int {
+	if t.Size() == 0 {
+		return 0
+	}
+	return t.Members()
 }
 
 // member returns the words of element or field i of a value of type t.
@@ -84,6 +97,7 @@ func (d *dispatch) function(f *ir.Func) *function {
 			fn.operands[v.ID] = append(fn.operands[v.ID], s)
 		}
 	}
+	d.hold(8*len(fn.template), f.Pos)
 	d.functions[f] = fn
 	return fn
 }
@@ -108,7 +122,7 @@ func (d *dispatch) constant(v *ir.Value, out []uint64, pos diag.Pos) {
 	case ir.OpWideConst:
 		fromBig(v.Big(), v.Type.Bits, out)
 	case ir.OpAggregate, ir.OpBytes:
-		for i := range v.Type.Members() {
+		for i := range members(v.Type) {
 			n := words(v.Type.Member(i))
 			d.constant(v.Member(i), out[:n], pos)
 			out = out[n:]

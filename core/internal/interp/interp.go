@@ -105,6 +105,7 @@ type dispatch struct {
 
 	group [3]int
 	local []byte
+	held  int
 
 	steps, groupSteps, stepLimit int64
 }

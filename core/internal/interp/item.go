@@ -21,6 +21,9 @@ type item struct {
 	// words holds the frames' values, and stack the private memory.
 	words []uint64
 	stack []byte
+	// room is the most bytes that those two have held.
+	room int
+
 	args  [][]uint64
 	spare []uint64
 }
@@ -100,6 +103,7 @@ func (it *item) start() {
 func (it *item) enter(f *ir.Func) *frame {
 	fn := it.function(f)
 	it.frames = append(it.frames, frame{function: fn, base: len(it.words), stackSize: len(it.stack), block: f.Entry()})
+	it.grow(8*len(fn.template), f.Pos)
 	it.words = append(it.words, fn.template...)
 	if frameBytes, _ := f.Attrs.Int(ir.PrivateBytesAttr); frameBytes > 0 {
 		it.top().private = it.push(frameBytes, frameStart, f.Pos) &^ privateTag

@@ -17,10 +17,27 @@ const (
 	// frameStart keeps private addresses clear of null.
 	frameStart      = 256
 	maxPrivateBytes = 4 << 20
+	// maxHeldBytes bounds the variables, and the values and private memory of all work-items at once.
+	maxHeldBytes = 256 << 20
 
 	functionBase    = 0x1000
 	functionSpacing = 16
 )
+
+// hold accounts for memory that is about to be taken for the rest of the run.
+func (d *dispatch) hold(bytes int, pos diag.Pos) {
+	if d.held += bytes; d.held > maxHeldBytes {
+		diag.Fail(pos, "the interpreter would need over %d MiB for the variables and values of a work-group", maxHeldBytes>>20)
+	}
+}
+
+// grow accounts for more values or private memory. An item keeps the room for all that it has ever had.
+func (it *item) grow(bytes int, pos diag.Pos) {
+	if more := len(it.stack) + 8*len(it.words) + bytes - it.room; more > 0 {
+		it.hold(more, pos)
+		it.room += more
+	}
+}
 
 func (d *dispatch) placeVariables() {
 	for i, f := range d.module.Funcs {
@@ -50,6 +67,7 @@ func (d *dispatch) placeVariables() {
 		case g.InRegisters():
 			d.registerVariables = append(d.registerVariables, g)
 		case g.Init != nil && g.Linkage != ir.Appending:
+			d.hold(g.Type.Size(), g.Pos)
 			initialized = append(initialized, g)
 		}
 	}
@@ -113,6 +131,7 @@ func (it *item) push(size, align int, pos diag.Pos) uint64 {
 	if size < 0 || start+size > maxPrivateBytes {
 		diag.Fail(pos, "a work-item needs over %d bytes of private memory", maxPrivateBytes)
 	}
+	it.grow(start+size-len(it.stack), pos)
 	it.stack = append(it.stack, make([]byte, start+size-len(it.stack))...)
 	return privateTag | uint64(start)
 }

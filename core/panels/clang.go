@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
 type clangData struct {
@@ -26,11 +27,10 @@ func clangPanel(u *pipeline.Unit, _ *pipeline.Kernel) any {
 }
 
 // clangFlags has the flags for each target.
-func clangFlags() map[string][]string {
-	flags := map[string][]string{}
-	for _, target := range core.Targets() {
-		// Every target that is listed exists.
-		flags[target.Name], _ = core.ClangFlags(core.Options{Target: target.Name}, "")
+func clangFlags() map[string]pipeline.ClangFlags {
+	flags := map[string]pipeline.ClangFlags{}
+	for _, t := range target.All {
+		flags[t.Name] = pipeline.ClangFlagsFor(t, core.DefaultOpenCL)
 	}
 	return flags
 }

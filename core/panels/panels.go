@@ -74,9 +74,9 @@ type output struct {
 }
 
 type catalog struct {
-	Targets       []core.Target       `json:"targets"`
-	DefaultTarget string              `json:"defaultTarget"`
-	ClangFlags    map[string][]string `json:"clangFlags"`
+	Targets       []core.Target                  `json:"targets"`
+	DefaultTarget string                         `json:"defaultTarget"`
+	ClangFlags    map[string]pipeline.ClangFlags `json:"clangFlags"`
 }
 
 // Call answers one request. The method "panels" gives what the page shows, "report" the document of

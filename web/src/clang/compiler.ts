@@ -91,12 +91,13 @@ export class CompilerWithClang extends Compiler {
   }
 }
 
-/** The site build asked core.ClangFlags for each target. This adds what depends on the rest of a request. */
 function flagsFor({ source, target, options }: Request): string[] {
+  // A target that does not exist is for the compiler to report.
+  const flags = release.clangFlags[target] ?? release.clangFlags[release.defaultTarget];
+  if (!flags) throw new Error("The site was built without flags for clang.");
   return [
-    // A target that does not exist is for the compiler to report.
-    ...(release.clangFlags[target] ?? release.clangFlags[release.defaultTarget] ?? []),
-    ...(options?.noOptimize ? ["-O0", "-fgnu89-inline"] : []),
-    ...(source.includes("intel_sub_group") ? ["-cl-no-stdinc", "-Xclang", "-finclude-default-header"] : []),
+    ...flags.always,
+    ...(options?.noOptimize ? flags.unoptimized : flags.optimized),
+    ...(source.includes(flags.needsHeader) ? flags.header : []),
   ];
 }

@@ -142,7 +142,16 @@ export interface FieldData {
 export interface Catalog {
   targets: { name: string; title: string; widths: number[]; grfBytes: number }[];
   defaultTarget: string;
-  clangFlags: Record<string, string[]>;
+  clangFlags: Record<string, ClangFlags>;
+}
+
+export interface ClangFlags {
+  always: string[];
+  optimized: string[];
+  unoptimized: string[];
+  /** For a source that has the text `needsHeader`. */
+  header: string[];
+  needsHeader: string;
 }
 
 export const isError = (diagnostic: Diagnostic): boolean => diagnostic.severity === "error";

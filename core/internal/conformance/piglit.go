@@ -35,8 +35,11 @@ func excuse(e *erratum, first verdict, r row, f *piglit.File, p *program.Program
 	if e.mend == nil {
 		return verdict{status: disputed, reason: e.why + ":", detail: first.detail}
 	}
+	if p == nil {
+		return first
+	}
 	witness := failingWitness(r, f, c)
-	if p == nil || witness == nil {
+	if witness == nil {
 		return first
 	}
 	e.mend(c)

@@ -127,7 +127,7 @@ func (how conversion) floatToInteger(c *call, x *ir.Value, to *ir.Type) *ir.Valu
 func (how conversion) integerToFloat(c *call, x operand, to *ir.Type) *ir.Value {
 	nearest := c.Cast(pick(x, ir.OpSIToFP, ir.OpUIToFP), x.Value, to)
 	limit := magnitudeBits(x.Type, x.unsigned)
-	if how.mode <= toNearestEven || limit <= precision(to) {
+	if how.mode <= toNearestEven || limit <= to.SignificandBits() {
 		return nearest
 	}
 	wide := c.widenHalf(nearest)

@@ -22,7 +22,7 @@ func addRelational(t table) {
 	t.add("isinf", "F", test(func(c *call, x *ir.Value) *ir.Value { return c.compareMagnitude(ir.FOEQ, x, infinity) }))
 	t.add("isfinite", "F", test(func(c *call, x *ir.Value) *ir.Value { return c.compareMagnitude(ir.FOLT, x, infinity) }))
 	t.add("isnormal", "F", test(func(c *call, x *ir.Value) *ir.Value {
-		smallest := ir.FloatFromBits(x.Type.Scalar(), 1<<(precision(x.Type)-1))
+		smallest := ir.FloatFromBits(x.Type.Scalar(), 1<<(x.Type.SignificandBits()-1))
 		return c.Binary(ir.OpAnd, c.compareMagnitude(ir.FOGE, x, smallest), c.compareMagnitude(ir.FOLT, x, infinity))
 	}))
 	t.add("signbit", "F", test((*call).signBit))
@@ -35,17 +35,6 @@ func addRelational(t table) {
 		changes := c.Binary(ir.OpAnd, c.Binary(ir.OpXor, x, y), mask)
 		return c.Cast(ir.OpBitcast, c.Binary(ir.OpXor, x, changes), c.args[0].Type)
 	})
-}
-
-// precision counts the significant bits of a float type.
-func precision(t *ir.Type) int {
-	switch t.Scalar() {
-	case ir.Half:
-		return 11
-	case ir.Float:
-		return 24
-	}
-	return 53
 }
 
 // test makes a built-in of a predicate. Truth is 1 in a scalar and all ones in a vector.

@@ -142,3 +142,14 @@ func (v *Value) Member(i int) *Value {
 func Same(a, b *Value) bool {
 	return a == b || a.Op == OpConst && b.Op == OpConst && a.Type == b.Type && a.Imm == b.Imm
 }
+
+// SignificandBits counts those of a float, or of each float of a vector, with the implicit one.
+func (t *Type) SignificandBits() int {
+	switch t.Scalar() {
+	case Half:
+		return 11
+	case Float:
+		return 24
+	}
+	return 53
+}

@@ -88,3 +88,22 @@ func ConditionFor(pred ir.Pred) (gen.Cond, bool) {
 	}
 	return conditions[pred], conditions[pred] != gen.CondNone
 }
+
+// SignChange negates a float, or clears its sign, without arithmetic, which could flush it or quiet a NaN.
+// Op takes Mask and the float's Top piece of the type Bits. A double's lower piece stays as it is.
+type SignChange struct {
+	Op   gen.Op
+	Bits gen.Type
+	Top  int
+	Mask int64
+}
+
+// SignChangeOf is the change that an fneg or a call of fabs makes.
+func SignChangeOf(v *ir.Value) SignChange {
+	size := v.Type.Scalar().Size()
+	c := SignChange{Op: gen.Xor, Bits: gen.IntType(min(size, 4), false), Top: size / 8}
+	if c.Mask = 1 << (8*c.Bits.Size() - 1); v.Op != ir.OpFNeg {
+		c.Op, c.Mask = gen.And, c.Mask-1
+	}
+	return c
+}

@@ -7,15 +7,7 @@ import (
 )
 
 // fractionBits is the number of bits below the exponent of the float type t.
-func fractionBits(t *ir.Type) int {
-	switch t {
-	case ir.Half:
-		return 10
-	case ir.Float:
-		return 23
-	}
-	return 52
-}
+func fractionBits(t *ir.Type) int { return t.SignificandBits() - 1 }
 
 // exponentBias is also the largest exponent of a finite number.
 func exponentBias(t *ir.Type) int { return 1<<(t.Bits-fractionBits(t)-2) - 1 }

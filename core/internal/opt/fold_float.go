@@ -11,19 +11,8 @@ import (
 // rounding once, because float64 has more than twice their precision. Each product is converted
 // explicitly, which forbids Go to fuse it with a sum on the hosts that could.
 
-// precision counts the bits of t's significand, the implicit one included.
-func precision(t *ir.Type) int {
-	switch t {
-	case ir.Half:
-		return 11
-	case ir.Float:
-		return 24
-	}
-	return 53
-}
-
 // infinityBits has all the bits of t's exponent.
-func infinityBits(t *ir.Type) uint64 { return (signBit(t) - 1) &^ ir.Mask(precision(t)-1) }
+func infinityBits(t *ir.Type) uint64 { return (signBit(t) - 1) &^ ir.Mask(t.SignificandBits()-1) }
 
 func isNormal(t *ir.Type, bits uint64) bool {
 	exponent := bits & infinityBits(t)
@@ -33,7 +22,7 @@ func isNormal(t *ir.Type, bits uint64) bool {
 // floatResult rounds x to t. Every NaN becomes the same one, since hosts differ in what they propagate.
 func floatResult(t *ir.Type, x float64) uint64 {
 	if math.IsNaN(x) {
-		return infinityBits(t) | 1<<(precision(t)-2)
+		return infinityBits(t) | 1<<(t.SignificandBits()-2)
 	}
 	return ir.FloatBits(t, x)
 }
@@ -88,7 +77,7 @@ func floatToInteger(x float64, width int, signed bool) uint64 {
 
 func integerToFloat(t *ir.Type, n uint64) uint64 {
 	// Bits that float64 cannot hold become a sticky one, so that a narrower type still rounds once.
-	if excess := bits.Len64(n) - precision(ir.Double); t != ir.Double && excess > 0 && n&ir.Mask(excess) != 0 {
+	if excess := bits.Len64(n) - ir.Double.SignificandBits(); t != ir.Double && excess > 0 && n&ir.Mask(excess) != 0 {
 		n = n&^ir.Mask(excess) | 1<<excess
 	}
 	return ir.FloatBits(t, float64(n))

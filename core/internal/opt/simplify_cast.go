@@ -125,7 +125,7 @@ func (s *simplifier) isWidened(v *ir.Value, t *ir.Type) bool {
 	case ir.OpFPExt:
 		return v.Args[0].Type == t
 	case ir.OpSIToFP, ir.OpUIToFP:
-		return t == ir.Float && v.Args[0].Type.Bits <= 32 && s.known.Of(v.Args[0]).FitsUnsigned(precision(t))
+		return t == ir.Float && v.Args[0].Type.Bits <= 32 && s.known.Of(v.Args[0]).FitsUnsigned(t.SignificandBits())
 	}
 	return false
 }

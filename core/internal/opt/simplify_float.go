@@ -21,7 +21,7 @@ func (s *simplifier) addsNothing(v, y *ir.Value) bool {
 
 // exactReciprocal is 1/v if the scalar constant v is a power of two and both are normal, and else nil.
 func exactReciprocal(v *ir.Value) *ir.Value {
-	if v.Op != ir.OpConst || v.Imm&ir.Mask(precision(v.Type)-1) != 0 {
+	if v.Op != ir.OpConst || v.Imm&ir.Mask(v.Type.SignificandBits()-1) != 0 {
 		return nil
 	}
 	return normalReciprocal(v)

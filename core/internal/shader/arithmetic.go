@@ -95,17 +95,11 @@ func (g *generator) changeSign(v *ir.Value, mod gen.Modifier) {
 		g.alias(v, x)
 		return
 	}
-	dst, bits, top := g.define(v), gen.IntType(min(x.typ().Size(), 4), false), 0
-	if v.Type == ir.Double {
-		g.op(gen.Mov, dst.piece(bits, 0), x.piece(bits, 0))
-		top = 1
+	dst, c := g.define(v), isel.SignChangeOf(v)
+	if c.Top > 0 {
+		g.op(gen.Mov, dst.piece(c.Bits, 0), x.piece(c.Bits, 0))
 	}
-	sign := int64(1) << (8*bits.Size() - 1)
-	if mod == gen.Abs {
-		g.op(gen.And, dst.piece(bits, top), x.piece(bits, top), imm(bits, sign-1))
-		return
-	}
-	g.op(gen.Xor, dst.piece(bits, top), x.piece(bits, top), imm(bits, sign))
+	g.op(c.Op, dst.piece(c.Bits, c.Top), x.piece(c.Bits, c.Top), imm(c.Bits, c.Mask))
 }
 
 // extract finds a member of a parameter, or a component of a load.

@@ -108,11 +108,7 @@ func (g *generator) operand(v view, isDst bool) (visa.Operand, bool) {
 		// Where the registers end is not known. A source may straddle two, and a destination may not.
 		return o, first&-align == last&-align || !isDst && last-first < grf
 	}
-	// A destination in two registers gives half its lanes to each.
-	base := g.k.Vars[v.id].Address
-	register := func(lane int) int32 { return (base + v.at[lane]) & -grf }
-	half := len(v.at) / 2
-	return o, !isDst || register(0) == register(len(v.at)-1) || register(0) == register(half-1) && register(half) != register(0)
+	return o, !isDst || gen.SplitsEvenly(g.t, len(v.at), func(lane int) int32 { return g.k.Vars[v.id].Address + v.at[lane] })
 }
 
 // spell makes the instruction for o on channel 0, if each operand is a region.

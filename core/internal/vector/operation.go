@@ -98,17 +98,11 @@ func (g *generator) copyBytes(dst, src view, n int) {
 
 // changeSign is integer logic, which leaves the other bits of a NaN or a denormal exactly as they are.
 func (g *generator) changeSign(v *ir.Value, dst view) {
-	x := g.value(v.Args[0])
-	bits, top := gen.IntType(min(x.typ.Size(), 4), false), 0
-	if x.typ == gen.DF {
-		g.copy(dst.piece(bits, 0), x.piece(bits, 0))
-		top = 1
+	x, c := g.value(v.Args[0]), isel.SignChangeOf(v)
+	if c.Top > 0 {
+		g.copy(dst.piece(c.Bits, 0), x.piece(c.Bits, 0))
 	}
-	op, sign := gen.Xor, int64(1)<<(8*bits.Size()-1)
-	if v.Op != ir.OpFNeg {
-		op, sign = gen.And, sign-1
-	}
-	g.op(op, dst.piece(bits, top), x.piece(bits, top), splat(bits, sign, x.lanes()))
+	g.op(c.Op, dst.piece(c.Bits, c.Top), x.piece(c.Bits, c.Top), splat(c.Bits, c.Mask, x.lanes()))
 }
 
 // convert takes by steps what no one instruction converts: half goes by way of float, and narrow integers by way of dwords.

@@ -47,9 +47,8 @@ func (r *reader) check(in visa.Inst) gen.Rule {
 			return gen.RuleTwoRegisters // wherever it starts
 		}
 	}
-	// A destination in two registers gives half its channels to each.
-	register := func(lane int) int { return int(r.k.Vars[in.Dst.Var].Address+in.Dst.From(lane).Offset) / grf }
-	if in.Dst.File == gen.GRF && register(0) != register(n-1) && (register(0) != register(n/2-1) || register(0) == register(n/2)) {
+	byteOf := func(lane int) int32 { return r.k.Vars[in.Dst.Var].Address + in.Dst.From(lane).Offset }
+	if in.Dst.File == gen.GRF && !gen.SplitsEvenly(r.t, n, byteOf) {
 		return gen.RuleTwoRegisters
 	}
 	return gen.NoRule

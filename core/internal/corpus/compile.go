@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -30,32 +31,38 @@ func Read(path string) (Source, error) {
 // The language is OpenCL C 1.2 unless an option says otherwise.
 func (s Source) Clang(clang string, flags ...string) ([]byte, error) {
 	args := []string{"-cl-std=CL1.2", "-target", "spir64", "-emit-llvm", "-S", "-w", "k.cl", "-o", "k"}
-	return s.compile(clang, append(append(args, s.Options...), flags...), "-I", s.Dir)
+	return s.compile(clang, nil, append(append(args, s.Options...), flags...), "-I", s.Dir)
 }
 
 // Ocloc returns the zebin that Intel's compiler makes.
 func (s Source) Ocloc(t *target.Target) ([]byte, error) {
-	args := []string{"compile", "-q", "-file", "k.cl", "-device", t.Device, "--format", "zebin",
-		"-output_no_suffix", "-output", "k", "-out_dir", "."}
 	options := strings.Join(s.Options, " ")
 	if s.Dir != "" {
 		options += " -I " + s.Dir
 	}
-	return s.compile("ocloc", args, "-options", options)
+	var env []string
+	if !t.OffersImages {
+		// Without this, it silently leaves out every read of an image.
+		env = []string{"IGC_EnableSamplerSupport=1"}
+	}
+	return s.compile("ocloc", env, oclocArgs(t), "-options", options)
 }
 
 // OclocBitcode is Ocloc for a Text of LLVM bitcode, compiled as explicit SIMD.
 func (s Source) OclocBitcode(t *target.Target) ([]byte, error) {
-	args := []string{"compile", "-q", "-llvm_input", "-file", "k.cl", "-device", t.Device, "--format", "zebin",
-		"-output_no_suffix", "-output", "k", "-out_dir", "."}
-	return s.compile("ocloc", args, "-options", "-vc-codegen")
+	return s.compile("ocloc", nil, oclocArgs(t, "-llvm_input"), "-options", "-vc-codegen")
+}
+
+func oclocArgs(t *target.Target, inputFlags ...string) []string {
+	return slices.Concat([]string{"compile", "-q"}, inputFlags,
+		[]string{"-file", "k.cl", "-device", t.Device, "--format", "zebin", "-output_no_suffix", "-output", "k", "-out_dir", "."})
 }
 
 // compile runs a tool that reads the source as k.cl and writes the file k. Its result is remembered
-// by the text, the options and args. The arguments in placed are left out of that, since they say
+// by the text, the options, env and args. The arguments in placed are left out of that, since they say
 // only where the cache is.
-func (s Source) compile(tool string, args []string, placed ...string) ([]byte, error) {
-	key := fmt.Appendf(nil, "%q %q %q %q %s", tool, args, s.Options, filepath.Base(s.Dir), s.Text)
+func (s Source) compile(tool string, env, args []string, placed ...string) ([]byte, error) {
+	key := fmt.Appendf(nil, "%s%q %q %q %q %s", strings.Join(env, " "), tool, args, s.Options, filepath.Base(s.Dir), s.Text)
 	path, err := Remember(tool, key, func(work string) error {
 		if err := os.WriteFile(filepath.Join(work, "k.cl"), s.Text, 0o644); err != nil {
 			return err
@@ -63,7 +70,7 @@ func (s Source) compile(tool string, args []string, placed ...string) ([]byte, e
 		if placed[len(placed)-1] != "" {
 			args = append(args, placed...)
 		}
-		_, err := Command(work, tool, args...)
+		_, err := commandWith(env, work, tool, args...)
 		return err
 	})
 	if err != nil {

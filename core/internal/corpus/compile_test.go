@@ -28,3 +28,13 @@ func TestResultsAndRefusalsAreRemembered(t *testing.T) {
 		t.Setenv("PATH", "")
 	}
 }
+
+func TestResultsAreRememberedByTheEnvironmentToo(t *testing.T) {
+	t.Setenv("GENPLAY_CACHE", t.TempDir())
+	for _, want := range []string{"one", "two"} {
+		got, err := Source{}.compile("sh", []string{"WORD=" + want}, []string{"-c", "printf $WORD >k"}, "")
+		if string(got) != want {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+	}
+}

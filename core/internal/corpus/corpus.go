@@ -119,11 +119,15 @@ func (r *Refusal) Error() string { return r.Tool + " failed: " + r.Output }
 
 // Command runs a tool in dir, and returns its standard output.
 func Command(dir, tool string, args ...string) ([]byte, error) {
+	return commandWith(nil, dir, tool, args...)
+}
+
+// commandWith is Command with more variables in the environment.
+func commandWith(env []string, dir, tool string, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(tool, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
-	// Without this, Intel's compiler silently leaves out every read of an image on pvc.
-	cmd.Env = append(cmd.Environ(), "IGC_EnableSamplerSupport=1")
+	cmd.Env = append(cmd.Environ(), env...)
 	err := cmd.Run()
 	if _, failed := errors.AsType[*exec.ExitError](err); failed {
 		return nil, &Refusal{tool, fmt.Sprintf("%v\n%s%s", err, &stderr, &stdout)}

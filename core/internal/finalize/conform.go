@@ -86,7 +86,7 @@ func (c *conformer) startsRegister(o visa.Operand) bool {
 func (c *conformer) align(o visa.Operand, n int) bool {
 	v := &c.Vars[o.Var]
 	if v.Kind == visa.Fixed {
-		return int(v.Address+o.Offset)%n == 0
+		return c.IsAligned(o, n)
 	}
 	if int(o.Offset)%n != 0 {
 		return false

@@ -46,10 +46,9 @@ func addFrameCode(k *visa.Kernel, makesCalls bool) {
 // transferInFrame does for a stack function what the scratch message would for another. That has its
 // offset in the instruction, so it takes a block message to add the frame pointer.
 func (s *spiller) transferInFrame(origin *visa.Inst, scratch gen.Request, temp visa.Operand) {
-	const owordBytes, owordShift, addressDword = 16, 4, 2
 	header, bytes := s.Linkage.FrameHeader, scratch.Count*scratchBlock
-	address, lanes := header.From(addressDword).WithStride(0), min(bytes/4, 16)
-	request := gen.Request{Kind: gen.MsgBlock, Surface: gen.Stateless, Count: bytes / owordBytes}
+	address, lanes := header.From(gen.BlockOffsetDword).WithStride(0), min(bytes/4, 16)
+	request := gen.Request{Kind: gen.MsgBlock, Surface: gen.Stateless, Count: bytes / gen.OwordBytes}
 	if s.Target.HasLSC {
 		address, lanes = header.WithStride(0), 1
 		request = gen.Request{Kind: gen.MsgLSC, Addressing: gen.SurfaceState, Lanes: 1, ElemBytes: 4, Count: bytes / 4, Transposed: true}
@@ -61,7 +60,7 @@ func (s *spiller) transferInFrame(origin *visa.Inst, scratch gen.Request, temp v
 	send := s.request(origin, lanes, request, dst, payloads...)
 	s.keep(s.unmasked(origin, 1, gen.Add, address, s.Linkage.FramePointer, visa.Imm(gen.UD, uint64(scratch.Offset))))
 	if !s.Target.HasLSC {
-		s.keep(s.unmasked(origin, 1, gen.Shr, address, address, visa.Imm(gen.UW, owordShift)))
+		s.keep(s.unmasked(origin, 1, gen.Shr, address, address, visa.Imm(gen.UW, gen.OwordShift)))
 		s.keep(send)
 		return
 	}

@@ -133,3 +133,6 @@ func IntType(size int, signed bool) Type {
 	}
 	return t
 }
+
+// IndirectReach bounds the offset that an indirect operand adds to its address: from -IndirectReach to IndirectReach-1.
+const IndirectReach = 512

@@ -116,6 +116,17 @@ const (
 	Stateless            = 255
 )
 
+// A [MsgBlock] moves owords. Its header has a 64-bit address in the first qword, or an offset in [BlockOffsetDword].
+const (
+	OwordShift       = 4
+	OwordBytes       = 1 << OwordShift
+	MaxBlockOwords   = 8
+	BlockOffsetDword = 2
+)
+
+// A64AtomicLanes is the only width that a [MsgAtomic] with 64-bit addresses has.
+const A64AtomicLanes = 8
+
 // Addressing says how an LSC message finds its surface.
 type Addressing uint8
 

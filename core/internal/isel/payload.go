@@ -8,9 +8,6 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-// GroupIDDwords says where r0 has the work-group's ID.
-var GroupIDDwords = [3]int{1, 6, 7}
-
 // maxArgumentBytes leaves half of the registers for computing.
 const maxArgumentBytes = 2048
 

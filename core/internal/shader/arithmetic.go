@@ -127,7 +127,7 @@ func (g *generator) readAt(v *ir.Value, p place) {
 		g.boolFromByte(v, p)
 		return
 	}
-	if p = p.as(t); int(g.k.Vars[p[0].Var].Address+p[0].Offset)%t.Size() != 0 {
+	if p = p.as(t); !g.k.IsAligned(p[0], t.Size()) {
 		aligned := g.k.NewLanes(v.Name, t, 1)
 		for i := range t.Size() {
 			g.unmasked(1, gen.Mov, aligned.Piece(gen.UB, i), p[0].Piece(gen.UB, i))

@@ -72,9 +72,7 @@ func (g *generator) asRows(v *ir.Value, element int) (r rows, copied bool) {
 
 // isPayloadOf reports whether o starts whole registers that hold so many bytes.
 func (g *generator) isPayloadOf(o visa.Operand, bytes int) bool {
-	v, grf := &g.k.Vars[o.Var], g.t.GRFBytes
-	return o.File == gen.GRF && o.Mod == 0 && int(v.Align) >= grf && int(v.Address+o.Offset)%grf == 0 &&
-		int(o.Offset)+ir.AlignUp(bytes, grf) <= int(v.Size)
+	return o.File == gen.GRF && o.Mod == 0 && g.k.StartsRegisters(o, ir.AlignUp(bytes, g.t.GRFBytes))
 }
 
 func (g *generator) blockLoad(v *ir.Value) {
@@ -110,7 +108,7 @@ func (g *generator) moveBlock(v *ir.Value, data rows) {
 	size := min(total, blockRegisters*g.t.GRFBytes)
 	for offset := 0; offset < total; offset += size {
 		part := visa.Packed(data.start.Var, gen.UD, int(data.start.Offset)+offset)
-		if size < oword && !g.t.HasLSC {
+		if size < gen.OwordBytes && !g.t.HasLSC {
 			g.moveTwoDwords(v, address, part)
 		} else {
 			g.sendBlock(v, g.advanced(address, offset), part, size)
@@ -137,15 +135,12 @@ func (g *generator) advanced(address place, bytes int) place {
 	return sum
 }
 
-// oword is the unit of the data port's block messages.
-const oword = 16
-
 func (g *generator) sendBlock(v *ir.Value, address place, data visa.Operand, size int) {
 	r, lanes := g.request(v, ir.I32), 1
 	if r.Write = v.IsIntrinsic(ir.BlockStore); g.t.HasLSC {
 		r.Count, address = size/4, g.asPayload(address)
 	} else {
-		r = gen.Request{Kind: gen.MsgBlock, Write: r.Write, A64: r.A64, Surface: r.Surface, Count: size / oword, ByteAddress: v.BlockAlign() < oword}
+		r = gen.Request{Kind: gen.MsgBlock, Write: r.Write, A64: r.A64, Surface: r.Surface, Count: size / gen.OwordBytes, ByteAddress: v.BlockAlign() < gen.OwordBytes}
 		address, lanes = g.blockHeader(address), g.t.NativeWidth()
 	}
 	var send *visa.Inst
@@ -159,13 +154,12 @@ func (g *generator) sendBlock(v *ir.Value, address place, data visa.Operand, siz
 
 // blockHeader holds a flat address in its first qword, or an offset in owords in its third dword.
 func (g *generator) blockHeader(address place) place {
-	const offsetDword, owordShift = 2, 4
 	header := g.k.NewLanes("", gen.UD, g.t.NativeWidth())
 	g.unmasked(g.t.NativeWidth(), gen.Mov, header, visa.Imm(gen.UD, 0))
 	if address.typ().Size() == 8 {
 		g.op(gen.Mov, everywhere(visa.Scalar(header.Var, gen.UQ, 0)), address)
 	} else {
-		g.op(gen.Shr, everywhere(visa.Scalar(header.Var, gen.UD, 4*offsetDword)), address, imm(gen.UD, owordShift))
+		g.op(gen.Shr, everywhere(visa.Scalar(header.Var, gen.UD, 4*gen.BlockOffsetDword)), address, imm(gen.UD, gen.OwordShift))
 	}
 	return everywhere(header)
 }

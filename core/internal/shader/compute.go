@@ -137,7 +137,7 @@ func (c *compute) placeParam(i int, param *ir.Value) {
 	if field.Space == program.LocalSpace {
 		field.LocalAlign = localAlign(param.ParamAttrs())
 		if c.uses[ir.BlockLoad] || c.uses[ir.BlockStore] {
-			field.LocalAlign = max(field.LocalAlign, oword)
+			field.LocalAlign = max(field.LocalAlign, gen.OwordBytes)
 		}
 	}
 	isel.CheckArgumentBytes(c.f, c.size+field.Size)
@@ -186,7 +186,7 @@ func (c *compute) input(v *ir.Value) (place, bool) {
 	case ir.LocalID:
 		return c.spread(c.localIDs[operand]), true
 	case ir.GroupID:
-		return everywhere(visa.Scalar(c.k.R0, gen.D, 4*isel.GroupIDDwords[operand])), true
+		return everywhere(visa.Scalar(c.k.R0, gen.D, 4*visa.GroupIDDwords[operand])), true
 	case ir.ArgumentWord:
 		return everywhere(c.params[operand]).shifted(int(v.Args[1].Imm)), true
 	case ir.BufferOffset:

@@ -124,9 +124,8 @@ func (s *graphics) operation(v *ir.Value) {
 }
 
 func (s *graphics) constantBlock(v *ir.Value) {
-	const offsetDword = 2
 	size, offset, lanes := v.Type.Size(), v.Args[1].Imm, 1
-	r := gen.Request{Kind: gen.MsgBlock, Surface: s.binding(int(v.Surface())), Count: size / oword}
+	r := gen.Request{Kind: gen.MsgBlock, Surface: s.binding(int(v.Surface())), Count: size / gen.OwordBytes}
 	address := s.k.NewLanes("", gen.UD, s.t.NativeWidth())
 	if s.t.HasLSC {
 		r = gen.Request{Kind: gen.MsgLSC, Addressing: gen.BindingTable, Surface: r.Surface, Lanes: 1, ElemBytes: 4, Count: size / 4, Transposed: true}
@@ -134,7 +133,7 @@ func (s *graphics) constantBlock(v *ir.Value) {
 	} else {
 		lanes = s.t.NativeWidth()
 		s.unmasked(lanes, gen.Mov, address, visa.Imm(gen.UD, 0))
-		s.unmasked(1, gen.Mov, address.From(offsetDword).WithStride(0), visa.Imm(gen.UD, offset/oword))
+		s.unmasked(1, gen.Mov, address.From(gen.BlockOffsetDword).WithStride(0), visa.Imm(gen.UD, offset/gen.OwordBytes))
 	}
 	data := visa.Scalar(s.k.NewVar(v.Name, gen.F, size), gen.F, 0)
 	s.places[v.ID] = everywhere(data)

@@ -171,7 +171,7 @@ func (g *generator) atomic(v *ir.Value) {
 	if g.t.HasLSC {
 		r.Kind = gen.MsgLSCAtomic
 	} else if r.A64 {
-		r.Lanes = 8 // the only width that this message has
+		r.Lanes = gen.A64AtomicLanes
 	}
 	address, dst := g.asPayload(g.place(v.Args[1])), everywhere(visa.Arch(gen.Null, gen.UD))
 	if r.Return {

@@ -90,12 +90,8 @@ func element(vector *ir.Value, i int) *ir.Value {
 
 // isPayload reports whether a message can read o where it is.
 func (g *generator) isPayload(o visa.Operand, lanes int) bool {
-	if o.File != gen.GRF || o.Mod != 0 {
-		return false
-	}
-	v, slot := &g.k.Vars[o.Var], max(o.Type.Size(), 4)
-	return (g.scalar || o.ByteStride() == slot) && int(v.Address+o.Offset)%g.t.GRFBytes == 0 &&
-		int(o.Offset)+lanes*slot <= int(v.Size) && int(v.Align) >= g.t.GRFBytes
+	slot := max(o.Type.Size(), 4)
+	return o.File == gen.GRF && o.Mod == 0 && (g.scalar || o.ByteStride() == slot) && g.k.StartsRegisters(o, lanes*slot)
 }
 
 // asPayload returns p, or a copy of it that a message can read.

@@ -163,10 +163,10 @@ func (g *generator) shuffle(v *ir.Value, uniform bool, operands []*ir.Value, ind
 	}
 	bits := gen.IntType(min(t.Size(), 4), false)
 	for first := 0; first < total; first += lanes {
-		offsets, a0 := g.k.NewLanes("", gen.UW, lanes), visa.Arch(gen.Address, gen.UW).WithStride(1)
+		offsets := g.k.NewLanes("", gen.UW, lanes)
 		g.unmasked(lanes, gen.And, offsets, g.lanes(index, first).Piece(gen.UW, 0), visa.Imm(gen.UW, uint64(count-1)))
 		g.unmasked(lanes, gen.Mul, offsets, offsets, visa.Imm(gen.UW, uint64(t.Size())))
-		g.unmasked(lanes, gen.Add, a0, offsets, visa.Operand{File: gen.Immediate, Type: gen.UW, Region: gen.Scalar, Var: table.Var})
+		g.unmasked(lanes, gen.Add, visa.AddressWords(), offsets, visa.ByteAddress(table.Var, 0))
 		for piece := range t.Size() / bits.Size() {
 			picked := visa.Operand{File: gen.Indirect, Type: bits, Var: table.Var, Offset: int32(4 * piece), Region: gen.Region{V: gen.PerRow, W: 1}}
 			in := visa.Inst{Op: gen.Mov, ExecSize: uint8(lanes), Channel: uint8(first), Dst: g.k.NewLanes("", bits, lanes), Src: [3]visa.Operand{picked}}

@@ -31,8 +31,11 @@ type Target struct {
 	// LocalBytes is the shared local memory of a work-group, ScratchBytes the scratch of a thread.
 	LocalBytes, ScratchBytes int
 
-	HasInt64  bool // all 64-bit integer arithmetic, not only moves
-	HasDouble bool
+	// HasInt64 says that all arithmetic takes 64-bit integers, not only moves.
+	HasInt64 bool
+	// HasInt64Add says that at least add and the shifts take 64-bit integers.
+	HasInt64Add bool
+	HasDouble   bool
 	// HasDwordMultiply says that one mul takes two 32-bit sources.
 	HasDwordMultiply bool
 	HasIntegerDivide bool
@@ -107,7 +110,7 @@ var (
 		Name: "skl", Title: "Skylake (Gen9)", Platform: "9", Device: "skl", ProductFamily: 18, CoreFamily: 12, Encoding: Gen9,
 		GRFBytes: 32, GRFCount: 128, FlagRegisters: 2, Widths: []int{8, 16, 32},
 		LocalBytes: 64 << 10, ScratchBytes: 2 << 20,
-		HasInt64: true, HasDouble: true, HasDwordMultiply: true, HasIntegerDivide: true, HasFloatDivide: true,
+		HasInt64: true, HasInt64Add: true, HasDouble: true, HasDwordMultiply: true, HasIntegerDivide: true, HasFloatDivide: true,
 		OrdersLocalMemory: true, BarrierIDMask: 0x8F000000, ThreadIDMask: 0x1FF, SubsliceBit: 7,
 		HasPlane: true, PushRegisters: 15,
 		OffersImages: true, SamplerNeedsHeader: true, HasSampleZero: true, ImageFenceFlush: 0x10,
@@ -133,7 +136,7 @@ var (
 		Name: "pvc", Title: "Data Center Max (Xe-HPC)", Platform: "12p72", Device: "pvc", ProductFamily: 1271, CoreFamily: 0xC08, Encoding: XeHPC,
 		GRFBytes: 64, GRFCount: 128, FlagRegisters: 4, Widths: []int{16, 32},
 		LocalBytes: 128 << 10, ScratchBytes: 256 << 10,
-		HasDouble: true, HasRotate: true, HasScoreboard: true, HasLSC: true, SubsliceBit: 8,
+		HasInt64Add: true, HasDouble: true, HasRotate: true, HasScoreboard: true, HasLSC: true, SubsliceBit: 8,
 		HasTernaryIntegers: true, HasMatrixUnit: true, HasLocalBlocks: true, HasLargeGRF: true, HasLocalCmpXchg64: true,
 		HasSampleZero: true,
 	}

@@ -10,9 +10,6 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-// An indirect operand counts from a0, with an immediate from -512 to 511.
-const indirectReach = 512
-
 // knownAlign is a power of two that a scalar is sure to be a multiple of.
 func knownAlign(v *ir.Value, depth int) int32 {
 	const most = 64
@@ -40,17 +37,13 @@ func (g *generator) addressable(whole view) view {
 	if whole.isConstant() {
 		whole = g.pooled(whole)
 	}
-	if g.enlarge(whole.id, g.t.GRFBytes); g.makesCalls || !whole.hasStride(whole.typ.Size()) || !g.startsRegister(whole) {
+	if g.k.Enlarge(whole.id, g.t.GRFBytes); g.makesCalls || !whole.hasStride(whole.typ.Size()) || !g.startsRegister(whole) {
 		temp := spaced(g.newVariable("", whole.typ, whole.lanes()*whole.typ.Size(), true), whole.typ, whole.lanes(), whole.typ.Size())
 		g.copy(temp, whole)
 		whole = temp
 	}
-	variable := &g.k.Vars[whole.id]
-	if most := g.t.GRFCount * g.t.GRFBytes / 2; int(variable.Size) > most {
-		diag.Fail(g.pos, "a vector that is indexed by a variable must fit in half of the registers, which is %d bytes on %s", most, g.t.Name)
-	}
-	if variable.Kind == visa.General {
-		variable.Kind = visa.Resident
+	if !g.k.MakeResident(whole.id) {
+		diag.Fail(g.pos, "a vector that is indexed by a variable must fit in half of the registers, which is %d bytes on %s", g.k.MaxResidentBytes(), g.t.Name)
 	}
 	return whole
 }
@@ -84,8 +77,7 @@ func (g *generator) loadAddresses(offsets view, id visa.VarID, bytes int32) {
 	if !ok || n > 1 && (!offsets.hasStride(2) || int(offsets.at[0])%(2*n) != 0 || g.isSmall(offsets)) {
 		src, _ = g.copyOf(offsets.as(gen.UW)).operand(false)
 	}
-	base := visa.Operand{File: gen.Immediate, Type: gen.UW, Region: gen.Scalar, Var: id, Offset: bytes}
-	g.scalar(gen.Add, visa.Arch(gen.Address, gen.UW).WithStride(1), src, base).ExecSize = uint8(n)
+	g.scalar(gen.Add, visa.AddressWords(), src, visa.ByteAddress(id, bytes)).ExecSize = uint8(n)
 }
 
 // eachWindow calls visit for runs of the lanes of v's indirect region, each with a0 set for it.
@@ -106,10 +98,10 @@ func (g *generator) eachWindow(v *ir.Value, whole view, visit func(first int, la
 	for first := 0; first < r.Lanes; {
 		start := int32(r.Step(first))*size + sunk
 		lanes := view{id: whole.id, typ: whole.typ, indirectAlign: max(size, knownAlign(index, maxDepth))}
-		origin := start / (indirectReach / 2) * (indirectReach / 2)
+		origin := start / (gen.IndirectReach / 2) * (gen.IndirectReach / 2)
 		for lane := first; lane < (first/run+1)*run && (lane == first || lane%flagLanes != 0); lane++ {
 			at := int32(r.Step(lane))*size + sunk - origin
-			if at < -indirectReach || at+size > indirectReach {
+			if at < -gen.IndirectReach || at+size > gen.IndirectReach {
 				break
 			}
 			lanes.at = append(lanes.at, at)
@@ -160,7 +152,7 @@ func (g *generator) readScattered(dst, whole, offsets view) {
 func (k *Kernel) isOneWindow(v *ir.Value) bool {
 	r, size := v.Region(), v.Args[0].Type.Elem.Size()
 	return !k.makesCalls && !isDirect(r) && r.Offset.Type == ir.I16 && (size == 2 || size == 4) && r.Lanes <= flagLanes &&
-		min(r.Stride, r.RowStride) >= 0 && (r.Step(r.Lanes-1)+1)*size <= indirectReach/2
+		min(r.Stride, r.RowStride) >= 0 && (r.Step(r.Lanes-1)+1)*size <= gen.IndirectReach/2
 }
 
 // takesIndirect reports whether v is one instruction of two sources, whatever its operands are.

@@ -29,13 +29,13 @@ type splitter struct {
 
 func is64(v *ir.Value) bool { return v.Type.Scalar() == ir.I64 }
 
-// isNative reports whether the target has an instruction for op on 64 bits. Xe-HPC has only some.
+// isNative reports whether the target has an instruction for op on 64 bits.
 func (s *splitter) isNative(op ir.Op) bool {
 	switch op {
 	case ir.OpMul:
 		return false
 	case ir.OpAdd, ir.OpSub, ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpZExt, ir.OpSExt:
-		return s.t.HasInt64 || s.t.Encoding == target.XeHPC
+		return s.t.HasInt64Add
 	}
 	return s.t.HasInt64
 }

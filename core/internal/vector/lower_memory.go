@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
@@ -82,13 +83,10 @@ type memoryLowering struct {
 	locals     map[*ir.Global]int
 }
 
-// oword is the unit of the data port's block messages.
-const oword = 16
-
 func (m *memoryLowering) placeLocal(g *ir.Global) int {
 	if _, placed := m.locals[g]; !placed {
 		// Offset 0 would make its address null.
-		m.locals[g] = ir.AlignUp(max(m.localBytes, 1), max(g.Align, oword))
+		m.locals[g] = ir.AlignUp(max(m.localBytes, 1), max(g.Align, gen.OwordBytes))
 		m.localBytes = m.locals[g] + g.Type.Size()
 	}
 	return m.locals[g]
@@ -125,7 +123,7 @@ func (m *memoryLowering) pointer(x *ir.Value, t *ir.Type) *ir.Value {
 func (m *memoryLowering) lower(v *ir.Value) *ir.Value {
 	if a, ok := v.BlockAccess(); ok {
 		address, data := v.Args[a.Address], (*ir.Value)(nil)
-		if a.Unit == oword {
+		if a.Unit == gen.OwordBytes {
 			address = m.BinaryInt(ir.OpShl, address, 4)
 		}
 		if a.Data >= 0 {
@@ -293,10 +291,10 @@ func (m *memoryLowering) blockBytes(size, align int, local, write bool) int {
 	switch {
 	case m.t.HasLSC:
 		return floorPower(min(size, 64*4))
-	case size < oword || align < oword && write || local && m.t.Encoding == target.Gen9:
+	case size < gen.OwordBytes || align < gen.OwordBytes && write || local && !m.t.HasLocalBlocks:
 		return 0
 	}
-	return floorPower(min(size, 8*oword))
+	return floorPower(min(size, gen.MaxBlockOwords*gen.OwordBytes))
 }
 
 // consecutive has the address of each element of a t.

@@ -11,29 +11,6 @@ import (
 // A message reads and writes whole registers. A view that is contiguous and starts one is used
 // where it is, and any other goes through a temporary.
 
-// localFenceBit in the operand of llvm.genx.fence asks for shared local memory alone.
-const localFenceBit = 1 << 5
-
-// effect emits an instruction that has no result.
-func (g *generator) effect(v *ir.Value) {
-	switch {
-	case v.IsIntrinsic(ir.Barrier):
-		g.info.Barriers = 1
-		g.wholeThread(visa.Barrier)
-	case v.Op == ir.OpFence || v.IsIntrinsic(ir.MemFence) || v.IsIntrinsic(ir.ThreadFence):
-		g.wholeThread(visa.LocalFence)
-		if !v.IsIntrinsic(ir.ThreadFence) || v.Args[0].Op != ir.OpConst || v.Args[0].Imm&localFenceBit == 0 {
-			g.wholeThread(visa.GlobalFence)
-		}
-	case v.IsIntrinsic(ir.Trap):
-		if g.k.IsFunction { // in a kernel, the unreachable that follows ends the thread
-			diag.Fail(v.Pos, "llvm.trap in a function that cannot be inlined is not supported in explicit SIMD")
-		}
-	default:
-		g.message(v, view{})
-	}
-}
-
 func (g *generator) message(v *ir.Value, dst view) {
 	if access, ok := v.ScatteredAccess(); ok {
 		g.scattered(v, access, dst)
@@ -48,7 +25,7 @@ func (g *generator) message(v *ir.Value, dst view) {
 // isPayload reports whether v is the start of some bytes of its variable that a message can read.
 func (g *generator) isPayload(v view, bytes int) bool {
 	if v.hasStride(v.typ.Size()) && v.at[0] == 0 {
-		g.enlarge(v.id, ir.AlignUp(bytes, g.t.GRFBytes))
+		g.k.Enlarge(v.id, ir.AlignUp(bytes, g.t.GRFBytes))
 	}
 	return v.hasStride(v.typ.Size()) && g.startsRegister(v) && int(v.at[0])+ir.AlignUp(bytes, g.t.GRFBytes) <= int(g.k.Vars[v.id].Size)
 }
@@ -100,19 +77,18 @@ func (g *generator) contiguous(v *ir.Value, dst view) {
 	} else if !g.isReply(dst, bytes) {
 		reply = g.newPayload(dst.typ, dst.lanes(), bytes)
 	}
-	const oword, addressDword = 16, 2
 	r, address := gen.Request{A64: !local, Write: v.Type == ir.Void}, g.value(v.Args[1])
 	in := visa.Inst{ExecSize: 8}
-	switch r.Kind, r.Count, r.ByteAddress = gen.MsgBlock, bytes/oword, !r.Write; {
+	switch r.Kind, r.Count, r.ByteAddress = gen.MsgBlock, bytes/gen.OwordBytes, !r.Write; {
 	case g.t.HasLSC:
 		r = gen.Request{Kind: gen.MsgLSC, A64: r.A64, Write: r.Write, Local: local, Lanes: 1, ElemBytes: 4, Count: bytes / 4, Transposed: true}
 		in.ExecSize, address = 1, g.asPayload(address.typ.Size(), address)
 	case local:
 		header := g.newPayload(gen.UD, 8, g.t.GRFBytes)
 		if r.Surface = gen.SLM; r.Write {
-			g.op(gen.Shr, header.slice(addressDword, 1), address.signed(false), splat(gen.UW, 4, 1))
+			g.op(gen.Shr, header.slice(gen.BlockOffsetDword, 1), address.signed(false), splat(gen.UW, gen.OwordShift, 1))
 		} else {
-			g.copy(header.slice(addressDword, 1), address)
+			g.copy(header.slice(gen.BlockOffsetDword, 1), address)
 		}
 		address = header
 	default:
@@ -156,7 +132,7 @@ func (g *generator) request(v *ir.Value, a ir.ScatteredAccess) gen.Request {
 		r.Kind, r.Count = gen.MsgLSC, a.Count
 	case a.IsAtomic:
 		if r.Kind = gen.MsgAtomic; r.A64 {
-			r.Lanes = 8 // the only width that this message has
+			r.Lanes = gen.A64AtomicLanes
 		}
 	case a.Unaligned:
 		r.Kind, r.Lanes = gen.MsgBytes, 16

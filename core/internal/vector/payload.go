@@ -126,5 +126,5 @@ func (g *generator) input(v *ir.Value) view {
 	case id != ir.GroupID:
 		first = int(id - ir.GroupIDX)
 	}
-	return spaced(g.k.R0, t, 8, 4).slice(isel.GroupIDDwords[first], 1)
+	return spaced(g.k.R0, t, 8, 4).slice(visa.GroupIDDwords[first], 1)
 }

@@ -171,16 +171,9 @@ func (g *generator) variableOf(w *web, v *ir.Value) view {
 // inWholeRegisters enlarges a variable that was made for a scalar, when it is read as a vector.
 func (g *generator) inWholeRegisters(v view) view {
 	if v.lanes() > 1 {
-		g.enlarge(v.id, g.t.GRFBytes)
+		g.k.Enlarge(v.id, g.t.GRFBytes)
 	}
 	return v
-}
-
-// enlarge pads a variable to a number of registers' bytes, unless its place is fixed.
-func (g *generator) enlarge(id visa.VarID, bytes int) {
-	if variable := &g.k.Vars[id]; id != 0 && variable.Kind != visa.Fixed && int(variable.Size) < bytes {
-		variable.Size, variable.Align = int32(bytes), int32(min(bytes, 2*g.t.GRFBytes))
-	}
 }
 
 func (g *generator) define(v *ir.Value) view {

@@ -159,12 +159,5 @@ func (k *Kernel) NewInst(in Inst) *Inst {
 	return &k.slab[len(k.slab)-1]
 }
 
-// NameScratch makes a message of the load/store cache take its surface from a0, and returns the
-// instruction that puts the thread's scratch there.
-func (k *Kernel) NameScratch(m *gen.Message) Inst {
-	const scratchDword, surfaceShift, addressDword = 5, 4, 2
-	a0 := Arch(gen.Address, gen.UD)
-	a0.Offset = 4 * addressDword
-	m.ExDescInA0, m.ExDescDword, m.Bindless = true, addressDword, true
-	return Inst{Op: gen.Shr, ExecSize: 1, Options: gen.NoMask, Dst: a0, Src: [3]Operand{Scalar(k.R0, gen.UD, 4*scratchDword), Imm(gen.UW, surfaceShift)}}
-}
+// GroupIDDwords says where r0 has the work-group's ID.
+var GroupIDDwords = [3]int{1, 6, 7}

@@ -1,10 +1,7 @@
 package visaasm
 
 import (
-	"slices"
-
 	"github.com/genplay-dev/genplay/core/internal/gen"
-	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -151,65 +148,5 @@ func (r *reader) wideMad() {
 	for _, part := range result {
 		r.finish(r.inst(gen.Mov, r.destination(to), part))
 		to.Row += alignUp(4*r.s.ExecSize*max(int(to.Region.V), 1), r.t.GRFBytes) / r.t.GRFBytes
-	}
-}
-
-func isQword(o visa.Operand) bool { return o.Type == gen.Q || o.Type == gen.UQ }
-
-// lacksQwords reports whether in computes on 64-bit integers in a way that the GPU cannot.
-func (r *reader) lacksQwords(in *visa.Inst) bool {
-	partly := r.t.Encoding == target.XeHPC && slices.Contains([]gen.Op{gen.Mov, gen.Add, gen.Shl, gen.Shr, gen.Asr}, in.Op)
-	return !r.t.HasInt64 && !partly && !isCopy(in) && (isQword(in.Dst) || slices.ContainsFunc(in.Src[:], isQword))
-}
-
-// halves is an integer source, extended to two dwords.
-func (r *reader) halves(src visa.Operand) [2]visa.Operand {
-	switch {
-	case src.IsImm():
-		src = visa.Imm(gen.Q, uint64(src.Int()))
-	case src.Mod != 0:
-		r.fail("%s has no 64-bit integers, and a modifier beside one is not supported", r.t.Name)
-	case !isQword(src) && src.Type.IsSigned():
-		low := r.dwords(src, gen.D)
-		return [2]visa.Operand{low.As(gen.UD), r.compute(gen.Asr, gen.D, low, visa.Imm(gen.UW, 31)).As(gen.UD)}
-	case !isQword(src):
-		return [2]visa.Operand{r.dwords(src, gen.UD), visa.Imm(gen.UD, 0)}
-	}
-	return [2]visa.Operand{half(src, 0), half(src, 1)}
-}
-
-func (r *reader) addHalves(a, b [2]visa.Operand) [2]visa.Operand {
-	low := r.compute(gen.Add, gen.UD, a[0].As(gen.UD), b[0])
-	return [2]visa.Operand{low, r.compute(gen.Add, gen.D, r.compute(gen.Add, gen.D, a[1], b[1]), r.below(low, b[0]).Negated()).As(gen.UD)}
-}
-
-// emitHalves does with dwords what addresses need: moves, logic, sums, and shifts left by a small constant.
-func (r *reader) emitHalves(in visa.Inst, predicated bool) {
-	shifts := in.Op == gen.Shl && in.Src[1].IsImm() && in.Src[1].Imm > 0 && in.Src[1].Imm < 32
-	simple := slices.Contains([]gen.Op{gen.Mov, gen.Add, gen.Not, gen.And, gen.Or, gen.Xor, gen.Sel}, in.Op) && in.Cond == gen.CondNone
-	if !simple && !shifts || in.Options.Has(gen.Saturate) || in.Dst.Type.IsFloat() || in.Src[0].Type.IsFloat() || in.Src[1].Type.IsFloat() {
-		r.fail("%s has no 64-bit integers for this %s", r.t.Name, r.s.Mnemonic)
-	}
-	a, b := r.halves(in.Src[0]), [2]visa.Operand{}
-	if in.Src[1].File != gen.Absent {
-		b = r.halves(in.Src[1])
-	}
-	switch {
-	case in.Op == gen.Add:
-		in.Op, a, b = gen.Mov, r.addHalves(a, b), [2]visa.Operand{}
-	case shifts:
-		carried := r.compute(gen.Shr, gen.UD, a[0], visa.Imm(gen.UW, 32-b[0].Imm))
-		high := r.compute(gen.Or, gen.UD, r.compute(gen.Shl, gen.UD, a[1], b[0]), carried)
-		in.Op, a, b = gen.Mov, [2]visa.Operand{r.compute(gen.Shl, gen.UD, a[0], b[0]), high}, [2]visa.Operand{}
-	}
-	dst, parts := in.Dst, 1
-	if isQword(dst) {
-		parts = 2
-	}
-	for i := range parts {
-		if in.Src = [3]visa.Operand{a[i], b[i]}; isQword(dst) {
-			in.Dst = half(dst, i)
-		}
-		r.emit(in, predicated)
 	}
 }

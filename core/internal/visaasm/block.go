@@ -9,16 +9,15 @@ import (
 
 // block reads a message that moves as many owords as its execution size says.
 func (r *reader) block(q gen.Request) {
-	const oword, mostOwords, offsetDword = 16, 8, 2
 	header := r.newPayload(gen.UD, r.t.GRFBytes)
 	var operands []visa.TextOperand
 	at := visa.Scalar(header.Var, gen.UQ, 0)
 	if q.A64 {
 		operands = r.operands(2)
 	} else {
-		operands, q.Surface, at = r.operands(3)[1:], r.surfaceIndex(r.s.Operands[0]), visa.Scalar(header.Var, gen.UD, 4*offsetDword)
+		operands, q.Surface, at = r.operands(3)[1:], r.surfaceIndex(r.s.Operands[0]), visa.Scalar(header.Var, gen.UD, 4*gen.BlockOffsetDword)
 	}
-	if q.Count = r.s.ExecSize; q.Count > mostOwords || r.s.Predicate != "" {
+	if q.Count = r.s.ExecSize; q.Count > gen.MaxBlockOwords || r.s.Predicate != "" {
 		r.fail("a block has 1, 2, 4 or 8 owords, and no predicate")
 	}
 	if q.Surface == gen.SLM && !r.t.HasLocalBlocks {
@@ -28,7 +27,7 @@ func (r *reader) block(q gen.Request) {
 	r.copy(header, visa.Imm(gen.UD, 0), r.t.NativeWidth())
 	r.base = r.unmasked(1, 0, visa.Operand{})
 	r.emit(r.inst(gen.Mov, at, offset), false)
-	r.contiguous(q, r.unmasked(8, gen.Send, visa.Operand{}, header), operands[1], oword*q.Count)
+	r.contiguous(q, r.unmasked(8, gen.Send, visa.Operand{}, header), operands[1], gen.OwordBytes*q.Count)
 }
 
 // contiguous completes and emits a send that moves so many bytes at one address.
@@ -69,7 +68,6 @@ func (r *reader) contiguous(q gen.Request, send visa.Inst, o visa.TextOperand, b
 
 // rawSend reads raw_sends, whose suffixes are the unit and the registers of the two payloads and the reply.
 func (r *reader) rawSend(suffixes []string) {
-	const descriptorDword = 2
 	var numbers [4]uint64
 	for i := range numbers {
 		ok := len(suffixes) == len(numbers)
@@ -105,9 +103,7 @@ func (r *reader) rawSend(suffixes []string) {
 		if !r.t.HasLSC {
 			diag.Fail(operands[0].Pos, "on %s, only a constant is supported here", r.t.Name)
 		}
-		a0 := visa.Arch(gen.Address, gen.UD)
-		a0.Offset, m.ExDescInA0, m.ExDescDword, m.Bindless = 4*descriptorDword, true, descriptorDword, true
-		r.scalar(gen.Mov, a0, extended)
+		r.scalar(gen.Mov, visa.SurfaceInA0(m), extended)
 	}
 	r.append(send)
 }

@@ -89,18 +89,15 @@ func (r *reader) addAddress() {
 }
 
 func (r *reader) makeResident(o visa.TextOperand, id visa.VarID) {
-	register := &r.k.Vars[id]
-	if most := r.t.GRFCount * r.t.GRFBytes / 2; int(register.Size) > most {
-		diag.Fail(o.Pos, "a variable whose address is taken must fit in half of the registers, which is %d bytes on %s", most, r.t.Name)
+	if !r.k.MakeResident(id) {
+		diag.Fail(o.Pos, "a variable whose address is taken must fit in half of the registers, which is %d bytes on %s", r.k.MaxResidentBytes(), r.t.Name)
 	}
-	if r.crossed[id] = true; register.Kind == visa.General {
-		register.Kind = visa.Resident
-	}
+	r.crossed[id] = true
 }
 
 // indirect is an operand that so many addresses lead to, once they are in a0.
 func (r *reader) indirect(o visa.TextOperand, n, addresses int) visa.Operand {
-	const reach = 512
+	const reach = gen.IndirectReach
 	if o.Offset < -reach || o.Offset >= reach {
 		diag.Fail(o.Pos, "the offset of an indirect operand is from %d to %d", -reach, reach-1)
 	}
@@ -109,8 +106,7 @@ func (r *reader) indirect(o visa.TextOperand, n, addresses int) visa.Operand {
 
 // loadAddresses fills the first words of a0. Every address is there, whether its channel is enabled or not.
 func (r *reader) loadAddresses(into visa.VarID, addresses visa.Operand, n int) {
-	start := visa.Operand{File: gen.Immediate, Type: gen.UW, Region: gen.Scalar, Var: into}
-	move := r.unmasked(n, gen.Add, visa.Arch(gen.Address, gen.UW).WithStride(1), addresses, start)
+	move := r.unmasked(n, gen.Add, visa.AddressWords(), addresses, visa.ByteAddress(into, 0))
 	if r.widest(&move, n) == 0 {
 		move.Src[0] = r.k.NewLanes("", gen.UW, n)
 		r.copy(move.Src[0], addresses, n)

@@ -10,8 +10,7 @@ import (
 
 // An instruction of the text may have any regions and types. Legalization knows few of the ISA's rules,
 // and asks the validator. It tries the instruction in pieces of falling width, and then with more and more
-// of its operands in temporaries of a plainer shape. A copy that ignores the mask always succeeds, if need
-// be an element at a time. A masked one that does not is done on a copy of the destination, which is then put back.
+// of its operands in temporaries of a plainer shape.
 
 // piece is the part of in that runs n channels from the first on.
 func (r *reader) piece(in *visa.Inst, first, n int) visa.Inst {
@@ -74,58 +73,6 @@ func (r *reader) appendPieces(in *visa.Inst, n int) {
 	}
 }
 
-// half is the low or the high dword of each element.
-func half(o visa.Operand, i int) visa.Operand {
-	if o.IsImm() {
-		return o.Piece(gen.UD, i)
-	}
-	o.Type, o.Offset, o.Region.V, o.Region.H = gen.UD, o.Offset+int32(4*i), 2*o.Region.V, 2*o.Region.H
-	return o
-}
-
-// copy moves the bits of n channels, enabled or not.
-func (r *reader) copy(dst, src visa.Operand, n int) { r.moveBits(r.unmasked(n, gen.Mov, dst, src)) }
-
-// moveBits legalizes a move that changes no value.
-func (r *reader) moveBits(in visa.Inst) {
-	dst, src, lanes := in.Dst, in.Src[0], int(in.ExecSize)
-	if in.Dst.Type = gen.IntType(dst.Type.Size(), false); !src.IsImm() || dst.Type.Size() > 1 {
-		in.Src[0].Type = in.Dst.Type
-	} else {
-		in.Src[0].Type = gen.UW
-	}
-	switch n := r.widest(&in, max(lanes/4, 1)); {
-	case n != 0:
-		r.appendPieces(&in, n)
-	case dst.Type.Size() == 8:
-		for i := range 2 {
-			in.Dst, in.Src[0] = half(dst, i), half(src, i)
-			r.moveBits(in)
-		}
-	case lanes > 1 && !r.needsItsChannels(&in):
-		for _, first := range [...]int{0, lanes / 2} {
-			r.moveBits(r.piece(&in, first, lanes/2))
-		}
-	default:
-		r.moveThroughDwords(in)
-	}
-}
-
-func (r *reader) moveThroughDwords(in visa.Inst) {
-	dst, lanes := in.Dst, int(in.ExecSize)
-	old, next := r.spaced(dst.Type, 4, lanes), r.spaced(dst.Type, 4, lanes)
-	move := in
-	move.Dst, move.Src[0] = old, next
-	n := r.widest(&move, 1)
-	if n == 0 || !r.needsItsChannels(&in) {
-		r.refuse(&in, r.check(r.piece(&in, 0, lanes)))
-	}
-	r.copy(old, dst, lanes)
-	r.copy(next, in.Src[0].As(dst.Type), lanes)
-	r.appendPieces(&move, n)
-	r.copy(dst, old, lanes)
-}
-
 // spaced is a new variable whose elements lie so many bytes apart. Some scalars must start 16 bytes.
 func (r *reader) spaced(t gen.Type, stride, lanes int) visa.Operand {
 	if lanes == 1 {
@@ -154,12 +101,6 @@ func clobbers(in *visa.Inst, src visa.Operand) bool {
 		}
 	}
 	return false
-}
-
-func isCopy(in *visa.Inst) bool {
-	dst, src := in.Dst, in.Src[0]
-	sameBits := dst.Type == src.Type || !dst.Type.IsFloat() && !src.Type.IsFloat() && dst.Type.Size() == src.Type.Size()
-	return in.Op == gen.Mov && sameBits && src.Mod == 0 && !in.Options.Has(gen.Saturate) && (dst.File == gen.GRF || dst.File == gen.Indirect)
 }
 
 // legalize emits an ALU instruction as machine instructions.

@@ -37,17 +37,12 @@ func (r *reader) message(name, suffix string) func() {
 	return nil
 }
 
-func (r *reader) startsRegister(o visa.Operand) bool {
-	return int(r.k.Vars[o.Var].Address+o.Offset)%r.t.GRFBytes == 0
-}
+func (r *reader) startsRegister(o visa.Operand) bool { return r.k.IsAligned(o, r.t.GRFBytes) }
 
 // enlarge pads a variable to whole registers that reach end, and reports whether it then does. An input cannot grow.
 func (r *reader) enlarge(id visa.VarID, end int) bool {
 	v := &r.k.Vars[id]
-	if v.Kind != visa.Fixed {
-		v.Size = int32(alignUp(max(int(v.Size), end), r.t.GRFBytes))
-		v.Align = min(v.Size, int32(2*r.t.GRFBytes)) // as the allocator expects of each size
-	}
+	r.k.Enlarge(id, alignUp(max(int(v.Size), end), r.t.GRFBytes))
 	return end <= int(v.Size)
 }
 

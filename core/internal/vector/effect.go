@@ -1,0 +1,30 @@
+package vector
+
+import (
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
+
+// localFenceBit in the operand of llvm.genx.fence asks for shared local memory alone.
+const localFenceBit = 1 << 5
+
+// effect emits an instruction that has no result.
+func (g *generator) effect(v *ir.Value) {
+	switch {
+	case v.IsIntrinsic(ir.Barrier):
+		g.info.Barriers = 1
+		g.wholeThread(visa.Barrier)
+	case v.Op == ir.OpFence || v.IsIntrinsic(ir.MemFence) || v.IsIntrinsic(ir.ThreadFence):
+		g.wholeThread(visa.LocalFence)
+		if !v.IsIntrinsic(ir.ThreadFence) || v.Args[0].Op != ir.OpConst || v.Args[0].Imm&localFenceBit == 0 {
+			g.wholeThread(visa.GlobalFence)
+		}
+	case v.IsIntrinsic(ir.Trap):
+		if g.k.IsFunction { // in a kernel, the unreachable that follows ends the thread
+			diag.Fail(v.Pos, "llvm.trap in a function that cannot be inlined is not supported in explicit SIMD")
+		}
+	default:
+		g.message(v, view{})
+	}
+}

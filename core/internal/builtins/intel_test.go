@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"github.com/genplay-dev/genplay/core/internal/corpus"
-	"github.com/genplay-dev/genplay/core/internal/gen/gentest"
 	"github.com/genplay-dev/genplay/core/internal/interp"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/oracle"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -70,15 +70,8 @@ func (tr trial) gives(t *testing.T, gpu *target.Target, want []byte) string {
 	}
 
 	text := clang(t, tr.declarations+tr.source)
-	u, fault := pipeline.Compile(text, pipeline.Options{Target: gpu, Check: true})
-	if fault != nil {
-		t.Fatal(fault)
-	}
-	ours, fault := u.Program()
-	if fault != nil {
-		t.Fatal(fault)
-	}
-	gentest.Check(t, gpu, []byte(u.Assembly()), ours.Kernels[0].Code)
+	u, ours := pipelinetest.MustBuild(t, text, pipeline.Options{Target: gpu})
+	pipelinetest.CheckAssembly(t, u, ours)
 	for name, got := range map[string][]byte{
 		"the linked IR":        tr.interpret(t, link(t, text)),
 		"the final IR":         tr.interpret(t, parse(t, u.PrintIR())),

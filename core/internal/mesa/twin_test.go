@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/genplay-dev/genplay/core/internal/gen/gentest"
 	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/interp"
 	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 )
@@ -29,21 +29,9 @@ var pushModes = []struct{ name, metadata string }{
 // build compiles with every check on. With assemble, iga64 must make the same bytes of our text.
 func build(t *testing.T, source string, options pipeline.Options, assemble bool) *program.Program {
 	t.Helper()
-	options.Check = true
-	u, fault := pipeline.Compile(source, options)
-	if fault != nil {
-		t.Fatal(fault)
-	}
-	p, fault := u.Program()
-	if fault != nil {
-		t.Fatal(fault)
-	}
+	u, p := pipelinetest.MustBuild(t, source, options)
 	if assemble {
-		var code []byte
-		for _, k := range p.Kernels {
-			code = append(code, k.Code...)
-		}
-		gentest.Check(t, p.Target, []byte(u.Assembly()), code)
+		pipelinetest.CheckAssembly(t, u, p)
 	}
 	return p
 }

@@ -21,15 +21,7 @@ import (
 func TestCodeGeneration(t *testing.T) {
 	irtest.Golden(t, "testdata/*.txtar", func(t *testing.T, files map[string]string) (string, string) {
 		t.Helper()
-		var request pipeline.Request
-		if err := json.Unmarshal([]byte(files["options.json"]), &request); err != nil {
-			t.Fatal(err)
-		}
-		options, err := request.Options()
-		if err != nil {
-			t.Fatal(err)
-		}
-		options.Check = true
+		options := goldenOptions(t, files)
 		u, fault := pipeline.Compile(files["input.ll"], options)
 		if fault != nil {
 			return "error", fault.Error() + "\n"
@@ -39,6 +31,18 @@ func TestCodeGeneration(t *testing.T) {
 		}
 		return "output.asm", u.Assembly()
 	})
+}
+
+// goldenOptions are those of a golden file, with every check on.
+func goldenOptions(t *testing.T, files map[string]string) pipeline.Options {
+	t.Helper()
+	var request pipeline.Request
+	if err := json.Unmarshal([]byte(files["options.json"]), &request); err != nil {
+		t.Fatal(err)
+	}
+	options := must(request.Options())
+	options.Check = true
+	return options
 }
 
 func runEverywhere(t *testing.T, source, launchText string, options pipeline.Options) {

@@ -14,7 +14,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/oracle"
 	"github.com/genplay-dev/genplay/core/internal/parser"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
-	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/randprog"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -38,19 +38,6 @@ func callLaunch(t *testing.T) *launch.Launch {
 		t.Fatal(err)
 	}
 	return l
-}
-
-func compileCalls(t *testing.T, source string, options pipeline.Options) (*pipeline.Unit, *program.Program) {
-	t.Helper()
-	u, fault := pipeline.Compile(source, options)
-	if fault != nil {
-		t.Fatal(fault)
-	}
-	p, fault := u.Program()
-	if fault != nil {
-		t.Fatal(fault)
-	}
-	return u, p
 }
 
 func TestCallsAgreeBetweenInterpreterAndSimulator(t *testing.T) {
@@ -114,7 +101,7 @@ func TestEachWayOfCallingKeepsItsFunctions(t *testing.T) {
 		source := strings.Replace(callSource(t, "recursion"), "call i32 @gen.local.id(i32 0)", "call i32 @id()", 1) +
 			"define i32 @id() noinline optnone { %id = call i64 @_Z12get_local_idj(i32 0) %low = trunc i64 %id to i32 ret i32 %low }\n" +
 			"declare i64 @_Z12get_local_idj(i32)"
-		u, _ := compileCalls(t, source, pipeline.Options{Target: target.Default, Calls: calls})
+		u, _ := pipelinetest.MustBuild(t, source, pipeline.Options{Target: target.Default, Calls: calls})
 		var got []string
 		for _, f := range u.Kernels[0].Finished.Functions {
 			got = append(got, fmt.Sprint(f.Name, ":", f.OnStack))
@@ -147,7 +134,7 @@ func TestCallsThatCannotBeMadeAreLocated(t *testing.T) {
 }
 
 func TestAFunctionsPrivateMemoryNarrowsTheKernel(t *testing.T) {
-	u, _ := compileCalls(t, `define i32 @f(i32 %i) {
+	u, _ := pipelinetest.MustBuild(t, `define i32 @f(i32 %i) {
   %array = alloca [20000 x i32]
   %p = getelementptr i32, ptr %array, i32 %i
   %x = load volatile i32, ptr %p
@@ -160,7 +147,7 @@ define spir_kernel void @k(i32 %i) { %x = call i32 @f(i32 %i) ret void }`, pipel
 }
 
 func TestEndlessRecursionOverflowsTheStack(t *testing.T) {
-	_, p := compileCalls(t, "define void @f() { call void @f() ret void } define spir_kernel void @k(ptr addrspace(1) %p) { call void @f() ret void }",
+	_, p := pipelinetest.MustBuild(t, "define void @f() { call void @f() ret void } define spir_kernel void @k(ptr addrspace(1) %p) { call void @f() ret void }",
 		pipeline.Options{Target: target.Default})
 	_, err := sim.Run(p, callLaunch(t), sim.Options{})
 	if fault, ok := errors.AsType[*sim.Fault](err); !ok || fault.Kind != sim.BadAccess || !strings.Contains(fault.Message, "stack overflow") {
@@ -172,7 +159,7 @@ func TestIntelsToolsAcceptCalls(t *testing.T) {
 	oracle.Need(t, "ocloc", "iga64")
 	for _, gpu := range target.All {
 		for _, simd := range gpu.Widths {
-			u, p := compileCalls(t, callSource(t, "pointers"), pipeline.Options{Target: gpu, SIMD: simd, Calls: pipeline.SubroutineCalls})
+			u, p := pipelinetest.MustBuild(t, callSource(t, "pointers"), pipeline.Options{Target: gpu, SIMD: simd, Calls: pipeline.SubroutineCalls})
 			gentest.Check(t, gpu, []byte(u.Assembly()), p.Kernels[0].Code)
 			path := filepath.Join(t.TempDir(), "calls.bin")
 			if err := os.WriteFile(path, zebin.Write(p), 0o600); err != nil {

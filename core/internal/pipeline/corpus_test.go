@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/genplay-dev/genplay/core/internal/corpus"
-	"github.com/genplay-dev/genplay/core/internal/gen/gentest"
 	"github.com/genplay-dev/genplay/core/internal/oracle"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/zebin"
 )
@@ -92,11 +92,7 @@ func checkWithTools(t *testing.T, source string, options pipeline.Options) {
 	if fault != nil {
 		t.Fatal(fault)
 	}
-	var code []byte
-	for _, k := range p.Kernels {
-		code = append(code, k.Code...)
-	}
-	gentest.Check(t, options.Target, []byte(u.Assembly()), code)
+	pipelinetest.CheckAssembly(t, u, p)
 	binary := filepath.Join(t.TempDir(), "program")
 	if err := os.WriteFile(binary, zebin.Write(p), 0o600); err != nil {
 		t.Fatal(err)

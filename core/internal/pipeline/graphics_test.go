@@ -2,7 +2,6 @@ package pipeline_test
 
 import (
 	"cmp"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math"
@@ -15,13 +14,13 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/draw"
 	"github.com/genplay-dev/genplay/core/internal/gen"
-	"github.com/genplay-dev/genplay/core/internal/gen/gentest"
 	"github.com/genplay-dev/genplay/core/internal/interp"
 	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/oracle"
 	"github.com/genplay-dev/genplay/core/internal/parser"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/randprog"
 	"github.com/genplay-dev/genplay/core/internal/sim"
@@ -38,15 +37,7 @@ var (
 func TestGraphicsCodeGeneration(t *testing.T) {
 	irtest.Golden(t, "testdata/graphics/*.txtar", func(t *testing.T, files map[string]string) (string, string) {
 		t.Helper()
-		var request pipeline.Request
-		if err := json.Unmarshal([]byte(files["options.json"]), &request); err != nil {
-			t.Fatal(err)
-		}
-		options, err := request.Options()
-		if err != nil {
-			t.Fatal(err)
-		}
-		options.Check = true
+		options := goldenOptions(t, files)
 		u, fault := pipeline.Compile(files["input.ll"], options)
 		if fault != nil {
 			t.Fatal(fault)
@@ -83,7 +74,7 @@ func TestRandomShadersAgreeBetweenInterpreterAndSimulator(t *testing.T) {
 		p := randprog.Shaders(uint64(seed), stage)
 		if err := drawsAlike(p.Source, p.Launch, options, 0); err != nil {
 			t.Errorf("seed %d, %s, %s, SIMD%d: %v", seed, stage, options.Target.Name, options.SIMD, err)
-			keepFailure(t, seed, p.Source)
+			pipelinetest.KeepFailure(t, seed, p.Source)
 		}
 	}
 }
@@ -96,16 +87,8 @@ func TestShadersAssembleToOurBytes(t *testing.T) {
 	}
 	for i, source := range sources {
 		for n, gpu := range drawingTargets {
-			u, fault := pipeline.Compile(source, pipeline.Options{Target: gpu, SIMD: gpu.Widths[(i+n)%3]})
-			if fault != nil {
-				t.Fatal(fault)
-			}
-			p, _ := u.Program()
-			var code []byte
-			for _, k := range p.Kernels {
-				code = append(code, k.Code...)
-			}
-			if gentest.Check(t, gpu, []byte(u.Assembly()), code); n == i%3 {
+			u, p := pipelinetest.MustBuild(t, source, pipeline.Options{Target: gpu, SIMD: gpu.Widths[(i+n)%3]})
+			if pipelinetest.CheckAssembly(t, u, p); n == i%3 {
 				oracle.Run(t, []byte(u.PrintIR()), "llvm-as-19", "-disable-output")
 			}
 		}
@@ -156,13 +139,9 @@ func stageMessages(gpu *target.Target, code []gen.Inst) (messages []string) {
 
 // drawsAlike compares the interpreter on the source with the simulator on the code.
 func drawsAlike(source string, l *launch.Launch, options pipeline.Options, tolerance float64) error {
-	u, fault := pipeline.Compile(source, options)
-	if fault != nil {
-		return fault
-	}
-	p, fault := u.Program()
-	if fault != nil {
-		return fault
+	u, p, err := pipelinetest.Build(source, options)
+	if err != nil {
+		return err
 	}
 	m, _ := parser.Parse(source)
 	want, err := interp.Draw(m, u.StageSettings, l, interp.Options{})
@@ -180,7 +159,7 @@ func drawsAlike(source string, l *launch.Launch, options pipeline.Options, toler
 			}
 		}
 		if err == nil {
-			err = cmp.Or(drawnDifference(want.Result, got.Result, tolerance), difference(&launch.Result{Args: want.Buffers}, &launch.Result{Args: got.Buffers}))
+			err = cmp.Or(drawnDifference(want.Result, got.Result, tolerance), pipelinetest.Difference(&launch.Result{Args: want.Buffers}, &launch.Result{Args: got.Buffers}))
 		}
 		if err != nil {
 			return fmt.Errorf("simulating (fused: %t): %w", fused, err)

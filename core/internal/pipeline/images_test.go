@@ -17,6 +17,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/oracle"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -50,15 +51,7 @@ func linked(t *testing.T, source string) *ir.Module {
 // viaZebin compiles a program, and keeps of it only what a driver would see.
 func viaZebin(t *testing.T, source string, options pipeline.Options) *program.Program {
 	t.Helper()
-	options.Check = true
-	u, fault := pipeline.Compile(source, options)
-	if fault != nil {
-		t.Fatal(fault)
-	}
-	p, fault := u.Program()
-	if fault != nil {
-		t.Fatal(fault)
-	}
+	_, p := pipelinetest.MustBuild(t, source, options)
 	return must(reader.Read(zebin.Write(p)))
 }
 

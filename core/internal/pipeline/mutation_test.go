@@ -15,6 +15,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/parser"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/randprog"
 )
 
@@ -129,7 +130,7 @@ func compilesOrIsRefused(t *testing.T, source string, seed int) bool {
 		}
 	} else if strings.HasPrefix(fault.Message, pipeline.InternalError) {
 		t.Errorf("seed %d, %s: %v", seed, u.Target.Name, fault)
-		keepFailure(t, seed, source)
+		pipelinetest.KeepFailure(t, seed, source)
 	}
 	return fault == nil
 }

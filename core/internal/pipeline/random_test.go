@@ -1,12 +1,9 @@
 package pipeline_test
 
 import (
-	"bytes"
 	"errors"
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
 	"testing"
 
@@ -15,6 +12,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/parser"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/randprog"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -23,7 +21,6 @@ import (
 var (
 	programs  = flag.Int("programs", 300, "how many random programs to try")
 	firstSeed = flag.Int("seed", 0, "the seed of the first")
-	failures  = flag.String("failures", "", "a directory for the programs that fail")
 )
 
 // Each seed gets one target and one width, so that a long run spreads over all of them.
@@ -67,16 +64,7 @@ func trySeed(t *testing.T, seed int) {
 		}
 	}
 	t.Errorf("seed %d, %s, SIMD%d: %v%s", seed, options.Target.Name, options.SIMD, err, blame(p.Source, p.Launch, options))
-	keepFailure(t, seed, p.Source)
-}
-
-func keepFailure(t *testing.T, seed int, source string) {
-	t.Helper()
-	if *failures != "" {
-		if err := os.WriteFile(filepath.Join(*failures, fmt.Sprint(seed, ".ll")), []byte(source), 0o600); err != nil {
-			t.Error(err)
-		}
-	}
+	pipelinetest.KeepFailure(t, seed, p.Source)
 }
 
 func interpret(source string, l *launch.Launch, simd int) (*launch.Result, error) {
@@ -96,44 +84,8 @@ func agree(source string, l *launch.Launch, options pipeline.Options) error {
 	if err != nil {
 		return fmt.Errorf("interpreting the source: %w", err)
 	}
-	u, fault := pipeline.Compile(source, options)
-	if fault != nil {
-		return fault
-	}
-	p, fault := u.Program()
-	if fault != nil {
-		return fault
-	}
-	for _, fused := range []bool{false, true} {
-		if fused && !options.Target.HasFusedEUs {
-			break
-		}
-		got, err := sim.Run(p, l, sim.Options{Fused: fused, Backward: fused})
-		if err == nil && len(got.Warnings) > 0 {
-			err = got.Warnings[0]
-		}
-		if err == nil {
-			err = difference(want, got.Result)
-		}
-		if err != nil {
-			return fmt.Errorf("simulating (fused: %t): %w", fused, err)
-		}
-	}
-	return nil
-}
-
-func difference(want, got *launch.Result) error {
-	for i, buffer := range want.Args {
-		if buffer == nil || bytes.Equal(buffer.Data, got.Args[i].Data) {
-			continue
-		}
-		at := 0
-		for buffer.Data[at] == got.Args[i].Data[at] {
-			at++
-		}
-		return fmt.Errorf("byte %d of %d in argument %d is %#x, want %#x", at, len(buffer.Data), i, got.Args[i].Data[at], buffer.Data[at])
-	}
-	return nil
+	_, err = pipelinetest.Gives(source, l, options, want)
+	return err
 }
 
 // blame names the first pass after which the printed IR no longer gives the source's results.
@@ -149,7 +101,7 @@ func blame(source string, l *launch.Launch, options pipeline.Options) (verdict s
 		}
 		got, err := interpret(stage.Text(), l, options.SIMD)
 		if err == nil {
-			err = difference(want, got)
+			err = pipelinetest.Difference(want, got)
 		}
 		if err != nil {
 			verdict = fmt.Sprintf("; first wrong after stage %d, %s: %v", number, stage.Name, err)

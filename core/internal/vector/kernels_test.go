@@ -1,26 +1,17 @@
 package vector_test
 
 import (
-	"errors"
-	"math"
 	"math/rand/v2"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/genplay-dev/genplay/core/internal/corpus"
-	"github.com/genplay-dev/genplay/core/internal/ir"
-	"github.com/genplay-dev/genplay/core/internal/irtest"
 	"github.com/genplay-dev/genplay/core/internal/launch"
-	"github.com/genplay-dev/genplay/core/internal/oracle"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
-	"github.com/genplay-dev/genplay/core/internal/sim"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/target"
-	"github.com/genplay-dev/genplay/core/internal/zebin/reader"
 )
 
 // kernel is a file of testdata. Its buffers are filled with random bits, or for floats small whole numbers.
@@ -42,16 +33,7 @@ func readKernels(t *testing.T, pattern string) (kernels []kernel) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for i := range l.Args {
-			arg := &l.Args[i]
-			for size, data := len(arg.Data), arg.Data[:0]; arg.Kind == launch.Buffer && len(data) < size; {
-				bits := random.Uint64()
-				if arg.Type == launch.Float {
-					bits = uint64(math.Float32bits(float32(random.IntN(41) - 20)))
-				}
-				data = arg.Type.Append(data, bits)
-			}
-		}
+		pipelinetest.FillBuffers(l, random)
 		kernels = append(kernels, kernel{strings.TrimSuffix(filepath.Base(path), ".txtar"), string(archive.Files[0].Data), l})
 	}
 	if len(kernels) == 0 {
@@ -87,105 +69,4 @@ func agreeInEachMode(t *testing.T, k kernel, gpu *target.Target) {
 			t.Errorf("%s (calls: %s, unoptimized: %t): %v", gpu.Name, pipeline.CallNames[options.Calls], options.Flags.OptDisable, err)
 		}
 	}
-}
-
-func TestMatrixProductsMatchIntels(t *testing.T) {
-	oracle.Need(t, "ocloc", "llvm-as-14")
-	for _, gpu := range []*target.Target{target.DG2, target.PVC} {
-		for _, k := range readKernels(t, "matrix/*.txtar") {
-			k.source = strings.NewReplacer("SUMS", strconv.Itoa(2*gpu.NativeWidth()), "RIGHT", strconv.Itoa(8*gpu.NativeWidth())).Replace(k.source)
-			if _, theirs := race(t, k, gpu); theirs == 0 {
-				t.Errorf("%s, %s: there is no result of Intel's to compare with", k.name, gpu.Name)
-			}
-		}
-	}
-}
-
-// The interpreter runs these only once they are restated, so Intel's compiler is the judge of their meaning.
-func TestInlineAssemblyAndRestatedIntrinsicsMeanWhatTheyDoToIntel(t *testing.T) {
-	oracle.Need(t, "ocloc", "llvm-as-14")
-	for pattern, gpu := range map[string]*target.Target{
-		"features/assembly*.txtar": target.Default, "features/bits.txtar": target.Default, "features/channels.txtar": target.Default, "xehp/*.txtar": target.DG2,
-		"features/control.txtar": target.Default,
-	} {
-		for _, k := range readKernels(t, pattern) {
-			if _, theirs := race(t, k, gpu); theirs == 0 {
-				t.Errorf("%s: there is no result of Intel's to compare with", k.name)
-			}
-		}
-	}
-	for _, k := range readKernels(t, "xehp/*.txtar") {
-		agreeInEachMode(t, k, target.PVC)
-	}
-}
-
-// splats finds a spelling that LLVM 14 lacks, with the length of the last vector type before it.
-var splats = regexp.MustCompile(`(<(\d+) x \w+>[^<\n]*?)splat \(([^)]*)\)`)
-
-// intelBinary compiles a kernel with ocloc, which reads typed pointers and wants every intrinsic
-// declared. It gives nil for one that ocloc refuses.
-func intelBinary(t *testing.T, source string, gpu *target.Target) []byte {
-	t.Helper()
-	text := strings.NewReplacer("ptr addrspace(1)", "i8 addrspace(1)*", "define spir_kernel", "define dllexport spir_kernel", "@gen.barrier", "@llvm.genx.barrier").
-		Replace(ir.Print(irtest.Parse(t, source)))
-	text = splats.ReplaceAllStringFunc(text, func(use string) string {
-		parts := splats.FindStringSubmatch(use)
-		n, _ := strconv.Atoi(parts[2])
-		return parts[1] + "<" + strings.Repeat(parts[3]+", ", n-1) + parts[3] + ">"
-	})
-	header := "target datalayout = \"e-p:64:64-i64:64-n8:16:32:64\"\ntarget triple = \"spir64-unknown-unknown\"\n"
-	binary, err := corpus.Source{Text: oracle.Run(t, []byte(header+text), "llvm-as-14", "-o", "-")}.OclocBitcode(gpu)
-	if _, refused := errors.AsType[*corpus.Refusal](err); refused {
-		t.Log(err)
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	return binary
-}
-
-func TestKernelsMatchIntelsInResultsAndNearlyInLength(t *testing.T) {
-	oracle.Need(t, "ocloc", "llvm-as-14")
-	for _, gpu := range target.All {
-		t.Run(gpu.Name, func(t *testing.T) {
-			t.Parallel()
-			var logRatios, compared float64
-			for _, k := range readKernels(t, "*.txtar") {
-				if ours, theirs := race(t, k, gpu); theirs > 0 {
-					t.Logf("%-10s %6d instructions against %6d", k.name, ours, theirs)
-					logRatios, compared = logRatios+math.Log(float64(ours)/float64(theirs)), compared+1
-				}
-			}
-			ratio := math.Exp(logRatios / compared)
-			if t.Logf("geometric mean of %v kernels: %.2f", compared, ratio); compared < 10 || ratio > 1.15 {
-				t.Error("want at least 10 kernels, and at most 1.15 times Intel's instructions")
-			}
-		})
-	}
-}
-
-// race counts the instructions that the two binaries execute, if both give the interpreter's results.
-func race(t *testing.T, k kernel, gpu *target.Target) (ours, theirs int64) {
-	t.Helper()
-	options := pipeline.Options{Target: gpu}
-	ours, err := agree(k.source, k.launch, options)
-	if err != nil {
-		t.Fatalf("%s: %v", k.name, err)
-	}
-	binary := intelBinary(t, k.source, gpu)
-	if binary == nil {
-		t.Logf("%s is refused by ocloc", k.name)
-		return ours, 0
-	}
-	want, err := interpret(k.source, k.launch, options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	p, err := reader.Read(binary)
-	if err == nil {
-		theirs, err = simulate(p, k.launch, sim.Options{}, want)
-	}
-	if err != nil {
-		t.Errorf("%s from ocloc: %v", k.name, err)
-	}
-	return ours, theirs
 }

@@ -2,14 +2,12 @@ package vector_test
 
 import (
 	"flag"
-	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/randprog"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
@@ -17,7 +15,6 @@ import (
 var (
 	programs  = flag.Int("programs", 60, "how many random programs to try")
 	firstSeed = flag.Int("seed", 0, "the seed of the first")
-	failures  = flag.String("failures", "", "a directory for the programs that fail")
 )
 
 func TestRandomProgramsAgreeBetweenInterpreterAndSimulator(t *testing.T) {
@@ -39,7 +36,7 @@ func TestRandomProgramsAgreeBetweenInterpreterAndSimulator(t *testing.T) {
 		}
 		failed++
 		t.Errorf("seed %d, %s: %v", seed, options.Target.Name, err)
-		keepFailure(t, seed, source)
+		pipelinetest.KeepFailure(t, seed, source)
 	}
 }
 
@@ -55,19 +52,7 @@ func TestProgramsForWorkItemsAgreeAsThreads(t *testing.T) {
 			t.Logf("seed %d is refused, as it should be: %v", seed, err)
 		} else if err != nil || source == p.Source {
 			t.Errorf("seed %d, %s: %v", seed, options.Target.Name, err)
-			keepFailure(t, seed, source)
+			pipelinetest.KeepFailure(t, seed, source)
 		}
 	}
 }
-
-func keepFailure(t *testing.T, seed int, source string) {
-	t.Helper()
-	if *failures != "" {
-		if err := os.WriteFile(filepath.Join(*failures, fmt.Sprint(seed, ".ll")), []byte(source), 0o600); err != nil {
-			t.Error(err)
-		}
-	}
-}
-
-// Two threads read %in, each from its own offset, and write their own part of %out.
-const inBytes, outBytes = 4096, 1 << 15

@@ -10,6 +10,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/oracle"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
@@ -36,7 +37,7 @@ func dump(t *testing.T, source []byte, gpu *target.Target, args ...string) (stri
 
 func matchesIntel(t *testing.T, text string, theirs *program.Program, l *launch.Launch) {
 	t.Helper()
-	if err := gives(text, l, pipeline.Options{Target: theirs.Target}, must(simulate(theirs, l))); err != nil {
+	if _, err := pipelinetest.Gives(text, l, pipeline.Options{Target: theirs.Target}, must(pipelinetest.Simulate(theirs, l)).Result); err != nil {
 		t.Errorf("%s: %v", theirs.Target.Name, err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -94,7 +95,7 @@ func TestRandomIntegerInstructionsMeanTheSameOnEveryTarget(t *testing.T) {
 			}
 		}
 		options := pipeline.Options{Target: target.All[seed%len(target.All)]}
-		if err := gives(arenaKernel(predicate, line), l, options, &launch.Result{Args: []*launch.Contents{{Data: after}}}); err != nil {
+		if _, err := pipelinetest.Gives(arenaKernel(predicate, line), l, options, &launch.Result{Args: []*launch.Contents{{Data: after}}}); err != nil {
 			t.Errorf("seed %d, %s: %s: %v", seed, options.Target.Name, line, err)
 		}
 	}

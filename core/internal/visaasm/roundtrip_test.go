@@ -1,11 +1,9 @@
 package visaasm_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -17,9 +15,9 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/randprog"
-	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -35,62 +33,14 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func build(source string, options pipeline.Options) (*pipeline.Unit, *program.Program, error) {
-	options.Check = true
-	u, fault := pipeline.Compile(source, options)
-	if fault != nil {
-		return nil, nil, fault
-	}
-	p, fault := u.Program()
-	if fault != nil {
-		return nil, nil, fault
-	}
-	return u, p, nil
-}
-
-// simulate runs a program, and again with fused threads where the GPU has them.
-func simulate(p *program.Program, l *launch.Launch) (*launch.Result, error) {
-	got, err := sim.Run(p, l, sim.Options{})
-	if err != nil {
-		return nil, err
-	}
-	if len(got.Warnings) > 0 {
-		return nil, got.Warnings[0]
-	}
-	if p.Target.HasFusedEUs {
-		fused, err := sim.Run(p, l, sim.Options{Fused: true, Backward: true})
-		if err == nil {
-			err = compare(fused.Result, got.Result)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("fused: %w", err)
-		}
-	}
-	return got.Result, nil
-}
-
-func compare(got, want *launch.Result) error {
-	for i, buffer := range want.Args {
-		if buffer == nil || bytes.Equal(buffer.Data, got.Args[i].Data) {
-			continue
-		}
-		at := 0
-		for buffer.Data[at] == got.Args[i].Data[at] {
-			at++
-		}
-		return fmt.Errorf("byte %d of argument %d is %#x, want %#x", at, i, got.Args[i].Data[at], buffer.Data[at])
-	}
-	return nil
-}
-
 // readsBack compiles the vISA that a source gives, and compares the two programs: what a driver sees, and what a launch leaves.
 func readsBack(source string, l *launch.Launch, options pipeline.Options) error {
-	u, original, err := build(source, options)
+	u, original, err := pipelinetest.Build(source, options)
 	if err != nil {
 		return fmt.Errorf("the source: %w", err)
 	}
 	text := u.VISA()
-	_, again, err := build(text, pipeline.Options{Target: options.Target})
+	_, again, err := pipelinetest.Build(text, pipeline.Options{Target: options.Target})
 	if err != nil {
 		var line int
 		_, _ = fmt.Sscanf(err.Error(), "%d:", &line) // without one, the first line is shown
@@ -102,15 +52,15 @@ func readsBack(source string, l *launch.Launch, options pipeline.Options) error 
 	if l == nil {
 		return nil
 	}
-	want, err := simulate(original, l)
+	want, err := pipelinetest.Simulate(original, l)
 	if err != nil {
 		return fmt.Errorf("the source: %w", err)
 	}
-	got, err := simulate(again, l)
+	got, err := pipelinetest.Simulate(again, l)
 	if err != nil {
 		return err
 	}
-	return compare(got, want)
+	return pipelinetest.Difference(want.Result, got.Result)
 }
 
 // interfaceOf spells all of a program that does not depend on its instructions.
@@ -125,19 +75,9 @@ func interfaceOf(p *program.Program) string {
 	return text.String() + fmt.Sprint(p.Undefined, p.Functions)
 }
 
-// randomLaunch fills the buffers of a launch with random bits, or for floats small whole numbers.
 func randomLaunch(text []byte) *launch.Launch {
-	l, random := must(launch.Parse(text)), rand.New(rand.NewPCG(1, 2))
-	for i := range l.Args {
-		arg := &l.Args[i]
-		for size, data := len(arg.Data), arg.Data[:0]; arg.Kind == launch.Buffer && len(data) < size; {
-			bits := random.Uint64()
-			if arg.Type == launch.Float {
-				bits = uint64(math.Float32bits(float32(random.IntN(41) - 20)))
-			}
-			data = arg.Type.Append(data, bits)
-		}
-	}
+	l := must(launch.Parse(text))
+	pipelinetest.FillBuffers(l, rand.New(rand.NewPCG(1, 2)))
 	return l
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/zebin"
 )
@@ -20,7 +21,7 @@ func TestWrittenKernelsRunOnEveryTarget(t *testing.T) {
 		}
 		for _, gpu := range target.All {
 			source, options := string(files["kernel.visaasm"]), pipeline.Options{Target: gpu}
-			if err := gives(source, l, options, want); err != nil {
+			if _, err := pipelinetest.Gives(source, l, options, want); err != nil {
 				t.Errorf("%s, %s: %v", path, gpu.Name, err)
 			} else if err := readsBack(source, l, options); err != nil {
 				t.Errorf("%s, %s, printed and read again: %v", path, gpu.Name, err)
@@ -29,23 +30,11 @@ func TestWrittenKernelsRunOnEveryTarget(t *testing.T) {
 	}
 }
 
-func gives(source string, l *launch.Launch, options pipeline.Options, want *launch.Result) error {
-	_, p, err := build(source, options)
-	if err != nil {
-		return err
-	}
-	got, err := simulate(p, l)
-	if err != nil {
-		return err
-	}
-	return compare(got, want)
-}
-
 func example() string { return string(must(os.ReadFile("../../../web/examples/digits.visaasm"))) }
 
 func TestTheWayATextIsSavedChangesNoCode(t *testing.T) {
 	assembly := func(source string) string {
-		u, _, err := build(source, pipeline.Options{Target: target.Default})
+		u, _, err := pipelinetest.Build(source, pipeline.Options{Target: target.Default})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -107,7 +96,7 @@ var faults = map[string]string{
 
 func TestFaultsAreLocated(t *testing.T) {
 	for text, want := range faults {
-		if _, _, err := build(preamble+text, pipeline.Options{Target: target.TGLLP}); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, _, err := pipelinetest.Build(preamble+text, pipeline.Options{Target: target.TGLLP}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
 	}
@@ -124,7 +113,7 @@ func FuzzAssembly(f *testing.F) {
 	}
 	for i, gpu := range target.All {
 		for _, source := range []string{twoKernels, string(must(os.ReadFile("../pipeline/testdata/calls/recursion.ll")))} {
-			u, _, err := build(source, pipeline.Options{Target: gpu, SIMD: 16})
+			u, _, err := pipelinetest.Build(source, pipeline.Options{Target: gpu, SIMD: 16})
 			if err != nil {
 				f.Fatal(err)
 			}

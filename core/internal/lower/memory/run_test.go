@@ -15,6 +15,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/pipeline/pipelinetest"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
@@ -50,14 +51,9 @@ func oneGroup(items int, args []launch.Arg) *launch.Launch {
 // run simulates one work-group, and returns what each argument holds afterwards.
 func run(t *testing.T, source string, options pipeline.Options, items int, args []launch.Arg) []*launch.Contents {
 	t.Helper()
-	options.Check = true
-	u, fault := pipeline.Compile(source, options)
-	if fault != nil {
-		t.Fatalf("%+v: %v\n%s", options, fault, source)
-	}
-	p, fault := u.Program()
-	if fault != nil {
-		t.Fatal(fault)
+	_, p, err := pipelinetest.Build(source, options)
+	if err != nil {
+		t.Fatalf("%+v: %v\n%s", options, err, source)
 	}
 	outcome, err := sim.Run(p, oneGroup(items, args), sim.Options{})
 	if err != nil {

@@ -98,7 +98,7 @@ func (c *coder) registerNumber(l *operandLayout, o *Operand) {
 		number(c, l.reg, &o.Reg, "register")
 		return
 	}
-	if !c.decoding && (!o.IsARF() || o.Reg > 0xF || l.general == nil) {
+	if !c.decoding && (!o.isARF() || o.Reg > 0xF || l.general == nil) {
 		c.fail("register")
 	}
 	code := files[o.File].code<<4 | o.Reg

@@ -113,8 +113,8 @@ func (r Request) Lengths(t *target.Target) (address, data, reply int) {
 
 // The reasons that a send has no [Request].
 var (
-	ErrUnknownMessage  = errors.New("the descriptor names no message that is known here")
-	ErrIndirectMessage = errors.New("the descriptor is in a0, so it is known only at run time")
+	errUnknownMessage  = errors.New("the descriptor names no message that is known here")
+	errIndirectMessage = errors.New("the descriptor is in a0, so it is known only at run time")
 )
 
 // Request decodes the descriptors of a send. A descriptor that is held in a0 must first be copied
@@ -122,7 +122,7 @@ var (
 func (in *Inst) Request(t *target.Target) (Request, error) {
 	m := in.Message
 	if m.DescInA0 {
-		return Request{}, ErrIndirectMessage
+		return Request{}, errIndirectMessage
 	}
 	var r Request
 	switch m.Unit {
@@ -153,7 +153,7 @@ func (in *Inst) Request(t *target.Target) (Request, error) {
 		}
 	}
 	if r.Kind == 0 {
-		return Request{}, ErrUnknownMessage
+		return Request{}, errUnknownMessage
 	}
 	return r, nil
 }

@@ -27,8 +27,8 @@ func (r Region) IsScalar(n int) bool {
 	return uniform && stride == 0
 }
 
-// IsARF reports whether the operand is an architecture register, null included.
-func (o *Operand) IsARF() bool { return o.File >= Null }
+// isARF reports whether the operand is an architecture register, null included.
+func (o *Operand) isARF() bool { return o.File >= Null }
 
 // RegisterBytes is the size of one register of a file.
 func (f File) RegisterBytes(t *target.Target) int {

@@ -105,7 +105,7 @@ func TestUnknownMessagesAreErrors(t *testing.T) {
 		"LSC before Xe-HP": {Unit: UnitUGM, Desc: 0x08200580},
 	} {
 		in := Inst{Op: Send, ExecSize: 16, Message: m}
-		if _, err := in.Request(target.TGLLP); !errors.Is(err, ErrUnknownMessage) {
+		if _, err := in.Request(target.TGLLP); !errors.Is(err, errUnknownMessage) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -139,7 +139,7 @@ func (s subject) indirectFits() bool {
 }
 
 func (s subject) architectureSourceFirst() bool {
-	return !s.gen9() || s.NumSources() < 2 || !s.Src[1].IsARF()
+	return !s.gen9() || s.NumSources() < 2 || !s.Src[1].isARF()
 }
 
 // followsDst reports whether a source is a scalar, or has each channel where the destination has it.
@@ -170,7 +170,7 @@ func (s subject) channelsStayInPlace() bool {
 }
 
 func (s subject) alignedNamesNoARF() bool {
-	return !s.needsAlignment() || !s.anyOperand(func(o *Operand) bool { return o.IsARF() && o.File != Null && o.File != Accumulator })
+	return !s.needsAlignment() || !s.anyOperand(func(o *Operand) bool { return o.isARF() && o.File != Null && o.File != Accumulator })
 }
 
 // subDwordsStayInPlace allows a source to be as many times further into its register than the

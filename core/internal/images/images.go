@@ -58,15 +58,15 @@ func ShapeInInfo(name string) (Shape, bool) {
 // Dimensions does not count the layers of an array.
 func (s Shape) Dimensions() int { return shapes[s].dimensions }
 
-// IsArray reports whether the last coordinate picks a layer.
-func (s Shape) IsArray() bool { return s == Array1D || s == Array2D || s == ArrayDepth2D }
+// isArray reports whether the last coordinate picks a layer.
+func (s Shape) isArray() bool { return s == Array1D || s == Array2D || s == ArrayDepth2D }
 
 // IsDepth reports whether a pixel is read and written as one float.
 func (s Shape) IsDepth() bool { return s == Depth2D || s == ArrayDepth2D }
 
 // Coordinates counts the numbers that name a pixel.
 func (s Shape) Coordinates() int {
-	if s.IsArray() {
+	if s.isArray() {
 		return s.Dimensions() + 1
 	}
 	return s.Dimensions()

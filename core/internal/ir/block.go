@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // Block is a basic block: phis, other instructions, and one terminator.
 //
@@ -141,3 +144,14 @@ func (f *Func) postorder() (order []*Block, reached []bool) {
 
 // SetOrder adopts another order of all the reachable blocks, in which each still follows its dominators.
 func (f *Func) SetOrder(blocks []*Block) { f.Blocks, f.sorted = blocks, true }
+
+// String names b as a message would.
+func (b *Block) String() string {
+	switch {
+	case b.Name != "":
+		return "%" + QuoteName(b.Name)
+	case len(b.Instrs) > 0 && b.Instrs[0].Pos.Known():
+		return "the block on line " + strconv.Itoa(int(b.Instrs[0].Pos.Line))
+	}
+	return "block " + strconv.Itoa(int(b.ID))
+}

@@ -153,3 +153,8 @@ func (t *Type) SignificandBits() int {
 	}
 	return 53
 }
+
+// Equal is Same, but sees into constants of any kind. It is much slower.
+func Equal(a, b *Value) bool {
+	return Same(a, b) || a.IsConstant() && b.IsConstant() && a.String() == b.String()
+}

@@ -5,8 +5,8 @@ import "github.com/genplay-dev/genplay/core/internal/images"
 // IsImageRead reports whether v gives the four components of a pixel.
 func (v *Value) IsImageRead() bool { return v.IsIntrinsic(ImageSample) || v.IsIntrinsic(ImageLoad) }
 
-// IsImageBlockAccess reports whether v is an ImageBlockLoad or an ImageBlockStore.
-func (v *Value) IsImageBlockAccess() bool {
+// isImageBlockAccess reports whether v is an ImageBlockLoad or an ImageBlockStore.
+func (v *Value) isImageBlockAccess() bool {
 	return v.IsIntrinsic(ImageBlockLoad) || v.IsIntrinsic(ImageBlockStore)
 }
 
@@ -60,7 +60,7 @@ func (c *verifier) imageIntrinsic(v *Value, constant func(i int, least, most int
 		constant(2, 0, int64(images.SamplerAddressing-1))
 	case id == SamplerFact:
 		constant(1, int64(images.SamplerAddressing), int64(images.NumFacts-1))
-	case v.IsImageBlockAccess():
+	case v.isImageBlockAccess():
 		constant(1, int64(images.Image2D), int64(images.Image2D))
 		c.blockShape(v, constant(4, 1, 8))
 	case v.IsImageRead() && (v.Type.Lanes() != 4 || !isComponent(v.Type.Scalar())):

@@ -11,7 +11,6 @@ type Module struct {
 	SourceName string
 	// Triple and DataLayout are as written, and may be empty.
 	Triple, DataLayout string
-	TriplePos          diag.Pos
 	Globals            []*Global
 	Funcs              []*Func
 	Metadata           []NamedMetadata

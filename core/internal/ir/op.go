@@ -185,8 +185,8 @@ var atomicNames = [NumAtomicOps]string{
 
 func (op AtomicOp) String() string { return atomicNames[op] }
 
-// OperandRange gives the fewest and the most operands that op can have.
-func (op Op) OperandRange() (least, most int) {
+// operandRange gives the fewest and the most operands that op can have.
+func (op Op) operandRange() (least, most int) {
 	const many = 1 << 30
 	switch op {
 	case OpFence, OpBr, OpUnreachable:

@@ -70,7 +70,7 @@ func (s MatrixShape) Takes(sum, left, right *Type) bool {
 
 // BlockElement is the bytes that each channel moves for each row of a block, in memory or in an image.
 func (v *Value) BlockElement() int {
-	if v.IsImageBlockAccess() {
+	if v.isImageBlockAccess() {
 		return int(v.Args[4].Imm)
 	}
 	return int(v.Args[2].Imm)

@@ -250,8 +250,8 @@ func spellIDs(types []*Type) string {
 	return string(text)
 }
 
-// MemberAt is the type at the end of an extractvalue's path, or nil if there is no such member.
-func (t *Type) MemberAt(path []int) *Type {
+// memberAt is the type at the end of an extractvalue's path, or nil if there is no such member.
+func (t *Type) memberAt(path []int) *Type {
 	if len(path) == 0 {
 		return nil
 	}

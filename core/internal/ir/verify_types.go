@@ -108,7 +108,7 @@ func (c *verifier) constant(v *Value) {
 
 // operation checks the types of an instruction or a constant expression.
 func (c *verifier) operation(v *Value) {
-	if least, most := v.Op.OperandRange(); len(v.Args) < least || len(v.Args) > most {
+	if least, most := v.Op.operandRange(); len(v.Args) < least || len(v.Args) > most {
 		c.fail("%s cannot have %d operands", v.Op, len(v.Args))
 	}
 	var want *Type
@@ -225,7 +225,7 @@ func (c *verifier) selection(v *Value) *Type {
 	case OpGetElementPtr:
 		return c.getElementPtr(v)
 	case OpExtractValue, OpInsertValue:
-		part := whole.MemberAt(v.Indexes())
+		part := whole.memberAt(v.Indexes())
 		if part == nil {
 			c.fail("%s has no member at %v", whole, v.Indexes())
 		}

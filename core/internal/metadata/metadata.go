@@ -110,7 +110,7 @@ func (md *Metadata) Function(f *ir.Func) *Function {
 
 // Write replaces m's !IGCMetadata and !igc.functions by md.
 func (md *Metadata) Write(m *ir.Module) {
-	md.Prune(m)
+	md.prune(m)
 	entries := &ir.Node{}
 	for _, entry := range md.Entries {
 		entries.Items = append(entries.Items, entry.encode())
@@ -120,8 +120,8 @@ func (md *Metadata) Write(m *ir.Module) {
 	m.Metadata = append(m.Metadata, ir.NamedMetadata{Name: functionsRoot, Node: entries}, ir.NamedMetadata{Name: moduleRoot, Node: root})
 }
 
-// Prune forgets the functions that m no longer has.
-func (md *Metadata) Prune(m *ir.Module) {
+// prune forgets the functions that m no longer has.
+func (md *Metadata) prune(m *ir.Module) {
 	present := map[*ir.Func]bool{}
 	for _, f := range m.Funcs {
 		present[f] = true

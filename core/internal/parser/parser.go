@@ -161,7 +161,7 @@ func (p *parser) targetLine() {
 		p.module.DataLayout = value
 		return
 	}
-	p.module.Triple, p.module.TriplePos = value, pos
+	p.module.Triple = value
 	checkTriple(value, pos)
 }
 

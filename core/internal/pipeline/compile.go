@@ -171,7 +171,7 @@ func (u *Unit) observe(stage Stage) {
 
 // PrintIR is the module as it stands.
 func (u *Unit) PrintIR() string {
-	u.WriteMetadata()
+	u.writeMetadata()
 	return ir.Print(u.Module)
 }
 

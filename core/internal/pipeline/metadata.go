@@ -22,9 +22,9 @@ func (u *Unit) Settings() metadata.Options {
 	return u.settings
 }
 
-// WriteMetadata brings the module's !IGCMetadata up to date, before the module is printed. It
+// writeMetadata brings the module's !IGCMetadata up to date, before the module is printed. It
 // adds none unless a pass has had something to record.
-func (u *Unit) WriteMetadata() {
+func (u *Unit) writeMetadata() {
 	if u.recorded || metadata.IsIn(u.Module) {
 		u.Metadata().Write(u.Module)
 	}

@@ -33,7 +33,6 @@ type original struct {
 }
 
 func (o original) relocate() {
-	o.module.TriplePos = diag.Pos{}
 	for _, g := range o.module.Globals {
 		g.Pos = diag.Pos{}
 	}

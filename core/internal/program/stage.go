@@ -134,8 +134,8 @@ type PixelState struct {
 	Barycentrics                                  [NumBarycentrics]bool
 	SourceDepth, SourceW, SampleOffsets, Coverage bool
 	// A write without a header has no other way to say that it carries these.
-	WritesSourceAlpha, WritesMask, WritesDepth, WritesStencil bool
-	Discards                                                  bool
+	WritesMask, WritesDepth, WritesStencil bool
+	Discards                               bool
 }
 
 // StageArgument says where a thread finds a parameter of a lowered shader.

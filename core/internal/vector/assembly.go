@@ -2,7 +2,6 @@ package vector
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -191,77 +190,6 @@ func (a *assembler) lookup(name string) variable {
 	return v
 }
 
-// locate gives the whole vector of an operand in its own type, and the operands that spell its region.
-// A bare name stands for its elements from the first on, or for its only one in every channel.
-func (a *assembler) locate(o visa.TextOperand, lanes int) (v variable, whole *ir.Value, region []*ir.Value) {
-	if v = a.lookup(o.Name); v.element == ir.I1 {
-		a.fail("%s is a predicate", o.Name)
-	}
-	r, size := o.Region, v.element.Size()
-	if !o.HasRegion {
-		r = gen.Region{V: uint8(min(v.lanes-1, 1)), W: 1}
-	}
-	first := o.Row*a.t.GRFBytes/size + o.Column
-	if r.W = min(r.W, uint8(lanes)); lanes%int(r.W) != 0 || first+r.Index(lanes-1) >= v.lanes {
-		a.fail("the region lies outside the %d elements of %s, or its width does not divide %d", v.lanes, o.Name, lanes)
-	}
-	whole = a.bitcast(*v.current, ir.VectorType(v.element, (*v.current).Type.StoreSize()/size))
-	number := func(n uint8) *ir.Value { return ir.ConstInt(ir.I32, int64(n)) }
-	return v, whole, []*ir.Value{number(r.V), number(r.W), number(r.H), byteOffset(whole, v.first+first), ir.Undef(ir.I32)}
-}
-
-// typed is a value, with the signedness that its operand has.
-type typed struct {
-	*ir.Value
-	signed bool
-}
-
-func (a *assembler) source(o visa.TextOperand, lanes int) typed {
-	if o.Type.IsVector() {
-		return typed{a.unpack(o, lanes), o.Type.IsSigned()}
-	}
-	if o.Name == "" {
-		return typed{ir.ConstBits(ir.VectorType(elementType(o.Type), lanes), o.Bits), o.Type.IsSigned()}
-	}
-	v, whole, region := a.locate(o, lanes)
-	return typed{a.Intrinsic(regionIntrinsic(ir.ReadRegionI, v.element), ir.VectorType(v.element, lanes), append([]*ir.Value{whole}, region...)...), v.signed}
-}
-
-// unpack gives the elements of a vector immediate: eight integers of four bits, or four floats of eight.
-func (a *assembler) unpack(o visa.TextOperand, lanes int) *ir.Value {
-	if most := 16 / o.Type.Size(); lanes > most {
-		a.fail("an immediate of the type %s has %d elements, not %d", o.Type, most, lanes)
-	}
-	members := make([]*ir.Value, lanes)
-	for i := range members {
-		switch nibble := int64(o.Bits >> (4 * i) & 15); o.Type {
-		case gen.UV:
-			members[i] = ir.ConstInt(ir.I16, nibble)
-		case gen.V:
-			members[i] = ir.ConstInt(ir.I16, (nibble^8)-8)
-		default:
-			members[i] = floatOf(ir.Float, byteFloat(uint8(o.Bits>>(8*i))))
-		}
-	}
-	return ir.NewConstant(ir.OpAggregate, ir.VectorType(members[0].Type, lanes), members...)
-}
-
-// byteFloat reads a sign, three bits of exponent with a bias of 3, and four of fraction.
-func byteFloat(bits uint8) float64 {
-	size := 0.0
-	if bits<<1 != 0 {
-		size = math.Ldexp(1+float64(bits&15)/16, int(bits>>4&7)-3)
-	}
-	return math.Copysign(size, float64(int8(bits)))
-}
-
-func (a *assembler) writable(name string, v variable) **ir.Value {
-	if v.fixed {
-		a.fail("%s is an input: tie it to an output to write it", name)
-	}
-	return v.current
-}
-
 func (a *assembler) instruction(s visa.Statement) {
 	mnemonic, condition, _ := strings.Cut(s.Mnemonic, ".")
 	form, known := assemblyForms()[mnemonic]
@@ -291,9 +219,4 @@ func (a *assembler) instruction(s visa.Statement) {
 	default:
 		a.assign(to, a.operate(s, form, dst, mask), mask)
 	}
-}
-
-func (a *assembler) assign(to visa.TextOperand, x, mask *ir.Value) {
-	v, whole, region := a.locate(to, x.Type.Len)
-	*a.writable(to.Name, v) = a.Intrinsic(regionIntrinsic(ir.WriteRegionI, v.element), whole.Type, slices.Concat([]*ir.Value{whole, x}, region, []*ir.Value{mask})...)
 }

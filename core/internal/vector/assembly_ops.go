@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -48,59 +47,6 @@ var assemblyForms = sync.OnceValue(func() map[string]assemblyForm {
 	}
 	return forms
 })
-
-// operands reads the sources, with their modifiers, in one type: of floats, or of integers of at least so many bits.
-// The hardware computes exactly. So where the order of numbers matters and they differ in signedness, that type is wider still.
-func (a *assembler) operands(s visa.Statement, form assemblyForm, bits int, ordered bool) (srcs []*ir.Value, signed bool) {
-	var list []typed
-	for _, o := range s.Operands[1:] {
-		x := a.source(o, s.ExecSize)
-		if len(list) > 0 && x.Type.Elem.IsFloat() != list[0].Type.Elem.IsFloat() {
-			a.fail("the sources must be all integers or all floats")
-		}
-		if x.signed = x.signed && form.integer != ir.OpLShr || form.integer == ir.OpAShr; x.Type.Elem.IsFloat() && form.moves {
-			bits = min(bits, 16)
-		}
-		list = append(list, x)
-	}
-	modifies := hasModifier(s)
-	for _, x := range list {
-		bits, signed = max(bits, x.Type.Elem.Bits), signed || x.signed || modifies
-	}
-	if list[0].Type.Elem.IsInt() && ordered && (modifies || slices.ContainsFunc(list, func(x typed) bool { return x.signed != signed })) {
-		if bits *= 2; bits > 64 {
-			a.fail("%s on 64 bits is not supported with these signs and modifiers", s.Mnemonic)
-		}
-	}
-	for i, x := range list {
-		srcs = append(srcs, a.modify(x, s.Operands[i+1].Mod, bits, form.isLogic()))
-	}
-	return srcs, signed
-}
-
-func (a *assembler) modify(source typed, mod gen.Modifier, bits int, logic bool) *ir.Value {
-	x := source.Value
-	if x.Type.Elem.IsFloat() {
-		x = a.Cast(ir.OpFPExt, x, x.Type.WithScalar(elementType([...]gen.Type{2: gen.HF, 4: gen.F, 8: gen.DF}[bits/8])))
-		if mod&gen.Abs != 0 {
-			x = a.Intrinsic(ir.FAbs, x.Type, x)
-		}
-		if mod&gen.Negate != 0 {
-			x = a.Emit(ir.OpFNeg, x.Type, x)
-		}
-		return x
-	}
-	if x = a.extend(x, ir.IntType(bits), source.signed); mod&gen.Abs != 0 && source.signed {
-		x = a.Intrinsic(ir.IntAbs, x.Type, x)
-	}
-	switch {
-	case mod&gen.Negate == 0:
-		return x
-	case logic:
-		return a.Not(x)
-	}
-	return a.Binary(ir.OpSub, ir.Zero(x.Type), x)
-}
 
 func (a *assembler) comparison(s visa.Statement, condition string) *ir.Value {
 	i := slices.Index([]string{"eq", "ne", "gt", "ge", "lt", "le"}, condition)

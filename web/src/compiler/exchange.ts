@@ -1,4 +1,4 @@
-export interface Limits {
+interface Limits {
   /** How long a job may run once it is outdated. */
   patienceMs: number;
   timeLimitMs: number;

@@ -10,7 +10,7 @@ import { readLaunch, readOptions, spellLaunch, spellOptions } from "./options.ts
 const optionNames = ["language", "target", "simd", "kernel", "options", "show", "passes", "launch"] as const;
 
 /** An empty option has its default. */
-export type DemoOptions = Record<(typeof optionNames)[number], string>;
+type DemoOptions = Record<(typeof optionNames)[number], string>;
 
 export interface Demo extends DemoOptions {
   source: string;

@@ -20,7 +20,7 @@ export interface Box {
   height: number;
 }
 
-export interface Edge {
+interface Edge {
   from: number;
   path: string;
 }

@@ -108,7 +108,7 @@ export interface ResultPicture {
   rgba: string;
 }
 
-export interface Fault {
+interface Fault {
   fatal: boolean;
   message: string;
   /** The number of the instruction. */

@@ -11,7 +11,6 @@ import "github.com/genplay-dev/genplay/core/internal/ir"
 // second register: it is truncated. A pointer always gets one, since its twin leaves out the
 // buffer's address.
 type narrower struct {
-	f       *ir.Func
 	origins origins
 	places  *places
 	// By ID: whether all 64 bits are used, whether the value is to get a twin, and that twin.
@@ -22,7 +21,7 @@ type narrower struct {
 
 func newNarrower(f *ir.Func, o origins, p *places) *narrower {
 	size := f.NumValues()
-	n := &narrower{f: f, origins: o, places: p, wide: make([]bool, size), wanted: make([]bool, size), twins: make([]*ir.Value, size)}
+	n := &narrower{origins: o, places: p, wide: make([]bool, size), wanted: make([]bool, size), twins: make([]*ir.Value, size)}
 	var wholeUses, lowUses []*ir.Value
 	for v := range f.Instructions {
 		if n.lowOperands(v) != nil || isExtension(v) {

@@ -146,3 +146,11 @@ func (v *Value) ResolveArgs() {
 		}
 	}
 }
+
+// OperationName is the name of v's intrinsic, or else of its opcode.
+func (v *Value) OperationName() string {
+	if v.Op == OpIntrinsic {
+		return v.Intrinsic().String()
+	}
+	return v.Op.String()
+}

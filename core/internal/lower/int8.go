@@ -120,12 +120,5 @@ func describe(v *ir.Value) string {
 	case v.Op == ir.OpParam:
 		return fmt.Sprintf("parameter %d", v.Imm)
 	}
-	return "this " + operationName(v)
-}
-
-func operationName(v *ir.Value) string {
-	if v.Op == ir.OpIntrinsic {
-		return v.Intrinsic().String()
-	}
-	return v.Op.String()
+	return "this " + v.OperationName()
 }

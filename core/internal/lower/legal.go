@@ -77,7 +77,7 @@ func checkTypes(v *ir.Value) *diag.Error {
 func (c legality) checkOperation(v *ir.Value) *diag.Error {
 	for _, arg := range v.Args {
 		if arg.IsConstant() && !isLiteral(arg) && !isSymbol(arg) {
-			return illegal("the constant expression in this %s is not supported", operationName(v))
+			return illegal("the constant expression in this %s is not supported", v.OperationName())
 		}
 	}
 	if c.isLegal(v) {
@@ -88,13 +88,13 @@ func (c legality) checkOperation(v *ir.Value) *diag.Error {
 	}
 	switch {
 	case len(v.Args) == 0:
-		return illegal("%s is not supported on %s", operationName(v), c.Name)
+		return illegal("%s is not supported on %s", v.OperationName(), c.Name)
 	case v.Op.IsCast():
 		return illegal("%s from %s to %s is not supported on %s", v.Op, v.Args[0].Type, v.Type, c.Name)
 	case v.Type == ir.Void || v.Type == ir.I1:
-		return illegal("%s of %s is not supported on %s", operationName(v), v.Args[0].Type, c.Name)
+		return illegal("%s of %s is not supported on %s", v.OperationName(), v.Args[0].Type, c.Name)
 	}
-	return illegal("%s of %s is not supported on %s", operationName(v), v.Type, c.Name)
+	return illegal("%s of %s is not supported on %s", v.OperationName(), v.Type, c.Name)
 }
 
 // isSymbol reports whether x is the address of a variable or a function, or that as an integer.

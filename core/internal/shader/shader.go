@@ -173,9 +173,5 @@ func (g *generator) instruction(v *ir.Value) {
 
 // unsupported reports something that the lowering passes should have removed.
 func unsupported(v *ir.Value) {
-	name := v.Op.String()
-	if v.Op == ir.OpIntrinsic {
-		name = v.Intrinsic().String()
-	}
-	panic("no code for " + name + " in this form")
+	panic("no code for " + v.OperationName() + " in this form")
 }

@@ -258,9 +258,5 @@ func (g *generator) startsRegister(v view) bool {
 }
 
 func unsupported(v *ir.Value) {
-	name := v.Op.String()
-	if v.Op == ir.OpIntrinsic {
-		name = v.Intrinsic().String()
-	}
-	diag.Fail(v.Pos, "%s is not supported in explicit SIMD", name)
+	diag.Fail(v.Pos, "%s is not supported in explicit SIMD", v.OperationName())
 }

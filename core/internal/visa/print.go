@@ -187,7 +187,7 @@ func (p *printer) condition(in *Inst) {
 	if in.Op != gen.Cmp {
 		t := in.Dst.Type.String()
 		result := p.spare("V_tested_"+t, "v_type=G type="+t+" num_elts=32 align=GRF")
-		p.line(in, p.mnemonic(in), execution(in), result+"(0,0)<1>", sources)
+		p.line(in, mnemonic(in), execution(in), result+"(0,0)<1>", sources)
 		sources = result + "(0,0)<1;1,0> 0x0:" + t
 	}
 	if in.Pred.Mode == gen.PredNone {
@@ -218,7 +218,7 @@ func (p *printer) instruction(in *Inst) {
 	}
 	line := bareStatements[in.Op]
 	if line == "" {
-		line = p.predicate(in) + p.mnemonic(in) + " " + execution(in) + " " + strings.Join(p.operands(in), " ")
+		line = p.predicate(in) + mnemonic(in) + " " + execution(in) + " " + strings.Join(p.operands(in), " ")
 	}
 	if comment := p.comment(in); comment != "" {
 		line = fmt.Sprintf("%-80s %s", line, comment)
@@ -255,53 +255,6 @@ func (p *printer) predicate(in *Inst) string {
 		text += "." + in.Pred.Mode.String()[:len("any")]
 	}
 	return "(" + text + ") "
-}
-
-var (
-	opNames   = map[gen.Op]string{MulHigh: "mulh", gen.Jmpi: "jmp", gen.Call: "fcall", gen.Ret: "fret"}
-	mathNames = map[gen.MathFunc]string{gen.MathSqrt: "sqrt", gen.MathRsqt: "rsqrt", gen.MathFdiv: "div", gen.MathIqot: "div", gen.MathIrem: "mod"}
-)
-
-func (p *printer) mnemonic(in *Inst) string {
-	name, renamed := opNames[in.Op]
-	switch {
-	case renamed:
-	case in.Op == gen.Send:
-		m := in.Message
-		name = fmt.Sprintf("raw_sends.%d.%d.%d.%d", m.Unit, m.Src0Len(), m.Src1Len, m.DstLen())
-	case in.Op == gen.Math:
-		if name, renamed = mathNames[in.Math]; !renamed {
-			name = in.Math.String()
-		}
-	case in.Op == gen.Sel && in.Cond == gen.CondLT:
-		name = "min"
-	case in.Op == gen.Sel && in.Cond == gen.CondGE:
-		name = "max"
-	case in.Op == gen.Add && in.Dst.File == gen.Address:
-		name = "addr_add"
-	case in.Op == gen.Dpas:
-		name = fmt.Sprintf("dpas.%s.%s.%d.%d", precisionName(in.Src[1].Type), precisionName(in.Src[2].Type), gen.SystolicDepth, in.Repeat)
-	case in.Op == gen.Bfn:
-		name = fmt.Sprintf("bfn.x%x", in.Table)
-	case in.Op == gen.Cmp:
-		name = "cmp." + in.Cond.String()
-	default:
-		name = in.Op.String()
-	}
-	if in.Options.Has(gen.Saturate) {
-		name += ".sat"
-	}
-	return name
-}
-
-func precisionName(t gen.Type) string {
-	switch t {
-	case gen.UB:
-		return "u8"
-	case gen.B:
-		return "s8"
-	}
-	return t.String()
 }
 
 // execution spells the channels. vISA counts them in fours from M1.

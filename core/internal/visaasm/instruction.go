@@ -10,52 +10,6 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-// form is an ALU instruction that the machine has too, if under another name.
-type form struct {
-	name string
-	op   gen.Op
-	math gen.MathFunc
-	cond gen.Cond
-}
-
-var (
-	sameNames = [...]gen.Op{
-		gen.Mov, gen.Sel, gen.Not, gen.And, gen.Or, gen.Xor, gen.Bfn, gen.Shr, gen.Shl, gen.Asr, gen.Ror, gen.Rol, gen.Cmp, gen.Bfrev,
-		gen.Bfe, gen.Bfi1, gen.Bfi2, gen.Add, gen.Add3, gen.Avg, gen.Mul, gen.Mad, gen.Dp4a, gen.Frc, gen.Rndu, gen.Rndd, gen.Rnde,
-		gen.Rndz, gen.Lzd, gen.Fbh, gen.Fbl, gen.Cbit,
-	}
-	otherNames = [...]form{
-		{"min", gen.Sel, 0, gen.CondLT}, {"max", gen.Sel, 0, gen.CondGE}, {"mulh", visa.MulHigh, 0, 0},
-		{"inv", gen.Math, gen.MathInv, 0}, {"log", gen.Math, gen.MathLog, 0}, {"exp", gen.Math, gen.MathExp, 0},
-		{"sqrt", gen.Math, gen.MathSqrt, 0}, {"rsqrt", gen.Math, gen.MathRsqt, 0}, {"sin", gen.Math, gen.MathSin, 0},
-		{"cos", gen.Math, gen.MathCos, 0}, {"pow", gen.Math, gen.MathPow, 0}, {"div", gen.Math, gen.MathFdiv, 0}, {"mod", gen.Math, gen.MathIrem, 0},
-	}
-)
-
-func formNamed(name string) (form, bool) {
-	for _, op := range sameNames {
-		if op.String() == name {
-			return form{op: op}, true
-		}
-	}
-	for _, f := range otherNames {
-		if f.name == name {
-			return f, true
-		}
-	}
-	return form{}, false
-}
-
-func (f form) sources() int {
-	switch f.op {
-	case gen.Math:
-		return f.math.NumSources()
-	case visa.MulHigh:
-		return 2
-	}
-	return f.op.NumSources()
-}
-
 // statement reads a label or an instruction.
 func (r *reader) statement() {
 	name, suffix, _ := strings.Cut(r.s.Mnemonic, ".")
@@ -66,7 +20,7 @@ func (r *reader) statement() {
 	if r.withoutChannels(name, suffix) {
 		return
 	}
-	f, isALU := formNamed(name)
+	f, isALU := visa.OperationNamed(name)
 	read := r.special(name, suffix)
 	if isALU {
 		read = func() { r.alu(f, suffix) }
@@ -157,25 +111,25 @@ func (r *reader) sources(operands []visa.TextOperand) (srcs []visa.Operand) {
 	return srcs
 }
 
-func (r *reader) alu(f form, suffix string) {
-	operands := r.operands(1 + f.sources())
-	in := r.inst(f.op, visa.Operand{})
-	in.Math, in.Cond = f.math, f.cond
+func (r *reader) alu(f visa.Operation, suffix string) {
+	operands := r.operands(1 + f.NumSources())
+	in := r.inst(f.Op, visa.Operand{})
+	in.Math, in.Cond = f.Math, f.Cond
 	switch table, ok := visa.Number("0" + suffix); {
-	case f.op == gen.Cmp:
+	case f.Op == gen.Cmp:
 		in.Cond = r.condition(suffix)
-	case f.op == gen.Bfn && ok && table <= 0xFF && suffix != "":
+	case f.Op == gen.Bfn && ok && table <= 0xFF && suffix != "":
 		in.Table = uint8(table)
-	case f.op == gen.Bfn || suffix != "":
+	case f.Op == gen.Bfn || suffix != "":
 		r.unsupported()
-	case f.op == gen.Sel && f.cond == gen.CondNone && r.s.Predicate == "":
+	case f.Op == gen.Sel && f.Cond == gen.CondNone && r.s.Predicate == "":
 		r.fail("sel needs a predicate")
 	}
-	if r.is(operands[0], predicate) && f.op != gen.Cmp {
-		r.writePredicate(f.op, operands)
+	if r.is(operands[0], predicate) && f.Op != gen.Cmp {
+		r.writePredicate(f.Op, operands)
 		return
 	}
-	if copy(in.Src[:], r.sources(operands[1:])); f.op == gen.Mad {
+	if copy(in.Src[:], r.sources(operands[1:])); f.Op == gen.Mad {
 		in.Src = [3]visa.Operand{in.Src[2], in.Src[0], in.Src[1]} // the machine has the addend first
 	}
 	if r.is(operands[0], predicate) {

@@ -9,8 +9,7 @@ import (
 // matrixMad is dpas, whose suffixes are the precisions of the two factors, the depth and the rows.
 func (r *reader) matrixMad(suffixes []string) {
 	const mostRows = 8
-	precisions := map[string]gen.Type{"u8": gen.UB, "s8": gen.B, "hf": gen.HF, "bf": gen.BF, "tf32": gen.TF32}
-	if len(suffixes) != 4 || suffixes[2] != "8" || precisions[suffixes[0]] == gen.NoType || precisions[suffixes[1]] == gen.NoType {
+	if len(suffixes) != 4 || suffixes[2] != "8" || visa.PrecisionNamed(suffixes[0]) == gen.NoType || visa.PrecisionNamed(suffixes[1]) == gen.NoType {
 		r.unsupported()
 	}
 	rows, _ := visa.Number(suffixes[3])
@@ -22,7 +21,7 @@ func (r *reader) matrixMad(suffixes []string) {
 	for i, o := range operands {
 		t := r.lookup(o.Name, o.Pos, general).first.Type
 		if i > 1 {
-			t = precisions[suffixes[i-2]]
+			t = visa.PrecisionNamed(suffixes[i-2])
 		}
 		if *in.Operand(i) = r.raw(o, t, 0); in.Operand(i).File == gen.Absent {
 			*in.Operand(i) = visa.Arch(gen.Null, in.Dst.Type)

@@ -51,12 +51,27 @@ func (r *reader) cacheMessage(operation, unit string) func() {
 	}
 }
 
+// elementBytes is what memory holds of each element, or 0 if there is no such size.
+func elementBytes(size string) int {
+	switch size {
+	case "d8c32", "d8u32":
+		return 1
+	case "d16c32", "d16u32":
+		return 2
+	case "d32":
+		return 4
+	case "d64":
+		return 8
+	}
+	return 0
+}
+
 // dataShape reads a suffix such as "d32x4t", "d8c32" or "d32.xz".
 func (r *reader) dataShape(q *gen.Request, o visa.TextOperand, quad bool) {
 	shape, letters, _ := strings.Cut(strings.ToLower(o.Suffix), ".")
 	shape, q.Transposed = strings.CutSuffix(shape, "t")
 	size, count, many := strings.Cut(shape, "x")
-	q.ElemBytes = map[string]int{"d8c32": 1, "d8u32": 1, "d16c32": 2, "d16u32": 2, "d32": 4, "d64": 8}[size]
+	q.ElemBytes = elementBytes(size)
 	if q.Count = 1; many {
 		q.Count, _ = strconv.Atoi(count)
 	}

@@ -92,3 +92,29 @@ func TestAnyNameStaysANameInAssemblyAndInABinary(t *testing.T) {
 		}
 	}
 }
+
+const overloads = `
+__attribute__((overloadable, noinline)) float own(float4 x, ulong n) { return x.y * n; }
+kernel void k(global float4 *v, volatile global uint *n, volatile global atomic_int *a, constant half *h, read_only image2d_t image, sampler_t s) {
+  local char bytes[4];
+  size_t i = get_global_id(get_work_dim() - 1);
+  float4 whole;
+  v[i] = fract(v[i], &whole) + mad(whole, whole, read_imagef(image, s, (float2)1)) + vload_half4(i, h) + own(whole, i);
+  bytes[i & 3] = convert_char_sat(max(atomic_inc(n), 3u));
+  barrier(CLK_LOCAL_MEM_FENCE);
+  atomic_fetch_add_explicit(a, vload4(0, bytes).z, memory_order_relaxed, memory_scope_device);
+}`
+
+func TestDemangledIRGivesTheSameCode(t *testing.T) {
+	source := string(oracle.Run(t, []byte(overloads), "clang-19", "-x", "cl", "-cl-std=CL2.0", "-target", "spir64", "-O2", "-S", "-emit-llvm", "-o", "-", "-"))
+	names := regexp.MustCompile(`(?m) *//.*|_Z\w+`)
+	want := names.ReplaceAll(emit(t, source, core.Assembly), nil)
+	for _, demangler := range []string{"llvm-cxxfilt-19", "c++filt"} {
+		demangled := regexp.MustCompile(`_Z\w+`).ReplaceAllStringFunc(source, func(name string) string {
+			return strings.TrimSpace(string(oracle.Run(t, nil, demangler, name)))
+		})
+		if got := names.ReplaceAll(emit(t, demangled, core.Assembly), nil); demangled == source || !slices.Equal(got, want) {
+			t.Errorf("the code is not the same after %s", demangler)
+		}
+	}
+}

@@ -119,7 +119,9 @@ func (l *lexer) advance() {
 	case c == '%' || c == '@' || c == '#' || c == '$':
 		l.next++
 		l.tok.kind = c
-		l.scanName()
+		if l.scanName(); c == global {
+			l.scanDemangled()
+		}
 	case c == '!' && l.next+1 < len(l.src) && (ir.IsNameByte(l.src[l.next+1]) || l.src[l.next+1] == '\\'):
 		l.next++
 		l.tok.kind = metaName

@@ -15,6 +15,8 @@ var binaryFormats = [...]struct{ magic, name, remedy string }{
 	{"\x03\x02\x23\x07", "SPIR-V", "llvm-spirv -r and then llvm-dis turn it into LLVM IR"},
 	{"; SPIR-V", "SPIR-V assembly", "spirv-as, llvm-spirv -r and then llvm-dis turn it into LLVM IR"},
 	{"\x7FELF", "a compiled ELF file", "give the LLVM IR that it was made from"},
+	{"\x1F\x8B", "a gzip file", "unpack it first"},
+	{"PK\x03\x04", "a zip file", "unpack it first"},
 }
 
 // checkKind refuses what is plainly not the text of a module.
@@ -33,8 +35,32 @@ func checkKind(source string) *diag.Error {
 
 const clangCommand = "clang -target spir64 -O2 -S -emit-llvm kernel.cl"
 
-// explainFailure replaces a syntax error by its likely cause, if the text is C.
+// lineHints gives a syntax error a note, by something on its line.
+var lineHints = [...]struct{ mark, note string }{
+	{"\x00", "the file may be UTF-16 without a byte-order mark, or UTF-32: save it as UTF-8"},
+	{"```", "leave out the fences of Markdown"},
+	{")(", `if the names were demangled, copy the IR again with "Demangle symbols" off`},
+}
+
+// explainFailure adds its likely cause to a syntax error.
 func explainFailure(source string, err *diag.Error) *diag.Error {
+	number := int32(0)
+	for line := range strings.Lines(source) {
+		if number++; number != err.Pos.Line {
+			continue
+		}
+		for _, hint := range lineHints {
+			if err.Note == "" && strings.Contains(line, hint.mark) {
+				err.Note = hint.note
+			}
+		}
+		break
+	}
+	return explainC(source, err)
+}
+
+// explainC replaces a syntax error if the text is C.
+func explainC(source string, err *diag.Error) *diag.Error {
 	looksLikeC := false
 	for line := range strings.Lines(source) {
 		switch first, _, _ := strings.Cut(strings.TrimSpace(line), " "); first {
@@ -45,7 +71,7 @@ func explainFailure(source string, err *diag.Error) *diag.Error {
 		}
 	}
 	if looksLikeC {
-		return diag.Errorf(err.Pos, "this looks like C source, not LLVM IR").WithNote("choose OpenCL C as the language (-x opencl), or make IR of it with: %s", clangCommand)
+		return diag.Errorf(err.Pos, "this looks like C source, not LLVM IR").WithNote("choose OpenCL C as the language (in the command, -x opencl), or make IR of it with: %s", clangCommand)
 	}
 	return err
 }

@@ -72,6 +72,7 @@ func TestFaultsAreLocatedAndNamed(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{"BC\xC0\xDE", "1:1: this is LLVM bitcode"},
 		{"\x03\x02\x23\x07", "1:1: this is SPIR-V"},
+		{"\x1F\x8B\x08", "1:1: this is a gzip file"},
 		{"kernel void k() {}", "1:1: this looks like C source"},
 		{`target triple = "x86_64-pc-linux-gnu"`, "1:17: this IR was made for x86"},
 		{`target triple = "amdgcn-amd-amdhsa"`, "1:17: this IR was made for AMDGPU"},
@@ -133,6 +134,18 @@ func BenchmarkParse(b *testing.B) {
 	for b.Loop() {
 		if _, err := parser.Parse(text.String()); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestASyntaxErrorNamesItsLikelyCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"d\x00e\x00f\x00": "UTF-16",
+		"\n```llvm":       "Markdown",
+		"declare i32 @int twice<int>(int)(i32 %x)": "Demangle symbols",
+	} {
+		if _, err := parser.Parse(text); err == nil || !strings.Contains(err.Note, want) {
+			t.Errorf("%q: got %+v, want a note with %q", text, err, want)
 		}
 	}
 }

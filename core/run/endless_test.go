@@ -48,6 +48,9 @@ func TestEndlessLoopsAreFoundLongBeforeTheStepLimit(t *testing.T) {
 		"round a barrier":       {storeLap + "call void @_Z7barrierj(i32 1)\n%more = icmp sgt i32 %n, 0", unchanging},
 		"stepping over a bound": {storeLap + "%even = shl i32 %i, 1\n%odd = or i32 %n, 1\n%more = icmp ne i32 %even, %odd", unchanging},
 		"a flag never set":      {loadFlag + "%more = icmp eq i32 %flag, 0", waiting},
+		"a lock that a channel of the same thread holds": {`%tried = cmpxchg ptr addrspace(1) %p, i32 0, i32 1 monotonic monotonic
+			%old = extractvalue {i32, i1} %tried, 0
+			%more = icmp ne i32 %old, 0`, "even if they hold a lock"},
 		"round a loop that ends": {`%trips = and i32 %n, 63
 			br label %inner
 			inner:

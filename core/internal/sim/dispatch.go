@@ -54,6 +54,8 @@ type dispatch struct {
 	idle  []*thread
 	slots int
 	work  workspace
+	// stillMemory is set in a rehearsal, which ends if an atomic would change memory.
+	stillMemory bool
 
 	steps    int64
 	counts   []Count

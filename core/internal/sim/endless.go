@@ -13,7 +13,7 @@ import (
 // stands for "any value". If a whole lap then branches on no such bit, and changes no other, every
 // later lap must go the same way. A branch on an undefined bit is a fault, and ends the attempt.
 //
-// Memory is treated in two ways. If no thread of the group writes it, loads give what it holds.
+// Memory is treated in two ways. If no thread of the group changes it, loads and atomics give what it holds.
 // Otherwise stores are dropped and loads give any value, and one thread that circles is enough.
 
 const (
@@ -26,7 +26,6 @@ const (
 // rehearsal is a dispatch in which nothing that a thread does has any effect outside it.
 type rehearsal struct {
 	dispatch
-	stillMemory bool
 	// Each thread may take a budget of steps, and limit is where the present one must stop.
 	budget, limit int64
 }
@@ -44,17 +43,26 @@ func (d *dispatch) failIfEndless(unfinished []team, steps int64) {
 	}
 	r = d.rehearse(budget, true)
 	var found *thread
-	for _, t := range slices.Backward(threads) {
-		if found = r.endlessLoop(t); found == nil {
+	for _, t := range threads {
+		circling := r.endlessLoop(t)
+		if circling == nil {
 			return
 		}
+		// A thread that holds up some of its channels is the likelier culprit.
+		if found == nil || len(found.parked) == 0 && len(circling.parked) > 0 {
+			found = circling
+		}
 	}
-	panic(found.fault(StepLimit, "this loop never ends: only a change to memory could stop it, and its "+
-		"work-group makes none (work-groups run one after another)"))
+	reason := "work-groups run one after another"
+	if len(found.parked) > 0 {
+		reason = "work-items that have left the loop wait for the rest of their thread, even if they hold a lock"
+	}
+	panic(found.fault(StepLimit, "this loop never ends: only a change to memory could stop it, and none comes, since %s", reason))
 }
 
 func (d *dispatch) rehearse(budget int64, stillMemory bool) *rehearsal {
-	r := &rehearsal{dispatch: *d, stillMemory: stillMemory, budget: budget}
+	r := &rehearsal{dispatch: *d, budget: budget}
+	r.stillMemory = stillMemory
 	r.ops, r.counts = make([]*op, len(d.ops)), make([]Count, len(d.counts))
 	return r
 }
@@ -146,7 +154,7 @@ func (r *rehearsal) send(t *thread, o *op, mask, doubt uint32) {
 	case o.request.Kind == gen.MsgBarrier:
 	case !r.stillMemory:
 		t.forget(o.dst.start, o.dst.end-o.dst.start)
-	case o.request.Write || o.request.Atomic != 0:
+	case o.request.Atomic == 0 && o.request.Write:
 		t.fail(Illegal, "memory changes")
 	default:
 		t.send(o, mask, doubt)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"bytes"
 	"math/bits"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
@@ -227,6 +228,9 @@ func (t *thread) updateAtomically(o *op, l layout, p payload, lane int, address 
 	}
 	var updated [8]byte
 	le.PutUint64(updated[:], atomicResult(r.Atomic, l.element, littleEndian(memory.data), operands[0], operands[1]))
+	if t.stillMemory && (!bytes.HasPrefix(updated[:], memory.data) || littleEndian(memory.undefined) != 0) {
+		t.fail(Illegal, "memory changes")
+	}
 	copy(memory.data, updated[:])
 	if r.Atomic == gen.AtomicExchange {
 		clear(memory.undefined)

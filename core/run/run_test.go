@@ -147,3 +147,24 @@ func TestAnUndefinedFunctionIsNamedAsItsSourceSpeltIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAFaultInABuiltInIsLocatedAtItsCall(t *testing.T) {
+	for _, call := range []string{"call void @_Z7barrierj(i32 1)", "call i32 @_Z10atomic_incPU3AS1Vi(ptr addrspace(1) null)"} {
+		source := `define spir_kernel void @k() {
+  %id = call i32 @gen.local.id(i32 0)
+  %first = icmp eq i32 %id, 0
+  br i1 %first, label %alone, label %done
+alone:
+  ` + call + `
+  br label %done
+done:
+  ret void
+}`
+		for _, engine := range []run.Engine{run.Simulator, run.Interpreter} {
+			result, err := run.Source(source, []byte(`{"global": [64], "local": [64]}`), run.Options{Engine: engine})
+			if err != nil || !result.Failed() || result.Diagnostics[0].Line != 6 {
+				t.Errorf("%s: %s: got %+v, %v", engine, call, result.Diagnostics, err)
+			}
+		}
+	}
+}

@@ -37,7 +37,7 @@ func Draw(m *ir.Module, settings graphics.Settings, l *launch.Launch, options Op
 	}
 	p.plan, p.resources = plan, draw.Bind(l.Draw)
 	var result *draw.Result
-	if fault := diag.Catch(func() {
+	if fault := p.catch(func() {
 		p.kernel = p.shaders[plan.Last().Name].Func
 		p.placeVariables()
 		result, err = draw.Run(l.Draw, plan, p)

@@ -54,7 +54,7 @@ func Run(m *ir.Module, l *launch.Launch, options Options) (*launch.Result, error
 		return nil, err
 	}
 	d.buffers = d.memory.Place(l)
-	if fault := diag.Catch(d.run); fault != nil {
+	if fault := d.catch(d.run); fault != nil {
 		return nil, fault
 	}
 	result := launch.NewResult(l, d.buffers)
@@ -106,8 +106,19 @@ type dispatch struct {
 	group [3]int
 	local []byte
 	held  int
+	// latest is the item that ran last.
+	latest *item
 
 	steps, groupSteps, stepLimit int64
+}
+
+// catch returns the fault that work raises, and finds a place for one that has none.
+func (d *dispatch) catch(work func()) *diag.Error {
+	fault := diag.Catch(work)
+	if fault != nil && !fault.Pos.Known() && d.latest != nil {
+		fault.Pos = d.latest.position()
+	}
+	return fault
 }
 
 func (d *dispatch) run() {
@@ -145,7 +156,7 @@ func (d *dispatch) runToBarrier(items []*item) bool {
 	}
 	for _, it := range items {
 		if it.state == ended {
-			diag.Fail(items[waiting].current().Pos, "work-item %v of group %v ends without reaching this barrier", it.id, d.group)
+			diag.Fail(items[waiting].position(), "work-item %v of group %v ends without reaching this barrier", it.id, d.group)
 		}
 		it.resume()
 	}

@@ -58,6 +58,16 @@ func (it *item) current() *ir.Value {
 	return fr.block.Instrs[fr.index]
 }
 
+// position is where in the source an item is: in a built-in, which has no positions, that is at its call.
+func (it *item) position() diag.Pos {
+	for _, fr := range slices.Backward(it.frames) {
+		if pos := fr.block.Instrs[fr.index].Pos; pos.Known() {
+			return pos
+		}
+	}
+	return it.kernel.Pos
+}
+
 func (it *item) slot(fr *frame, s slot) []uint64 {
 	return it.words[fr.base+int(s.start) : fr.base+int(s.end)]
 }
@@ -120,6 +130,7 @@ func (it *item) resume() {
 }
 
 func (it *item) run() {
+	it.latest = it
 	for it.state == running {
 		fr := it.top()
 		v := fr.block.Instrs[fr.index]
@@ -128,7 +139,8 @@ func (it *item) run() {
 			if it.stage != nil {
 				what = "the shader"
 			}
-			diag.Errorf(v.Pos, "%s is still running after %d instructions", what, it.groupSteps).WithNote("this loop may never end").Raise()
+			diag.Errorf(v.Pos, "%s is still running after %d instructions", what, it.groupSteps).
+				WithNote("this loop may never end, or wait for a work-item that has yet to run: they take turns only at barriers").Raise()
 		}
 		out, args := it.operands(fr, v)
 		switch {

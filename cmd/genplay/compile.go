@@ -29,6 +29,10 @@ func (c *compileCommand) Run() error {
 	if c.Emit == core.Zebin && c.BinaryFormat != "zebin" {
 		return usageError{errors.New("a zebin cannot hold patch tokens: leave out --binary-format, or use genplay run")}
 	}
+	// IR may replace IR, as it may with opt.
+	if err := c.spare(c.File); err != nil && (c.Emit != core.IR || c.isOpenCL(source{name: c.File})) {
+		return err
+	}
 	data, err := readFile(c.File)
 	if err != nil {
 		return err

@@ -57,6 +57,11 @@ func (f *languageFlags) translate(input source, options core.Options) (translati
 		flags = append(flags, "-I", dir)
 	}
 	ir, diagnostics, err := clang.Compile(input.text, filepath.Dir(input.name), flags)
+	if ir == "" && regexp.MustCompile(`(?m)^define [^\n;{]*@`).MatchString(input.text) {
+		diagnostics = []clang.Diagnostic{{Diagnostic: core.Diagnostic{
+			Severity: core.Error, Message: "this looks like LLVM IR, not OpenCL C", Note: "name the file .ll, or add -x llvm",
+		}}}
+	}
 	t := translation{ir: ir, options: options}
 	for _, d := range diagnostics {
 		file := input

@@ -18,6 +18,20 @@ type outputFlag struct {
 	Output string `short:"o" placeholder:"OUT" default:"-" help:"Write to this file, and not to standard output."`
 }
 
+// spare refuses an output that would replace one of the inputs.
+func (o outputFlag) spare(inputs ...string) error {
+	output, err := os.Stat(o.Output)
+	if err != nil || o.Output == "-" || !output.Mode().IsRegular() {
+		return nil
+	}
+	for _, path := range inputs {
+		if input, err := os.Stat(path); err == nil && os.SameFile(input, output) {
+			return usageError{fmt.Errorf("-o %s would replace an input", o.Output)}
+		}
+	}
+	return nil
+}
+
 // write sends data where the flag says. On a terminal it is coloured, if it is in some language.
 func (o outputFlag) write(data []byte, language highlight.Language) error {
 	if o.Output != "-" {

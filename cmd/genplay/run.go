@@ -20,6 +20,9 @@ func (c *runCommand) Run() error {
 	if c.File == "-" && c.Launch == "-" {
 		return usageError{errors.New("the file and the launch cannot both come from standard input")}
 	}
+	if err := c.spare(c.File, c.Launch); err != nil {
+		return err
+	}
 	data, err := readFile(c.File)
 	if err != nil {
 		return err

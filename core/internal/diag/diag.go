@@ -1,7 +1,10 @@
 // Package diag holds source positions, diagnostics and the limits on input.
 package diag
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Pos is a place in the source text. Both numbers count from 1, the column in characters.
 // The zero Pos means "nowhere".
@@ -36,6 +39,20 @@ func (e *Error) Error() string {
 		return e.Message
 	}
 	return fmt.Sprintf("%d:%d: %s", e.Pos.Line, e.Pos.Column, e.Message)
+}
+
+// List spells some choices for a message, as in "8, 16 and 32".
+func List[T any](items []T) string {
+	var text strings.Builder
+	for i, item := range items {
+		if i > 0 && i == len(items)-1 {
+			text.WriteString(" and ")
+		} else if i > 0 {
+			text.WriteString(", ")
+		}
+		fmt.Fprint(&text, item)
+	}
+	return text.String()
 }
 
 // Fail abandons the compilation with an error at pos. Nothing after a fault can be trusted, so

@@ -6,6 +6,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -134,7 +135,7 @@ func (s *spiller) substitute(in *visa.Inst, i int, h *home, fetch bool) gen.Span
 func (s *spiller) transfer(origin *visa.Inst, h *home, span gen.Span, write bool) {
 	if h.slot+span.End > MaxSpillBytes {
 		diag.Errorf(origin.Pos, "too many values are live here: SIMD%d would spill over %d KiB for each thread", s.SIMD, MaxSpillBytes>>10).
-			WithNote("a narrower SIMD width needs less").Raise()
+			WithNote("%s", LessScratch(s.Target, s.SIMD)).Raise()
 	}
 	for span.Start < span.End {
 		blocks := 4
@@ -154,4 +155,12 @@ func (s *spiller) transfer(origin *visa.Inst, h *home, span gen.Span, write bool
 		s.out[len(s.out)-1].Spill = true
 		span.Start += blocks * scratchBlock
 	}
+}
+
+// LessScratch advises a kernel that needs too much of it at some width.
+func LessScratch(t *target.Target, simd int) string {
+	if simd > t.NativeWidth() {
+		return "a narrower SIMD width needs less"
+	}
+	return "keep fewer values alive at once, or keep large ones in a buffer"
 }

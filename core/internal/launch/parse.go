@@ -83,6 +83,8 @@ func parseArg(f field, room int) Arg {
 		return Arg{Kind: Null}
 	}
 	switch {
+	case f.raw[0] != '{':
+		f.fail(`must be an object, such as {"type": "int", "value": 8} or {"type": "float", "data": [1, 2]}, not %.40s`, f.raw)
 	case f.has("image"):
 		return parseImage(f, room)
 	case f.has("sampler"):
@@ -161,7 +163,7 @@ func (f field) object(keys ...string) map[string]field {
 }
 
 func (f field) list() (elements []json.RawMessage) {
-	f.decode(&elements, "a list")
+	f.decode(&elements, "a list in [ ]")
 	return elements
 }
 

@@ -123,7 +123,7 @@ func (u *Unit) widthsFor(k *Kernel) (widths []int, reason string) {
 	}
 	switch required := entry.SubGroupSize; {
 	case required != 0 && !slices.Contains(widths, required):
-		diag.Fail(f.Pos, "%s requires sub-groups of %d, and the SIMD widths of %s are %v", f.Name, required, u.Target.Name, widths)
+		diag.Fail(f.Pos, "%s requires sub-groups of %d, and the SIMD widths of %s are %s", f.Name, required, u.Target.Name, diag.List(widths))
 	case required != 0:
 		// The kernel's results may depend on it, so it wins over a width that is asked for the whole module.
 		return []int{required}, "the required sub-group size"
@@ -194,7 +194,7 @@ func (u *Unit) attempt(k *Kernel, simd int, maySpill bool) (demand int, fits boo
 	k.PrivateBytes += k.Finished.StackBytes
 	if scratch := k.SpillBytes + k.PrivateBytes; scratch > u.Target.ScratchBytes {
 		diag.Errorf(u.at, "SIMD%d needs %d KiB of scratch for each thread, and %s has %d", simd, scratch>>10, u.Target.Name, u.Target.ScratchBytes>>10).
-			WithNote("a narrower SIMD width needs less").Raise()
+			WithNote("%s", finalize.LessScratch(u.Target, simd)).Raise()
 	}
 	u.observe(Stage{
 		Name: u.step, Doc: "Writes machine instructions, with joins and scoreboard waits, and in their compacted forms where they have one.",

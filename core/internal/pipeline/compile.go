@@ -72,7 +72,7 @@ func LookupAll(names []string) ([]*Pass, error) {
 	passes := make([]*Pass, len(names))
 	for i, name := range names {
 		if passes[i] = Lookup(name); passes[i] == nil {
-			return nil, fmt.Errorf("there is no pass named %q: the passes are %v", name, Names())
+			return nil, fmt.Errorf("there is no pass named %q: the passes are %s", name, diag.List(Names()))
 		}
 	}
 	return passes, nil

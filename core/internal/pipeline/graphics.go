@@ -94,7 +94,7 @@ func (u *Unit) stageWidths(k *Kernel) (widths []int, reason string) {
 		widths, reason = widths[:1], "the only one for a "+string(kind)+" shader"
 	case kind == program.Compute && forced != 0:
 		if !slices.Contains(widths, forced) {
-			diag.Fail(k.Func.Pos, "csInfo forces SIMD%d, and the widths of %s are %v", forced, u.Target.Name, widths)
+			diag.Fail(k.Func.Pos, "csInfo forces SIMD%d, and the widths of %s are %s", forced, u.Target.Name, diag.List(widths))
 		}
 		widths, reason, k.ForcedWidth = []int{forced}, "forced by csInfo", true
 	case md.Entry(k.Func).SubGroupSize != 0:

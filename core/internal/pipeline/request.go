@@ -41,7 +41,7 @@ var (
 func choose(what, name string, choices []string) (int, error) {
 	i := slices.Index(choices, cmp.Or(name, choices[0]))
 	if i < 0 {
-		return 0, fmt.Errorf("there is no %s named %q: the choices are %v", what, name, choices)
+		return 0, fmt.Errorf("there is no %s named %q: the choices are %s", what, name, diag.List(choices))
 	}
 	return i, nil
 }
@@ -53,9 +53,9 @@ func (r Request) Options() (Options, error) {
 	case t == nil:
 		return Options{}, fmt.Errorf("there is no target named %q", r.Target)
 	case r.SIMD != 0 && !slices.Contains(t.Widths, r.SIMD):
-		return Options{}, fmt.Errorf("%s has no SIMD%d: its widths are %v", t.Name, r.SIMD, t.Widths)
+		return Options{}, fmt.Errorf("%s has no SIMD%d: its widths are %s", t.Name, r.SIMD, diag.List(t.Widths))
 	case r.SubGroupSize != 0 && !slices.Contains(t.Widths, r.SubGroupSize):
-		return Options{}, fmt.Errorf("%s has no sub-groups of %d: its widths are %v", t.Name, r.SubGroupSize, t.Widths)
+		return Options{}, fmt.Errorf("%s has no sub-groups of %d: its widths are %s", t.Name, r.SubGroupSize, diag.List(t.Widths))
 	case r.WorkGroupSize != [3]int{} && slices.Min(r.WorkGroupSize[:]) < 1:
 		return Options{}, fmt.Errorf("the work-group size %v must be at least 1 in each dimension", r.WorkGroupSize)
 	case !diag.FitsGroup(r.WorkGroupSize):

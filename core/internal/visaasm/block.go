@@ -75,7 +75,7 @@ func (r *reader) rawSend(suffixes []string) {
 			numbers[i], ok = visa.Number(suffixes[i])
 		}
 		if !ok || numbers[i] >= 32 || numbers[0] >= 16 {
-			r.unsupported()
+			r.wrongSuffixes("raw_sends.12.2.1.0")
 		}
 	}
 	operands := r.operands(5)

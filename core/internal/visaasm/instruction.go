@@ -34,6 +34,11 @@ func (r *reader) statement() {
 
 func (r *reader) unsupported() { r.fail("the instruction %s is not supported", r.s.Mnemonic) }
 
+// wrongSuffixes refuses an instruction that is supported in other forms, such as the example.
+func (r *reader) wrongSuffixes(example string) {
+	diag.Errorf(r.s.Pos, "the suffixes of %s are missing, wrong or not supported", r.s.Mnemonic).WithNote("one form is %s", example).Raise()
+}
+
 // special returns what reads an instruction that is more than one of the machine's, or nil.
 func (r *reader) special(name, suffix string) func() {
 	switch r.s.Mnemonic {

@@ -104,7 +104,7 @@ func (l *launcher) readAttributes(statements []visa.Statement, t *target.Target)
 	}
 	if l.info.SIMD = 1; width != nil && !oneThread {
 		if l.info.SIMD = attribute(width, "SimdSize", threadChannels); !slices.Contains(t.Widths, l.info.SIMD) {
-			diag.Fail(width.Pos, "%s has no SIMD%d: its widths are %v", t.Name, l.info.SIMD, t.Widths)
+			diag.Fail(width.Pos, "%s has no SIMD%d: its widths are %s", t.Name, l.info.SIMD, diag.List(t.Widths))
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 func (r *reader) matrixMad(suffixes []string) {
 	const mostRows = 8
 	if len(suffixes) != 4 || suffixes[2] != "8" || visa.PrecisionNamed(suffixes[0]) == gen.NoType || visa.PrecisionNamed(suffixes[1]) == gen.NoType {
-		r.unsupported()
+		r.wrongSuffixes("dpas.s8.s8.8.8")
 	}
 	rows, _ := visa.Number(suffixes[3])
 	if !r.t.HasMatrixUnit || rows < 1 || rows > mostRows || r.s.ExecSize != r.t.NativeWidth() || r.s.Predicate != "" {

@@ -183,7 +183,7 @@ func (r *reader) componentMask(letters, all string) (mask uint8) {
 func (r *reader) suffixNumber(text string, choices ...int) int {
 	n, _ := visa.Number(text)
 	if !slices.Contains(choices, int(n)) {
-		r.fail("%s is not supported: it has %q where one of %v can stand", r.s.Mnemonic, text, choices)
+		r.fail("%s is not supported: it has %q where one of %s can stand", r.s.Mnemonic, text, diag.List(choices))
 	}
 	return int(n)
 }
@@ -208,7 +208,7 @@ func (r *reader) scaled(q gen.Request, byComponent bool, suffix string) {
 // virtualScatter reads svm_gather and svm_scatter, whose suffixes are the size and the number of each channel's blocks.
 func (r *reader) virtualScatter(write bool, suffixes []string) {
 	if len(suffixes) != 2 {
-		r.unsupported()
+		r.wrongSuffixes("svm_gather.4.1")
 	}
 	q := gen.Request{Kind: gen.MsgScattered, Write: write, A64: true, ElemBytes: r.suffixNumber(suffixes[0], 1, 4, 8)}
 	if q.ElemBytes == 1 {
@@ -244,7 +244,7 @@ func (r *reader) atomic(a64 bool, suffixes []string) {
 		q.ElemBytes = r.suffixNumber(suffixes[1], 16, 64) / 8
 	}
 	if q.Atomic == 0 || len(suffixes) > 2 || q.ElemBytes == 8 && (!a64 || q.Atomic > gen.AtomicPreDec) {
-		r.unsupported()
+		r.wrongSuffixes("dword_atomic.add")
 	}
 	if a64 {
 		operands := r.operands(4)

@@ -18,7 +18,9 @@ type callNode struct {
 	callees []*callNode
 	// number counts from 1 in order of discovery; low is the least that the node leads back to.
 	number, low, next int
-	done, recursive   bool
+	// rank is the index in BottomUp.
+	rank            int
+	done, recursive bool
 }
 
 // Calls builds the call graph, and finds its cycles by Tarjan's algorithm.
@@ -74,7 +76,7 @@ func (g *CallGraph) search(root *callNode) {
 
 func (g *CallGraph) closeComponent(members []*callNode) {
 	for _, node := range members {
-		node.done = true
+		node.done, node.rank = true, len(g.BottomUp)
 		node.recursive = len(members) > 1 || slices.Contains(node.callees, node)
 		g.BottomUp = append(g.BottomUp, node.f)
 	}
@@ -86,15 +88,21 @@ func (g *CallGraph) Recursive(f *ir.Func) bool { return g.nodes[f] != nil && g.n
 // Reachable lists the defined functions among roots and all that they call, in the order of BottomUp.
 func (g *CallGraph) Reachable(roots ...*ir.Func) []*ir.Func {
 	reached := map[*ir.Func]bool{}
+	var ranks []int
 	for work := slices.Clone(roots); len(work) > 0; work = work[1:] {
 		if node := g.nodes[work[0]]; node != nil && !reached[node.f] {
-			reached[node.f] = true
+			reached[node.f], ranks = true, append(ranks, node.rank)
 			for _, callee := range node.callees {
 				work = append(work, callee.f)
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(g.BottomUp), func(f *ir.Func) bool { return !reached[f] })
+	slices.Sort(ranks)
+	funcs := make([]*ir.Func, len(ranks))
+	for i, rank := range ranks {
+		funcs[i] = g.BottomUp[rank]
+	}
+	return funcs
 }
 
 // AddressTaken lists the functions that code or data names other than to call them.

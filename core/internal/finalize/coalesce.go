@@ -138,9 +138,9 @@ func (c *coalescer) findMentions() {
 type blockFacts struct {
 	owner           visa.VarID
 	liveIn, liveOut bool
-	// first is the first write, whose value is 0 if there is none; last is the last mention.
-	first mention
-	last  point
+	// first is the first write, whose value is 0 if there is none; last is the last read before it, and end the last mention.
+	first     mention
+	last, end point
 }
 
 // findSegments walks back from each read to the writes that it may see. A block that writes a
@@ -172,7 +172,8 @@ func (c *coalescer) findSegments() {
 			}
 		}
 		for _, m := range cl.mentions {
-			switch b := at(m.block); {
+			b := at(m.block)
+			switch b.end = m.at; {
 			case b.first.value != 0:
 			case m.value == 0:
 				needIn(m.block)
@@ -189,18 +190,23 @@ func (c *coalescer) findSegments() {
 				needIn(pred)
 			}
 		}
+		// In the order of their blocks, segments are quick to sort. If they are many, a scan finds that order.
+		if len(touched) > len(facts)/16 {
+			touched = touched[:0]
+			for block := range facts {
+				if facts[block].owner == cl.id {
+					touched = append(touched, block)
+				}
+			}
+		}
 		c.addSegments(cl, facts, touched, waitFrom)
 	}
 }
 
 func (c *coalescer) addSegments(cl *class, facts []blockFacts, touched, waitFrom []int) {
-	ends := map[int]point{}
 	c.pieces = c.pieces[:0]
-	for _, m := range cl.mentions {
-		ends[m.block] = m.at
-	}
 	for _, block := range touched {
-		b, start, end := &facts[block], c.start[block], ends[block]
+		b, start, end := &facts[block], c.start[block], facts[block].end
 		if b.liveOut {
 			end = c.start[block+1] - 1
 		}
@@ -212,7 +218,7 @@ func (c *coalescer) addSegments(cl *class, facts []blockFacts, touched, waitFrom
 			if cl.unmasked && waitFrom[block] >= 0 {
 				start = c.start[waitFrom[block]]
 			}
-			c.pieces = append(c.pieces, segment{start, end, cl.id})
+			c.addPiece(segment{start, end, cl.id})
 		}
 	}
 	// Without joining them, many values that live through many blocks would fill the memory.
@@ -223,6 +229,18 @@ func (c *coalescer) addSegments(cl *class, facts []blockFacts, touched, waitFrom
 			cl.segments = append(cl.segments, s)
 		}
 	}
+}
+
+// addPiece swallows the pieces before s that it overlaps, so that one which reaches back leaves them in order.
+func (c *coalescer) addPiece(s segment) {
+	for n := len(c.pieces) - 1; n >= 0 && s.start <= s.end; n-- {
+		last := c.pieces[n]
+		if last.value != s.value || last.end < max(s.start, last.start) || last.start > s.end {
+			break
+		}
+		s.start, s.end, c.pieces = min(s.start, last.start), max(s.end, last.end), c.pieces[:n]
+	}
+	c.pieces = append(c.pieces, s)
 }
 
 // mixed is the value of a segment in which a variable holds more than one.

@@ -46,7 +46,7 @@ type Conversion struct {
 	flags string
 	// precision is -1 if there is none.
 	width, precision int
-	// length is "hh", "h", "hl", "l" or empty.
+	// length is "hh", "h", "hl", "l" or empty; or one of C's others, such as the "z" that people give a size_t.
 	length string
 }
 
@@ -86,7 +86,7 @@ func parseConversion(text string) (c Conversion, rest string) {
 	if span("v") != "" {
 		number() // the record has the length too
 	}
-	c.length = span("hl")
+	c.length = span("hlzjt")
 	if text == "" || strings.IndexByte("diouxXfFeEgGaAcsp", text[0]) < 0 {
 		return Conversion{}, ""
 	}

@@ -58,10 +58,18 @@ func TestHexadecimalFloatsAndNarrowIntegers(t *testing.T) {
 	for _, pair := range [][2]string{
 		{spec("%a").float(1.5), "0x1.8p+0"}, {spec("%A").float(-1024), "-0X1P+10"}, {spec("%012.2a").float(0.25), "0x0001.00p-2"},
 		{spec("%a").float(0), "0x0p+0"}, {spec("%hhd").integer(0x1FF, 32), "-1"}, {spec("%hx").integer(0xFFFFFFFF, 32), "ffff"},
-		{spec("%u").integer(0xFFFFFFFF, 32), "4294967295"}, {spec("%-3c").integer('x', 32), "x  "}, {spec("%5.2s").string("abc"), "   ab"},
+		{spec("%zu").integer(1<<40, 64), "1099511627776"}, {spec("%u").integer(0xFFFFFFFF, 32), "4294967295"}, {spec("%-3c").integer('x', 32), "x  "}, {spec("%5.2s").string("abc"), "   ab"},
 	} {
 		if pair[0] != pair[1] {
 			t.Errorf("got %q, want %q", pair[0], pair[1])
+		}
+	}
+}
+
+func TestTheLengthsOfCAreConversions(t *testing.T) {
+	for _, format := range []string{"%zu", "%td", "%jx", "%lld"} {
+		if text, c, rest := Next(format); text != "" || c.Verb == 0 || rest != "" {
+			t.Errorf("%s: got %q, %q, %q", format, text, c.Verb, rest)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func interpret(source string, l *launch.Launch, options pipeline.Options) (*Resu
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
 		return failedResult(fault), nil
 	}
-	return result, err
+	return withWarning(unit, result), err
 }
 
 func interpretDraw(unit *pipeline.Unit, l *launch.Launch) (*Result, error) {

@@ -65,7 +65,16 @@ func Source(source string, launchJSON []byte, options Options) (*Result, error) 
 			return failedResult(fault), nil
 		}
 	}
-	return simulate(p, l, unit.Kernels)
+	result, err := simulate(p, l, unit.Kernels)
+	return withWarning(unit, result), err
+}
+
+// withWarning passes on the compiler's one warning that bears on what a run computes. The result may be nil.
+func withWarning(unit *pipeline.Unit, r *Result) *Result {
+	if r != nil && unit.SizeWarning != nil {
+		r.add(core.Warning, unit.SizeWarning)
+	}
+	return r
 }
 
 // IsBinary reports whether data starts as a zebin does.

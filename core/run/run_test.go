@@ -168,3 +168,15 @@ done:
 		}
 	}
 }
+
+func TestALostSubGroupSizeIsToldOf(t *testing.T) {
+	const source = "define spir_kernel void @k() !intel_reqd_sub_group_size !7 {\nret void\n}"
+	for _, engine := range []run.Engine{run.Simulator, run.Interpreter} {
+		for given, warnings := range map[int]int{0: 1, 8: 0} {
+			result, err := run.Source(source, []byte(`{"global": [8]}`), run.Options{Options: core.Options{SubGroupSize: given}, Engine: engine})
+			if err != nil || result.Failed() || len(result.Diagnostics) != warnings {
+				t.Errorf("%s, given %d: got %+v, %v", engine, given, result, err)
+			}
+		}
+	}
+}

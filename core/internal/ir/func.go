@@ -17,6 +17,8 @@ type Func struct {
 	FloatMode FloatMode
 	Attrs     Attrs
 	Metadata  []NamedMetadata
+	// LostMetadata names the attachments whose nodes the text lacks, as when a tool has filtered them out.
+	LostMetadata []string
 	// Blocks starts with the entry, which has no predecessors.
 	Blocks []*Block
 	// Address is the one OpFunc that stands for the function.

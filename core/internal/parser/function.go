@@ -69,7 +69,7 @@ func (p *parser) function() {
 	}
 	p.postpone(func() {
 		if f.Attrs = p.functionAttrs(nil, !defined); defined {
-			f.Metadata = p.attachments(origin.Line)
+			p.attachments(f, origin.Line)
 			p.readBody(f, names)
 			f.Kernel = f.Kernel || f.IsShader()
 		}

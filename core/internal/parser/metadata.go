@@ -55,17 +55,18 @@ func tuplesIn(nodes []*ir.Node) (tuples []*ir.Node) {
 }
 
 // attachments reads those of the function on a line. A node that is not defined is left out, since some tools filter them.
-func (p *parser) attachments(line int32) (list []ir.NamedMetadata) {
+func (p *parser) attachments(f *ir.Func, line int32) {
 	for p.tok.kind == metaName {
 		name := p.take(metaName, "")
 		if name == "dbg" {
 			p.recordOrigin(line)
 		}
 		if node := p.node(); isTuple(node) && !isDebugInfo(name) {
-			list = append(list, ir.NamedMetadata{Name: name, Node: node})
+			f.Metadata = append(f.Metadata, ir.NamedMetadata{Name: name, Node: node})
+		} else if node == nil {
+			f.LostMetadata = append(f.LostMetadata, name)
 		}
 	}
-	return list
 }
 
 // skipMetadata passes a reference to a node, or a node that is written in place.

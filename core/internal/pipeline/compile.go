@@ -110,6 +110,7 @@ func (u *Unit) read(source string) {
 		u.firstFunction = module.Funcs[i].Pos
 	}
 	u.Metadata()
+	u.warnOfLostSizes()
 	u.readStages()
 	u.observe(Stage{Name: "parse", Doc: "Reads the text, and checks its types.", Text: u.PrintIR})
 }
@@ -227,7 +228,18 @@ func Names() (names []string) {
 
 // Warnings lists what is likely to be a surprise about a module that compiles.
 func (u *Unit) Warnings() []*diag.Error {
-	return slices.DeleteFunc([]*diag.Error{u.NoKernel(), u.imageWarning}, func(e *diag.Error) bool { return e == nil })
+	return slices.DeleteFunc([]*diag.Error{u.NoKernel(), u.imageWarning, u.SizeWarning}, func(e *diag.Error) bool { return e == nil })
+}
+
+// warnOfLostSizes looks for the one piece of metadata without which a kernel may compute something else.
+func (u *Unit) warnOfLostSizes() {
+	for _, f := range u.Module.Kernels() {
+		if slices.Contains(f.LostMetadata, "intel_reqd_sub_group_size") && u.Metadata().Entry(f).SubGroupSize == 0 {
+			u.SizeWarning = diag.Errorf(f.Pos, "%s requires a sub-group size, but the metadata that gives it is missing", f.Name).
+				WithNote("copy the IR with its metadata, or set the sub-group size among the options")
+			return
+		}
+	}
 }
 
 // NoKernel says how to mark a kernel, if the module has functions and none is one.

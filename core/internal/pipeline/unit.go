@@ -53,6 +53,8 @@ type Unit struct {
 	Remarks []diag.Remark
 	// Layout is nil until program-scope has run.
 	Layout *programscope.Layout
+	// SizeWarning is set if the source has lost the sub-group size that a kernel requires.
+	SizeWarning *diag.Error
 
 	// StageSettings is what a module of graphics shaders said of them, in variables that are gone once it is read.
 	StageSettings graphics.Settings

@@ -87,3 +87,9 @@ func TestAProposalFitsItsKernel(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAnAtomicHasTheTypeThatItHolds(t *testing.T) {
+	if element, lanes, known := ElementOf("atomic_float*"); element.String() != "float" || lanes != 1 || !known {
+		t.Errorf("got %v, %d, %v", element, lanes, known)
+	}
+}

@@ -79,7 +79,7 @@ func proposeArgument(param program.Param, items int, global []string) Argument {
 
 // ElementOf takes apart a type such as "float4*". Any other type is treated as ints.
 func ElementOf(typeName string) (t launch.Type, lanes int, known bool) {
-	vector := strings.TrimRight(typeName, "* ")
+	vector := strings.TrimPrefix(strings.TrimRight(typeName, "* "), "atomic_")
 	scalar := strings.TrimRight(vector, "0123456789")
 	if t, known = launch.LookupType(scalar); !known {
 		return launch.Int, 1, false

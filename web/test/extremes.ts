@@ -275,5 +275,6 @@ export const extremes: [name: string, source: () => string, refusal?: string][] 
     () =>
       `${kernel(`${store("i32 1")}, !dbg !0`)}!0 = !DILocation(line: 1, scope: !1, inlinedAt: !0)\n!1 = !DILexicalBlock(scope: !1)`,
   ],
+  ["a long undefined name", () => kernel(store(`i32 %${"x".repeat(1e6)}`)), "x\\.\\.\\.x"],
   ["a long name", () => kernel("").replace("@k", `@${"k".repeat(1e6)}`)],
 ];

@@ -23,9 +23,16 @@ type Error struct {
 	Note string
 }
 
+const maxMessageBytes = 1000
+
 // Errorf makes an Error at pos.
 func Errorf(pos Pos, format string, args ...any) *Error {
-	return &Error{Pos: pos, Message: fmt.Sprintf(format, args...)}
+	message := fmt.Sprintf(format, args...)
+	// It may quote a name or a type of any length.
+	if kept := maxMessageBytes / 2; len(message) > maxMessageBytes {
+		message = strings.ToValidUTF8(message[:kept]+"..."+message[len(message)-kept:], "")
+	}
+	return &Error{Pos: pos, Message: message}
 }
 
 // WithNote sets the note and returns e.

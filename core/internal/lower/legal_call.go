@@ -22,7 +22,7 @@ func checkCall(v *ir.Value) *diag.Error {
 		return illegal("the intrinsic %s is not supported", callee.Name)
 	case !callee.Defined():
 		return illegal("the function %s is not defined", FunctionName(callee)).
-			WithNote("it is no built-in that genplay has, so the module has to give its body")
+			WithNote("it is no built-in that genplay has, so the module has to give its body; built-ins go by mangled names, such as _Z13get_global_idj")
 	case callee.Kernel:
 		return illegal("the kernel %s cannot be called recursively or through a pointer", FunctionName(callee)).
 			WithNote("move its body into a function that is no kernel")

@@ -205,3 +205,13 @@ func TestADirectoryThatCannotBecomePagesIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestFrontMatterIsLeftOut(t *testing.T) {
+	built := build(t, map[string]string{"index.md": "---\nlayout: wide\n---\n# Title\n\n[gone](gone.png)\n\n---\nkept\n"})
+	if page := string(built.Files["index.html"]); strings.Contains(page, "wide") || !strings.Contains(page, "kept") {
+		t.Errorf("got %s", page)
+	}
+	if len(built.Problems) != 1 || built.Problems[0].Line != 6 {
+		t.Errorf("got %+v, want one problem on line 6", built.Problems)
+	}
+}

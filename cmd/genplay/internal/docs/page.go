@@ -6,6 +6,7 @@ import (
 	"html"
 	"iter"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -51,7 +52,9 @@ func parsePage(file, output string, data []byte) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	data = []byte(decoded)
+	// Front matter is for other tools. Its lines stay, empty, so that those of problems are right.
+	frontMatter := regexp.MustCompile(`\A---\n[\w-]+:.*\n(.*\n)*?---\n`).FindString(decoded)
+	data = []byte(strings.Repeat("\n", strings.Count(frontMatter, "\n")) + decoded[len(frontMatter):])
 	p := &page{file: file, output: output, text: data, anchors: map[string]bool{}, linked: map[ast.Node]*page{}}
 	p.tree = newMarkdown().Parser().Parse(text.NewReader(data))
 	for node := range descendants(p.tree) {

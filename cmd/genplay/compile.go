@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/genplay-dev/genplay/cmd/genplay/internal/highlight"
 	"github.com/genplay-dev/genplay/core"
@@ -43,6 +44,9 @@ func (c *compileCommand) Run() error {
 	input, err := decodeSource(c.File, data)
 	if err != nil {
 		return err
+	}
+	if strings.TrimSpace(input.text) == "" {
+		_ = input.report([]core.Diagnostic{{Severity: core.Warning, Message: "the input is empty"}})
 	}
 	result, fault := c.compile(input)
 	if fault != nil && (c.Emit != core.JSON || !errors.Is(fault, errReported)) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -65,6 +66,9 @@ func (f *languageFlags) translate(input source, options core.Options) (translati
 	t := translation{ir: ir, options: options}
 	for _, d := range diagnostics {
 		file := input
+		if strings.Contains(d.Message, "cl_khr_fp64") {
+			d.Note = cmp.Or(d.Note, "this GPU has no double: choose skl or pvc")
+		}
 		if d.Header != "" {
 			// A name that is no file, such as <command line>, has no line to show.
 			if file, _ = readSource(d.Header); file.name == "" {

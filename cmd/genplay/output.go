@@ -20,8 +20,8 @@ type outputFlag struct {
 
 // spare refuses an output that would replace one of the inputs.
 func (o outputFlag) spare(inputs ...string) error {
-	output, err := os.Stat(o.Output)
-	if err != nil || o.Output == "-" || !output.Mode().IsRegular() {
+	output, _ := os.Stat(o.Output)
+	if output == nil || o.Output == "-" || !output.Mode().IsRegular() {
 		return nil
 	}
 	for _, path := range inputs {

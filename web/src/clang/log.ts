@@ -11,7 +11,8 @@ export function diagnosticsIn(log: string, source: string): Diagnostic[] {
     const last = diagnostics.at(-1);
     if (severity === "error" || severity === "warning") {
       const column = line && characterColumn(lines[line - 1] ?? "", Number(byteColumn));
-      diagnostics.push({ severity, line, column, message });
+      const hint = message.includes("cl_khr_fp64") && { note: "this GPU has no double: choose skl or pvc" };
+      diagnostics.push({ severity, line, column, message, ...hint });
     } else if (last && !(line === last.line && message.startsWith("candidate"))) {
       // Those candidates are every overload of a built-in.
       last.note ??= line ? `line ${line}: ${message}` : message;

@@ -3,15 +3,19 @@ package clang
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
+	"time"
 	"unicode/utf8"
 
 	"github.com/genplay-dev/genplay/core"
@@ -29,6 +33,9 @@ func (d *Diagnostic) ColumnIn(line string) int {
 	return utf8.RuneCountInString(line[:min(max(d.Column-1, 0), len(line))]) + 1
 }
 
+// timeLimit is the same as in the page.
+const timeLimit = time.Minute
+
 // Compile returns the IR for a text whose own headers are in dir. A fault in the text is among the
 // diagnostics; the error is for a clang that is missing or fails in another way.
 func Compile(text, dir string, flags []string) (string, []Diagnostic, error) {
@@ -37,9 +44,17 @@ func Compile(text, dir string, flags []string) (string, []Diagnostic, error) {
 		return "", nil, err
 	}
 	var ir, log bytes.Buffer
-	cmd := exec.Command(program, slices.Concat(flags, []string{"-o", "-", "-"})...)
+	// Macros can keep clang busy for ever, and it must not outlive a command that is stopped.
+	interruptible, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	limited, cancel := context.WithTimeoutCause(interruptible, timeLimit, fmt.Errorf("it took over %v seconds", timeLimit.Seconds()))
+	defer cancel()
+	// The host's own headers are for another machine.
+	cmd := exec.CommandContext(limited, program, slices.Concat(flags, []string{"-nostdlibinc", "-o", "-", "-"})...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, strings.NewReader(text), &ir, &log
-	err = cmd.Run()
+	if err = cmd.Run(); err != nil && limited.Err() != nil {
+		return "", nil, fmt.Errorf("%s was stopped: %w", program, context.Cause(limited))
+	}
 	diagnostics := parseLog(log.String(), dir)
 	if err != nil && !slices.ContainsFunc(diagnostics, func(d Diagnostic) bool { return d.Severity == core.Error }) {
 		return "", nil, fmt.Errorf("%s failed: %w\n%s", program, err, bytes.TrimSpace(log.Bytes()))

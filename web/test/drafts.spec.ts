@@ -22,6 +22,15 @@ test("a draft survives a reload, and an example or a link that is then edited", 
   }
 });
 
+test("a pasted draft comes back with nothing selected", async ({ app, page }) => {
+  await app.open();
+  await app.paste("; one\n; two");
+  await page.reload();
+  await app.editor.focus();
+  await page.keyboard.type(";");
+  await expect(app.editor).toHaveText(";; one; two");
+});
+
 test("Back returns from an example to the draft", async ({ app, page }) => {
   await app.open();
   await app.paste("; mine");
@@ -60,6 +69,10 @@ test("without storage the page works, warns, and asks before it replaces the tex
   await app.choose("Examples", "Atomics");
   await asked;
   await expect(app.editor).toContainText("@scramble");
+
+  const warned = page.waitForEvent("dialog");
+  await page.close({ runBeforeUnload: true });
+  expect((await warned).type()).toBe("beforeunload");
 });
 
 test("a draft that does not fit in storage is told of, and stays in the editor", async ({ app, page }) => {

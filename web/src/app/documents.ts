@@ -125,6 +125,9 @@ function sameOptions(a: Session, b: Session): boolean {
 
 /** Follows the address, and saves every edit. */
 export function keepDocuments(store: AppStore): void {
+  addEventListener("beforeunload", (event) => {
+    if (store.state.unsaved) event.preventDefault();
+  });
   addEventListener("hashchange", async () => {
     const opening = await openingFromAddress();
     if (opening.notice) store.update({ notice: opening.notice });

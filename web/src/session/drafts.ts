@@ -22,7 +22,9 @@ function readDraft(key: string): Draft | undefined {
   const fields = storage.read(key) as Record<string, unknown> | undefined;
   if (typeof fields?.source !== "string") return undefined;
   const savedAt = typeof fields.savedAt === "number" ? fields.savedAt : 0;
-  return { key, savedAt, session: restoreSession(fields.source, fields) };
+  const session = restoreSession(fields.source, fields);
+  // The selection is that from before the last edit, and one key would replace it.
+  return { key, savedAt, session: { ...session, lines: [session.lines[0], session.lines[0]] } };
 }
 
 /** All drafts, the latest first. */

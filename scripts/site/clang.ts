@@ -23,7 +23,8 @@ export async function buildClang(site: string): Promise<ClangFiles | undefined> 
   const packed = await pack();
   await cp(packed, join(site, directory), { recursive: true });
   let bytes = 0;
-  for (const name of await readdir(packed)) bytes += (await stat(join(packed, name))).size;
+  const names = await readdir(packed);
+  for (const name of names) bytes += (await stat(join(packed, name))).size;
 
   const { metafile } = await esbuild.build({
     entryPoints: ["web/src/clang/worker.ts"],
@@ -36,7 +37,8 @@ export async function buildClang(site: string): Promise<ClangFiles | undefined> 
     external: ["node:*"],
     metafile: true,
   });
-  return { worker: `${directory}/${basename(Object.keys(metafile.outputs)[0] ?? "")}`, bytes };
+  const urlOf = (name: string) => `${directory}/${basename(name)}`;
+  return { worker: urlOf(Object.keys(metafile.outputs)[0] ?? ""), packed: names.map(urlOf), bytes };
 }
 
 /** Gives the directory of the packed files. Packing takes seconds, so they are kept between builds. */

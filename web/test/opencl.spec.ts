@@ -159,4 +159,16 @@ test.describe(() => {
     await page.reload();
     await expect(app.panel("Assembly")).toContainText("blur", { timeout: 120_000 });
   });
+
+  test("clang is kept even if a first visit starts with OpenCL C", async ({ app, page }) => {
+    const clangFiles = readdirSync(`${root}/dist/site/clang`, { recursive: true, withFileTypes: true });
+    await app.open("#example=blur");
+    await expect(app.panel("Assembly")).toContainText("blur", { timeout: 120_000 });
+    const countKept = () =>
+      page.evaluate(async () => {
+        const kept = await (await caches.open((await caches.keys())[0] ?? "")).keys();
+        return kept.filter(({ url }) => url.includes("/clang/")).length;
+      });
+    await expect.poll(countKept).toBe(clangFiles.filter((entry) => entry.isFile()).length);
+  });
 });

@@ -10,6 +10,8 @@ import type { Answer, Job, Reply } from "./worker.ts";
 
 export interface ClangFiles {
   worker: string;
+  /** What the worker fetches. */
+  packed: string[];
   /** The size of the download. */
   bytes: number;
 }
@@ -32,6 +34,7 @@ const limits = { patienceMs: 8000, timeLimitMs: 60_000 };
 const answersKept = 8;
 
 export class Clang {
+  onLoaded?: (urls: string[]) => void;
   #worker?: Promise<Worker>;
   #waiting = new Map<object, Task>();
   #answers = new Map<string, Translation>();
@@ -94,7 +97,10 @@ export class Clang {
     });
     worker.onmessage = null;
     this.onProgress(undefined);
-    if (loaded) return worker;
+    if (loaded) {
+      this.onLoaded?.([this.files.worker, ...this.files.packed]);
+      return worker;
+    }
     worker.terminate();
     throw new Error("Clang could not be loaded. Check the connection.");
   }

@@ -22,7 +22,7 @@ const noClang: Translation = {
 };
 
 export class CompilerWithClang extends Compiler {
-  #clang?: Clang;
+  readonly clang?: Clang;
   #newest = new WeakMap<object, object>();
   #started = false;
 
@@ -31,13 +31,13 @@ export class CompilerWithClang extends Compiler {
     onClangProgress: (fraction: number | undefined) => void,
   ) {
     super(release.files, onProgress);
-    this.#clang = release.clang && new Clang(release.clang, onClangProgress);
+    this.clang = release.clang && new Clang(release.clang, onClangProgress);
   }
 
   override async compile(view: object, request: Request): Promise<Result | undefined> {
     const turn = {};
     this.#newest.set(view, turn);
-    this.#clang?.cancel(view);
+    this.clang?.cancel(view);
     const outdated = () => this.#newest.get(view) !== turn;
     try {
       const result = await (request.language === "opencl"
@@ -85,8 +85,8 @@ export class CompilerWithClang extends Compiler {
   }
 
   async #translate(view: object, request: Request): Promise<Translation | undefined> {
-    return this.#clang
-      ? this.#clang.translate(view, { source: request.source, flags: flagsFor(request) })
+    return this.clang
+      ? this.clang.translate(view, { source: request.source, flags: flagsFor(request) })
       : noClang;
   }
 }

@@ -21,7 +21,8 @@ function Body({ data, output, ties }: PanelProps<AssemblyData>) {
   if (!output.kernel) {
     return (
       <p class="empty">
-        There is no kernel. Mark a function as one with <code>define spir_kernel</code>.
+        There is no kernel. Mark a function as one with <code>define spir_kernel</code>, or in OpenCL C with{" "}
+        <code>kernel</code>.
       </p>
     );
   }

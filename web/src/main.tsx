@@ -40,6 +40,7 @@ const compiler = new CompilerWithClang(
 );
 keepForOffline(compiler);
 keepCompiled(store, compiler);
+document.querySelector(".unstarted")?.remove();
 render(
   <CompilerContext.Provider value={compiler}>
     <App store={store} />

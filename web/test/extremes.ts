@@ -92,7 +92,7 @@ store volatile <4 x float> %v${i}, ptr addrspace(1) %q`,
 
 /** What each module is, its text, and what the error says if it is to be refused. */
 export const extremes: [name: string, source: () => string, refusal?: string][] = [
-  ["source past the limit", () => " ".repeat((64 << 20) + 1), "the limit is 67108864"],
+  ["source past the limit", () => ";".repeat((64 << 20) + 1), "the limit is 67108864"],
   ["source at the limit", () => kernel("").padEnd(64 << 20, "; comment\n")],
   ["nesting past the limit", () => deepType(1e6), "nested over 100 deep"],
   ["nesting under the limit", () => deepType(98)],

@@ -109,6 +109,7 @@ func TestFaultsAreLocatedAndNamed(t *testing.T) {
 }
 
 func FuzzWhatVerifiesRoundTrips(f *testing.F) {
+	f.Add("declare float @dot(float vector[4] const AS1*, half __vector(2), ocl_sampler, ...)(ptr, <2 x half>)")
 	for _, text := range forms(f) {
 		f.Add(text)
 	}

@@ -34,6 +34,11 @@ func (c *verifier) call(v *Value) *Type {
 }
 
 func (c *verifier) intrinsic(v *Value) *Type {
+	if info, ok := v.Aux.(*CallInfo); ok {
+		for i := range min(len(info.Args), len(v.Args)) {
+			c.paramAttrs(v.Args[i].Type, &info.Args[i])
+		}
+	}
 	if v.Imm == uint64(NoIntrinsic) || v.Imm >= uint64(NumIntrinsics) {
 		c.fail("there is no intrinsic %d", v.Imm)
 	}

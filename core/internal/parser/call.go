@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
@@ -100,7 +101,10 @@ func (p *parser) call(v *ir.Value) *ir.Value {
 	case !known || p.symbols[name] != nil:
 	case how.dropped:
 		return ir.Zero(v.Type)
-	case how.passes && len(args) > 0 && args[0].Type == v.Type:
+	case how.passes:
+		if len(args) == 0 || args[0].Type != v.Type {
+			diag.Fail(v.Pos, "%s gives back its first argument, which must be %s", name, v.Type)
+		}
 		return args[0]
 	case how.id != ir.NoIntrinsic:
 		if how.id == ir.MemFence && strings.HasPrefix(name, ir.GenISA) { // whose operands only tune the caches

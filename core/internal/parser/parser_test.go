@@ -79,6 +79,7 @@ func TestFaultsAreLocatedAndNamed(t *testing.T) {
 		{`target triple = "nvptx64-nvidia-cuda"`, "1:17: this IR was made for NVPTX"},
 		{`target triple = "spir"`, "1:17: this IR was made for 32-bit SPIR"},
 		{body("call void @llvm.memset.p0.i64(ptr null, i8 0, i64 24, i32 5, i1 false)"), "2:1: an alignment must be a power of two"},
+		{body("%e = call i32 @llvm.expect.i32(i64 0, i64 0)"), "2:1: llvm.expect.i32 gives back its first argument"},
 		{"!named = !0\n!0 = !{}", "1:10: expected a list such as !{!0}"},
 		{"%t = type { %t }", "1:1: the type %t contains itself"},
 		{"@g = global i2000 0", "1:13: an integer must have from 1 to 1024 bits"},

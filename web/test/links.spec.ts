@@ -1,7 +1,8 @@
-import { deflateRawSync } from "node:zlib";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { genplay, kernels, needBrowser, test } from "./playground.ts";
 import released from "./released-links.json" with { type: "json" };
+import { root } from "./site.ts";
 
 needBrowser();
 
@@ -59,4 +60,22 @@ test("a link to a target that this release lacks keeps its source", async ({ app
   await expect(app.button(/error:.*future/)).toBeVisible();
   await app.picker("Target").selectOption("skl");
   await expect(app.panel("Assembly")).toContainText("xor (");
+});
+
+test("the command's link names vISA, and holds clang's IR as its options make it", () => {
+  const linked = (input, ...args) =>
+    JSON.parse(
+      inflateRawSync(
+        Buffer.from(
+          genplay(input, "link", ...args)
+            .trim()
+            .split("#1:")[1],
+          "base64url",
+        ),
+      ),
+    );
+  expect(linked("", `${root}/web/examples/digits.visaasm`).language).toBe("visa");
+  const text = "kernel void k(global int *p) { *p = N; }";
+  expect(linked(text, "-", "-x", "opencl", "-D", "N=1").source).not.toContain("alloca");
+  expect(linked(text, "-", "-x", "opencl", "-D", "N=1", "--no-optimize").source).toContain("alloca");
 });

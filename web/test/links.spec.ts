@@ -63,17 +63,10 @@ test("a link to a target that this release lacks keeps its source", async ({ app
 });
 
 test("the command's link names vISA, and holds clang's IR as its options make it", () => {
-  const linked = (input, ...args) =>
-    JSON.parse(
-      inflateRawSync(
-        Buffer.from(
-          genplay(input, "link", ...args)
-            .trim()
-            .split("#1:")[1],
-          "base64url",
-        ),
-      ),
-    );
+  const linked = (input: string, ...args: string[]) => {
+    const [, data = ""] = genplay(input, "link", ...args).split("#1:");
+    return JSON.parse(String(inflateRawSync(Buffer.from(data, "base64url"))));
+  };
   expect(linked("", `${root}/web/examples/digits.visaasm`).language).toBe("visa");
   const text = "kernel void k(global int *p) { *p = N; }";
   expect(linked(text, "-", "-x", "opencl", "-D", "N=1").source).not.toContain("alloca");

@@ -42,11 +42,11 @@ func (s source) format(d core.Diagnostic, colour bool) string {
 	place, excerpt := s.name, ""
 	if d.Line > 0 {
 		place = fmt.Sprintf("%s:%d:%d", s.name, d.Line, d.Column)
-	}
-	// A line with a zero byte is not text.
-	if line := s.line(d.Line); d.Line > 0 && !strings.Contains(line, "\x00") {
-		line, indent := pointAt(line, d.Column)
-		excerpt = line + "\n" + indent + paint(highlight.Green, "^") + "\n"
+		// A line with a zero byte is not text.
+		if line := s.line(d.Line); !strings.Contains(line, "\x00") {
+			line, indent := pointAt(line, d.Column)
+			excerpt = line + "\n" + indent + paint(highlight.Green, "^") + "\n"
+		}
 	}
 	text := fmt.Sprintf("%s %s %s\n%s",
 		paint(highlight.Bold, place+":"), paint(severityStyles[d.Severity], string(d.Severity)+":"), printable(d.Message), excerpt)

@@ -185,18 +185,10 @@ func TestANegativeConstantSinksIntoAnAddress(t *testing.T) {
 	source := around(`%at = add i16 %i, -2000
   %part = call <16 x i16> @llvm.genx.rdregioni(<32 x i16> %x, i32 0, i32 16, i32 1, i16 %at, i32 undef)
   %y = shufflevector <16 x i16> %part, <16 x i16> %gain, <32 x i32> zeroinitializer`)
-	l, err := launch.Parse([]byte(`{"global": [1], "args": [
+	agreeOnEveryTarget(t, source, `{"global": [1], "args": [
 		{"type": "long", "data": [1, 2, 3, 4, 5, 6, 7, 8]},
 		{"type": "short", "value": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]},
-		{"type": "short", "value": 2008}]}`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, gpu := range target.All {
-		if _, err := agree(source, l, pipeline.Options{Target: gpu}); err != nil {
-			t.Errorf("%s: %v", gpu.Name, err)
-		}
-	}
+		{"type": "short", "value": 2008}]}`)
 }
 
 func TestAValueOutlivesACalleeWithAVectorLargerThanTheRegisters(t *testing.T) {
@@ -213,15 +205,7 @@ define spir_kernel void @k(ptr addrspace(1) %p) "VCFunction" {
   store i32 %s, ptr addrspace(1) %p
   ret void
 }`
-	l, err := launch.Parse([]byte(`{"global": [1], "args": [{"type": "int", "count": 2048}]}`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, gpu := range target.All {
-		if _, err := agree(source, l, pipeline.Options{Target: gpu}); err != nil {
-			t.Errorf("%s: %v", gpu.Name, err)
-		}
-	}
+	agreeOnEveryTarget(t, source, `{"global": [1], "args": [{"type": "int", "count": 2048}]}`)
 }
 
 func TestAMaskedMessageReadsNothingOfAnUndefinedOldValue(t *testing.T) {
@@ -234,5 +218,18 @@ func TestAMaskedMessageReadsNothingOfAnUndefinedOldValue(t *testing.T) {
 }`, pipeline.Options{Target: target.PVC, Check: true})
 	if err != nil {
 		t.Error(err)
+	}
+}
+
+func agreeOnEveryTarget(t *testing.T, source, launchJSON string) {
+	t.Helper()
+	l, err := launch.Parse([]byte(launchJSON))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, gpu := range target.All {
+		if _, err := agree(source, l, pipeline.Options{Target: gpu}); err != nil {
+			t.Errorf("%s: %v", gpu.Name, err)
+		}
 	}
 }

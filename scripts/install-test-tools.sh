@@ -15,6 +15,7 @@ clang-19 clang-19
 llvm-as-19 llvm-19
 llvm-spirv-14 llvm-spirv-14
 spirv-as spirv-tools
+glslangValidator glslang-tools
 /usr/include/spirv/unified1/spirv.core.grammar.json spirv-headers
 c++filt binutils
 mkdocs mkdocs

@@ -10,8 +10,9 @@ set -eu
 
 # ocloc opens the compiler's two libraries only as it runs. linux-libc-dev has the header of the xe kernel driver,
 # and spirv-headers the grammar from which core/internal/spirv has its tables.
-judges='intel-ocloc libigc2 intel-opencl-icd libgl1-mesa-dri'
+judges='intel-ocloc libigc2 intel-opencl-icd libgl1-mesa-dri mesa-vulkan-drivers'
 others='libigdfcl2 libigc2-tools libegl-mesa0 libegl1 libgl1 libopengl0 libgbm1 linux-libc-dev spirv-headers'
+others="$others libvulkan1 libvulkan-dev glslang-tools spirv-tools"
 
 cache=${GENPLAY_CACHE:-$(dirname "$0")/../.cache}
 mkdir -p "$cache/unstable"

@@ -7,6 +7,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/form"
 	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/paneldata"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/program"
@@ -38,7 +39,7 @@ const (
 func (survey *runSurvey) observe(stage pipeline.Stage) {
 	u := stage.Unit
 	switch {
-	case u.HasShaders() && stage.Name == shadersSurveyedAfter:
+	case !lean.Build && u.HasShaders() && stage.Name == shadersSurveyedAfter:
 		survey.settings = u.StageSettings
 		for _, f := range u.Module.Kernels() {
 			found := graphics.SurveyOf(u.Module, f, survey.settings)
@@ -57,7 +58,7 @@ func runPanel(q query) any {
 	switch {
 	case q.kernel == nil:
 		return paneldata.NoKernelToRun
-	case q.kernel.Stage != nil:
+	case !lean.Build && q.kernel.Stage != nil:
 		return drawPanel(q)
 	}
 	return describeRun(q.unit, q.kernel, q.survey.params)

@@ -7,35 +7,13 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/lower/stage"
 )
 
-// The passes for graphics shaders.
-var (
-	readStages = &Pass{
-		Name: "read-stages", Doc: "Checks the use of the graphics dialect, and reads each shader's settings.",
-		Do: rewritesCode(func(w *Work) { w.readStages() }),
-	}
-	bindBuffers = &Pass{
-		Name: "bind-buffers", Doc: "Makes a parameter of each buffer that an address space names.",
-		Path: GraphicsOnly, Do: eachShader((*stage.Shader).BindBuffers),
-	}
-	lowerStage = &Pass{
-		Name: "lower-stage", Doc: "Turns a shader's inputs into parameters, and its outputs and samples into messages.",
-		Path: GraphicsOnly, Do: eachShader((*stage.Shader).Lower),
-	}
-	pushAnalysis = &Pass{
-		Name: "push-analysis", Doc: "Turns into parameters the constants that can be in registers when a thread starts.",
-		Path: GraphicsOnly, Do: eachShader((*stage.Shader).Push),
-	}
-)
-
-// eachShader makes the Do of a pass on shaders, all of which record something in the metadata.
-func eachShader(do func(*stage.Shader) (changed bool)) func(*Work) bool {
-	return eachFuncOf(func(u *Unit, f *ir.Func) bool {
-		u.recorded = true
-		return do(u.stages[f])
-	})
+var readStages = &Pass{
+	Name: "read-stages", Doc: "Checks the use of the graphics dialect, and reads each shader's settings.",
+	Do: rewritesCode(func(w *Work) { w.readStages() }),
 }
 
 // shadersWantedLast lets the wanted shaders have the last word, since a module has only one pushInfo and one psInfo.
@@ -58,6 +36,10 @@ func (u *Unit) readStages() {
 	m := u.Module
 	graphics.Check(m)
 	if !graphics.IsIn(m) {
+		return
+	}
+	if lean.Build {
+		lean.HandOver()
 		return
 	}
 	u.StageSettings = graphics.Read(m, u.Metadata())

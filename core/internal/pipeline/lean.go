@@ -28,6 +28,10 @@ var (
 	checkVectorLegal       = leftOut(ExplicitOnly)
 	bale                   = leftOut(ExplicitOnly)
 
+	bindBuffers  = leftOut(GraphicsOnly)
+	lowerStage   = leftOut(GraphicsOnly)
+	pushAnalysis = leftOut(GraphicsOnly)
+
 	parseVISA = leftOut(FromVISA)
 )
 

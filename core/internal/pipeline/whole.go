@@ -6,6 +6,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/igcir"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/lower/explicit"
+	"github.com/genplay-dev/genplay/core/internal/lower/stage"
 )
 
 // The passes that take explicit SIMD to the vector back end.
@@ -71,6 +72,30 @@ var (
 		Path: ExplicitOnly, Do: rewritesCode(prepareExplicit),
 	}
 )
+
+// The passes for graphics shaders.
+var (
+	bindBuffers = &Pass{
+		Name: "bind-buffers", Doc: "Makes a parameter of each buffer that an address space names.",
+		Path: GraphicsOnly, Do: eachShader((*stage.Shader).BindBuffers),
+	}
+	lowerStage = &Pass{
+		Name: "lower-stage", Doc: "Turns a shader's inputs into parameters, and its outputs and samples into messages.",
+		Path: GraphicsOnly, Do: eachShader((*stage.Shader).Lower),
+	}
+	pushAnalysis = &Pass{
+		Name: "push-analysis", Doc: "Turns into parameters the constants that can be in registers when a thread starts.",
+		Path: GraphicsOnly, Do: eachShader((*stage.Shader).Push),
+	}
+)
+
+// eachShader makes the Do of a pass on shaders, all of which record something in the metadata.
+func eachShader(do func(*stage.Shader) (changed bool)) func(*Work) bool {
+	return eachFuncOf(func(u *Unit, f *ir.Func) bool {
+		u.recorded = true
+		return do(u.stages[f])
+	})
+}
 
 var restateDump = &Pass{
 	Name: "restate-dump", Doc: "Restates the implicit arguments, layouts and GenISA intrinsics in the IR of Intel's compiler.",

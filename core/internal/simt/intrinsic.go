@@ -7,6 +7,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/isel"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -26,7 +27,7 @@ func (g *generator) intrinsic(v *ir.Value) {
 		g.floatIntrinsic(v, form)
 	case form.Op != 0:
 		g.integerIntrinsic(v, form)
-	case id.IsStageOperation() || id.IsGradient():
+	case !lean.Build && (id.IsStageOperation() || id.IsGradient()):
 		g.stage.(*graphics).operation(v)
 	case v.IsMatrixMad():
 		g.matrixMad(v)

@@ -22,6 +22,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/isel"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
@@ -118,7 +119,7 @@ type generator struct {
 func (s *Shader) Generate(simd int) (*visa.Kernel, *program.Kernel) {
 	info := &program.Kernel{Name: s.f.Name, SIMD: simd, GRFCount: s.t.GRFCount}
 	g := s.newGenerator(visa.NewKernel(s.f.Name, s.t, simd), info)
-	if s.Stage != nil {
+	if !lean.Build && s.Stage != nil {
 		g.stage = g.newGraphics()
 	} else {
 		g.stage = &compute{generator: g}

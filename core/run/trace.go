@@ -97,15 +97,9 @@ func (t *tracer) appendAccesses() {
 	t.text = append(t.text, '\n')
 }
 
-var scalarTypes = map[gen.Type]launch.Type{
-	gen.B: launch.Char, gen.UB: launch.UChar, gen.W: launch.Short, gen.UW: launch.UShort,
-	gen.D: launch.Int, gen.UD: launch.UInt, gen.Q: launch.Long, gen.UQ: launch.ULong,
-	gen.HF: launch.Half, gen.BF: launch.BFloat, gen.F: launch.Float, gen.DF: launch.Double,
-}
-
 func (t *tracer) appendResult() {
 	in := t.running.Inst
-	typ, known := scalarTypes[in.Dst.Type]
+	typ, known := sim.ScalarType(in.Dst.Type)
 	if !known {
 		return
 	}

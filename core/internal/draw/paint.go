@@ -13,6 +13,15 @@ type painter struct {
 	engine    Shaders
 	depthTest bool
 	batch     []Quad
+	// onlyShades leaves the targets alone, and toSkip counts the quads that are yet to be passed over.
+	onlyShades bool
+	toSkip     int
+}
+
+// PixelThread says what ran for a pixel: the [Quad.Thread] whose colour it has or, if none painted it, the last to try.
+type PixelThread struct {
+	Thread          int32
+	Shaded, Painted bool
 }
 
 // paintAll counts the fragments before it shades any, so that a draw with too many is refused at once.
@@ -52,6 +61,10 @@ func (p *painter) paint(t *Triangle) error {
 			if !rows[0].meets(x, x+2) && !rows[1].meets(x, x+2) {
 				continue
 			}
+			if p.toSkip > 0 {
+				p.toSkip--
+				continue
+			}
 			p.batch = append(p.batch, Quad{X: x, Y: y})
 			for i := range 4 {
 				pixel, column := &p.batch[len(p.batch)-1].Pixels[i], x+i%2
@@ -74,13 +87,18 @@ func (p *painter) flush(t *Triangle) error {
 	if len(quads) == 0 {
 		return nil
 	}
-	if err := p.engine.Pixels(t, quads); err != nil {
+	if err := p.engine.Pixels(t, quads); err != nil || p.onlyShades {
 		return err
 	}
 	for q := range quads {
 		for i := range 4 {
-			if pixel := &quads[q].Pixels[i]; pixel.Covered {
-				p.merge(pixel, (quads[q].Y+i/2)*p.Width+quads[q].X+i%2)
+			pixel, at := &quads[q].Pixels[i], (quads[q].Y+i/2)*p.Width+quads[q].X+i%2
+			if !pixel.Covered {
+				continue
+			}
+			painted := p.merge(pixel, at)
+			if p.Threads != nil && (painted || !p.Threads[at].Painted) {
+				p.Threads[at] = PixelThread{int32(quads[q].Thread), true, painted}
 			}
 		}
 	}
@@ -88,9 +106,9 @@ func (p *painter) flush(t *Triangle) error {
 }
 
 // merge stores what a pixel's shader wrote, unless that is nothing or the depth test fails.
-func (p *painter) merge(pixel *Pixel, at int) {
+func (p *painter) merge(pixel *Pixel, at int) (painted bool) {
 	if pixel.Written == 0 && !pixel.DepthWritten {
-		return
+		return false
 	}
 	depth := pixel.Depth
 	if pixel.DepthWritten {
@@ -102,7 +120,7 @@ func (p *painter) merge(pixel *Pixel, at int) {
 		depth = 0
 	}
 	if p.depthTest && depth >= p.Depth[at] {
-		return
+		return false
 	}
 	if p.Depth != nil {
 		p.Depth[at] = depth
@@ -113,4 +131,5 @@ func (p *painter) merge(pixel *Pixel, at int) {
 			target[at] = pixel.Colors[i]
 		}
 	}
+	return true
 }

@@ -31,6 +31,8 @@ type Plan struct {
 	Shaders []Shader
 	// keepVertices adds the vertex shader's outputs to a picture.
 	keepVertices bool
+	// KeepThreads asks for [Result.Threads].
+	KeepThreads bool
 }
 
 // Choose picks a launch's shaders among those of a module, and makes sure that its draw suits them.
@@ -54,7 +56,7 @@ func Choose(l *launch.Launch, module []Shader) (Plan, error) {
 	plan := Plan{Shaders: []Shader{named}}
 	switch {
 	case named.Kind == program.Vertex && len(pixel) == 1 && l.Draw.Size != [2]int{}:
-		plan = Plan{[]Shader{named, pixel[0]}, true}
+		plan = Plan{Shaders: []Shader{named, pixel[0]}, keepVertices: true}
 	case named.Kind == program.Pixel && (len(vertex) > 0 || l.Draw.VertexShader != ""):
 		first, err := pick("draw.vertexShader", l.Draw.VertexShader, "vertex shader", vertex)
 		if err != nil {

@@ -21,6 +21,8 @@ type Result struct {
 	Targets [][]launch.Vec
 	// Depth is laid out alike, and starts as ones. It is there if the shader writes depth or the draw tests it.
 	Depth []float32
+	// Threads is laid out alike, if the plan asks for it.
+	Threads []PixelThread
 
 	// Vertices is the outputs of a vertex or a domain shader.
 	Vertices   []Vertex
@@ -80,12 +82,29 @@ func (r *Result) picture(d *launch.Draw, plan Plan, engine Shaders) (err error) 
 	if plan.keepVertices {
 		r.Vertices = vertices
 	}
+	if plan.KeepThreads {
+		r.Threads = make([]PixelThread, r.Width*r.Height)
+	}
+	p := painter{Result: r, engine: engine, depthTest: d.DepthTest}
+	return p.paintAll(assemble(vertices))
+}
+
+// Reshade gives an engine the quads of a picture again, all but the first few, and paints nothing. It is for a debugger.
+// vertices is what the vertex shader gave, or nil if there is none. skipped must be the quads of whole batches.
+func Reshade(d *launch.Draw, vertices []Vertex, skipped int, engine Shaders) error {
+	if vertices == nil {
+		vertices = passThrough(d)
+	}
+	p := painter{Result: &Result{Width: d.Size[0], Height: d.Size[1]}, engine: engine, onlyShades: true, toSkip: skipped}
+	return p.paintAll(assemble(vertices))
+}
+
+func assemble(vertices []Vertex) []Triangle {
 	triangles := make([]Triangle, len(vertices)/3)
 	for i := range triangles {
 		triangles[i] = Triangle{ID: i, Vertices: [3]*Vertex{&vertices[3*i], &vertices[3*i+1], &vertices[3*i+2]}}
 	}
-	p := painter{Result: r, engine: engine, depthTest: d.DepthTest}
-	return p.paintAll(triangles)
+	return triangles
 }
 
 func (r *Result) addTargets(count int) {

@@ -57,6 +57,8 @@ type Triangle struct {
 type Quad struct {
 	X, Y   int
 	Pixels [4]Pixel
+	// Thread is the number that the engine has for what runs the quad. See [Result.Threads].
+	Thread int
 }
 
 // Pixel is the inputs of one run of a pixel shader, and its outputs.

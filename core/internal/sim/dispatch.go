@@ -31,6 +31,8 @@ type dispatch struct {
 	// threads counts those of the running group, and load gives one its channels and its payload.
 	threads int
 	load    func(*thread)
+	// place says in a few words what the n-th thread of a draw's batch works on. It is nil where there are work-groups.
+	place func(n int) string
 	// walk deals the work-items to those threads, and entry is the instruction that they start at.
 	walk  walk
 	entry int
@@ -59,9 +61,11 @@ type dispatch struct {
 	payload area
 
 	group group
-	idle  []*thread
-	slots int
-	work  workspace
+	// groups counts those that have started.
+	groups int
+	// slots has every thread that has been made, and idle those that are free to be used again.
+	slots, idle []*thread
+	work        workspace
 	// frozenMemory is set in a dry run, which ends if an atomic would change memory.
 	frozenMemory bool
 	// readHostMemory says that the code has reached for the strings, which a GPU is not given.
@@ -69,6 +73,9 @@ type dispatch struct {
 	overruns       overrunState
 	// events is nil if no one listens.
 	events *stream
+	// recording is nil unless the run is kept to be played again. resumes says that it has just put back a checkpoint.
+	recording *Recording
+	resumes   bool
 
 	steps    int64
 	counts   []Count

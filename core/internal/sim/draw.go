@@ -22,12 +22,25 @@ type DrawOutcome struct {
 // RunDraw is [Run] for a program of graphics shaders. [Options.GroupSteps] bounds a compute shader's
 // group, the threads that share a patch, or else one thread.
 func RunDraw(p *program.Program, l *launch.Launch, options Options) (*DrawOutcome, error) {
+	e, err := newEngine(p, l, options)
+	if err != nil {
+		return nil, err
+	}
+	result, err := draw.Run(l.Draw, e.plan, e)
+	outcome := &DrawOutcome{Result: result, Buffers: e.resources.Buffers(), InstructionsExecuted: e.steps}
+	for _, chosen := range e.plan.Shaders {
+		outcome.Shaders = append(outcome.Shaders, e.stages[chosen.Kind].profile())
+	}
+	return outcome, err
+}
+
+func newEngine(p *program.Program, l *launch.Launch, options Options) (*engine, error) {
 	plan, err := draw.Choose(l, shadersOf(p))
 	if err != nil {
 		return nil, err
 	}
 	resources := draw.Bind(l.Draw)
-	e := &engine{stages: map[program.StageKind]*dispatch{}}
+	e := &engine{plan: plan, resources: resources, stages: map[program.StageKind]*dispatch{}}
 	for _, chosen := range plan.Shaders {
 		k := p.Kernels[slices.IndexFunc(p.Kernels, func(k *program.Kernel) bool { return k.Name == chosen.Name })]
 		d := &dispatch{Options: options.forTarget(p.Target), target: p.Target, kernel: k, memory: &resources.Memory}
@@ -36,12 +49,7 @@ func RunDraw(p *program.Program, l *launch.Launch, options Options) (*DrawOutcom
 		}
 		e.stages[chosen.Kind] = d
 	}
-	result, err := draw.Run(l.Draw, plan, e)
-	outcome := &DrawOutcome{Result: result, Buffers: resources.Buffers(), InstructionsExecuted: e.steps}
-	for _, chosen := range plan.Shaders {
-		outcome.Shaders = append(outcome.Shaders, e.stages[chosen.Kind].profile())
-	}
-	return outcome, err
+	return e, nil
 }
 
 func shadersOf(p *program.Program) (shaders []draw.Shader) {
@@ -69,7 +77,9 @@ func shadersOf(p *program.Program) (shaders []draw.Shader) {
 
 // engine runs the stages of one draw, as [draw.Shaders].
 type engine struct {
-	stages map[program.StageKind]*dispatch
+	plan      draw.Plan
+	resources *draw.Resources
+	stages    map[program.StageKind]*dispatch
 	// steps counts the instructions of all stages, which share one limit.
 	steps int64
 }
@@ -89,13 +99,14 @@ func (e *engine) run(d *dispatch, b batch) error {
 	if d.Fused && size == 1 {
 		size = 2
 	}
+	d.threads, d.place = size, b.place
 	fault := e.guard(d, func() {
 		groups := divideUp(b.threads, size)
-		for i := range groups {
-			first := d.inOrder(i, groups) * size
+		d.runBatch(func(position int) (id [3]int, exists bool) {
+			first := d.inOrder(position, groups) * size
 			d.threads = min(size, b.threads-first)
-			d.runGroup([3]int{first})
-		}
+			return [3]int{first}, position < groups
+		})
 	})
 	if fault == nil {
 		return nil
@@ -108,6 +119,7 @@ func (e *engine) run(d *dispatch, b batch) error {
 func (e *engine) guard(d *dispatch, work func()) *Fault {
 	d.steps = e.steps
 	defer func() { e.steps = d.steps }()
+	d.startStream()
 	return catchFault(work)
 }
 

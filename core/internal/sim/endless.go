@@ -75,7 +75,7 @@ func (d *dispatch) failIfEndless(unfinished []team, steps int64) {
 
 func (d *dispatch) newDryRun(budget int64, frozenMemory bool) *dryRun {
 	r := &dryRun{dispatch: *d, budget: budget}
-	r.frozenMemory, r.events = frozenMemory, nil
+	r.frozenMemory, r.events, r.recording = frozenMemory, nil, nil
 	r.ops, r.counts = make([]*op, len(d.ops)), make([]Count, len(d.counts))
 	return r
 }

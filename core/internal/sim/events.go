@@ -9,13 +9,18 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
-// A launch is one stream of events, which no fast path skips. Runs are deterministic, so [Issue.Step] names a
-// moment of a run, and running again to that step comes back to it. Draws and dry runs (endless.go) give no events.
+// A launch or a draw is one stream of events, which no fast path skips. Runs are deterministic, so [Issue.Step] names
+// a moment of a run, and running again to that step comes back to it. Dry runs (endless.go) give no events.
+//
+// A draw's shaders run one after another: all the vertex shader's threads, and then all the pixel shader's. Each has
+// a Start, unless it gets no thread. Outside a compute shader a group is the threads that share a barrier, as those
+// of a patch do, or else a single thread.
 
 // Listener is told what a launch does, in the order in which the simulator does it.
 // An event is only valid during the call, since the next one reuses it.
 type Listener interface {
-	// Start comes first. If it comes again, the run has begun afresh (overrun.go), and what was heard is void.
+	// Start comes first. If it comes again, then unless [Start.NextShader] is set the run has begun afresh (overrun.go),
+	// and what was heard is void.
 	Start(*Start)
 	// StartGroup says that the previous work-group has ended, and that local memory is new.
 	StartGroup(id [3]int)
@@ -26,8 +31,11 @@ type Listener interface {
 	Sync(*Sync)
 }
 
-// Start has what stays the same throughout a run.
+// Start has what stays the same throughout the run of a kernel or a shader.
 type Start struct {
+	// NextShader says that another shader of the same draw has run before this one. The steps count on.
+	NextShader bool
+
 	Target *target.Target
 	Kernel *program.Kernel
 	Range  launch.Range
@@ -36,7 +44,7 @@ type Start struct {
 	// Code is the instructions, and Offsets their positions in bytes.
 	Code    []gen.Inst
 	Offsets []int
-	// Arguments has the launch's buffers, and Buffers the program's own by name.
+	// Arguments has the launch's buffers, and is nil in a draw. Buffers has the program's own by name.
 	Arguments *launch.Bound
 	Buffers   map[string]*launch.Block
 	// LocalBytes is all of a group's local memory: the kernel's arrays, and then its arguments'.
@@ -52,10 +60,38 @@ func (t Thread) Index() int { return t.t.index }
 // Group is the ID of its work-group.
 func (t Thread) Group() [3]int { return t.t.group.id }
 
+// GroupSerial counts the groups that the kernel or the shader has run before the thread's.
+func (t Thread) GroupSerial() int { return t.t.group.serial }
+
+// Place says in a few words what a graphics thread works on. It is empty where there are work-groups.
+func (t Thread) Place() string {
+	if t.t.place == nil {
+		return ""
+	}
+	return t.t.place(t.t.group.id[0] + t.t.index)
+}
+
+// Pixel is what a channel of a pixel shader works on.
+type Pixel struct {
+	// X and Y count from the corner at clip position (-1, -1).
+	X, Y int
+	// Helper marks one outside the triangle, which runs only for the sake of its quad's derivatives.
+	Helper bool
+}
+
+// Pixel gives false for a channel that has none, as in any other stage.
+func (t Thread) Pixel(channel int) (Pixel, bool) {
+	if channel < 0 || channel >= 4*len(t.t.quads) {
+		return Pixel{}, false
+	}
+	quad, corner := &t.t.quads[channel/4], channel%4
+	return Pixel{quad.X + corner%2, quad.Y + corner/2, !quad.Pixels[corner].Covered}, true
+}
+
 // Active is the execution mask.
 func (t Thread) Active() uint32 { return t.t.active }
 
-// LocalID is that of the work-item in a channel.
+// LocalID is that of the work-item in a channel. It means something only where there are work-groups.
 func (t Thread) LocalID(channel int) [3]int {
 	return t.t.walk.localID(t.t.index*t.t.kernel.SIMD+channel, t.t.space.Local)
 }
@@ -74,10 +110,13 @@ type Issue struct {
 	// Index is the instruction's number in [Start.Code]. Inst has any descriptors from a0 filled in.
 	Index int
 	Inst  *gen.Inst
-	// Request is what a send asks for, and otherwise nil. It is all that is heard of images and prefetches.
+	// Request is what a send asks for, and otherwise nil. It is all that is heard of images, textures,
+	// render targets, the URB and prefetches.
 	Request *gen.Request
 	// Enabled has a bit for each of the thread's channels that the mask and the predicate let run.
 	Enabled uint32
+
+	op *op
 }
 
 // Diverges reports whether the instruction is a branch that sends the active channels both ways.
@@ -161,14 +200,15 @@ type stream struct {
 	present uint64
 }
 
+// startStream does nothing if it has started already.
 func (d *dispatch) startStream() {
-	if len(d.Listeners) == 0 {
+	if len(d.Listeners) == 0 || d.events != nil {
 		return
 	}
 	d.events = &stream{listeners: d.Listeners}
 	start := &Start{
 		Target: d.target, Kernel: d.kernel, Range: d.space, Threads: d.threads, Code: d.code, Offsets: d.offsets,
-		Arguments: d.arguments, Buffers: d.buffers, LocalBytes: len(d.local.Data),
+		NextShader: d.steps > 0, Arguments: d.arguments, Buffers: d.buffers, LocalBytes: len(d.local.Data),
 	}
 	for _, l := range d.Listeners {
 		l.Start(start)
@@ -182,7 +222,7 @@ func (s *stream) tellGroup(id [3]int) {
 }
 
 func (s *stream) tellIssue(t *thread, o *op, mask uint32) {
-	s.issue = Issue{Thread: Thread{t}, Step: t.steps - 1, Index: t.pc, Inst: o.Inst, Enabled: mask << o.Channel}
+	s.issue = Issue{Thread: Thread{t}, Step: t.steps - 1, Index: t.pc, Inst: o.Inst, Enabled: mask << o.Channel, op: o}
 	if o.Op.IsSend() {
 		s.issue.Request = &o.request
 		s.lane, s.element, s.present = -1, o.layout.element, o.layout.present
@@ -228,6 +268,9 @@ func (s *stream) beginAccess(block *launch.Block, offset, size int) {
 		a.Kind = Store
 	default:
 		return
+	}
+	if t.recording != nil {
+		t.recording.beforeWrite(t, block, offset, size)
 	}
 	s.before = append(s.before[:0], block.Data[offset:][:size]...)
 	a.Before = s.before

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -76,6 +78,43 @@ func TestListenersHearEveryEventInOrder(t *testing.T) {
 		if r.issues != outcome.InstructionsExecuted || r.divergent != c.divergent {
 			t.Errorf("%s: heard %d of %d instructions, and %d divergent branches",
 				c.name, r.issues, outcome.InstructionsExecuted, r.divergent)
+		}
+	}
+}
+
+// pixelCounter notes the shaders of a draw, and how often a channel of a write had each pixel.
+type pixelCounter struct {
+	recorder
+	shaders []string
+	written map[Pixel]int
+}
+
+func (c *pixelCounter) Start(s *Start) {
+	c.shaders = append(c.shaders, fmt.Sprint(s.Kernel.Name, " ", s.NextShader))
+}
+
+func (c *pixelCounter) Issue(e *Issue) {
+	c.recorder.Issue(e)
+	for channel := range maxChannels {
+		if pixel, exists := e.Thread.Pixel(channel); exists && e.Inst.Op == gen.Sendc && e.Enabled>>channel&1 != 0 {
+			c.written[pixel]++
+		}
+	}
+}
+
+func TestListenersHearADrawAndItsPixels(t *testing.T) {
+	p, l := handMadeDraw(t, "", "")
+	c := pixelCounter{written: map[Pixel]int{}}
+	outcome, err := RunDraw(p, l, Options{Listeners: []Listener{&c}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := []string{"vs false", "ps true"}; !slices.Equal(c.shaders, want) || c.issues != outcome.InstructionsExecuted {
+		t.Errorf("heard %q and %d instructions, want %q and %d", c.shaders, c.issues, want, outcome.InstructionsExecuted)
+	}
+	for at, colour := range outcome.Targets[0] {
+		if heard := c.written[Pixel{X: at % 64, Y: at / 64}]; (heard == 1) != (colour != launch.Vec{}) {
+			t.Fatalf("pixel %d is %x, and was heard to be written %d times", at, colour, heard)
 		}
 	}
 }

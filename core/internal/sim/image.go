@@ -83,6 +83,10 @@ func (t *thread) openImageMessage(r *gen.Request, p payload) imageMessage {
 	if m.image == nil {
 		t.fail(BadAccess, "entry %d of the binding table names no image", r.Surface)
 	}
+	if r.Write && t.recording != nil {
+		block := m.image.Block()
+		t.recording.beforeWrite(t, block, 0, len(block.Data))
+	}
 	if r.Header {
 		// Such a sampler takes only its own fields from a header, whose other dwords Mesa clears.
 		if r.Kind != gen.MsgSample || !t.target.SamplerPointerHasFlags {

@@ -33,6 +33,14 @@ func (a area) reset() {
 	clear(a.undefined)
 }
 
+// resetArea is [area.reset] in the course of a run.
+func (d *dispatch) resetArea(a area) {
+	if d.recording != nil {
+		d.recording.journal.beforeWrite(a, 0, len(a.Data))
+	}
+	a.reset()
+}
+
 // payload is some bytes and their shadow. A nil shadow means that all are defined.
 type payload struct{ data, undefined []byte }
 
@@ -103,7 +111,8 @@ func (t *thread) tryAccess(r *gen.Request, address uint64, size int, write bool)
 		err = t.shader.resources.ReadConstants(data, t.shader.table[r.Surface].Number, offset)
 	}
 	overruns := err != nil && !write && offset >= 0 && offset < int64(len(a.Data))
-	if t.events != nil && (err == nil || overruns) {
+	// A shader may read beyond a constant buffer, and then reaches none of its bytes.
+	if t.events != nil && (err == nil || overruns) && offset >= 0 && offset < int64(len(a.Data)) {
 		t.events.beginAccess(a.Block, int(offset), size)
 	}
 	if overruns {

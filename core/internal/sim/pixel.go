@@ -63,6 +63,9 @@ func quadPosition(q *draw.Quad) uint32 { return uint32(q.X | q.Y<<16) }
 
 func (t *thread) loadPixels(triangle *draw.Triangle, quads []draw.Quad) {
 	t.quads = quads
+	for i := range quads {
+		quads[i].Thread = t.group.serial
+	}
 	active := lowBits(4 * len(quads))
 	f, header := t.startPayload(active)
 	t.setMasks(active, t.covered())

@@ -18,7 +18,8 @@
 //   - branch.go reports channels that are left behind, and barrier.go a barrier that cannot open;
 //   - endless.go proves that a loop will never end, without waiting for the step limit.
 //
-// Whatever else follows a run listens to its events (events.go).
+// Whatever else follows a run listens to its events (events.go). A debugger needs any moment of it again, and
+// takes that from a recording (recording.go).
 //
 // A launch is set up as Intel's driver does it (payload.go, walk.go), and package neo tests that against the driver.
 // Binaries from its later compilers also need bindless.go, implicit.go, services.go and dummies.go.
@@ -57,7 +58,7 @@ type Options struct {
 	// Errata makes it a fault to do what only a workaround would have kept the hardware from getting wrong.
 	// It is for testing this compiler: other binaries may be meant for another stepping.
 	Errata bool
-	// Listeners hear the events of a launch.
+	// Listeners hear the events of a launch or a draw.
 	Listeners []Listener
 }
 
@@ -169,20 +170,13 @@ func runOnce(p *program.Program, l *launch.Launch, options Options, mode overrun
 	if err != nil {
 		return nil, overrunState{}, err
 	}
-	d.overruns.mode = mode
-	d.Options = options.forTarget(p.Target)
-	// A dpasw reads the registers of both threads of a pair.
-	d.Fused = d.Fused || slices.ContainsFunc(d.code, func(in gen.Inst) bool { return in.Op == gen.Dpasw })
+	d.configure(options, mode)
 	var globals []byte
 	if block := d.buffers[program.Globals]; block != nil {
 		globals = block.Data
 	}
 	loaded := slices.Clone(globals)
-	d.watchAsserts()
-	d.startStream()
-	fault := catchFault(d.runGroups)
-	// Any other fault may only follow from what the assert found.
-	fault = cmp.Or(d.failedAssert(), fault)
+	fault := d.runKernel()
 	outcome := &Outcome{Result: d.arguments.Result(), Profile: d.profile(), GlobalsBefore: loaded, Globals: globals}
 	outcome.InstructionsExecuted = d.steps
 	outcome.Stdout = d.memory.Printed()
@@ -192,6 +186,21 @@ func runOnce(p *program.Program, l *launch.Launch, options Options, mode overrun
 		return outcome, d.overruns, fault
 	}
 	return outcome, d.overruns, nil
+}
+
+func (d *dispatch) configure(options Options, mode overrunMode) {
+	d.overruns.mode = mode
+	d.Options = options.forTarget(d.target)
+	// A dpasw reads the registers of both threads of a pair.
+	d.Fused = d.Fused || slices.ContainsFunc(d.code, func(in gen.Inst) bool { return in.Op == gen.Dpasw })
+}
+
+func (d *dispatch) runKernel() *Fault {
+	d.watchAsserts()
+	d.startStream()
+	fault := catchFault(d.runGroups)
+	// Any other fault may only follow from what the assert found.
+	return cmp.Or(d.failedAssert(), fault)
 }
 
 // catchFault returns the fault that [thread.fail] raises.
@@ -209,13 +218,19 @@ func catchFault(work func()) (fault *Fault) {
 	return nil
 }
 
+// runGroups takes the work-groups with x changing fastest.
 func (d *dispatch) runGroups() {
-	for id := range d.space.EachGroup {
-		for dimension, count := range d.space.Groups() {
-			id[dimension] = d.inOrder(id[dimension], count)
-		}
-		d.runGroup(id)
+	counts := d.space.Groups()
+	if slices.Contains(counts[:], 0) {
+		return
 	}
+	d.runBatch(func(position int) (id [3]int, exists bool) {
+		for dimension, count := range counts {
+			id[dimension] = d.inOrder(position%count, count)
+			position /= count
+		}
+		return id, position == 0
+	})
 }
 
 // inOrder says which of count things is taken i-th.

@@ -47,13 +47,11 @@ var fileStarts = map[gen.File]int{
 // thread is one hardware thread.
 type thread struct {
 	*dispatch
-	// slot tells apart the threads that exist at once, and index is the position in the work-group.
-	slot, index int
+	// slot tells apart the threads that exist at once.
+	slot int
 
 	// regs holds the registers. A bit of undefined is set where regs has one that was never written.
 	regs, undefined file
-	// exponents extends the range of the operands of division and square-root macros.
-	exponents [8][maxChannels]int
 	// secondScratch is empty unless the kernel keeps its spills apart.
 	scratch, secondScratch area
 	// part caches the result of ownPart.
@@ -62,6 +60,19 @@ type thread struct {
 	bindless surface
 	// inSecondScratch says that the running message, if it is for scratch, names the second space.
 	inSecondScratch bool
+	// saved is the thread as the latest checkpoint has it, if it has not had a turn since.
+	saved *savedThread
+
+	progress
+}
+
+// progress is all that one instruction of a thread leaves for the next, besides registers and memory.
+// A checkpoint copies it: see [progress.clone].
+type progress struct {
+	// index is the position in the work-group.
+	index int
+	// exponents extends the range of the operands of division and square-root macros.
+	exponents [8][maxChannels]int
 	// quads is the pixels of a pixel shader's thread.
 	quads []draw.Quad
 	// handles has the URB entries that a graphics thread was told of, by rising address.
@@ -96,14 +107,14 @@ func (d *dispatch) startThread(index int) *thread {
 	if last := len(d.idle) - 1; last >= 0 {
 		t, d.idle = d.idle[last], d.idle[:last]
 	} else {
-		t = &thread{dispatch: d, slot: d.slots}
-		d.slots++
+		t = &thread{dispatch: d, slot: len(d.slots)}
+		d.slots = append(d.slots, t)
 		size := d.kernel.SpillBytes + d.kernel.PrivateBytes
 		t.scratch = newArea("the thread's scratch", size)
 		t.scratch.Base = uint64(scratchBase + t.slot*alignUp(size+scratchAlign, scratchAlign))
 		t.secondScratch = newArea("the thread's second scratch space", d.kernel.SecondScratchBytes)
 	}
-	t.index = index
+	t.index, t.saved = index, nil
 	t.pc, t.depth, t.partner = 0, 0, nil
 	clear(t.opensAt[:])
 	t.overrun, t.deferred = nil, nil
@@ -113,8 +124,8 @@ func (d *dispatch) startThread(index int) *thread {
 	t.enterFrame(0)
 
 	// A spill slot stands for a register, but a private array may be read unwritten.
-	t.scratch.reset()
-	t.secondScratch.reset()
+	d.resetArea(t.scratch)
+	d.resetArea(t.secondScratch)
 	fill(t.scratch.undefined[:d.kernel.SpillBytes], 0xFF)
 	size := atGRF + d.kernel.GRFCount*d.target.GRFBytes
 	t.forget(0, size)

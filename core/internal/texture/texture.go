@@ -101,6 +101,9 @@ func (m *Image) Stores(component int) bool {
 	return slices.ContainsFunc(m.order.Holds, func(set uint8) bool { return bits.TrailingZeros8(set) == component })
 }
 
+// Block is the memory that holds the pixels.
+func (m *Image) Block() *launch.Block { return m.block }
+
 // Store writes a pixel, which must lie in the image.
 func (m *Image) Store(position [3]int32, pixel Pixel) error {
 	data := m.bytes(position)

@@ -126,7 +126,7 @@ func (c *comparison) addKernel(f file, intel *program.Program, k *program.Kernel
 			c.narrower = append(c.narrower, name)
 		}
 	}
-	var ourRuns, theirRuns profile
+	var ourRuns, theirRuns runCounts
 	if f.launches != nil {
 		p, fault := u.Program()
 		if fault != nil {
@@ -154,7 +154,7 @@ func isPadding(in *gen.Inst) bool {
 }
 
 // writeListing gives each instruction its estimated cycles, and how often it ran.
-func writeListing(path string, t *target.Target, code []gen.Inst, runs profile) error {
+func writeListing(path string, t *target.Target, code []gen.Inst, runs runCounts) error {
 	cycles, _ := gen.EstimateCycles(t, code)
 	return os.WriteFile(path, gen.Print(t, code, gen.PrintOptions{Comment: func(b []byte, i int) []byte {
 		b = fmt.Appendf(b, "%d cycles", cycles[i])

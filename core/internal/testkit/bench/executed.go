@@ -78,19 +78,19 @@ func loadLoops(want *regexp.Regexp) (files []file, err error) {
 	return files, nil
 }
 
-// profile has how often each instruction of a kernel ran, over all threads and launches.
-type profile []int64
+// runCounts has how often each instruction of a kernel ran, over all threads and launches.
+type runCounts []int64
 
-func (p *profile) add(outcome *sim.Outcome) {
+func (p *runCounts) add(outcome *sim.Outcome) {
 	if *p == nil {
-		*p = make(profile, len(outcome.Counts))
+		*p = make(runCounts, len(outcome.Counts))
 	}
 	for i, count := range outcome.Counts {
 		(*p)[i] += count.Executions
 	}
 }
 
-func (p profile) total() (sum float64) {
+func (p runCounts) total() (sum float64) {
 	for _, n := range p {
 		sum += float64(n)
 	}
@@ -98,7 +98,7 @@ func (p profile) total() (sum float64) {
 }
 
 // execute runs our binary on the trials. Only a run that gives the right result counts.
-func execute(ours *program.Program, trials []trial) (mine, theirs profile, err error) {
+func execute(ours *program.Program, trials []trial) (mine, theirs runCounts, err error) {
 	for _, t := range trials {
 		outcome, err := sim.Run(ours, t.launch, sim.Options{})
 		if err == nil {

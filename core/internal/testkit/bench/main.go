@@ -1,5 +1,5 @@
-// Bench measures genplay beside Intel's compiler, on the kernels of darktable and ufo, and on piglit's loops.
-// It also sets our graphics shaders beside Mesa's.
+// Bench measures genplay beside Intel's compiler, on tuned kernels, on those of darktable and ufo, and on piglit's
+// loops. It also sets our graphics shaders beside Mesa's.
 package main
 
 import (
@@ -23,8 +23,22 @@ func main() {
 	flag.IntVar(&d.worst, "worst", 0, "list this many of the kernels that compare worst in each respect")
 	flag.StringVar(&d.listings, "listings", "", "write both compilers' code for each kernel into this `folder`")
 	onlyGraphics := flag.Bool("graphics", false, "compare only graphics shaders")
+	onlyTuned := flag.Bool("tuned", false, "compare only the tuned kernels, and list each")
+	var choice tunedChoice
+	flag.StringVar(&choice.kernels, "kernels", "", "take the tuned kernels whose name or family the `pattern` matches")
+	flag.BoolVar(&choice.heldOut, "held-out", false, "take the tuned kernels that are held out, in place of the others")
+	flag.BoolVar(&choice.onlyCheck, "check", false, "check the results of the tuned kernels, and print no figures")
+	flag.BoolVar(&choice.ownWidth, "own-width", false, "let genplay choose the width and registers of the tuned kernels")
 	flag.Parse()
-	if err := run(*command, *files, *targets, d, *onlyGraphics); err != nil {
+	choice.targets, choice.listings, choice.listsEach = *targets, d.listings, *onlyTuned
+	var err error
+	if *onlyTuned || *command == "" && *files == "" && !*onlyGraphics {
+		err = compareTuned(choice)
+	}
+	if err == nil && !*onlyTuned {
+		err = run(*command, *files, *targets, d, *onlyGraphics)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}

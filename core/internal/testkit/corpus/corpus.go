@@ -32,18 +32,62 @@ var (
 	Piglit    = Set{"piglit", "", []string{"*/piglit/tests/cl/program/execute/*", "*/piglit/generated_tests/cl/*"}}
 	// PiglitShaders is GLSL, for Mesa.
 	PiglitShaders = Set{"piglit", "-shaders", []string{"*/piglit/tests/*.shader_test"}}
+	Hashcat       = Set{"hashcat-data", "", []string{"*/usr/share/hashcat/OpenCL/inc_*"}}
 )
 
-// Files lists the set's .cl, .program_test and .shader_test files in order, downloading them on first use.
-func (s Set) Files() ([]string, error) {
+// The libraries that hold their kernels as strings, for [Set.Embedded].
+var (
+	CLBlast       = Set{"libclblast1", "", []string{"*/libclblast.so.*"}}
+	OpenCVCore    = Set{"libopencv-core406", "", []string{"*/libopencv_core.so.*"}}
+	OpenCVDNN     = Set{"libopencv-dnn406", "", []string{"*/libopencv_dnn.so.*"}}
+	OpenCVImgproc = Set{"libopencv-imgproc406", "", []string{"*/libopencv_imgproc.so.*"}}
+)
+
+// Folder returns where the set is unpacked, downloading it on first use.
+func (s Set) Folder() (string, error) {
 	dir, err := oracle.CachePath(s.Package + s.part)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		if err := s.download(dir); err != nil {
-			return nil, fmt.Errorf("downloading %s: %w", s.Package, err)
+			return "", fmt.Errorf("downloading %s: %w", s.Package, err)
 		}
+	}
+	return dir, nil
+}
+
+// Embedded joins some of a library's C strings: for each mark, the first that contains it.
+func (s Set) Embedded(marks ...string) (text []byte, err error) {
+	dir, err := s.Folder()
+	if err != nil {
+		return nil, err
+	}
+	paths, err := filepath.Glob(filepath.Join(dir, "usr/lib/*/*.so.*"))
+	if err != nil || len(paths) == 0 {
+		return nil, fmt.Errorf("%s holds no library: delete it, and it will be downloaded again", dir)
+	}
+	library, err := os.ReadFile(paths[0])
+	if err != nil {
+		return nil, err
+	}
+	for _, mark := range marks {
+		at := bytes.Index(library, []byte(mark))
+		if at < 0 {
+			return nil, fmt.Errorf("%s has no text with %q", s.Package, mark)
+		}
+		start := bytes.LastIndexByte(library[:at], 0) + 1
+		found, _, _ := bytes.Cut(library[start:], []byte{0})
+		text = append(append(text, found...), '\n')
+	}
+	return text, nil
+}
+
+// Files lists the set's .cl, .program_test and .shader_test files in order, downloading them on first use.
+func (s Set) Files() ([]string, error) {
+	dir, err := s.Folder()
+	if err != nil {
+		return nil, err
 	}
 	var files []string
 	err = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {

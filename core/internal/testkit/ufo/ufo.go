@@ -147,7 +147,10 @@ func (s shape) launch(k *program.Kernel) *launch.Launch {
 }
 
 // SameBuffers compares what a launch left with what Intel's binary made of it.
-func SameBuffers(got, want *launch.Result) error {
+func SameBuffers(got, want *launch.Result) error { return SameWithin(floatTolerance, got, want) }
+
+// SameWithin is [SameBuffers] with another tolerance for floats.
+func SameWithin(tolerance float64, got, want *launch.Result) error {
 	for arg, buffer := range want.Args {
 		if buffer == nil {
 			continue
@@ -162,7 +165,7 @@ func SameBuffers(got, want *launch.Result) error {
 				return fmt.Errorf("argument %d, element %d: got %#x, and Intel's %#x", arg, i, a, b)
 			}
 			x, y := typ.Float(a), typ.Float(b)
-			if near := math.Abs(x-y)/max(math.Abs(y), 1) <= floatTolerance; !near && typ.ULPs(a, b) != 0 {
+			if near := math.Abs(x-y)/max(math.Abs(y), 1) <= tolerance; !near && typ.ULPs(a, b) != 0 {
 				return fmt.Errorf("argument %d, element %d: got %v, and Intel's %v", arg, i, x, y)
 			}
 		}

@@ -224,7 +224,7 @@ func TestALongRecordingStaysSmall(t *testing.T) {
 	const loop = `mov (16|M0) r20.0<1>:d 0:w
 		Head:
 		add (16|M0) r20.0<1>:d r20.0<8;8,1>:d 1:w {@1}
-		cmp (16|M0) (ne)f0.0 null<1>:d r20.0<8;8,1>:d 20000:w {@1}
+		cmp (16|M0) (ne)f0.0 null<1>:d r20.0<8;8,1>:d 25000:w {@1}
 		(f0.0) while (16|M0) Head`
 	r, err := Record(assemble(t, target.TGLLP, loop), oneGroup(1024))
 	if err != nil || r.Fault != nil {

@@ -28,6 +28,8 @@ type Target struct {
 	Width  int    `json:"width"`
 	Height int    `json:"height"`
 	Data   Floats `json:"data"`
+	// TopDown says that the first row is the top of the picture, as in Vulkan. In OpenGL it is the bottom.
+	TopDown bool `json:"topDown,omitzero"`
 }
 
 // Vertex is the outputs of a shader for one vertex. What it did not write is zero.
@@ -46,9 +48,11 @@ type Vertex struct {
 
 // Patch is the outputs of a hull shader. It is in the form that a draw gives to a domain shader.
 type Patch struct {
-	Vertices       [][]Floats `json:"vertices"`
-	PatchConstants []Floats   `json:"patchConstants"`
-	Factors        Floats     `json:"factors"`
+	Vertices [][]Floats `json:"vertices"`
+	// Positions is nil if it would be all zeros.
+	Positions      []Floats `json:"positions,omitzero"`
+	PatchConstants []Floats `json:"patchConstants"`
+	Factors        Floats   `json:"factors"`
 }
 
 // Floats is a list of numbers, of which some may be infinite or NaN.
@@ -91,8 +95,15 @@ func emittedOf(e draw.Emitted) Vertex {
 }
 
 func patchOf(p draw.Patch) Patch {
-	point := func(attributes []launch.Vec) []Floats { return mapped(attributes, floatsOf) }
-	return Patch{mapped(p.Points, point), point(p.Constants), mapped(p.Factors[:], math.Float32frombits)}
+	patch := Patch{
+		Vertices:       mapped(p.Points, func(v draw.Vertex) []Floats { return mapped(v.Attributes, floatsOf) }),
+		PatchConstants: mapped(p.Constants, floatsOf),
+		Factors:        mapped(p.Factors[:], math.Float32frombits),
+	}
+	if p.HasPositions() {
+		patch.Positions = mapped(p.Points, func(v draw.Vertex) Floats { return floatsOf(v.Position) })
+	}
+	return patch
 }
 
 func drawnResult(from *draw.Result, buffers []*launch.Contents, executed int64) *Result {
@@ -103,10 +114,10 @@ func drawnResult(from *draw.Result, buffers []*launch.Contents, executed int64) 
 		for i := range data {
 			data[i] = math.Float32frombits(pixels[i/4][i%4])
 		}
-		return Target{from.Width, from.Height, data}
+		return Target{from.Width, from.Height, data, from.TopDown}
 	})
 	if from.Depth != nil {
-		r.Depth = &Target{from.Width, from.Height, from.Depth}
+		r.Depth = &Target{from.Width, from.Height, from.Depth, from.TopDown}
 	}
 	if from.Vertices != nil {
 		r.Vertices = mapped(from.Vertices, vertexOf)

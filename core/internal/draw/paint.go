@@ -2,6 +2,8 @@ package draw
 
 import (
 	"math/bits"
+
+	"github.com/genplay-dev/genplay/core/internal/program"
 )
 
 // batchQuads is how many quads an engine gets at once: a whole number of threads at any width.
@@ -10,6 +12,7 @@ const batchQuads = 64
 // painter shades triangles, and merges their fragments into the targets.
 type painter struct {
 	*Result
+	program.RasterState
 	engine    Shaders
 	depthTest bool
 	batch     []Quad
@@ -48,8 +51,12 @@ func (p *painter) setUp(t *Triangle) (outline, weights) {
 	if !solid {
 		return outline{}, weights
 	}
-	t.Back = weights.determinant < 0
-	return newOutline(clip(t), t.Back, p.Width, p.Height), weights
+	if !p.Vulkan {
+		weights.near = -1
+	}
+	isClockwise := weights.determinant < 0
+	t.Back = isClockwise != p.Vulkan
+	return newOutline(clip(t, weights.near, p.Culls), isClockwise, p.Width, p.Height), weights
 }
 
 func (p *painter) paint(t *Triangle) error {
@@ -58,7 +65,8 @@ func (p *painter) paint(t *Triangle) error {
 		rows := [2]span{shape.row(y), shape.row(y + 1)}
 		both := rows[0].union(rows[1])
 		for x := both.first &^ 1; x < both.end; x += 2 {
-			if !rows[0].meets(x, x+2) && !rows[1].meets(x, x+2) {
+			covered, isSeen := p.cover(&weights, rows, x, y)
+			if !isSeen {
 				continue
 			}
 			if p.toSkip > 0 {
@@ -67,9 +75,9 @@ func (p *painter) paint(t *Triangle) error {
 			}
 			p.batch = append(p.batch, Quad{X: x, Y: y})
 			for i := range 4 {
-				pixel, column := &p.batch[len(p.batch)-1].Pixels[i], x+i%2
-				pixel.Covered = rows[i/2].meets(column, column+1)
-				weights.interpolate(pixel, column, y+i/2)
+				pixel := &p.batch[len(p.batch)-1].Pixels[i]
+				pixel.Covered = covered[i]
+				weights.interpolate(pixel, x+i%2, y+i/2)
 			}
 			if len(p.batch) == batchQuads {
 				if err := p.flush(t); err != nil {
@@ -79,6 +87,20 @@ func (p *painter) paint(t *Triangle) error {
 		}
 	}
 	return p.flush(t)
+}
+
+// cover says which pixels of a quad are to be shaded: those in the triangle that pass the early depth test, if any.
+func (p *painter) cover(weights *weights, rows [2]span, x, y int) (covered [4]bool, isSeen bool) {
+	for i := range covered {
+		column, row := x+i%2, y+i/2
+		covered[i] = rows[i/2].meets(column, column+1)
+		if covered[i] && p.EarlyDepth {
+			var pixel Pixel
+			weights.interpolate(&pixel, column, row)
+			covered[i] = p.testDepth(pixel.Depth, row*p.Width+column)
+		}
+	}
+	return covered, covered != [4]bool{}
 }
 
 func (p *painter) flush(t *Triangle) error {
@@ -115,6 +137,20 @@ func (p *painter) merge(pixel *Pixel, at int) (painted bool) {
 		depth = pixel.OutputDepth
 		p.addDepth()
 	}
+	if !p.EarlyDepth && !p.testDepth(depth, at) {
+		return false
+	}
+	p.addTargets(bits.Len8(pixel.Written))
+	for i, target := range p.Targets {
+		if pixel.Written>>i&1 != 0 {
+			target[at] = pixel.Colors[i]
+		}
+	}
+	return true
+}
+
+// testDepth reports whether a pixel passes the depth test, and if so keeps its depth.
+func (p *painter) testDepth(depth float32, at int) bool {
 	depth = min(depth, 1)
 	if !(depth > 0) { // a NaN too
 		depth = 0
@@ -124,12 +160,6 @@ func (p *painter) merge(pixel *Pixel, at int) (painted bool) {
 	}
 	if p.Depth != nil {
 		p.Depth[at] = depth
-	}
-	p.addTargets(bits.Len8(pixel.Written))
-	for i, target := range p.Targets {
-		if pixel.Written>>i&1 != 0 {
-			target[at] = pixel.Colors[i]
-		}
 	}
 	return true
 }

@@ -20,6 +20,7 @@ type Shader struct {
 	// Targets counts a pixel shader's render targets. They and Depth are in the result even if no pixel is drawn.
 	Targets int
 	Depth   bool
+	Raster  program.RasterState
 }
 
 // MaxOutputVertices bounds the vertices that a hull or a geometry shader could make in one draw.
@@ -129,7 +130,7 @@ func (p Plan) check(d *launch.Draw) error {
 	case len(d.Vertices)/group*last.OutputVertices > MaxOutputVertices:
 		return launch.Errorf("draw.vertices", "%s could make %d vertices of these, and the limit is %d",
 			last.Name, len(d.Vertices)/group*last.OutputVertices, MaxOutputVertices)
-	case p.Shaders[0].Kind == program.Pixel && len(d.Vertices[0]) == 0:
+	case p.Shaders[0].Kind == program.Pixel && len(d.Vertices[0]) == 0 && d.Positions == nil:
 		return launch.Errorf("draw.vertices[0]", "is empty; with no vertex shader, the first attribute is the position")
 	}
 	return nil

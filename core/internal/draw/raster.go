@@ -2,6 +2,7 @@ package draw
 
 import (
 	"math"
+	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/launch"
 )
@@ -40,34 +41,37 @@ func floats(v launch.Vec) (f [4]float64) {
 	return f
 }
 
-// planeCoordinate is where a view plane cuts its axis, as a multiple of w.
-func planeCoordinate(plane int) float64 {
-	return [viewPlanes]float64{-guardBand, guardBand, -guardBand, guardBand, -1, 1}[plane]
-}
+// volume says where each view plane cuts its axis, as a multiple of w. A lower bound comes before an upper one.
+type volume [viewPlanes]float64
 
 // distance is negative outside a plane.
-func (c *corner) distance(plane int) float64 {
-	if plane >= viewPlanes {
+func (v *volume) distance(c *corner, plane int) float64 {
+	switch {
+	case plane >= viewPlanes:
 		return c[4+plane-viewPlanes]
+	case plane%2 == 0:
+		return c[plane/2] - float64(v[plane]*c[3])
 	}
-	return c[3] - c[plane/2]/planeCoordinate(plane)
+	return float64(v[plane]*c[3]) - c[plane/2]
 }
 
 // crossing is where an edge meets a plane. It starts from the end inside, so that it does not
 // depend on which of two neighbours asks.
-func crossing(inside, outside *corner, plane int) (c corner) {
-	t := inside.distance(plane) / (inside.distance(plane) - outside.distance(plane))
+func (v *volume) crossing(inside, outside *corner, plane int) (c corner) {
+	t := v.distance(inside, plane) / (v.distance(inside, plane) - v.distance(outside, plane))
 	for i := range c {
 		c[i] = inside[i] + float64(t*(outside[i]-inside[i]))
 	}
 	if plane < viewPlanes {
-		c[plane/2] = planeCoordinate(plane) * c[3] // which rounding loses if the ends are far apart
+		c[plane/2] = v[plane] * c[3] // which rounding loses if the ends are far apart
 	}
 	return c
 }
 
 // clip cuts a triangle by each plane in turn, as Sutherland and Hodgman do. One with a NaN or an infinity leaves nothing.
-func clip(t *Triangle) []corner {
+// A plane with a bit in culls cuts nothing, but drops a triangle that is wholly outside it.
+func clip(t *Triangle, near float64, culls uint8) []corner {
+	view := &volume{-guardBand, guardBand, -guardBand, guardBand, near, 1}
 	polygon := make([]corner, 3)
 	for i, v := range t.Vertices {
 		for j, part := range [...]launch.Vec{v.Position, v.Clip[0], v.Clip[1]} {
@@ -79,17 +83,27 @@ func clip(t *Triangle) []corner {
 			}
 		}
 	}
+	isCulling := func(plane int) bool { return plane >= viewPlanes && culls>>(plane-viewPlanes)&1 != 0 }
+	for plane := viewPlanes; plane < planes; plane++ {
+		isInside := func(c corner) bool { return view.distance(&c, plane) >= 0 }
+		if isCulling(plane) && !slices.ContainsFunc(polygon, isInside) {
+			return nil
+		}
+	}
 	var kept []corner
 	for plane := range planes {
+		if isCulling(plane) {
+			continue
+		}
 		for i := range polygon {
 			from, to := &polygon[i], &polygon[(i+1)%len(polygon)]
-			switch fromInside, toInside := from.distance(plane) >= 0, to.distance(plane) >= 0; {
+			switch fromInside, toInside := view.distance(from, plane) >= 0, view.distance(to, plane) >= 0; {
 			case fromInside && toInside:
 				kept = append(kept, *from)
 			case fromInside:
-				kept = append(kept, *from, crossing(from, to, plane))
+				kept = append(kept, *from, view.crossing(from, to, plane))
 			case toInside:
-				kept = append(kept, crossing(to, from, plane))
+				kept = append(kept, view.crossing(to, from, plane))
 			}
 		}
 		polygon, kept = kept, polygon[:0]
@@ -107,7 +121,7 @@ type outline struct {
 	firstRow, endRow int
 }
 
-func newOutline(polygon []corner, back bool, width, height int) (o outline) {
+func newOutline(polygon []corner, isClockwise bool, width, height int) (o outline) {
 	snap := func(x float64, pixels int) int64 {
 		return int64(math.RoundToEven((min(max(x, -guardBand), guardBand) + 1) * float64(pixels*subpixels/2)))
 	}
@@ -120,7 +134,7 @@ func newOutline(polygon []corner, back bool, width, height int) (o outline) {
 	low, high := int64(height*subpixels), int64(0)
 	for i := 2; i < len(points); i++ {
 		a, b, c := points[0], points[i-1], points[i]
-		if back {
+		if isClockwise {
 			b, c = c, b
 		}
 		// Snapping can flatten a sliver, or turn it over.
@@ -199,6 +213,8 @@ type weights struct {
 	determinant   float64
 	z, w          [3]float64
 	width, height float64
+	// near is the z/w that has depth 0.
+	near float64
 }
 
 // newWeights reports false for a triangle that is seen edge on.
@@ -227,6 +243,6 @@ func (s *weights) interpolate(p *Pixel, column, row int) {
 		p.Perspective[i] = float32(share[i+1] / sum)
 		p.Linear[i] = float32(share[i+1] * s.w[i+1] / s.determinant)
 	}
-	p.Depth = float32((z/s.determinant + 1) / 2)
+	p.Depth = float32((z/s.determinant - s.near) / (1 - s.near))
 	p.W = float32(s.determinant / sum)
 }

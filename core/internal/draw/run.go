@@ -19,6 +19,8 @@ type Result struct {
 	Width, Height int
 	// Targets has each render target's pixels, row by row from clip position (-1, -1).
 	Targets [][]launch.Vec
+	// TopDown says that the first row is the top one, as in Vulkan. In OpenGL it is the bottom one.
+	TopDown bool
 	// Depth is laid out alike, and starts as ones. It is there if the shader writes depth or the draw tests it.
 	Depth []float32
 	// Threads is laid out alike, if the plan asks for it.
@@ -41,7 +43,7 @@ func Run(d *launch.Draw, plan Plan, engine Shaders) (r *Result, err error) {
 	case program.Hull:
 		r.Patches, err = engine.Patches(grouped(d, last))
 	case program.Domain:
-		r.Vertices, err = engine.DomainPoints(&Patch{d.Factors, d.PatchConstants, d.Vertices}, d.DomainPoints)
+		r.Vertices, err = engine.DomainPoints(&Patch{d.Factors, d.PatchConstants, passThrough(d)}, d.DomainPoints)
 	case program.Geometry:
 		r.Primitives, err = engine.Primitives(grouped(d, last))
 	case program.Compute:
@@ -50,12 +52,15 @@ func Run(d *launch.Draw, plan Plan, engine Shaders) (r *Result, err error) {
 	return r, err
 }
 
-// passThrough stands in for a vertex shader. The attributes keep their numbers, and the first is the position too.
+// passThrough stands in for a vertex shader. The attributes keep their numbers, and the first is the position too,
+// unless the draw has positions.
 func passThrough(d *launch.Draw) []Vertex {
 	vertices := make([]Vertex, len(d.Vertices))
 	for i, attributes := range d.Vertices {
 		vertices[i].Attributes = attributes
-		if len(attributes) > 0 {
+		if d.Positions != nil {
+			vertices[i].Position = d.Positions[i]
+		} else if len(attributes) > 0 {
 			vertices[i].Position = attributes[0]
 		}
 	}
@@ -68,6 +73,7 @@ func grouped(d *launch.Draw, s Shader) [][]Vertex {
 
 func (r *Result) picture(d *launch.Draw, plan Plan, engine Shaders) (err error) {
 	r.Width, r.Height = d.Size[0], d.Size[1]
+	r.TopDown = plan.Last().Raster.Vulkan
 	r.addTargets(max(plan.Last().Targets, 1))
 	if d.DepthTest || plan.Last().Depth {
 		r.addDepth()
@@ -85,17 +91,21 @@ func (r *Result) picture(d *launch.Draw, plan Plan, engine Shaders) (err error) 
 	if plan.KeepThreads {
 		r.Threads = make([]PixelThread, r.Width*r.Height)
 	}
-	p := painter{Result: r, engine: engine, depthTest: d.DepthTest}
+	p := painter{Result: r, engine: engine, depthTest: d.DepthTest, RasterState: plan.Last().Raster}
 	return p.paintAll(assemble(vertices))
 }
 
 // Reshade gives an engine the quads of a picture again, all but the first few, and paints nothing. It is for a debugger.
 // vertices is what the vertex shader gave, or nil if there is none. skipped must be the quads of whole batches.
-func Reshade(d *launch.Draw, vertices []Vertex, skipped int, engine Shaders) error {
+func Reshade(d *launch.Draw, raster program.RasterState, vertices []Vertex, skipped int, engine Shaders) error {
 	if vertices == nil {
 		vertices = passThrough(d)
 	}
 	p := painter{Result: &Result{Width: d.Size[0], Height: d.Size[1]}, engine: engine, onlyShades: true, toSkip: skipped}
+	p.RasterState, p.depthTest = raster, d.DepthTest
+	if raster.EarlyDepth && d.DepthTest {
+		p.addDepth()
+	}
 	return p.paintAll(assemble(vertices))
 }
 

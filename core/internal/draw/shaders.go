@@ -2,7 +2,12 @@
 // shaders, turns triangles into quads of pixels, and keeps what the shaders write.
 package draw
 
-import "github.com/genplay-dev/genplay/core/internal/launch"
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/internal/program"
+)
 
 // Shaders is what an engine brings to a draw: a way to run each stage that the module has. The
 // engine has bound the draw's resources already. An error is the engine's own fault type.
@@ -29,13 +34,42 @@ type Vertex struct {
 	Attributes       []launch.Vec
 }
 
+// Slot finds a part of the vertex. It is nil if the vertex has no such.
+func (v *Vertex) Slot(part program.Varying) *launch.Vec {
+	switch {
+	case part == program.Header:
+		return &v.Header
+	case part == program.Position:
+		return &v.Position
+	case part == program.ClipLow:
+		return &v.Clip[0]
+	case part == program.ClipHigh:
+		return &v.Clip[1]
+	case part >= 0 && int(part) < len(v.Attributes):
+		return &v.Attributes[part]
+	}
+	return nil
+}
+
+// Read gives a part of the vertex, or zeros if it has no such.
+func (v *Vertex) Read(part program.Varying) launch.Vec {
+	if slot := v.Slot(part); slot != nil {
+		return *slot
+	}
+	return launch.Vec{}
+}
+
 // Patch is what a hull shader writes and a domain shader reads.
 type Patch struct {
 	// Factors is dwords 2 to 7 of the header.
 	Factors   [6]uint32
 	Constants []launch.Vec
-	// Points has each control point's attributes.
-	Points [][]launch.Vec
+	Points    []Vertex
+}
+
+// HasPositions reports whether any control point has a position other than zeros.
+func (p Patch) HasPositions() bool {
+	return slices.ContainsFunc(p.Points, func(v Vertex) bool { return v.Position != launch.Vec{} })
 }
 
 // Emitted is a vertex that a geometry shader wrote. Cut ends the strip after it.

@@ -31,7 +31,8 @@ func (s stageSet) has(stage program.StageKind) bool {
 var offered = [ir.NumIntrinsics]stageSet{
 	ir.InputComponent: vs | ps, ir.InputAttribute: vs | ps, ir.Output: vs | ds | ps,
 	ir.URBRead: hs | ds | gs, ir.URBReadOutput: hs, ir.URBWrite: vs | hs | ds | gs,
-	ir.RTWrite: ps, ir.Discard: ps, ir.GradientX: ps, ir.GradientY: ps, ir.GradientXFine: ps, ir.GradientYFine: ps,
+	ir.RTWrite: ps, ir.Discard: ps, ir.IsHelper: ps,
+	ir.GradientX: ps, ir.GradientY: ps, ir.GradientXFine: ps, ir.GradientYFine: ps,
 	ir.Interpolate: ps, ir.PullCentroidBarys: ps, ir.PullSnappedBarys: ps, ir.Sample: ps, ir.SampleBias: ps,
 	ir.HullInput: hs, ir.ControlPointID: hs, ir.ControlPointOutput: hs, ir.PatchConstantOutput: hs, ir.TessFactorsOutput: hs,
 	ir.ControlPointInput: ds, ir.PatchConstantInput: ds,
@@ -133,11 +134,15 @@ func checkOperands(v *ir.Value, stage program.StageKind) {
 			diag.Fail(v.Pos, "the %s of %s must be below %d, not %d", what, v.Intrinsic(), limit, v.Args[i].Imm)
 		}
 	}
+	attributes := uint64(MaxAttributes)
+	if stage == program.Pixel {
+		attributes += uint64(len(builtInInputs))
+	}
 	switch id := v.Intrinsic(); id {
 	case ir.InputComponent, ir.InputAttribute:
-		below(0, "input", 4*MaxAttributes)
+		below(0, "input", 4*attributes)
 		if id == ir.InputAttribute {
-			below(0, "attribute", MaxAttributes)
+			below(0, "attribute", attributes)
 		}
 		switch mode := Mode(known(1, uint64(Flat))); {
 		case stage != program.Pixel:
@@ -147,7 +152,7 @@ func checkOperands(v *ir.Value, stage program.StageKind) {
 			diag.Fail(v.Pos, "a pixel shader has no interpolation mode %d", mode)
 		}
 	case ir.Interpolate:
-		below(0, "input", 4*MaxAttributes)
+		below(0, "input", 4*attributes)
 	case ir.HullInput, ir.ControlPointInput, ir.GeometryInput:
 		below(1, "attribute", MaxAttributes)
 	case ir.SystemValue:

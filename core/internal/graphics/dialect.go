@@ -82,6 +82,20 @@ const (
 	MaxSamplers   = 16
 )
 
+// builtInInputs is what a pixel shader reads as the attributes from MaxAttributes on.
+var builtInInputs = [...]program.Varying{program.Header, program.ClipLow, program.ClipHigh, program.PointCoord}
+
+// PixelInput is what an attribute of a pixel shader holds.
+func PixelInput(attribute int) program.Varying {
+	switch builtIn := attribute - MaxAttributes; {
+	case attribute < 0 || builtIn >= len(builtInInputs):
+		return program.Unused
+	case builtIn >= 0:
+		return builtInInputs[builtIn]
+	}
+	return program.Varying(attribute)
+}
+
 // Resource is what an address space names. A pointer into a buffer is a byte offset.
 type Resource struct {
 	// Kind is ConstantBuffer, WritableBuffer or Texture. Releases number samplers differently, so

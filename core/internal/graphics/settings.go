@@ -43,13 +43,20 @@ type Settings struct {
 	InputPoints, OutputPoints       int
 	PointAttributes, PatchConstants int
 	HullDispatch                    HullDispatch
+	// PointHeader counts the slots before a control point's attributes. They are the first of a vertex's entry.
+	PointHeader int
 
 	InputVertices, MaxOutputVertices, Instances int
 
 	// InputHeader and OutputHeader count the slots before a vertex entry's attributes: 2, or 4 with
 	// clip distances. Attribute n is in the n-th slot after them.
 	InputHeader, OutputHeader int
+
+	Raster program.RasterState
 }
+
+// PointSlots is the size of a control point in a patch's entry.
+func (s *Settings) PointSlots() int { return s.PointHeader + s.PointAttributes }
 
 // HullDispatch says what one thread of a hull shader runs.
 type HullDispatch uint8
@@ -66,6 +73,7 @@ var settingNames = [...]string{
 	"ThreadGroupSize_X", "ThreadGroupSize_Y", "ThreadGroupSize_Z", "TessInputControlPointCount", "HSOutputControlPointCount",
 	"MaxNumOfInputSignatureEntries", "MaxNumOfOutputSignatureEntries", "MaxNumOfPatchConstantSignatureEntries",
 	"GsInputPrimitiveType", "GsOutputPrimitiveTopology", "GsMaxOutputVertices", "GsInstanceCount",
+	"ControlPointHeaderSlots", "VertexHeaderSlots", "CullDistanceMask", "VulkanViewport", "EarlyDepthTest",
 }
 
 // IsSetting reports whether g is one of the variables that Read reads.
@@ -109,6 +117,13 @@ func Read(m *ir.Module, md *metadata.Metadata) Settings {
 	if node := ir.FindMetadata(m.Metadata, "HullShaderDispatchMode"); node != nil {
 		s.HullDispatch = dispatchMode(node)
 	}
+	s.PointHeader = setting("ControlPointHeaderSlots", 0, 0, 4)
+	s.Raster = program.RasterState{
+		Vulkan:     setting("VulkanViewport", 0, 0, 1) != 0,
+		EarlyDepth: setting("EarlyDepthTest", 0, 0, 1) != 0 || md.PixelShader.ForceEarlyZ,
+		Culls:      uint8(setting("CullDistanceMask", 0, 0, 0xFF)),
+	}
+	used.clips = used.clips || setting("VertexHeaderSlots", 2, 2, 4) > 2
 	if used.clips || md.URBInfo.Has64BVertexHeaderInput {
 		s.InputHeader = 4
 	}

@@ -62,9 +62,13 @@ func (s *Survey) varyings(v *ir.Value, stage program.StageKind, settings Setting
 	}
 	switch id := v.Intrinsic(); id {
 	case ir.InputComponent, ir.Interpolate:
-		cover(&s.Inputs, v.Args[0], 4, 0)
+		if v.Args[0].Imm < 4*MaxAttributes {
+			cover(&s.Inputs, v.Args[0], 4, 0)
+		}
 	case ir.InputAttribute:
-		cover(&s.Inputs, v.Args[0], 1, 0)
+		if v.Args[0].Imm < MaxAttributes {
+			cover(&s.Inputs, v.Args[0], 1, 0)
+		}
 	case ir.HullInput, ir.ControlPointInput, ir.GeometryInput:
 		cover(&s.Inputs, v.Args[1], 1, 0)
 	case ir.URBRead:

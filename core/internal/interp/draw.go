@@ -89,6 +89,7 @@ func (p *pipeline) describe() (module []draw.Shader) {
 	for _, f := range p.module.Kernels() {
 		s := &shader{f, graphics.SurveyOf(p.module, f, p.Settings), graphics.StageOf(f)}
 		described := draw.Shader{Name: f.Name, Kind: s.kind, Targets: min(s.Outputs, draw.MaxTargets), Depth: s.Depth}
+		described.Raster = p.Raster
 		switch s.kind {
 		case program.Hull:
 			described.InputVertices, described.OutputVertices = p.InputPoints, p.OutputPoints
@@ -157,7 +158,7 @@ func (p *pipeline) Patches(controlPoints [][]draw.Vertex) ([]draw.Patch, error) 
 	patches := make([]draw.Patch, len(controlPoints))
 	items := p.begin(program.Hull, p.OutputPoints)
 	for id, inputs := range controlPoints {
-		shared := &entry{limit: p.pointSlot(p.OutputPoints, 0)}
+		shared := &entry{limit: p.pointStart(p.OutputPoints)}
 		for i, it := range items {
 			*it.stage = invocation{pipeline: p, number: i, primitive: id, inputs: inputs, entry: shared}
 			it.id = [3]int{i}

@@ -54,6 +54,8 @@ func (it *item) pixelIntrinsic(v *ir.Value, out []uint64, n []uint32) {
 		if n[0] != 0 {
 			it.discard()
 		}
+	case ir.IsHelper:
+		out[0] = bit(in.helper)
 	case ir.Output:
 		writeFragment(v, &pixel.Fragment, graphics.OutputType(n[4]), n[5], n[6], n[:4])
 	case ir.RTWrite:
@@ -109,7 +111,7 @@ func (it *item) discard() {
 func (it *item) input(v *ir.Value, component int, mode graphics.Mode) uint32 {
 	switch mode {
 	case graphics.Flat:
-		return slotOf(it.stage.triangle.Vertices[0].Attributes, component/4)[component%4]
+		return it.stage.triangle.Vertices[0].Read(graphics.PixelInput(component / 4))[component%4]
 	case graphics.Perspective, graphics.PerspectiveCentroid:
 		return it.stage.interpolate(component, it.pixel().Perspective)
 	case graphics.Linear, graphics.LinearCentroid:
@@ -123,7 +125,7 @@ func (it *item) input(v *ir.Value, component int, mode graphics.Mode) uint32 {
 func (in *invocation) interpolate(component int, weights [2]float32) uint32 {
 	var a [3]float32
 	for i, vertex := range in.triangle.Vertices {
-		a[i] = math.Float32frombits(slotOf(vertex.Attributes, component/4)[component%4])
+		a[i] = math.Float32frombits(vertex.Read(graphics.PixelInput(component / 4))[component%4])
 	}
 	sum := a[0]
 	for i, weight := range weights {

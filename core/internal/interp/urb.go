@@ -20,7 +20,6 @@ type entry struct {
 }
 
 const (
-	positionSlot = 1
 	// headerSlots come before a patch's constants, and before a geometry shader's control data.
 	headerSlots = 2
 	firstFactor = 2
@@ -59,19 +58,31 @@ func (e *entry) write(v *ir.Value, slot, first int, mask uint64, values []uint32
 	}
 }
 
-// vertexIn reads a vertex's entry.
-func (p *pipeline) vertexIn(slots []launch.Vec) draw.Vertex {
-	v := draw.Vertex{
-		Header: slotOf(slots, 0), Position: slotOf(slots, positionSlot),
-		Attributes: padded(slots, p.OutputHeader, max(len(slots)-p.OutputHeader, p.current.Outputs)),
+// builtInSlots is what the slots before a vertex's attributes hold, as far as there are any.
+var builtInSlots = [...]program.Varying{program.Header, program.Position, program.ClipLow, program.ClipHigh}
+
+// vertexOf reads an entry that has so many built-in slots, and so many attributes after them.
+func vertexOf(slots []launch.Vec, builtIns, attributes int) draw.Vertex {
+	v := draw.Vertex{Attributes: padded(slots, builtIns, attributes)}
+	for i, part := range builtInSlots[:builtIns] {
+		*v.Slot(part) = slotOf(slots, i)
 	}
-	copy(v.Clip[:], padded(slots, positionSlot+1, p.OutputHeader-positionSlot-1))
 	return v
 }
 
-// pointSlot is where a patch's entry has a control point's attribute.
+// vertexIn reads a vertex's entry.
+func (p *pipeline) vertexIn(slots []launch.Vec) draw.Vertex {
+	return vertexOf(slots, p.OutputHeader, max(len(slots)-p.OutputHeader, p.current.Outputs))
+}
+
+// pointStart is where a patch's entry has a control point.
+func (p *pipeline) pointStart(point int) int {
+	return headerSlots + p.PatchConstants + point*p.PointSlots()
+}
+
+// pointSlot is where it has an attribute of that.
 func (p *pipeline) pointSlot(point, attribute int) int {
-	return headerSlots + p.PatchConstants + point*p.PointAttributes + attribute
+	return p.pointStart(point) + p.PointHeader + attribute
 }
 
 func (p *pipeline) patchIn(e *entry) draw.Patch {
@@ -81,7 +92,8 @@ func (p *pipeline) patchIn(e *entry) draw.Patch {
 		Constants: padded(e.slots, headerSlots, p.PatchConstants),
 	}
 	for i := range p.OutputPoints {
-		patch.Points = append(patch.Points, padded(e.slots, p.pointSlot(i, 0), p.PointAttributes))
+		point := padded(e.slots, p.pointStart(i), p.PointSlots())
+		patch.Points = append(patch.Points, vertexOf(point, p.PointHeader, p.PointAttributes))
 	}
 	return patch
 }
@@ -90,7 +102,10 @@ func (p *pipeline) entryOf(patch *draw.Patch) entry {
 	f := patch.Factors
 	slots := append([]launch.Vec{{firstFactor: f[0], f[1]}, launch.Vec(f[2:])}, padded(patch.Constants, 0, p.PatchConstants)...)
 	for _, point := range patch.Points {
-		slots = append(slots, padded(point, 0, p.PointAttributes)...)
+		for _, part := range builtInSlots[:p.PointHeader] {
+			slots = append(slots, point.Read(part))
+		}
+		slots = append(slots, padded(point.Attributes, 0, p.PointAttributes)...)
 	}
 	return entry{slots: slots}
 }
@@ -162,7 +177,7 @@ func (in *invocation) inputSlot(v *ir.Value, vertex, slot int) launch.Vec {
 	}
 	from := in.inputVertex(v, vertex)
 	if slot < in.InputHeader {
-		return [...]launch.Vec{from.Header, from.Position, from.Clip[0], from.Clip[1]}[slot]
+		return from.Read(builtInSlots[slot])
 	}
 	return slotOf(from.Attributes, slot-in.InputHeader)
 }

@@ -316,6 +316,7 @@ const (
 	URBWrite       // slot, mask, eight dwords
 	RTWrite        // see graphics.WriteSourceAlpha
 	Discard        // condition
+	IsHelper
 	GradientX
 	GradientY
 	GradientXFine

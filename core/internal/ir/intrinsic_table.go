@@ -354,6 +354,7 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 		Writes, whole,
 	},
 	Discard:              {GenISA + "discard", void, params{i1}, Reads | Writes, whole},
+	IsHelper:             {GenISA + "IsHelperInvocation", i1, nil, Reads, whole},
 	GradientX:            {GenISA + "GradientX", anyFloat, params{anyFloat}, Convergent, whole},
 	GradientY:            {GenISA + "GradientY", anyFloat, params{anyFloat}, Convergent, whole},
 	GradientXFine:        {GenISA + "GradientXfine", anyFloat, params{anyFloat}, Convergent, whole},

@@ -36,6 +36,8 @@ type Draw struct {
 	Size [2]int
 	// Vertices has each vertex's attributes, as many for one as for another. Three make a triangle.
 	Vertices [][]Vec
+	// Positions, unless it is nil, has each vertex's position where no vertex shader gives it.
+	Positions []Vec
 	// DepthTest keeps a pixel only if it is nearer than what is there.
 	DepthTest bool
 	// VertexShader picks one of several, to go with the pixel shader.
@@ -59,7 +61,7 @@ type Draw struct {
 
 func parseDraw(f field) *Draw {
 	fields := f.object("size", "vertices", "constantBuffers", "runtimeValues", "buffers", "textures", "samplers",
-		"depthTest", "vertexShader", "domainPoints", "patchConstants", "factors", "groups")
+		"depthTest", "vertexShader", "domainPoints", "patchConstants", "factors", "groups", "positions")
 	room := MaxBytes
 	buffer := func(f field) Arg { return f.drawBuffer(&room) }
 	d := &Draw{
@@ -73,6 +75,12 @@ func parseDraw(f field) *Draw {
 		Samplers:        each(fields["samplers"], images.MaxSamplers, field.textureSampler),
 		DomainPoints:    each(fields["domainPoints"], MaxVertices, field.domainPoint),
 		PatchConstants:  each(fields["patchConstants"], MaxAttributes, field.attribute),
+	}
+	if positions := fields["positions"]; positions.given() {
+		d.Positions = each(positions, MaxVertices, field.attribute)
+		if len(d.Positions) != len(d.Vertices) {
+			positions.fail("has %d, but there are %d vertices", len(d.Positions), len(d.Vertices))
+		}
 	}
 	if name := fields["vertexShader"]; name.given() {
 		name.decode(&d.VertexShader, "a shader's name")

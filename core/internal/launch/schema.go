@@ -134,6 +134,7 @@ func drawSchema() schema {
 		"samplers":        about("Samplers by number.", list(orNull(sampler), 0, images.MaxSamplers)),
 		"depthTest":       about("Keeps a pixel only if it is nearer than what is there.", typed("boolean")),
 		"vertexShader":    about("Its name, if the module has several.", typed("string")),
+		"positions":       about("Each vertex's position, where no vertex shader gives it.", list(named("attribute"), 0, MaxVertices)),
 		"domainPoints":    about("A domain shader's points, as u, v and w.", list(list(named("number"), 1, 3), 0, MaxVertices)),
 		"patchConstants":  about("The constants of a domain shader's patch.", attributes),
 		"factors":         about("That patch's tessellation factors.", list(named("number"), 0, len(Draw{}.Factors))),

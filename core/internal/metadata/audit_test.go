@@ -137,6 +137,9 @@ func outcome(t *testing.T, source string) []byte {
 		return []byte(fault.Message)
 	}
 	all := fmt.Append(nil, u.Assembly(), u.Kernels[0].GRFCount, u.Kernels[0].Needs)
+	if stage := u.Kernels[0].Stage; stage != nil {
+		all = fmt.Append(all, stage.Raster)
+	}
 	for _, buffer := range u.Buffers {
 		if buffer != nil {
 			all = append(all, buffer.Data...)

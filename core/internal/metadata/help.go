@@ -186,7 +186,7 @@ var help = [...]struct {
 		{"outputStencil", "The shader writes stencil, which none can."},
 		{"outputMask", "The shader writes a coverage mask, which none can."},
 		{"colorOutputMask", "The components that the shader writes to each render target."},
-		{"forceEarlyZ", "Not supported: a pixel shader with it is an error."},
+		{"forceEarlyZ", "Tests and writes depth before the pixel shader runs."},
 		{"NumSamples", "More than one is an error."},
 	}},
 	{"Push", []fieldHelp{

@@ -217,7 +217,7 @@ func flatten(r *draw.Result) map[string]uint32 {
 		factors := []launch.Vec{launch.Vec(patch.Factors[:]), launch.Vec(patch.Factors[2:])}
 		add(fmt.Sprint("patch ", i), append(factors, patch.Constants...)...)
 		for n, point := range patch.Points {
-			add(fmt.Sprint("patch ", i, " point ", n), point...)
+			add(fmt.Sprint("patch ", i, " point ", n), append(point.Attributes, point.Position)...)
 		}
 	}
 	for i, primitive := range r.Primitives {

@@ -48,6 +48,7 @@ type Stage struct {
 	Patch    PatchState
 	Geometry GeometryState
 	Pixel    PixelState
+	Raster   RasterState
 }
 
 // Varying names what a slot holds: the attribute with this number, or one of the constants.
@@ -65,6 +66,8 @@ const (
 	VertexIDs
 	// PrimitiveID is a flat input of a pixel shader, which has the triangle's number in x.
 	PrimitiveID
+	// PointCoord is an input of a pixel shader that only a point has. It is zero in a triangle.
+	PointCoord
 )
 
 // RuntimeValues stands for the driver's constants where a constant buffer's number is expected.
@@ -153,6 +156,17 @@ type PixelState struct {
 	// A write without a header has no other way to say that it carries these.
 	WritesMask, WritesDepth, WritesStencil bool
 	Discards                               bool
+}
+
+// RasterState is what a module's shaders ask of the fixed-function steps around the pixel shader.
+type RasterState struct {
+	// Vulkan replaces OpenGL's conventions. Clip space then has z from 0 to w, and y points down, which also turns
+	// the front of a triangle into its back.
+	Vulkan bool
+	// EarlyDepth tests and writes depth before the pixel shader runs.
+	EarlyDepth bool
+	// Culls has a bit for each of the eight clip distances that is a cull distance.
+	Culls uint8
 }
 
 // StageArgument says where a thread finds a parameter of a lowered shader.

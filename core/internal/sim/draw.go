@@ -57,7 +57,7 @@ func shadersOf(p *program.Program) (shaders []draw.Shader) {
 		if k.Stage == nil {
 			continue
 		}
-		s := draw.Shader{Name: k.Name, Kind: k.Stage.Kind, Depth: k.Stage.Pixel.WritesDepth}
+		s := draw.Shader{Name: k.Name, Kind: k.Stage.Kind, Depth: k.Stage.Pixel.WritesDepth, Raster: k.Stage.Raster}
 		if s.Kind == program.Hull {
 			s.InputVertices, s.OutputVertices = k.Stage.Patch.InputPoints, k.Stage.Patch.OutputPoints
 		} else {

@@ -149,7 +149,7 @@ func (f *payloadWriter) setupData(triangle *draw.Triangle) {
 	for slot, v := range f.shader.Inputs {
 		var corners [3]launch.Vec
 		for i, vertex := range triangle.Vertices {
-			corners[i] = varying(vertex, v)
+			corners[i] = vertex.Read(v)
 			if v == program.PrimitiveID {
 				corners[i][0] = uint32(triangle.ID)
 			}

@@ -108,7 +108,7 @@ func recordDraw(p *program.Program, l *launch.Launch) (*Recording, error) {
 	r.resume = func(c *checkpoint) {
 		e.steps, shaders.quads = c.step, c.quads
 		if kind == program.Pixel {
-			_ = draw.Reshade(l.Draw, shaders.vertices, c.quads, shaders)
+			_ = draw.Reshade(l.Draw, e.stages[kind].shader.Raster, shaders.vertices, c.quads, shaders)
 		} else {
 			_, _ = draw.Run(l.Draw, e.plan, e)
 		}

@@ -232,6 +232,6 @@ func (f *payloadWriter) slotsByLane(lanes int, slot func(lane int, v program.Var
 func (f *payloadWriter) packedSlots(vertices []draw.Vertex) {
 	inputs := f.shader.Inputs
 	f.dwords(4*len(inputs)*len(vertices), func(i int) uint32 {
-		return varying(&vertices[i/4/len(inputs)], inputs[i/4%len(inputs)])[i%4]
+		return vertices[i/4/len(inputs)].Read(inputs[i/4%len(inputs)])[i%4]
 	})
 }

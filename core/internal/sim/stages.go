@@ -74,7 +74,7 @@ func (e *engine) Vertices(attributes [][]launch.Vec) ([]draw.Vertex, error) {
 		if v == program.VertexIDs {
 			return launch.Vec{2: uint32(id)}
 		}
-		return varying(&draw.Vertex{Attributes: attributes[id]}, v)
+		return (&draw.Vertex{Attributes: attributes[id]}).Read(v)
 	}
 	for id := range attributes {
 		for slot, v := range s.InputEntry {
@@ -152,7 +152,7 @@ func (f *payloadWriter) primitivesByLane(primitives [][]draw.Vertex, first, lane
 	}
 	f.constants()
 	for i := range vertices {
-		f.slotsByLane(lanes, func(lane int, v program.Varying) launch.Vec { return varying(&primitives[first+lane][i], v) })
+		f.slotsByLane(lanes, func(lane int, v program.Varying) launch.Vec { return primitives[first+lane][i].Read(v) })
 	}
 }
 
@@ -167,7 +167,7 @@ func (s *shaderState) loadPatch(slots []launch.Vec) draw.Patch {
 		patch.Factors[i] = slots[dword/4][dword%4]
 	}
 	for point := range s.Patch.OutputPoints {
-		patch.Points = append(patch.Points, loadVertex(slots[s.pointSlot(point, s.OutputEntry):], s.OutputEntry).Attributes)
+		patch.Points = append(patch.Points, loadVertex(slots[s.pointSlot(point, s.OutputEntry):], s.OutputEntry))
 	}
 	return patch
 }
@@ -177,8 +177,8 @@ func (s *shaderState) storePatch(slots []launch.Vec, patch *draw.Patch) {
 		slots[dword/4][dword%4] = patch.Factors[i]
 	}
 	copy(slots[patchHeaderSlots:][:s.Patch.Constants], patch.Constants)
-	for point, attributes := range patch.Points {
-		storeVertex(slots[s.pointSlot(point, s.InputEntry):], &draw.Vertex{Attributes: attributes}, s.InputEntry)
+	for point := range patch.Points {
+		storeVertex(slots[s.pointSlot(point, s.InputEntry):], &patch.Points[point], s.InputEntry)
 	}
 }
 

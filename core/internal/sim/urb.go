@@ -100,33 +100,9 @@ func (u *urb) addVertices(lists [][]draw.Vertex, layout []program.Varying) (firs
 	return first, nil
 }
 
-// varying is what a slot holds of a vertex, or zeros if the vertex lacks that.
-func varying(vertex *draw.Vertex, v program.Varying) launch.Vec {
-	if slot := slotOf(vertex, v); slot != nil {
-		return *slot
-	}
-	return launch.Vec{}
-}
-
-func slotOf(vertex *draw.Vertex, v program.Varying) *launch.Vec {
-	switch {
-	case v == program.Header:
-		return &vertex.Header
-	case v == program.Position:
-		return &vertex.Position
-	case v == program.ClipLow:
-		return &vertex.Clip[0]
-	case v == program.ClipHigh:
-		return &vertex.Clip[1]
-	case v >= 0 && int(v) < len(vertex.Attributes):
-		return &vertex.Attributes[v]
-	}
-	return nil
-}
-
 func storeVertex(slots []launch.Vec, vertex *draw.Vertex, layout []program.Varying) {
 	for i, v := range layout {
-		slots[i] = varying(vertex, v)
+		slots[i] = vertex.Read(v)
 	}
 }
 
@@ -137,7 +113,7 @@ func loadVertex(slots []launch.Vec, layout []program.Varying) (vertex draw.Verte
 	}
 	vertex.Attributes = make([]launch.Vec, attributes)
 	for i, v := range layout {
-		if slot := slotOf(&vertex, v); slot != nil {
+		if slot := vertex.Slot(v); slot != nil {
 			*slot = slots[i]
 		}
 	}

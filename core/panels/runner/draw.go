@@ -218,11 +218,20 @@ func patchTables(patches []draw.Patch) []table {
 	}
 	// A hull shader gives every patch as many.
 	each := len(patches[0].Points)
+	columns := []string{"patch.point"}
+	hasPositions := slices.ContainsFunc(patches, draw.Patch.HasPositions)
+	if hasPositions {
+		columns = append(columns, "position")
+	}
 	points := rows{
-		columns: append([]string{"patch.point"}, numbered("attribute", len(patches[0].Points[0]))...),
+		columns: append(columns, numbered("attribute", len(patches[0].Points[0].Attributes))...),
 		count:   len(patches) * each,
 		row: func(i int) []string {
-			return append([]string{fmt.Sprintf("%d.%d", i/each, i%each)}, cells(patches[i/each].Points[i%each])...)
+			point, row := patches[i/each].Points[i%each], []string{fmt.Sprintf("%d.%d", i/each, i%each)}
+			if hasPositions {
+				row = append(row, cell(point.Position[:]...))
+			}
+			return append(row, cells(point.Attributes)...)
 		},
 	}
 	return []table{whole.table("patches"), points.table("control points")}

@@ -45,7 +45,7 @@ func barycentricOf(v *ir.Value, perspective int) program.Barycentric {
 
 // setup names a coefficient of a component's plane, and says where it lies among the pushed inputs.
 func (p *pixel) setup(component, coefficient int) (name string, offset int) {
-	slot := slices.Index(p.State.Inputs, program.Varying(component/4))
+	slot := slices.Index(p.State.Inputs, graphics.PixelInput(component/4))
 	name = componentName("in", component) + "." + coefficientNames[coefficient]
 	dwords := [...]int{planeP: p.t.Planes.P, planeQ: p.t.Planes.Q, planeC: p.t.Planes.C}
 	return name, p.t.PlaneOffset(4*slot+component%4) + dwords[coefficient]*dword

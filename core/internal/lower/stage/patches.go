@@ -43,6 +43,11 @@ func (l *vertices) describePatch() *program.PatchState {
 	return &l.State.Patch
 }
 
+// pointEntry lists the slots of a control point.
+func (l *vertices) pointEntry() []program.Varying {
+	return vertexEntry(l.settings.PointHeader, l.settings.PointSlots(), false)
+}
+
 // layOutHull chooses between the two ways to run a hull shader. With several patches, a channel is a patch and each
 // control point has its own thread. With one, a channel is a control point. Both give the same results, so a module
 // that asks for one patch gets several where there is no other way.
@@ -51,7 +56,7 @@ func (l *vertices) layOutHull() {
 	dispatch := l.settings.HullDispatch
 	isWanted := dispatch == graphics.MultiPatch || dispatch == graphics.AnyDispatch && l.t.PrefersMultiPatch
 	patch.MultiPatch = isWanted || !l.t.HasSinglePatch
-	state.OutputEntry = attributes(l.settings.PointAttributes)
+	state.OutputEntry = l.pointEntry()
 	l.vertexCount = patch.InputPoints
 	if patch.MultiPatch {
 		l.handle = l.fixedLanes(program.OutputHandle, ir.I32, outputHandleRegister)
@@ -96,7 +101,7 @@ func (l *vertices) controlPoint(b *ir.Builder) *ir.Value {
 
 func (l *vertices) layOutDomain() {
 	l.describePatch()
-	l.State.InputEntry = attributes(l.settings.PointAttributes)
+	l.State.InputEntry = l.pointEntry()
 	l.State.PrimitiveID = false // r0 has it anyway
 	l.handle = l.fixedLanes(program.OutputHandle, ir.I32, domainHandleRegister)
 	l.State.ConstantStart = domainHandleRegister + 1
@@ -130,8 +135,8 @@ func (l *vertices) controlPointAddress(b *ir.Builder, v, point, attribute *ir.Va
 	checkIndex(v, point, "control point", l.settings.OutputPoints)
 	checkIndex(v, attribute, "attribute", l.settings.PointAttributes)
 	if _, known := l.located[point]; !known {
-		firstPoint := address{slot: patchHeader + l.settings.PatchConstants}
-		l.located[point] = locatedVertex{address: firstPoint.plus(b, point, l.settings.PointAttributes)}
+		firstPoint := address{slot: patchHeader + l.settings.PatchConstants + l.settings.PointHeader}
+		l.located[point] = locatedVertex{address: firstPoint.plus(b, point, l.settings.PointSlots())}
 	}
 	return l.located[point].plus(b, attribute, 1)
 }

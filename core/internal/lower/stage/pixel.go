@@ -59,7 +59,7 @@ func (p *pixel) findInputs() {
 	for v := range p.f.Instructions {
 		if v.IsIntrinsic(ir.InputComponent) || v.IsIntrinsic(ir.InputAttribute) || v.IsIntrinsic(ir.Interpolate) {
 			first, _ := inputComponents(v)
-			p.State.Inputs = append(p.State.Inputs, program.Varying(first/4))
+			p.State.Inputs = append(p.State.Inputs, graphics.PixelInput(first/4))
 		} else if v.IsIntrinsic(ir.SystemValue) && v.Args[0].IsInt(int64(graphics.PrimitiveID)) {
 			p.State.Inputs = append(p.State.Inputs, program.PrimitiveID)
 		}
@@ -110,6 +110,8 @@ func (p *pixel) visit(b *ir.Builder, v *ir.Value) *ir.Value {
 		p.State.Pixel.Discards = true
 		b.Store(b.Binary(ir.OpAnd, load(b, p.live), b.Not(v.Args[0])), p.live, dword)
 		return nil
+	case ir.IsHelper:
+		return b.Not(p.isNoHelper(b))
 	case ir.Output:
 		if outputOf(v) == depthOutput {
 			v.Args[6] = int32Const(1) // a scalar has no mask
@@ -150,7 +152,7 @@ func (p *pixel) systemValue(b *ir.Builder, usage graphics.Usage) *ir.Value {
 	case graphics.Coverage:
 		return p.value(program.PixelCoverage)
 	case graphics.PrimitiveID:
-		flat := p.t.Planes.C * dword // its plane is the first, since it sorts before all attributes
+		flat := p.t.PlaneOffset(4*slices.Index(p.State.Inputs, program.PrimitiveID)) + p.t.Planes.C*dword
 		return p.param("primitive", ir.I32, program.StageArgument{Area: program.InputArea, Offset: flat})
 	case graphics.Face:
 		// A bit of the payload is set for a back face (Mesa's emit_frontfacing_interpolation).

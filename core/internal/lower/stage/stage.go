@@ -63,6 +63,7 @@ type Shader struct {
 func New(f *ir.Func, functions []*ir.Func, t *target.Target, md *metadata.Metadata, settings graphics.Settings) *Shader {
 	s := &Shader{f: f, t: t, md: md, settings: settings, params: map[program.StageArgument]*ir.Value{}}
 	s.State.Kind, s.State.RegisterBytes = graphics.StageOf(f), t.GRFBytes
+	s.State.Raster = settings.Raster
 	s.checkSupported()
 	if s.State.Kind == program.Compute {
 		size := settings.GroupSize
@@ -97,8 +98,6 @@ func (s *Shader) checkSupported() {
 	case md.ShaderData.NumReplicas > 1:
 		diag.Fail(f.Pos, "replication for several views is not supported, and shaderData has %d replicas",
 			md.ShaderData.NumReplicas)
-	case s.State.Kind == program.Pixel && md.PixelShader.ForceEarlyZ:
-		diag.Fail(f.Pos, "an early depth test is not supported, and psInfo has forceEarlyZ")
 	case s.State.Kind == program.Pixel && md.PixelShader.NumSamples > 1:
 		diag.Fail(f.Pos, "multisampling is not supported, and psInfo has %d samples", md.PixelShader.NumSamples)
 	}

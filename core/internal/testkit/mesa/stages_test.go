@@ -39,7 +39,7 @@ func slotsOf(r *draw.Result) map[string]launch.Vec {
 		list(fmt.Sprint("patch ", i, " factors"), factors)
 		list(fmt.Sprint("patch ", i, " constant"), patch.Constants)
 		for j, point := range patch.Points {
-			list(fmt.Sprint("patch ", i, " point ", j, " attribute"), point)
+			list(fmt.Sprint("patch ", i, " point ", j, " attribute"), point.Attributes)
 		}
 	}
 	for i, emitted := range r.Primitives {

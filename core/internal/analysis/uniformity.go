@@ -54,16 +54,7 @@ func FindUniform(f *ir.Func, loops *LoopNest, users ir.Users) *Uniformity {
 		Uniformity: result, f: f, loops: loops, users: users,
 		labels: make([]int, len(f.Blocks)), joins: make([]bool, len(f.Blocks)),
 	}
-	for _, param := range f.Params {
-		if !f.Kernel || param.ParamAttrs().Varying {
-			d.mark(param)
-		}
-	}
-	for v := range f.Instructions {
-		if alwaysVaries(v) {
-			d.mark(v)
-		}
-	}
+	d.markSources()
 	// Branches wait for values, so that followBranch knows of as many other varying branches as it can.
 	d.propagate()
 	for len(d.branches) > 0 {
@@ -73,6 +64,20 @@ func FindUniform(f *ir.Func, loops *LoopNest, users ir.Users) *Uniformity {
 		d.propagate()
 	}
 	return d.Uniformity
+}
+
+// markSources marks the values that vary whatever their operands are.
+func (d *divergence) markSources() {
+	for _, param := range d.f.Params {
+		if !d.f.Kernel || param.ParamAttrs().Varying {
+			d.mark(param)
+		}
+	}
+	for v := range d.f.Instructions {
+		if alwaysVaries(v) {
+			d.mark(v)
+		}
+	}
 }
 
 // propagate marks all that depends on the values that have been found to vary.

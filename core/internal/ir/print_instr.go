@@ -83,6 +83,9 @@ func (p *printer) instruction(v *Value) {
 	if policy := v.Caching(); policy != DefaultCaching {
 		p.put(", !", CachingAttachment, " !{i32 ").number(int(policy)).put("}")
 	}
+	if hint := v.UnrollHint(); hint != NoUnrollHint {
+		p.put(", !", UnrollAttachment, " !{i32 ").number(int(hint)).put("}")
+	}
 	for _, mark := range &RoundingMarks {
 		if v.Marked(mark.Mark) {
 			p.put(", !", mark.Name, " !{}")

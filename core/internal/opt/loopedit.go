@@ -3,22 +3,8 @@ package opt
 import (
 	"slices"
 
-	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
-
-// entryAndLatch gives the header's predecessors outside and inside a loop, or nils unless there is just one of each.
-func entryAndLatch(nest *analysis.LoopNest, loop *analysis.Loop) (entry, latch *ir.Block) {
-	if preds := loop.Header.Preds; len(preds) == 2 && !loop.Irreducible {
-		switch first, second := nest.Contains(loop, preds[0]), nest.Contains(loop, preds[1]); {
-		case !first && second:
-			return preds[0], preds[1]
-		case first && !second:
-			return preds[1], preds[0]
-		}
-	}
-	return nil, nil
-}
 
 // hasLoops reports whether any edge leads backwards. It is much cheaper than finding the loops.
 func hasLoops(f *ir.Func) bool {

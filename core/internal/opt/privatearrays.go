@@ -10,7 +10,7 @@ import (
 
 const (
 	// maxRegisterArray is the size of the largest array that can hope to stay in registers.
-	maxRegisterArray = 256
+	maxRegisterArray = 1024
 	// maxChoices bounds the scalars that one access chooses among. Each costs a compare and a select,
 	// against the hundreds of cycles of a trip to scratch.
 	maxChoices = 16

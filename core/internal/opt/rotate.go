@@ -38,7 +38,7 @@ func RotateLoops(f *ir.Func) (changed bool) {
 	// Rotating one loop must not add edges to the header of the next, so each gets an entry of its own.
 	entries := make([]*ir.Block, len(loops))
 	for i, loop := range loops {
-		entries[i], _ = entryAndLatch(nest, loop)
+		entries[i], _ = nest.EntryAndLatch(loop)
 	}
 	for i, entry := range entries {
 		entries[i] = entry.SplitEdge(slices.Index(entry.Succs, loops[i].Header), "")
@@ -48,6 +48,7 @@ func RotateLoops(f *ir.Func) (changed bool) {
 	c.reserve(f)
 	for i, loop := range loops {
 		c.peel(entries[i], loop.Blocks[:1], func(b *ir.Block) bool { return b == loop.Header })
+		c.blocks[loop.Header.ID].Terminator().SetUnrollHint(ir.NoUnrollHint)
 	}
 	Mem2Reg(f)
 	return f.Edits() > before
@@ -56,7 +57,7 @@ func RotateLoops(f *ir.Func) (changed bool) {
 func testsAtTop(nest *analysis.LoopNest, loop *analysis.Loop) bool {
 	header := loop.Header
 	leaves := func(succ *ir.Block) bool { return !nest.Contains(loop, succ) }
-	_, latch := entryAndLatch(nest, loop)
+	_, latch := nest.EntryAndLatch(loop)
 	if latch == nil || latch.Terminator().Op != ir.OpBr {
 		return false
 	}

@@ -75,6 +75,7 @@ func foldBranch(b *ir.Block) bool {
 	switch on := branch.Args[0]; {
 	case on.Op == ir.OpConst && branch.Op == ir.OpCondBr:
 		keepOnlySucc(b, takenEdge(on))
+		branch.SetUnrollHint(ir.NoUnrollHint) // its loop may have gone, and the hint is not for the one around it
 	case on.Op == ir.OpConst:
 		// With no such case the index is -1, which leads to the default, edge 0.
 		keepOnlySucc(b, 1+slices.IndexFunc(branch.Args[1:], func(label *ir.Value) bool { return label.Imm == on.Imm }))
@@ -92,7 +93,9 @@ func mergeSuccessor(b *ir.Block) bool {
 		return false
 	}
 	next := b.Succs[0]
-	pop(&b.Instrs)
+	if hint := pop(&b.Instrs).UnrollHint(); hint != ir.NoUnrollHint {
+		next.Terminator().SetUnrollHint(hint)
+	}
 	for _, v := range next.Instrs {
 		if v.Op == ir.OpPhi {
 			v.ReplaceWith(v.Args[0])

@@ -4,175 +4,225 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/analysis"
-	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
-// Bounds on the instructions that a loop may become.
-const (
-	maxUnrolled = 160
-	// maxUnrolledForArray applies if unrolling may move a private array from scratch to registers.
-	maxUnrolledForArray = 4000
-	maxTrips            = 128
-	maxUnrollRounds     = 4
-)
+// maxUnrollRounds bounds the levels of a nest that are unrolled.
+const maxUnrollRounds = 8
 
-// UnrollLoops writes out the iterations of innermost loops whose trip count is a small constant. It
-// allows more growth where the counter indexes a private array, which SROA can then keep in registers.
+// UnrollLoops writes out the iterations of loops, in full or in part, as PlanUnrolling decides.
 //
-// The count comes from running the loop's counters with the constant folder, so any recurrence that folds will
-// do. That many iterations are then peeled off in front of the loop, each with its exit test:
+// Both ways start by peeling copies of the body off in front of the loop. In full, the last copy leaves, and
+// nothing reaches the loop any more. In part, the last copy goes back to the first. Where the copies do not divide
+// the trip count, the original loop stays behind them for the remainder:
 //
-//	i = 0; do { a[i] = x; } while (++i < 2);
+//	i = 0; do { body(i); } while (++i < n);
 //
-//	a[0] = x; if (1 < 2) { a[1] = x; if (2 < 2) { the loop, from i = 2 } }
+//	end = n - n % 2;
+//	if (end != 0) do { body(i); body(i + 1); i += 2; } while (i != end);
+//	if (end == 0 || end < n) do { body(i); } while (++i < n);
 //
-// Simplify folds the tests and finds the loop itself unreachable. So a wrong count could cost size, but never
-// change a result. The loop around it may now be innermost, and gets its turn in the next round.
+// A convergent operation, such as a barrier or a shuffle, may be copied: the channels that reach its nth copy are
+// those that reached it in the nth iteration.
+//
+// A nest is unrolled from the inside out, a level in each round. Folding between the rounds shows the true size of
+// the next level, and the trip counts that depended on an outer counter.
 func UnrollLoops(f *ir.Func) (changed bool) {
 	before := f.Edits()
 	for range maxUnrollRounds {
 		if !hasLoops(f) {
 			break
 		}
-		unrolled := unrollInnermost(f)
-		if !unrolled {
+		survey := surveyLoops(f)
+		plans := nextPlans(f, planUnrolling(f, survey))
+		if len(plans) == 0 {
 			break
 		}
+		unroll(f, survey.nest, plans)
 		Mem2Reg(f)
 		Simplify(f)
 		SROA(f)
+		Simplify(f)
 		SimplifyCFG(f)
 		DCE(f)
 	}
 	return f.Edits() > before
 }
 
-type unrolling struct {
-	loop  *analysis.Loop
-	entry *ir.Block
-	latch *ir.Block
-	trips int
+// nextPlans picks those for one round, of which none is inside another. Unrolling in part waits until none in full is
+// left, since that may yet make a trip count constant.
+func nextPlans(f *ir.Func, plans []Unrolling) (next []Unrolling) {
+	full := slices.ContainsFunc(plans, func(plan Unrolling) bool { return plan.Full })
+	waits := make([]bool, f.NumBlocks())
+	for _, plan := range slices.Backward(plans) {
+		header := plan.Loop.Header
+		isDue := plan.Copies > 0 && plan.Full == full && !waits[header.ID]
+		if isDue {
+			next = append(next, plan)
+		}
+		if parent := plan.Loop.Parent; parent != nil && (isDue || waits[header.ID]) {
+			waits[parent.Header.ID] = true
+		}
+	}
+	return next
 }
 
-func unrollInnermost(f *ir.Func) bool {
-	nest := analysis.Loops(f)
-	fr := analyzeFrame(f)
-	regions := make([]int, f.NumBlocks())
-	var plans []unrolling
-	room := diag.MaxInstructions/4 - f.NumValues() // the rest of the limit is left to lowering
-	for _, loop := range nest.Loops {
-		entry, latch := entryAndLatch(nest, loop)
-		if entry == nil {
-			continue
-		}
-		size, limit := measureLoop(nest, loop, fr)
-		trips := countTrips(nest, loop, entry, latch, min(min(limit, room)/size, maxTrips))
-		if trips == 0 {
-			continue
-		}
-		room -= trips * size
-		plans = append(plans, unrolling{loop, entry, latch, trips})
-		for _, b := range loop.Blocks {
-			regions[b.ID] = len(plans)
-		}
-	}
-	if len(plans) == 0 {
-		return false
-	}
-	for i, plan := range plans {
-		plans[i].entry = plan.entry.SplitEdge(slices.Index(plan.entry.Succs, plan.loop.Header), "")
-	}
-	regions = padded(regions, f.NumBlocks())
-	demoteEscaping(f, regions)
+// unroller carries out one plan.
+type unroller struct {
+	Unrolling
+	*cloner
+	// entry leads only to the header.
+	entry, latch *ir.Block
+	// stay is the edge of count.Exiting that stays in the loop.
+	stay   int
+	inLoop func(*ir.Block) bool
+	split  tripSplit
+}
+
+func unroll(f *ir.Func, nest *analysis.LoopNest, plans []Unrolling) {
 	c := &cloner{into: f}
-	c.reserve(f)
+	regions := make([]int, f.NumBlocks())
+	unrollers := make([]unroller, len(plans))
 	for i, plan := range plans {
-		inLoop := func(b *ir.Block) bool { return int(b.ID) < len(regions) && regions[b.ID] == i+1 }
-		entry := plan.entry
-		for range plan.trips {
-			c.peel(entry, plan.loop.Blocks, inLoop)
-			entry = c.blocks[plan.latch.ID]
+		u := &unrollers[i]
+		u.Unrolling, u.cloner = plan, c
+		u.entry, u.latch = nest.EntryAndLatch(plan.Loop)
+		u.inLoop = func(b *ir.Block) bool { return int(b.ID) < len(regions) && regions[b.ID] == i+1 }
+		if exiting := plan.count.Exiting; exiting != nil {
+			u.stay = nest.StayingEdge(plan.Loop, exiting)
 		}
-	}
-	return true
-}
-
-// measureLoop gives the size of an iteration, and the size that all together may have. That is 0 for a
-// loop that has another inside it, or cannot be copied.
-func measureLoop(nest *analysis.LoopNest, loop *analysis.Loop, fr *frame) (size, limit int) {
-	limit = maxUnrolled
-	for _, b := range loop.Blocks {
-		if nest.Innermost(b) != loop {
-			return 1, 0
-		}
-		for _, v := range b.Instrs[len(b.Phis()):] {
-			if !mayDuplicate(v) {
-				return 1, 0
-			}
-			size += v.Type.Lanes()
-			if at := fr.placeOf(v); at.indexed && !at.slot.escapes && at.slot.size <= maxRegisterArray {
-				limit = maxUnrolledForArray
+		for _, b := range plan.Loop.Blocks {
+			regions[b.ID] = i + 1
+			if nest.Innermost(b) == plan.Loop {
+				b.Terminator().SetUnrollHint(ir.NoUnrollHint)
 			}
 		}
 	}
-	return size, limit
+	for i := range unrollers {
+		u := &unrollers[i]
+		u.entry = u.entry.SplitEdge(slices.Index(u.entry.Succs, u.Loop.Header), "")
+		if u.remainder {
+			atEnd(u.entry, func(b *ir.Builder) { u.split = splitTrips(b, u.count, u.Copies) })
+		}
+	}
+	demoteEscaping(f, padded(regions, f.NumBlocks()))
+	c.reserve(f)
+	for i := range unrollers {
+		if u := &unrollers[i]; u.Full {
+			u.inFull()
+		} else {
+			u.inPart()
+		}
+	}
 }
 
-// countTrips runs the loop's counters until the test at its bottom, or else at its top, ends it.
-// It gives the number of times that the header runs, or 0 if that is unknown or over limit.
-func countTrips(nest *analysis.LoopNest, loop *analysis.Loop, entry, latch *ir.Block, limit int) int {
-	exiting := latch
-	if latch.Terminator().Op == ir.OpBr {
-		exiting = loop.Header
-	}
-	if exiting.Terminator().Op != ir.OpCondBr {
-		return 0
-	}
-	header := loop.Header
-	phis := header.Phis()
-	counters := counterValues{}
-	for _, phi := range phis {
-		counters[phi] = counterValues(nil).evaluate(phi.Args[header.PredIndex(entry)], 0)
-	}
-	for trips := 1; trips <= limit; trips++ {
-		cond := counters.evaluate(exiting.Terminator().Args[0], maxCounterDepth)
-		if cond == nil {
-			return 0
+// peelCopies puts the copies on the edge from a block to the header, and returns the last one's latch. All but the last
+// lose their tests, if those are known to pass.
+func (u *unroller) peelCopies(from *ir.Block, testsPass bool) (latch *ir.Block) {
+	for i := range u.Copies {
+		u.peel(from, u.Loop.Blocks, u.inLoop)
+		from = u.blocks[u.latch.ID]
+		if testsPass && i < u.Copies-1 {
+			keepOnlySucc(u.blocks[u.count.Exiting.ID], u.stay)
 		}
-		if !nest.Contains(loop, exiting.Succs[takenEdge(cond)]) {
-			return trips
-		}
-		next := counterValues{}
-		for _, phi := range phis {
-			next[phi] = counters.evaluate(phi.Args[header.PredIndex(latch)], maxCounterDepth)
-		}
-		counters = next
 	}
-	return 0
+	return from
 }
 
-// maxCounterDepth bounds the operations between a counter and its test, or its next value.
-const maxCounterDepth = 4
+func (u *unroller) inFull() {
+	u.peelCopies(u.entry, u.count.Count != 0)
+	keepOnlySucc(u.blocks[u.count.Exiting.ID], 1-u.stay)
+}
 
-// counterValues has the constant that each phi of a header is in one iteration, or nil.
-type counterValues map[*ir.Value]*ir.Value
+func (u *unroller) inPart() {
+	header := u.Loop.Header
+	top := u.entry.SplitEdge(0, header.Name)
+	carried := interposePhis(top, header)
+	last := u.peelCopies(top, u.remainder || divides(u.Copies, u.count))
+	for i, phi := range header.Phis() {
+		carried[i].Args = append(carried[i].Args, phi.Args[header.PredIndex(last)])
+	}
+	if u.remainder {
+		u.leadToRemainder(top, last)
+	} else {
+		last.SetSucc(slices.Index(last.Succs, header), top)
+	}
+	last.Terminator().SetUnrollHint(ir.UnrolledAlready)
+}
 
-func (counters counterValues) evaluate(v *ir.Value, depth int) *ir.Value {
+// interposePhis gives a block, which has one predecessor and leads to header, a phi for each of header's.
+func interposePhis(b, header *ir.Block) []*ir.Value {
+	edge := header.PredIndex(b)
+	phis := make([]*ir.Value, len(header.Phis()))
+	for i, phi := range header.Phis() {
+		phis[i] = b.Func.NewValue(ir.OpPhi, phi.Type, phi.Args[edge])
+		phis[i].Name, phis[i].Pos = phi.Name, phi.Pos
+		phi.Args[edge] = phis[i]
+	}
+	b.Insert(0, phis...)
+	return phis
+}
+
+// leadToRemainder closes the loop of copies from top to last, and puts the original loop after it.
+func (u *unroller) leadToRemainder(top, last *ir.Block) {
+	header, counter := u.Loop.Header, u.count.Counter
+	tail := last.Split(len(last.Instrs)-1, "")
+	b := ir.NewBuilder(last, tail.Terminator().Pos)
+	b.CondBr(b.Compare(ir.NE, u.value(counter.Next), u.split.end), top, tail)
+
+	tail.Terminator().Args[0] = u.split.hasRest
+	if u.stay == 1 {
+		tail.Succs[0], tail.Succs[1] = tail.Succs[1], tail.Succs[0]
+	}
+	counter.Phi.Args[header.PredIndex(tail)] = u.split.end
+	rest := tail.SplitEdge(0, "rest")
+	for i, phi := range interposePhis(rest, header) {
+		phi.Args = append(phi.Args, top.Instrs[i].Args[0])
+	}
+	guard := u.entry.Terminator()
+	guard.Op = ir.OpCondBr
+	guard.SetArgs(u.split.fillsCopies)
+	u.entry.AddSucc(rest)
+
+	hint := ir.UnrolledAlready
+	if u.count.Count != 0 {
+		hint = ir.UnrollFully
+	}
+	u.latch.Terminator().SetUnrollHint(hint)
+}
+
+// tripSplit shares a loop's trips between its copies and its remainder.
+type tripSplit struct {
+	// fillsCopies says that the copies run at all, and end is the counter when they are done.
+	// hasRest says that the loop's own test then still holds.
+	fillsCopies, end, hasRest *ir.Value
+}
+
+// splitTrips builds the split for a loop that hasSteadyCounter. The copies cover the distance from the counter's start
+// to its bound, rounded down to their joint step. So no test that they skip could have failed, even if sums wrap.
+func splitTrips(b *ir.Builder, trips analysis.Trips, copies int) tripSplit {
+	start, bound, step := trips.Counter.Start, trips.Bound, trips.Counter.Step.Int()
+	forward, low, high := ir.OpAdd, start, bound
+	if step < 0 {
+		forward, low, high = ir.OpSub, bound, start
+	}
+	stride := max(step, -step)
+	distance := b.Binary(ir.OpSub, high, low)
 	switch {
-	case v.Op == ir.OpConst:
-		return v
-	case v.Op == ir.OpPhi:
-		return counters[v]
-	case depth == 0 || !isElementwise(v):
-		return nil
+	case trips.Pred == ir.NE:
+	case trips.Pred&ir.IfEqual != 0: // a trip starts at the bound too
+		distance = b.BinaryInt(ir.OpAdd, distance, stride)
+	default: // the last step may pass the bound
+		distance = b.BinaryInt(ir.OpAdd, distance, stride-1)
 	}
-	args := make([]*ir.Value, len(v.Args))
-	for i, arg := range v.Args {
-		args[i] = counters.evaluate(arg, depth-1)
-		if args[i] == nil {
-			return nil
-		}
+	covered := b.Binary(ir.OpSub, distance, b.BinaryInt(ir.OpURem, distance, stride*int64(copies)))
+	if joint := ir.ConstInt(start.Type, stride*int64(copies)); exactLog2(joint) >= 0 {
+		covered = b.BinaryInt(ir.OpAnd, distance, -joint.Int())
 	}
-	return fold(v, args)
+	split := tripSplit{fillsCopies: b.CompareInt(ir.NE, covered, 0), end: b.Binary(forward, start, covered)}
+	if trips.Pred != ir.NE {
+		split.fillsCopies = b.Binary(ir.OpAnd, b.Compare(trips.Pred, start, bound), split.fillsCopies)
+	}
+	split.hasRest = b.Compare(trips.Pred, b.BinaryInt(ir.OpAdd, split.end, trips.Offset-step), bound)
+	return split
 }

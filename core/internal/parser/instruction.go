@@ -237,7 +237,8 @@ func (p *parser) trailer(v *ir.Value) {
 					v.Mark(mark.Mark)
 				}
 			}
-			if !p.cacheAttachment(v, name) {
+			isRead := p.cacheAttachment(v, name) || p.unrollAttachment(v, name)
+			if !isRead {
 				p.skipMetadata()
 			}
 		}

@@ -58,6 +58,7 @@ type parser struct {
 	unfilled []*numberedNode
 	// decorations has what the instructions say about caches.
 	decorations []decoration
+	loops       []loopAttachment
 	// pointee is what the last type read pointed to, if it was a typed pointer or a target type.
 	pointee *ir.Type
 	// layout is nil unless the module states one.
@@ -92,6 +93,7 @@ func (p *parser) read(source string) {
 	}
 	p.fillTuples()
 	p.applyDecorations()
+	p.applyUnrollHints()
 	if p.layout != nil {
 		p.layout.checkModule(p.module)
 	}

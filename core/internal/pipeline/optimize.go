@@ -60,7 +60,7 @@ var (
 		Optional: true, Do: EachFunc(opt.RotateLoops),
 	}
 	unrollLoops = &Pass{
-		Name: "unroll-loops", Doc: "Writes out loops that run a small, constant number of times.",
+		Name: "unroll-loops", Doc: "Writes out the iterations of loops, in full or in part, where that pays.",
 		Optional: true, Do: EachFunc(opt.UnrollLoops),
 	}
 	selectFromArrays = &Pass{

@@ -20,6 +20,7 @@ import (
 
 var (
 	programs  = flag.Int("programs", 300, "how many random programs to try")
+	onlyTiles = flag.Bool("tiles", false, "give every program loops over private arrays")
 	firstSeed = flag.Int("seed", 0, "the seed of the first")
 )
 
@@ -52,6 +53,7 @@ func trySeed(t *testing.T, seed int) {
 	generate := func(statements int) randprog.Program {
 		return randprog.Generate(uint64(seed), randprog.Options{
 			Double: options.Target.HasDouble, Divide: options.Flags.CorrectlyRoundedDivSqrt, Statements: statements,
+			Tiles: seed%11 < 4 || *onlyTiles,
 		})
 	}
 	p := generate(0)

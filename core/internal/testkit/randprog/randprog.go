@@ -19,6 +19,8 @@ type Options struct {
 	Double bool
 	// Divide allows quotients and roots of floats, which are exact only if the compiler is told to round them correctly.
 	Divide bool
+	// Tiles allows nests of counted loops over private arrays.
+	Tiles bool
 	// Statements, if not 0, cuts the kernel short after so many, to shrink one that fails.
 	Statements int
 }

@@ -30,9 +30,12 @@ func (g *generator) sequence(depth int) {
 			return
 		}
 		g.statements++
-		if depth > 0 && g.oneIn(2) {
+		switch {
+		case g.Tiles && g.oneIn(4):
+			g.tiled(2)
+		case depth > 0 && g.oneIn(2):
 			pick(g, g.ifElse, g.ifElse, g.loop, g.loop, g.choice, g.tangle)(depth - 1)
-		} else {
+		default:
 			pick(g, g.assign, g.assign, g.assign, g.assign, g.write, g.count, g.leave)()
 		}
 	}

@@ -1,0 +1,298 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/analysis"
+	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
+
+// Bounds on the machine instructions that a loop may become, once what depends only on its counters has folded.
+const (
+	maxUnrolled = 200
+	// maxFoldingBoost bounds the factor by which that grows for a loop of which much folds.
+	maxFoldingBoost = 4
+	// maxUnrolledForIndexes applies if some indexes into an array become constant, but others stay.
+	maxUnrolledForIndexes = 1000
+	// maxUnrolledForArray applies if all of them do, or if the source asks for unrolling.
+	maxUnrolledForArray = 8000
+	// maxPartlyUnrolled applies to a loop that stays one, and maxWithRemainder if its last trips need a second loop.
+	maxPartlyUnrolled = 128
+	maxWithRemainder  = 64
+)
+
+const (
+	maxTrips = 1024
+	// maxCopied bounds the IR that is copied for one loop before anything folds, and so the time to compile it.
+	maxCopied = 60000
+	// maxCopies bounds the copies in a loop that stays one, and maxCopiesWithRemainder those before a second loop.
+	maxCopies              = 8
+	maxCopiesWithRemainder = 4
+	// maxUnrollDepth bounds the loops inside one that is looked at, since each looks at all inside it.
+	maxUnrollDepth = 8
+	// libraryCost stands for the instructions of an operation that becomes code from the library.
+	libraryCost = 30
+	// indirectCost stands for those that a shuffle saves once its lane is a constant.
+	indirectCost = 4
+)
+
+// UnrollReason says why a loop is unrolled, or why it is not.
+type UnrollReason uint8
+
+// The reasons.
+const (
+	UnrollsForHint UnrollReason = iota
+	UnrollsForArray
+	UnrollsForOverhead
+	RolledByHint
+	RolledAfterUnrolling
+	RolledUnknownTrips
+	RolledTooLarge
+	RolledNoGain
+	RolledIrregular
+)
+
+func (r UnrollReason) String() string {
+	return [...]string{
+		UnrollsForHint:       "the source asks for it",
+		UnrollsForArray:      "that makes the indexes of a private array constant",
+		UnrollsForOverhead:   "its counters and its branch are much of its work",
+		RolledByHint:         "a pragma forbids it, or the front end has unrolled it already",
+		RolledAfterUnrolling: "it has been unrolled in part",
+		RolledUnknownTrips:   "its trip count is not known",
+		RolledTooLarge:       "its copies would be too large",
+		RolledNoGain:         "it has another loop inside, so its own branch costs little",
+		RolledIrregular:      "it has several entries or back edges, or allocates memory",
+	}[r]
+}
+
+// Unrolling is the decision for one loop.
+type Unrolling struct {
+	Loop   *analysis.Loop
+	Reason UnrollReason
+	// Copies counts those of the body, and is 0 if the loop stays as it is. Full says that no loop is left.
+	Copies int
+	Full   bool
+	// Trips is the loop's trip count, or a bound on it, or 0.
+	Trips int
+
+	count analysis.Trips
+	// remainder says that the original loop runs the trips that do not fill all the copies.
+	remainder bool
+}
+
+// PlanUnrolling decides for each loop of f, outer ones first, and changes nothing but the order of blocks.
+// After UnrollLoops, it says why each loop that is left is still one.
+func PlanUnrolling(f *ir.Func) []Unrolling { return planUnrolling(f, surveyLoops(f)) }
+
+func planUnrolling(f *ir.Func, s *loopSurvey) []Unrolling {
+	// The rest of the limit is left to lowering.
+	p := &unrollPlanner{loopSurvey: s, f: f, room: diag.MaxInstructions/4 - f.NumValues()}
+	plans := make([]Unrolling, len(s.nest.Loops))
+	heights := make([]int, f.NumBlocks())
+	for i, loop := range slices.Backward(s.nest.Loops) {
+		height := heights[loop.Header.ID]
+		if parent := loop.Parent; parent != nil {
+			heights[parent.Header.ID] = max(heights[parent.Header.ID], height+1)
+		}
+		plans[i] = Unrolling{Loop: loop, Reason: RolledTooLarge}
+		if height < maxUnrollDepth {
+			plans[i] = p.decide(loop, height == 0)
+		}
+	}
+	return plans
+}
+
+type unrollPlanner struct {
+	*loopSurvey
+	f *ir.Func
+	// room counts the instructions that may still be added to f.
+	room int
+	// varying is nil until it is needed.
+	varying analysis.Varying
+}
+
+// loopBody describes one iteration.
+type loopBody struct {
+	// instructions counts the IR. kept and folded estimate the machine instructions that full unrolling leaves and saves.
+	instructions, kept, folded int
+	// limit is what the arrays that the loop indexes allow it to grow to, or 0.
+	limit                 int
+	hint                  ir.UnrollHint
+	convergent, allocates bool
+}
+
+func (p *unrollPlanner) decide(loop *analysis.Loop, innermost bool) Unrolling {
+	trips := p.trips[loop.Header.ID]
+	plan := Unrolling{Loop: loop, Trips: trips.most, count: trips.Trips}
+	body := p.measure(loop)
+	switch entry, _ := p.nest.EntryAndLatch(loop); {
+	case body.hint == ir.UnrollNever:
+		plan.Reason = RolledByHint
+	case body.hint == ir.UnrolledAlready:
+		plan.Reason = RolledAfterUnrolling
+	case entry == nil || body.allocates:
+		plan.Reason = RolledIrregular
+	default:
+		p.decideInFull(&plan, body, innermost)
+		if !plan.Full {
+			p.decideInPart(&plan, body)
+		}
+	}
+	p.room -= plan.Copies * body.instructions
+	return plan
+}
+
+func (p *unrollPlanner) fits(body loopBody, copies int) bool {
+	return copies <= maxTrips && copies*body.instructions <= min(p.room, maxCopied)
+}
+
+func (p *unrollPlanner) decideInFull(plan *Unrolling, body loopBody, innermost bool) {
+	limit, reason := 0, UnrollsForOverhead
+	switch {
+	case plan.Trips == 0:
+		plan.Reason = RolledUnknownTrips
+		return
+	case body.hint != ir.NoUnrollHint:
+		reason = UnrollsForHint
+		if int(body.hint) >= plan.Trips {
+			limit = maxUnrolledForArray
+		}
+	case body.limit > 0:
+		limit, reason = body.limit, UnrollsForArray
+	case plan.Trips == 1:
+		limit = body.kept
+	case !innermost:
+		plan.Reason = RolledNoGain
+		return
+	case plan.count.Count == 0: // each copy keeps its test, and some may never run
+		limit = maxUnrolled / 2
+	default:
+		limit = maxUnrolled * min(body.kept+2*body.folded, maxFoldingBoost*body.kept) / body.kept
+	}
+	if plan.Trips > limit/body.kept || !p.fits(body, plan.Trips) {
+		plan.Reason = RolledTooLarge
+		return
+	}
+	plan.Reason, plan.Copies, plan.Full = reason, plan.Trips, true
+}
+
+// decideInPart keeps the reason against full unrolling, if it finds nothing better.
+func (p *unrollPlanner) decideInPart(plan *Unrolling, body loopBody) {
+	loop, count := plan.Loop, plan.count
+	size := body.kept + body.folded
+	// Channels that part between the copies and the remainder would no longer run a convergent operation together.
+	canSplit := hasSteadyCounter(loop, count) && (count.Count != 0 || !body.convergent)
+	if body.hint != ir.NoUnrollHint && body.hint != ir.UnrollFully {
+		if copies := int(body.hint); p.fits(body, copies) && copies*size <= maxUnrolledForArray {
+			plan.Reason, plan.Copies = UnrollsForHint, copies
+			plan.remainder = canSplit && !divides(copies, count)
+		}
+		return
+	}
+	if len(loop.Blocks) > 1 {
+		return
+	}
+	for copies := maxCopies; copies > 1; copies-- {
+		if divides(copies, count) && copies*size <= maxPartlyUnrolled && p.fits(body, copies) {
+			plan.Reason, plan.Copies = UnrollsForOverhead, copies
+			return
+		}
+	}
+	const copies = maxCopiesWithRemainder
+	isShort := plan.Trips != 0 && plan.Trips < 2*copies
+	if canSplit && !isShort && copies*size <= maxWithRemainder && p.fits(body, copies) && p.isUniform(count) {
+		plan.Reason, plan.Copies, plan.remainder = UnrollsForOverhead, copies, true
+	}
+}
+
+// divides reports whether a loop's trips are a multiple of copies.
+func divides(copies int, trips analysis.Trips) bool {
+	return trips.Count != 0 && trips.Count%uint64(copies) == 0
+}
+
+// hasSteadyCounter reports whether a loop ends by a test at its bottom of a counter's next value, which moves towards
+// the bound by a constant. The trips that are left then follow from the distance between the two.
+func hasSteadyCounter(loop *analysis.Loop, trips analysis.Trips) bool {
+	step := trips.Counter.Step
+	if step == nil || step.Op != ir.OpConst || !slices.Contains(trips.Exiting.Succs, loop.Header) {
+		return false
+	}
+	const maxStep = 1 << 20 // times the copies, it must not wrap
+	t, n := trips.Counter.Phi.Type, step.Int()
+	if t != ir.I32 && t != ir.I64 || n < -maxStep || n > maxStep || trips.Offset != n && trips.Offset != 0 {
+		return false
+	}
+	return n > 0 && trips.Pred&ir.IfLess != 0 || n < 0 && trips.Pred&ir.IfGreater != 0
+}
+
+// isUniform reports whether all channels are likely to make the same number of trips. Otherwise a thread would run
+// both the copies and the remainder for as long as any channel needs them.
+func (p *unrollPlanner) isUniform(trips analysis.Trips) bool {
+	if p.varying == nil {
+		p.varying = analysis.FindVarying(p.f)
+	}
+	return !p.varying.Has(trips.Counter.Start) && !p.varying.Has(trips.Bound)
+}
+
+func (p *unrollPlanner) measure(loop *analysis.Loop) loopBody {
+	body := loopBody{kept: 1}
+	// A value folds if it needs this loop and none inside it.
+	folds := func(needs loopSet) bool { return needs != neverConstant && needs/setOf(loop) == 1 }
+	for _, b := range loop.Blocks {
+		body.instructions += len(b.Instrs)
+		if hint := b.Terminator().UnrollHint(); hint != ir.NoUnrollHint && p.nest.Innermost(b) == loop {
+			body.hint = hint
+		}
+		for _, v := range b.Instrs[len(b.Phis()):] {
+			body.convergent = body.convergent || v.Effects()&ir.Convergent != 0
+			body.allocates = body.allocates || v.Op == ir.OpAlloca
+			limit, needs := p.limitForIndex(v)
+			if needs != neverConstant && needs&setOf(loop) != 0 {
+				body.limit = max(body.limit, limit)
+			}
+			switch {
+			case folds(p.needs[v.ID]), limit == maxUnrolledForArray && needs != neverConstant:
+				body.folded += sizeOf(v)
+			case v.IsIntrinsic(ir.WaveShuffle) && folds(p.needsOf(v.Args[1])):
+				body.folded += indirectCost
+			default:
+				body.kept += sizeOf(v)
+			}
+		}
+	}
+	return body
+}
+
+// limitForIndex says what it is worth to make constant the index with which v reaches into a private array or a
+// vector, and which loops that takes.
+func (p *unrollPlanner) limitForIndex(v *ir.Value) (limit int, needs loopSet) {
+	if v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement {
+		return maxUnrolledForArray, p.needsOf(v.Args[len(v.Args)-1])
+	}
+	array, needs := p.accessedArray(v)
+	switch {
+	case array == nil || array.ElemType().Size() > maxRegisterArray:
+		return 0, neverConstant
+	case p.staysIndexed[array]:
+		return maxUnrolledForIndexes, needs
+	}
+	return maxUnrolledForArray, needs
+}
+
+// sizeOf estimates the machine instructions that any instruction becomes.
+func sizeOf(v *ir.Value) int {
+	switch {
+	case v.Op == ir.OpBr, isExtension(v) && v.Type == ir.I64: // an address seldom stays 64 bits wide
+		return 0
+	case v.Op == ir.OpLoad || v.Op == ir.OpStore:
+		const lanesPerMessage = 4
+		return (accessType(v).Lanes() + lanesPerMessage - 1) / lanesPerMessage
+	case isIntegerDivision(v.Op) && exactLog2(v.Args[1]) >= 0:
+		return 1
+	case cost(v) == tooCostly:
+		return libraryCost * v.Type.Lanes()
+	}
+	return cost(v)
+}

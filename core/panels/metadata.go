@@ -35,7 +35,7 @@ func codeFacts(k *pipeline.Kernel) []*outline.Item {
 		count("Atomics", figures.Atomics, "", "The atomic operations in the code."),
 		count("Instructions", len(k.Finished.Insts), "",
 			"Machine instructions, with those of the functions that the kernel calls."),
-		count("Cycles", figures.Cycles, "", "An estimate for a lone thread that runs each instruction once."),
+		count("Cycles", figures.Cycles, "", "An estimate for a lone thread, with loops weighed by their trip counts."),
 	}
 }
 

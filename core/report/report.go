@@ -68,7 +68,7 @@ type Kernel struct {
 	// ScratchBytes is all that a thread needs: spills, private memory and StackBytes.
 	ScratchBytes int `json:"scratchBytes"`
 	StackBytes   int `json:"stackBytes"`
-	// Cycles is an estimate for a lone thread that runs each instruction once.
+	// Cycles is an estimate for a lone thread, with each loop weighed by its trip count.
 	Cycles int `json:"cycles"`
 	// BindingTableBitmap has a bit for each of the first 32 entries that is used.
 	BindingTableCount  int    `json:"bindingTableCount"`

@@ -4,7 +4,7 @@ import "github.com/genplay-dev/genplay/core/internal/target"
 
 // EstimateCycles gives each instruction the cycles that a lone thread would spend on it, waiting for
 // its operands and then issuing it, and their sum. It goes once down the list, as if no branch were
-// taken, so a loop counts once and both arms of a condition count.
+// taken, so both arms of a condition count. What is in a loop counts for each iteration (trips.go).
 func EstimateCycles(t *target.Target, insts []Inst) (each []int, total int) {
 	each = make([]int, len(insts))
 	var ready [TimedRegisters]int // the cycle in which each register's last write is done
@@ -25,6 +25,10 @@ func EstimateCycles(t *target.Target, insts []Inst) (each []int, total int) {
 		})
 		each[i] = issue + in.IssueCycles(t) - total
 		total += each[i]
+	}
+	for i, runs := range estimateRuns(t, insts) {
+		total += each[i] * (runs - 1)
+		each[i] *= runs
 	}
 	return each, total
 }

@@ -30,7 +30,7 @@ type Note struct {
 	IsSpill bool
 }
 
-// TotalCycles is the estimate for a lone thread that runs each instruction once.
+// TotalCycles is the estimate for a lone thread.
 func (c *Code) TotalCycles() int {
 	if c.cycles == nil {
 		c.cycles, c.totalCycles = gen.EstimateCycles(c.Target, c.Insts)
@@ -90,7 +90,7 @@ var measures = []struct {
 		func(c *Code) float64 { return float64(len(c.Insts)) }},
 	{"Code bytes", "The size of the machine code.", true,
 		func(c *Code) float64 { return float64(c.bytes()) }},
-	{"Estimated cycles", "For a lone thread that runs each instruction once, with every access a cache hit.", true,
+	{"Estimated cycles", "For a lone thread that always hits the cache, with loops weighed by their trip counts.", true,
 		func(c *Code) float64 { return float64(c.TotalCycles()) }},
 	{"Cycles per work-item", "The estimate, divided by the SIMD width.", true,
 		func(c *Code) float64 { return float64(c.TotalCycles()) / float64(c.Kernel.SIMD) }},

@@ -171,7 +171,7 @@ export interface Kernel {
   /** `scratchBytes` is all that a thread needs: spills, private memory and `stackBytes`. */
   scratchBytes: number;
   stackBytes: number;
-  /** `cycles` is an estimate for a lone thread that runs each instruction once. */
+  /** `cycles` is an estimate for a lone thread, with each loop weighed by its trip count. */
   cycles: number;
   /** `bindingTableBitmap` has a bit for each of the first 32 entries that is used. */
   bindingTableCount: number;

@@ -36,8 +36,9 @@ export function Body({ data, session, ties }: PanelProps<StatisticsData>) {
           share,
         ])}
       >
-        Cycles are a model's, for a lone thread that runs each instruction once and always hits the cache. A
-        wait counts against the line that needs the result. They compare code, and do not predict time.
+        Cycles are a model's, for a lone thread that always hits the cache. A loop counts for each iteration,
+        or 8 times if the code does not say how many. A wait counts against the line that needs the result.
+        They compare code, and do not predict time.
       </Shares>
     </div>
   );

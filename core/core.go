@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/remarks"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/option"
 )
@@ -77,6 +78,20 @@ func Compile(source string, options Options) (*Result, error) {
 		return nil, err
 	}
 	return newResult(pipeline.Compile(source, resolved)), nil
+}
+
+// Remarks says what in a source costs time and why: arrays in scratch, loops that stay rolled, accesses that are not
+// coalesced, spills, and what 256 registers would change. A source with an error has none.
+func Remarks(source string, options Options) ([]Diagnostic, error) {
+	resolved, err := pipeline.Request(options).Options()
+	if err != nil {
+		return nil, err
+	}
+	list := []Diagnostic{}
+	for _, r := range remarks.Find(source, resolved) {
+		list = append(list, Diagnostic{Severity: Remark, Line: r.Line, Column: r.Column, Message: r.Message, Note: r.Note})
+	}
+	return list, nil
 }
 
 // Optimize runs only the named passes, in the order given. The result can emit IR, and its

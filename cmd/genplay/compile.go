@@ -14,8 +14,9 @@ import (
 )
 
 type compileCommand struct {
-	File string      `arg:"" help:"A source, a zebin to disassemble, or - for standard input."`
-	Emit core.Format `enum:"asm,visa,ir,metadata,buffers,zebin,json" default:"asm" help:"What to print: ${enum}."`
+	File    string      `arg:"" help:"A source, a zebin to disassemble, or - for standard input."`
+	Emit    core.Format `enum:"asm,visa,ir,metadata,buffers,zebin,json" default:"asm" help:"What to print: ${enum}."`
+	Remarks bool        `help:"Say on standard error what in the source costs time, and why."`
 	intoFlag
 	outputFlag
 	compileFlags
@@ -26,6 +27,8 @@ type compileCommand struct {
 var highlighters = map[core.Format]highlight.Language{
 	core.Assembly: highlight.Gen, core.VISA: highlight.Gen, core.IR: highlight.LLVM,
 }
+
+var errNoRemarks = usageError{errors.New("machine code is compiled already, and so has no remarks: use run --profile")}
 
 func (c *compileCommand) Run() error {
 	if c.Emit == core.Zebin && c.Output == "-" && isTerminal(os.Stdout) {
@@ -41,6 +44,9 @@ func (c *compileCommand) Run() error {
 	if err != nil {
 		return err
 	}
+	if c.Remarks && (run.IsBinary(data) || c.Into != "") {
+		return errNoRemarks
+	}
 	if run.IsBinary(data) && c.Into == "" {
 		return c.disassemble(data)
 	}
@@ -53,6 +59,9 @@ func (c *compileCommand) Run() error {
 		return c.reassemble(input)
 	}
 	if c.languageOf(input).Name == language.Gen {
+		if c.Remarks {
+			return errNoRemarks
+		}
 		return c.assemble(input)
 	}
 	result, fault := c.compile(input)
@@ -86,6 +95,10 @@ func (c *compileCommand) compile(input source) (*core.Result, error) {
 	result, err := core.Compile(t.ir, t.options)
 	if err != nil {
 		return nil, usageError{err}
+	}
+	if c.Remarks {
+		remarks, _ := core.Remarks(t.ir, t.options) // Compile has taken these options
+		result.Diagnostics = append(result.Diagnostics, remarks...)
 	}
 	err = input.report(result.Diagnostics)
 	result.Diagnostics = slices.Insert(result.Diagnostics, 0, t.diagnostics...)

@@ -23,6 +23,8 @@ type baseline struct {
 	Original string `json:"original,omitzero"`
 	// Problem is clang's error, if it made no Source.
 	Problem string `json:"problem,omitzero"`
+	// Profile says that the page runs both sides, and so needs the baseline's program.
+	Profile bool `json:"profile,omitzero"`
 }
 
 // appliedTo gives the version that the baseline stands for.
@@ -43,14 +45,18 @@ func comparePanel(q query) any {
 	current.options.Target, current.options.Kernel = q.unit.Target.Name, q.unit.Kernel
 	pinned := q.request.Compare.appliedTo(current)
 
-	other, problem := q.compilation, q.request.Compare.Problem
+	other, problem := q, q.request.Compare.Problem
 	if problem == "" && pinned != current {
-		other = q.session.compareWith(pinned)
+		other = q.session.compareWith(pinned, q.request)
 		problem = problemOf(other.fault)
 	}
 	before := pinned.withoutCode(problem)
 	if problem == "" {
 		before = pinned.describe(other.unit, other.kernel)
+	}
+	if problem == "" && q.request.Compare.Profile {
+		run := describeLaunch(other)
+		before.Run = &run
 	}
 	return paneldata.Compare(before, current.describe(q.unit, q.kernel), pinned.text() == current.text())
 }

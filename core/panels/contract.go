@@ -2,6 +2,7 @@ package panels
 
 import (
 	"github.com/genplay-dev/genplay/core/internal/paneldata"
+	"github.com/genplay-dev/genplay/core/internal/remarks"
 	"github.com/genplay-dev/genplay/core/language"
 )
 
@@ -27,5 +28,6 @@ type panelData struct {
 	Flow       paneldata.FlowData       `json:"flow"`
 	Pressure   paneldata.PressureData   `json:"pressure"`
 	Statistics paneldata.StatisticsData `json:"statistics"`
+	Remarks    []remarks.Explanation    `json:"remarks"`
 	Compare    paneldata.CompareData    `json:"compare"`
 }

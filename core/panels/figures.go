@@ -4,6 +4,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/paneldata"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/remarks"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -50,4 +51,10 @@ func statisticsPanel(q query) any {
 		variants, codes = append(variants, v), append(codes, codeOf(u.Target, other))
 	}
 	return paneldata.Statistics(codeOf(u.Target, k), variants, codes)
+}
+
+func remarksPanel(q query) any {
+	options := q.unit.Options
+	options.Observe, options.DropOthers = nil, true
+	return remarks.Find(q.source, options)
 }

@@ -45,6 +45,7 @@ var panels = map[string]panel{
 	"visa":       {data: visaPanel},
 	"pressure":   {data: pressurePanel},
 	"statistics": {data: statisticsPanel},
+	"remarks":    {data: remarksPanel},
 	"compare":    {data: comparePanel, hasSettings: true},
 	"run":        {data: runPanel, needs: surveyed},
 	"flow":       {data: flowPanel, needs: surveyed},
@@ -146,12 +147,20 @@ func (s *Session) respond(r request) response {
 	return s.showPanels(r)
 }
 
-func (s *Session) showPanels(r request) response {
+// detail is what the request's panels need.
+func (r request) detail() detail {
 	wanted := finished
 	for _, name := range r.Panels {
 		wanted = max(wanted, panels[name].needs)
 	}
-	c := s.kernelInView(r.version(), wanted)
+	if r.Compare.Profile {
+		wanted = max(wanted, surveyed)
+	}
+	return wanted
+}
+
+func (s *Session) showPanels(r request) response {
+	c := s.kernelInView(r.version(), r.detail())
 	if c.fault != nil {
 		return failure(c.fault)
 	}

@@ -54,7 +54,9 @@ func (survey *runSurvey) observe(stage pipeline.Stage) {
 	}
 }
 
-func runPanel(q query) any {
+func runPanel(q query) any { return describeLaunch(q) }
+
+func describeLaunch(q query) paneldata.Run {
 	switch {
 	case q.kernel == nil:
 		return paneldata.NoKernelToRun

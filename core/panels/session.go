@@ -20,8 +20,8 @@ type Session struct {
 	inView *kernelResults
 	// module has all the kernels of the same text, for a check, a download or a draw.
 	module *compilation
-	// baseline is the other side of the Compare panel. It outlives edits, since a pinned text does not follow them.
-	baseline *compilation
+	// baseline has the other side of the Compare panel. It outlives edits, since a pinned text does not follow them.
+	baseline *Session
 	// compilations counts the runs of the compiler.
 	compilations int
 }
@@ -168,12 +168,16 @@ func (s *Session) wholeModule(v version) *compilation {
 	return s.module
 }
 
-// compareWith gives a compilation of the Compare panel's baseline.
-func (s *Session) compareWith(v version) *compilation {
-	if s.baseline == nil || s.baseline.version != v {
-		s.baseline = s.compileKernel(v, finished)
+// compareWith gives a query on the Compare panel's baseline.
+func (s *Session) compareWith(v version, r request) query {
+	if s.baseline == nil {
+		s.baseline = &Session{}
 	}
-	return s.baseline
+	wanted := finished
+	if r.Compare.Profile {
+		wanted = surveyed
+	}
+	return query{s.baseline.kernelInView(v, wanted), r, s.baseline}
 }
 
 // diagnostics has the error, or else any warnings.

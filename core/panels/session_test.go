@@ -54,12 +54,12 @@ func TestPanelsAreQueriesOnTheLastCompilation(t *testing.T) {
 		{"edit beside it", func() { r.Source += "\n" }, 1},
 		{"change an option of both", func() { r.FastMath = true }, 2},
 	} {
-		before := s.compilations
+		before := compilationsOf(&s)
 		step.do()
 		if reply := s.respond(r); len(reply.Diagnostics) > 0 {
 			t.Fatalf("%s: %+v", step.action, reply.Diagnostics)
 		}
-		if got := s.compilations - before; got != step.compilations {
+		if got := compilationsOf(&s) - before; got != step.compilations {
 			t.Errorf("%s: %d compilations, want %d", step.action, got, step.compilations)
 		}
 	}
@@ -124,4 +124,11 @@ func TestASessionKeepsNothingOfEarlierEdits(t *testing.T) {
 		t.Errorf("1,000 edits left %d more bytes alive", grown)
 	}
 	runtime.KeepAlive(&s)
+}
+
+func compilationsOf(s *Session) int {
+	if s.baseline == nil {
+		return s.compilations
+	}
+	return s.compilations + s.baseline.compilations
 }

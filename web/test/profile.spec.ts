@@ -102,3 +102,55 @@ test("a profile is cancelled, marks divergence, follows the launch, tells of a f
   await expect(panel).toContainText("The code without a line");
   await expect(panel.getByRole("row", { name: "Bytes written" })).toHaveText("Bytes written20");
 });
+
+/** Copies every stride-th element. */
+const gather = (
+  stride: number,
+) => `define spir_kernel void @gather(ptr addrspace(1) %in, ptr addrspace(1) %out) {
+  %i = call i64 @_Z13get_global_idj(i32 0)
+  %far = mul i64 %i, ${stride}
+  %p = getelementptr float, ptr addrspace(1) %in, i64 %far
+  %x = load float, ptr addrspace(1) %p
+  %q = getelementptr float, ptr addrspace(1) %out, i64 %i
+  store float %x, ptr addrspace(1) %q
+  ret void
+}
+declare i64 @_Z13get_global_idj(i32)
+`;
+
+test("a remark stands at its line, and Compare shows the profiles before and after its fix", async ({
+  app,
+}, info) => {
+  const launch = {
+    global: [64],
+    args: [
+      { type: "float", count: 1024 },
+      { type: "float", count: 64 },
+    ],
+  };
+  await app.open(link({ source: gather(16), panels: ["remarks", "compare"], launch }));
+  const remarks = app.panel("Remarks");
+  await expect(remarks.getByRole("listitem")).toHaveText([
+    /line 5:.*load from in is not coalesced.*64 bytes apart/,
+  ]);
+  await expect(app.panel("Editor").locator(".cm-lintRange-info")).toHaveCount(1);
+
+  const compare = app.panel("Compare");
+  const lines = compare
+    .getByRole("table", { name: "The whole run" })
+    .getByRole("row", { name: "Cache lines" });
+  const load = (side: string) =>
+    compare.getByRole("region", { name: `${side} profile` }).getByRole("row", { name: "line 5:" });
+  await compare.getByRole("combobox", { name: "Show" }).selectOption("profiles");
+  await app.button("Pin this version").click();
+  await app.paste(gather(1));
+  await expect(lines.getByRole("cell")).toHaveText(["68", "8"]);
+  await expect(load("Baseline")).toContainText("16 vs 1");
+  await expect(load("Current")).toContainText("1 vs 1");
+  await expect(remarks.getByRole("listitem")).toHaveCount(0);
+
+  const zebin = info.outputPath("gather.bin");
+  genplay(gather(4), "compile", "-", "--emit", "zebin", "-o", zebin);
+  await compare.locator("input[type=file]").setInputFiles(zebin);
+  await expect(lines.getByRole("cell")).toHaveText(["20", "8"]);
+});

@@ -33,6 +33,8 @@ type Side struct {
 	// Differing lists the lines of Code that the other side lacks, counted from 0. It is empty if
 	// the targets or widths differ, since then nearly all would be in it.
 	Differing []int `json:"differing"`
+	// Run has a baseline's program, if its profile is wanted.
+	Run *Run `json:"run,omitempty"`
 	// Problem says why there is no code.
 	Problem string `json:"problem,omitempty"`
 }

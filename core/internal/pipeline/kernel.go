@@ -38,6 +38,9 @@ type Kernel struct {
 	debugInfo map[int32]ir.Origin
 }
 
+// Pos is where the source defines the kernel.
+func (k *Kernel) Pos() diag.Pos { return k.pos }
+
 // Assembly is a kernel's text.
 type Assembly struct {
 	Text string

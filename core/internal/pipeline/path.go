@@ -98,3 +98,8 @@ func callsIndirectly(f *ir.Func) bool {
 	}
 	return false
 }
+
+// ChannelKernels lists the kernels and shaders that code is wanted for, and that run a work-item in each channel.
+func (u *Unit) ChannelKernels() []*ir.Func {
+	return slices.DeleteFunc(u.functionsOn(SIMTOnly), func(f *ir.Func) bool { return !u.compiles(f) })
+}

@@ -54,6 +54,7 @@ export function EditorPane({ store, ties }: { store: AppStore; ties: Ties }) {
           diagnostics={diagnostics}
           faults={faults}
           ties={ties}
+          remarks={stale ? undefined : store.state.output?.panels.remarks}
           marks={store.state.output?.panels.flow?.marks}
           onEdit={(source) => changeSession(store, { source })}
         />

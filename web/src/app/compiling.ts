@@ -74,7 +74,8 @@ export function keepCompiled(store: AppStore, compiler: Compiler): void {
     panels = shownPanels(session);
     // A launch that has yet to learn the names of its parameters needs the Run panel's data, in view or not.
     const hasLooseLaunch = session.launch ? !session.launch.draw : session.launches?.some(isLoose);
-    const wanted = hasLooseLaunch ? [...panels, "run" as const] : panels;
+    const comparesProfiles = session.compare?.profile && panels.includes("compare");
+    const wanted = hasLooseLaunch || comparesProfiles ? [...panels, "run" as const] : panels;
     const asked = [...new Set(wanted.map(dataName))];
     const launch = asked.includes("run") ? session.launch : undefined;
     // The typed launches can be long, and the compiler has no use for them.

@@ -12,11 +12,11 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { useLayoutEffect } from "preact/hooks";
-import type { Diagnostic, LineMark } from "../generated/protocol.ts";
+import type { Diagnostic, Explanation, LineMark } from "../generated/protocol.ts";
 import type { Language } from "../session/language.ts";
 import type { Lines } from "../session/session.ts";
 import { baseExtensions, useEditorView, useLatest } from "./base.ts";
-import { marksFor, showMarks } from "./diagnostics.ts";
+import { marksFor, remarkMarks, showMarks } from "./diagnostics.ts";
 import { faultMarks, type RunFault, stoppedLine, useStoppedLine } from "./faults.ts";
 import { gen, llvm, spirv, visa } from "./languages.ts";
 import { opencl } from "./opencl.ts";
@@ -39,6 +39,8 @@ interface Props {
   ties: Ties;
   /** Which lines are uniform, while a panel that knows is open. */
   marks?: readonly LineMark[];
+  /** The compiler's, while their panel is open. */
+  remarks?: readonly Explanation[];
   onEdit(text: string): void;
 }
 
@@ -74,7 +76,7 @@ export const editing: Extension = [
 ];
 
 export function SourceEditor(props: Props) {
-  const { initialText, language = "llvm", hint, help, diagnostics, faults = noFaults, ties } = props;
+  const { initialText, language = "llvm", hint, help, diagnostics, faults = noFaults, remarks, ties } = props;
   const latest = useLatest(props);
   const { parent, view } = useEditorView(initialText, () => [
     baseExtensions(props.label ?? "Source"),
@@ -95,8 +97,12 @@ export function SourceEditor(props: Props) {
   }, [view, language, hint, help]);
   useLayoutEffect(() => {
     const { doc } = view.state;
-    showMarks(view, [...marksFor(doc, diagnostics), ...faultMarks(doc, faults)]);
-  }, [view, diagnostics, faults]);
+    showMarks(view, [
+      ...marksFor(doc, diagnostics),
+      ...faultMarks(doc, faults),
+      ...remarkMarks(doc, remarks),
+    ]);
+  }, [view, diagnostics, faults, remarks]);
   useStoppedLine(view, faults);
   useLayoutEffect(() => select(view, ties.selected), [view, ties.selected]);
   return <div class="code" ref={parent} />;

@@ -1,10 +1,12 @@
 import { forEachDiagnostic, type Diagnostic as Mark, setDiagnostics } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
-import type { Diagnostic } from "../generated/protocol.ts";
+import type { Diagnostic, Explanation } from "../generated/protocol.ts";
+
+type Placed = Omit<Diagnostic, "severity"> & Pick<Mark, "severity">;
 
 /** Underlines the word that a diagnostic points at. One without a place in the text gets no mark. */
-export function marksFor(doc: Text, diagnostics: readonly Diagnostic[]): Mark[] {
+export function marksFor(doc: Text, diagnostics: readonly Placed[]): Mark[] {
   return diagnostics
     .filter(({ line }) => line > 0)
     .map(({ severity, line, column, message, note }) => {
@@ -15,6 +17,13 @@ export function marksFor(doc: Text, diagnostics: readonly Diagnostic[]): Mark[] 
       const from = start + before;
       return { severity, from, to: from + word.length, message: note ? `${message}\n${note}` : message };
     });
+}
+
+export function remarkMarks(doc: Text, remarks: readonly Explanation[] = []): Mark[] {
+  return marksFor(
+    doc,
+    remarks.map((remark) => ({ ...remark, severity: "info" })),
+  );
 }
 
 /** CodeMirror closes the tooltip of a mark whenever marks are set, so those that it already has are not set again. */

@@ -125,6 +125,8 @@ export interface BaselineRequest {
   original?: string;
   /** `problem` is clang's error, if it made no `source`. */
   problem?: string;
+  /** `profile` says that the page runs both sides, and so needs the baseline's program. */
+  profile?: boolean;
 }
 
 /**
@@ -371,6 +373,7 @@ export interface PanelData {
   flow: FlowData;
   pressure: PressureData;
   statistics: StatisticsData;
+  remarks: Explanation[];
   compare: CompareData;
 }
 
@@ -657,6 +660,15 @@ export interface LineShare {
   line: number;
 }
 
+/** Explanation is a remark on a place in the source. */
+export interface Explanation {
+  line: number;
+  column: number;
+  message: string;
+  /** `note` says what the author can do, or what that would cost. */
+  note: string;
+}
+
 /** CompareData is the Compare panel. */
 export interface CompareData {
   /** `figures` has two values each: the baseline's, and the current one. */
@@ -686,6 +698,8 @@ export interface Side {
    * the targets or widths differ, since then nearly all would be in it.
    */
   differing: number[];
+  /** `run` has a baseline's program, if its profile is wanted. */
+  run?: RunData;
   /** `problem` says why there is no code. */
   problem?: string;
 }

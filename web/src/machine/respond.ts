@@ -90,7 +90,7 @@ function baselineOf(request: Request, current: Side, result: Result): Request | 
     simd: simd ?? (keepsWidth ? current.simd : request.simd),
     options: options ?? request.options,
     headers: headers ?? request.headers,
-    panels: ["compare"],
+    panels: picked.profile ? ["compare", "run"] : ["compare"],
   };
   if (binary) return { ...base, binary };
   if (source !== undefined)
@@ -110,10 +110,11 @@ function baselineOf(request: Request, current: Side, result: Result): Request | 
 let kept: { inputs: unknown[]; side: Side } | undefined;
 
 async function sideFor(request: Request, answer: Compile): Promise<Side | undefined> {
-  const { binary, source, language, target, kernel, simd, options, headers } = request;
-  const inputs = binary
-    ? [binary.zebin, binary.name, binary.member, binary.sourceName, binary.edits, target, kernel]
-    : [source, language, JSON.stringify(options), simd, headers, target, kernel];
+  const { binary, source, language, target, kernel, simd, options, headers, panels } = request;
+  const code = binary
+    ? [binary.zebin, binary.name, binary.member, binary.sourceName, binary.edits]
+    : [source, language, JSON.stringify(options), simd, headers];
+  const inputs = [...code, target, kernel, panels.join()];
   if (kept?.inputs.every((input, i) => input === inputs[i])) return kept.side;
   const result = await answer(request);
   if (!result) return undefined;
@@ -122,9 +123,19 @@ async function sideFor(request: Request, answer: Compile): Promise<Side | undefi
   const problem = error
     ? `${error.line ? `line ${error.line}: ` : ""}${error.message}`
     : "there is no kernel";
-  const code = { text: "", origins: [], omitted: 0 };
-  const empty = { target, kernel: "", simd: 0, options: {}, code, values: [], differing: [], problem };
+  const noCode = { text: "", origins: [], omitted: 0 };
+  const empty = {
+    target,
+    kernel: "",
+    simd: 0,
+    options: {},
+    code: noCode,
+    values: [],
+    differing: [],
+    problem,
+  };
   const made = output?.kernel ? output.panels.compare?.current : undefined;
-  kept = { inputs, side: { ...(made ?? empty), file: binary && nameOf(binary, result) } };
+  const run = panels.includes("run") ? output?.panels.run : undefined;
+  kept = { inputs, side: { ...(made ?? empty), file: binary && nameOf(binary, result), run } };
   return kept.side;
 }

@@ -21,7 +21,7 @@ export function BinaryBaseline({ session, inspected, onChange }: PanelProps<Comp
   ];
   const pick = (value: string) => {
     const baseline = value === "ours" ? { ours: true } : { member: value.slice("member ".length) };
-    onChange({ compare: value ? baseline : undefined });
+    onChange({ compare: { ...(value ? baseline : {}), profile: session.compare?.profile } });
   };
   return (
     <Picker
@@ -47,7 +47,8 @@ export function OpenBaseline({ data, session, onChange }: PanelProps<CompareData
       const { binary, source, language } = await readNamed(compiler, file, data.current.target);
       // A source beside a binary is built as that was.
       const options = (session.binary && restoreOptions(data.current.options)) ?? {};
-      onChange({ compare: binary ? { binary } : { source, language, options } });
+      const baseline = binary ? { binary } : { source, language, options };
+      onChange({ compare: { ...baseline, profile: session.compare?.profile } });
       setProblem("");
     } catch (error) {
       setProblem(messageOf(error));

@@ -14,13 +14,14 @@ import { useExplain } from "../help/ask.ts";
 import { assemblyHelp } from "../help/tooltip.tsx";
 import { isMachineCode } from "../session/session.ts";
 import { BinaryBaseline, OpenBaseline, OtherBuildOptions } from "./compare-binaries.tsx";
-import { traitsOf } from "./compare-names.ts";
+import { Profiles } from "./compare-profiles.tsx";
+import { NoCode, SideHeading } from "./compare-side.tsx";
 import type { PanelProps } from "./panel.ts";
 import { formatFigure, Omitted } from "./parts.tsx";
 
 export function Body(props: PanelProps<CompareData>) {
-  const { data, output, session, ties } = props;
-  const { target, simd, source, binary } = session.compare ?? {};
+  const { data, output, session } = props;
+  const { target, simd, source, binary, profile } = session.compare ?? {};
   const chosen = output.fromMachineCode
     ? Boolean(data.baseline.kernel || data.baseline.problem)
     : [target, simd, source, binary].some((field) => field !== undefined);
@@ -31,17 +32,25 @@ export function Body(props: PanelProps<CompareData>) {
         {chosen ? (
           <>
             <Cautions {...props} />
-            <Changes figures={data.figures} />
-            <div class="sides">
-              <Code title="Baseline" data={data} side={data.baseline} shade="line-removed" ties={ties} />
-              <Code title="Current" data={data} side={data.current} shade="line-added" ties={ties} />
-            </div>
+            {profile ? <Profiles {...props} /> : <Codes {...props} />}
           </>
         ) : (
           <p class="empty">{howToCompare(props)}</p>
         )}
       </div>
     </div>
+  );
+}
+
+function Codes({ data, ties }: PanelProps<CompareData>) {
+  return (
+    <>
+      <Changes figures={data.figures} />
+      <div class="sides">
+        <Code title="Baseline" data={data} side={data.baseline} shade="line-removed" ties={ties} />
+        <Code title="Current" data={data} side={data.current} shade="line-added" ties={ties} />
+      </div>
+    </>
   );
 }
 
@@ -55,6 +64,7 @@ function howToCompare({ session, output }: PanelProps<CompareData>): string {
 function Controls(props: PanelProps<CompareData>) {
   const { data, session, output, onChange } = props;
   const { compare: baseline = {} } = session;
+  const { profile } = baseline;
   const change = (fields: Baseline) => onChange({ compare: { ...baseline, ...fields } });
   const widthsOn = (target = session.target) => [0, ...widthsOf(target)];
   const pickTarget = (target?: string) => {
@@ -65,7 +75,7 @@ function Controls(props: PanelProps<CompareData>) {
   const pin = ({ target = data.current.target, simd = session.simd }: Baseline) => {
     const { source, language, binary, headers, options = {} } = session;
     onChange({
-      compare: { target, simd, source, language, binary, kernel: output.kernel, options, headers },
+      compare: { target, simd, source, language, binary, kernel: output.kernel, options, headers, profile },
     });
   };
   // Only a text that is compiled has a target and a width to pick.
@@ -105,10 +115,23 @@ function Controls(props: PanelProps<CompareData>) {
       </button>
       <OpenBaseline {...props} />
       {pinned && (
-        <button type="button" class="button outlined" onClick={() => onChange({ compare: undefined })}>
+        <button
+          type="button"
+          class="button outlined"
+          onClick={() => onChange({ compare: profile ? { profile } : undefined })}
+        >
           Unpin
         </button>
       )}
+      <Picker
+        label="Show"
+        value={profile ? "profiles" : "code"}
+        choices={[
+          ["code", "code"],
+          ["profiles", "profiles"],
+        ]}
+        onPick={(shown) => change({ profile: shown === "profiles" || undefined })}
+      />
     </fieldset>
   );
 }
@@ -210,16 +233,9 @@ function Code({ title, data, side, shade, ties }: CodeProps) {
   );
   return (
     <div class="side">
-      <h3 class="heading">
-        <b>{title}</b>
-        {traitsOf(data, side).map(({ text, differs }) => (
-          <span class={differs ? "trait chip" : "trait"}>{text}</span>
-        ))}
-      </h3>
+      <SideHeading title={title} data={data} side={side} />
       {side.problem ? (
-        <p class="empty">
-          This does not {side.file ? "open" : "compile"}: {side.problem}
-        </p>
+        <NoCode side={side} />
       ) : (
         <Listing
           label={`${title} code`}

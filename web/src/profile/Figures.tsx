@@ -23,7 +23,13 @@ const figures: [name: string, of: (profile: RunProfile) => number][] = [
   ["Flops", ({ flops }) => flops],
 ];
 
-export function Figures({ profile, pinned }: { profile: RunProfile; pinned?: Pinned }) {
+interface Props {
+  profile: RunProfile;
+  pinned?: Pinned;
+  headings: [pinned: string, now: string];
+}
+
+export function Figures({ profile, pinned, headings }: Props) {
   const longest = Math.max(profile.cycles, pinned?.profile.cycles ?? 0);
   return (
     <div class="profile-figures">
@@ -33,9 +39,9 @@ export function Figures({ profile, pinned }: { profile: RunProfile; pinned?: Pin
             <tr>
               <th scope="col">Figure</th>
               <th scope="col" title={pinned.name}>
-                Pinned
+                {headings[0]}
               </th>
-              <th scope="col">Now</th>
+              <th scope="col">{headings[1]}</th>
             </tr>
           </thead>
         )}

@@ -1,25 +1,44 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Launch, Profiled, RunData } from "../generated/protocol.ts";
-import { type Response, Runner } from "../runner/client.ts";
-
-/** It is apart from the Run panel's, so that neither cancels the other. */
-const runner = new Runner();
+import type { PanelProps } from "../panels/panel.ts";
+import { plainLaunch } from "../runner/arguments.ts";
+import type { Response, Runner } from "../runner/client.ts";
+import { keptLaunch, launchesOf } from "../runner/launches.ts";
 
 /** A pause in typing. To drop a run is to start a new worker, which is not worth doing for each key. */
 const settleMs = 150;
 
-interface Profiling extends Response<Profiled> {
+export interface Profiling extends Response<Profiled> {
   running: boolean;
   cancelled?: boolean;
 }
 
-interface Controls {
+export interface Controls {
   cancel(): void;
   retry(): void;
 }
 
-/** Profiles a launch now, and again after each change. The last answer stays until the next arrives. */
-export function useProfile({ program, origins }: RunData, launch: Launch): Profiling & Controls {
+/** The launch that the Run panel has for the kernel in view. */
+export function useLaunch({
+  data,
+  output,
+  session,
+}: Pick<PanelProps<RunData>, "data" | "output" | "session">): Launch {
+  return useMemo(
+    () => plainLaunch(keptLaunch(launchesOf(session, output), { ...output, data })),
+    [output, session.launches, session.launch],
+  );
+}
+
+/**
+ * Profiles a launch now, and again after each change. The last answer stays until the next arrives.
+ * No one else may use the runner, since a new job cancels its last.
+ */
+export function useProfile(
+  runner: Runner,
+  { program, origins }: RunData,
+  launch: Launch,
+): Profiling & Controls {
   const [state, setState] = useState<Profiling>({ running: true });
   const [attempt, setAttempt] = useState(0);
   const inputs = useMemo(() => JSON.stringify([origins, launch]), [origins, launch]);

@@ -14,12 +14,13 @@ export function restoreInsight({ stage, compare }: Record<string, unknown>): Ins
 }
 
 function restoreBaseline(fields: Record<string, unknown>): Baseline {
-  const { target, simd, source, language, kernel, options, member, ours } = fields;
+  const { target, simd, source, language, kernel, options, member, ours, profile } = fields;
   const varied = {
     target: typeof target === "string" ? target : undefined,
     simd: Number.isSafeInteger(simd) ? Number(simd) : undefined,
     member: typeof member === "string" ? member : undefined,
     ours: ours === true || undefined,
+    profile: profile === true || undefined,
     binary: restoreBinary(fields.binary),
   };
   if (typeof source !== "string" && !varied.binary) return varied;

@@ -33,7 +33,7 @@ func (r *Result) Report() *Report {
 	if r.Failed() {
 		return made
 	}
-	made.Metadata = r.unit.Metadata().JSON()
+	made.Metadata, made.Layout = r.unit.Metadata().JSON(), r.unit.StageSettings.Layout
 	for _, buffer := range r.unit.Buffers {
 		made.Buffers = append(made.Buffers, describeBuffer(buffer))
 	}

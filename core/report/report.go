@@ -31,6 +31,8 @@ type Report struct {
 	Metadata    json.RawMessage `json:"metadata"`
 	Buffers     []Buffer        `json:"buffers"`
 	Kernels     []Kernel        `json:"kernels"`
+	// Layout is nil unless the source is a shader for Vulkan.
+	Layout *PipelineLayout `json:"layout,omitempty"`
 }
 
 // Buffer is a block of program-scope data: "constants", "strings" or "globals".

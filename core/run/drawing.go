@@ -21,6 +21,8 @@ type Drawing struct {
 	Primitives [][]Vertex `json:"primitives,omitzero"`
 	// Buffers has the writable buffers, and nil for one that the draw left out.
 	Buffers []*Buffer `json:"buffers,omitempty"`
+	// Bindings is in the order of the draw's. It has nil for a sampler, or a texture that is only read.
+	Bindings []*Buffer `json:"bindings,omitempty"`
 }
 
 // Target holds pixels row by row. The first is the corner at clip position (-1, -1).
@@ -106,9 +108,9 @@ func patchOf(p draw.Patch) Patch {
 	return patch
 }
 
-func drawnResult(from *draw.Result, buffers []*launch.Contents, executed int64) *Result {
+func drawnResult(from *draw.Result, buffers, bindings []*launch.Contents, executed int64) *Result {
 	r := newResult(&launch.Result{Args: buffers, InstructionsExecuted: executed})
-	r.Args, r.Buffers = nil, r.Args
+	r.Args, r.Buffers, r.Bindings = nil, r.Args, buffersOf(bindings)
 	r.Targets = mapped(from.Targets, func(pixels []launch.Vec) Target {
 		data := make(Floats, 4*len(pixels))
 		for i := range data {

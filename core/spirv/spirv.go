@@ -1,4 +1,4 @@
-// Package spirv is the front end for kernels in SPIR-V. It makes the IR that the package core compiles:
+// Package spirv is the front end for kernels and Vulkan's shaders in SPIR-V. It makes the IR that the package core compiles:
 //
 //	text, err := spirv.Disassemble(binary)
 //	...

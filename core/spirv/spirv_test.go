@@ -119,7 +119,7 @@ func firstError(t testing.TB, text string) (line int, message string) {
 func TestAFaultIsToldAtItsInstruction(t *testing.T) {
 	// Each row replaces some text of saxpy, and the error is on the line of at, or else of the replacement.
 	for _, test := range []struct{ old, replacement, at, want string }{
-		{"Kernel %saxpy", "Fragment %saxpy", "", "this is a Fragment shader for Vulkan"},
+		{"Kernel %saxpy", "Fragment %saxpy", "", "a function that has a body and no parameters"},
 		{"Physical64", "Physical32", "", "the addressing model Physical32 is not supported"},
 		{"LocalSize 16", "LocalSize 0", "", "a work-group holds from 1 to 1024"},
 		{"OpFMul %float", "OpFMull %float", "", "no SPIR-V instruction named OpFMull"},

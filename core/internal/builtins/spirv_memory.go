@@ -10,6 +10,8 @@ const (
 	// memoryShift brings the bits for work-group and cross-work-group memory to OpenCL's fence flags.
 	memoryShift    = 8
 	imageSemantics = 0x800
+	// bufferSemantics is UniformMemory, which is what Vulkan calls that of storage buffers.
+	bufferSemantics = 0x40
 )
 
 // fenceFlags is what OpenCL calls the memory in operand i. It is a constant if that is one.
@@ -21,6 +23,9 @@ func (c *call) fenceFlags(i int) operand {
 	flags := int(semantics.Imm >> memoryShift & fenceAll)
 	if semantics.Imm&imageSemantics != 0 {
 		flags |= fenceImage
+	}
+	if semantics.Imm&bufferSemantics != 0 {
+		flags |= ir.FenceGlobal
 	}
 	return unsigned(int32Of(flags))
 }

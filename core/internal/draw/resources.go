@@ -8,6 +8,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/texture"
+	"github.com/genplay-dev/genplay/core/report"
 )
 
 // Resources is the memory of one draw, which an engine binds.
@@ -18,11 +19,15 @@ type Resources struct {
 	draw               *launch.Draw
 	constants, buffers []*launch.Block
 	textures           []*texture.Mipmap
+	runtimeValues      []byte
+	// layout is nil unless the shaders are Vulkan's. bound then has the block of each binding that is a buffer.
+	layout *report.PipelineLayout
+	bound  []*launch.Block
 }
 
-// Bind gives a draw's buffers their addresses, and makes its textures. Shaders write to copies.
-func Bind(d *launch.Draw) *Resources {
-	r := &Resources{draw: d, textures: make([]*texture.Mipmap, len(d.Textures))}
+// Bind gives a draw's buffers their addresses, and makes its textures. Shaders write to copies. layout may be nil.
+func Bind(d *launch.Draw, layout *report.PipelineLayout, plan Plan) (*Resources, error) {
+	r := &Resources{draw: d, runtimeValues: d.RuntimeValues.Data, textures: make([]*texture.Mipmap, len(d.Textures))}
 	r.constants = r.place(d.ConstantBuffers, "constant buffer", true)
 	r.buffers = r.place(d.Buffers, "buffer", false)
 	for i, t := range d.Textures {
@@ -30,8 +35,11 @@ func Bind(d *launch.Draw) *Resources {
 			r.textures[i] = texture.NewMipmap(t)
 		}
 	}
-	return r
+	return r, r.bindLayout(layout, plan)
 }
+
+// Draw is the draw, with its textures and samplers by number even if it gave them as bindings.
+func (r *Resources) Draw() *launch.Draw { return r.draw }
 
 func (r *Resources) place(args []launch.Arg, kind string, readOnly bool) []*launch.Block {
 	blocks := make([]*launch.Block, len(args))
@@ -44,35 +52,35 @@ func (r *Resources) place(args []launch.Arg, kind string, readOnly bool) []*laun
 	return blocks
 }
 
-func numbered[T any](list []*T, n int, key string) (*T, error) {
+func numbered[T any](r *Resources, list []*T, n int, key string) (*T, error) {
 	if n < 0 || n >= len(list) || list[n] == nil {
-		return nil, fmt.Errorf("the shader uses %s[%d], which the draw does not have", key, n)
+		return nil, r.missing(key, n)
 	}
 	return list[n], nil
 }
 
 // ConstantBuffer finds a constant buffer by its number. Reading past its end gives zeros.
 func (r *Resources) ConstantBuffer(n int) (*launch.Block, error) {
-	return numbered(r.constants, n, "constantBuffers")
+	return numbered(r, r.constants, n, "constantBuffers")
 }
 
 // Buffer finds a writable buffer by its number. An access past its end is a fault.
-func (r *Resources) Buffer(n int) (*launch.Block, error) { return numbered(r.buffers, n, "buffers") }
+func (r *Resources) Buffer(n int) (*launch.Block, error) { return numbered(r, r.buffers, n, "buffers") }
 
 // Texture finds a texture by its number.
 func (r *Resources) Texture(n int) (*texture.Mipmap, error) {
-	return numbered(r.textures, n, "textures")
+	return numbered(r, r.textures, n, "textures")
 }
 
 // Sampler finds a sampler by its number.
 func (r *Resources) Sampler(n int) (*launch.TextureSampler, error) {
-	return numbered(r.draw.Samplers, n, "samplers")
+	return numbered(r, r.draw.Samplers, n, "samplers")
 }
 
 // ReadConstants fills into from an offset of a constant buffer, or of program.RuntimeValues.
 // What lies outside is zeros, as on a GPU: a push takes whole registers, whatever the buffer's size.
 func (r *Resources) ReadConstants(into []byte, buffer int, offset int64) error {
-	data := r.draw.RuntimeValues.Data
+	data := r.runtimeValues
 	if buffer != program.RuntimeValues {
 		block, err := r.ConstantBuffer(buffer)
 		if err != nil {
@@ -91,5 +99,8 @@ func (r *Resources) ReadConstants(into []byte, buffer int, offset int64) error {
 
 // Buffers gives the contents of the writable buffers, and nil for one that was left out.
 func (r *Resources) Buffers() []*launch.Contents {
+	if r.layout != nil {
+		return nil
+	}
 	return launch.NewResult(&launch.Launch{Args: r.draw.Buffers}, r.buffers).Args
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/report"
 )
 
 // Stages lists the stages in the order of the pipeline.
@@ -36,7 +37,10 @@ func IsIn(m *ir.Module) bool { return slices.ContainsFunc(m.Kernels(), (*ir.Func
 
 // Settings is what a module says of its stages.
 type Settings struct {
+	// GroupSize is that of a compute shader which states none of its own. See GroupSizeOf.
 	GroupSize [3]int
+	// Layout is nil unless the shaders are Vulkan's.
+	Layout *report.PipelineLayout
 
 	// A hull shader makes OutputPoints control points of PointAttributes each, and PatchConstants
 	// more for the whole patch. A domain shader reads them.
@@ -96,7 +100,7 @@ func Read(m *ir.Module, md *metadata.Metadata) Settings {
 		return fallback
 	}
 	used := findUses(m)
-	s := Settings{InputHeader: 2, OutputHeader: 2}
+	s := Settings{InputHeader: 2, OutputHeader: 2, Layout: readLayout(m)}
 	for d := range s.GroupSize {
 		s.GroupSize[d] = setting(settingNames[d], 1, 1, maxGroupItems)
 	}
@@ -134,6 +138,22 @@ func Read(m *ir.Module, md *metadata.Metadata) Settings {
 }
 
 const maxGroupItems = 1024
+
+// GroupSizeOf is the size of a compute shader's thread groups. As a kernel does, it may require one of its own.
+func (s *Settings) GroupSizeOf(f *ir.Func) (size [3]int) {
+	const name = "reqd_work_group_size"
+	node := ir.FindMetadata(f.Metadata, name)
+	if node == nil || len(node.Items) != len(size) || slices.Contains(node.Items, nil) {
+		return s.GroupSize
+	}
+	for d, item := range node.Items {
+		size[d] = number(item.Value, f.Pos, "each of !"+name, 1, maxGroupItems)
+	}
+	if items := size[0] * size[1] * size[2]; items > maxGroupItems {
+		diag.Fail(f.Pos, "a thread group has %d items, and the limit is %d", items, maxGroupItems)
+	}
+	return size
+}
 
 func number(v *ir.Value, pos diag.Pos, name string, least, most int) int {
 	if v == nil || v.Op != ir.OpConst || !v.Type.IsInt() || v.Imm < uint64(least) || v.Imm > uint64(most) {

@@ -14,7 +14,7 @@ import (
 // Drawing is what a draw leaves.
 type Drawing struct {
 	*draw.Result
-	Buffers []*launch.Contents
+	Buffers, Bindings []*launch.Contents
 	// InstructionsExecuted counts IR instructions, over all runs of all shaders.
 	InstructionsExecuted int64
 }
@@ -32,7 +32,12 @@ func Draw(m *ir.Module, settings graphics.Settings, l *launch.Launch, options Op
 		return nil, err
 	}
 	p.plan = plan
-	p.resources = draw.Bind(l.Draw)
+	p.resources, err = draw.Bind(l.Draw, settings.Layout, plan)
+	if err != nil {
+		return nil, err
+	}
+	// A shader may reach a buffer by its address.
+	p.memory = p.resources.Memory
 	var result *draw.Result
 	if fault := p.catch(func() {
 		p.kernel = p.shaders[plan.Last().Name].Func
@@ -44,7 +49,7 @@ func Draw(m *ir.Module, settings graphics.Settings, l *launch.Launch, options Op
 	if err != nil {
 		return nil, err
 	}
-	return &Drawing{result, p.resources.Buffers(), p.steps}, nil
+	return &Drawing{result, p.resources.Buffers(), p.resources.Bindings(), p.steps}, nil
 }
 
 // pipeline is the interpreter's draw.Shaders. Its faults are raised, and never returned.
@@ -195,7 +200,7 @@ func (p *pipeline) Pixels(triangle *draw.Triangle, quads []draw.Quad) error {
 }
 
 func (p *pipeline) Groups(count [3]int) error {
-	size := p.GroupSize
+	size := p.GroupSizeOf(p.shaders[p.plan.Last().Name].Func)
 	p.Range = launch.Range{Dimensions: 3, Local: size, Global: [3]int{size[0] * count[0], size[1] * count[1], size[2] * count[2]}}
 	items := p.begin(program.Compute, p.Range.GroupSize())
 	for i, it := range items {

@@ -48,6 +48,10 @@ type Draw struct {
 	Textures                 []*Texture
 	Samplers                 []*TextureSampler
 	RuntimeValues            Arg
+	// Shaders for Vulkan take these in their place. PushAddresses are written over the push constants.
+	Bindings      []Binding
+	PushConstants Arg
+	PushAddresses []Address
 
 	// A domain shader runs once for each of DomainPoints, on the one patch that Vertices,
 	// PatchConstants and Factors make. Factors is dwords 2 to 7 of the patch's header.
@@ -61,7 +65,8 @@ type Draw struct {
 
 func parseDraw(f field) *Draw {
 	fields := f.object("size", "vertices", "constantBuffers", "runtimeValues", "buffers", "textures", "samplers",
-		"depthTest", "vertexShader", "domainPoints", "patchConstants", "factors", "groups", "positions")
+		"depthTest", "vertexShader", "domainPoints", "patchConstants", "factors", "groups",
+		"bindings", "pushConstants", "positions")
 	room := MaxBytes
 	buffer := func(f field) Arg { return f.drawBuffer(&room) }
 	d := &Draw{
@@ -82,6 +87,7 @@ func parseDraw(f field) *Draw {
 			positions.fail("has %d, but there are %d vertices", len(d.Positions), len(d.Vertices))
 		}
 	}
+	d.parseBindings(fields["bindings"], fields["pushConstants"], &room)
 	if name := fields["vertexShader"]; name.given() {
 		name.decode(&d.VertexShader, "a shader's name")
 	}

@@ -47,11 +47,7 @@ func definitions() schema {
 		"type":    about("One of OpenCL's scalar types.", names(TypeNames[:]...)),
 		"number":  about(numberText, schema{"type": []string{"number", "string"}}),
 		"numbers": schema{"type": "array", "items": named("number"), "minItems": 1},
-		"buffer": with(record(schema{
-			"type":  named("type"),
-			"count": about("The number of elements. Without data they are zeros.", whole(1, maxID)),
-			"data":  about("The elements.", named("numbers")),
-		}, "type"), anyOf(given("count"), given("data"))),
+		"buffer":  bufferSchema(nil),
 		"value": record(schema{
 			"type": named("type"),
 			"value": about("A scalar. A list is a vector, an array or a struct's bytes.",
@@ -68,6 +64,34 @@ func definitions() schema {
 		}, "struct"),
 		"attribute": about("One to four components, filled up from (0, 0, 0, 1).", anyOf(components, typedComponents)),
 	}
+}
+
+// bufferSchema may have more members than a buffer's own.
+func bufferSchema(more schema) schema {
+	return with(record(with(schema{
+		"type":  named("type"),
+		"count": about("The number of elements. Without data they are zeros.", whole(1, maxID)),
+		"data":  about("The elements.", named("numbers")),
+	}, more), "type"), anyOf(given("count"), given("data")))
+}
+
+// bindingSchemas describes a draw's bindings and its push constants.
+func bindingSchemas(texture, sampler schema) (bindings, pushed schema) {
+	place := schema{
+		"set":     about("The descriptor set. 0 by default.", whole(0, maxID)),
+		"binding": about("The number in that set. A buffer that is reached only by its address has none.", whole(0, maxID)),
+		"element": about("The index in an array of descriptors. 0 by default.", whole(0, maxID)),
+	}
+	addresses := schema{"addresses": about("Addresses of buffers, to be written over the data.", list(record(schema{
+		"offset": about("The byte where the address goes.", whole(0, MaxBytes)),
+		"of":     about("The index of the buffer among the bindings.", whole(0, MaxBindings-1)),
+	}, "offset", "of"), 0, MaxBindings))}
+	sampled := with(place, schema{"sampler": sampler})
+	boundTexture := record(sampled, "binding")
+	boundTexture["properties"] = with(boundTexture["properties"].(schema), texture["properties"].(schema))
+	boundTexture["required"] = append([]string{"binding"}, texture["required"].([]string)...)
+	binding := anyOf(bufferSchema(with(place, addresses)), boundTexture, record(sampled, "binding", "sampler"))
+	return list(binding, 0, MaxBindings), bufferSchema(addresses)
 }
 
 func argumentSchema() schema {
@@ -124,7 +148,10 @@ func drawSchema() schema {
 	})
 	attributes := list(named("attribute"), 0, MaxAttributes)
 	buffers := list(orNull(named("buffer")), 0, MaxResources)
+	bindings, pushed := bindingSchemas(texture, sampler)
 	return record(schema{
+		"bindings":        about("The buffers, textures and samplers of shaders in GLSL or SPIR-V.", bindings),
+		"pushConstants":   about("Their push constants.", pushed),
 		"size":            about("The width and height of the render targets.", list(whole(1, MaxTargetSide), 2, 2)),
 		"vertices":        about("Each vertex is a list of attributes.", list(attributes, 0, MaxVertices)),
 		"runtimeValues":   about("The buffer of runtime values.", named("buffer")),

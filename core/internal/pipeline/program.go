@@ -13,7 +13,7 @@ import (
 
 // Program encodes the kernels, and returns all that a driver loads.
 func (u *Unit) Program() (*program.Program, *diag.Error) {
-	p := &program.Program{Target: u.Target, Buffers: u.Buffers}
+	p := &program.Program{Target: u.Target, Buffers: u.Buffers, Layout: u.StageSettings.Layout}
 	return p, u.protect(func() {
 		u.step = "encode"
 		p.Undefined = u.undefined()

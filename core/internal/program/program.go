@@ -2,7 +2,10 @@
 // kernel. The compiler makes one, a zebin stores one, and the simulator runs one.
 package program
 
-import "github.com/genplay-dev/genplay/core/internal/target"
+import (
+	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/report"
+)
 
 // Program is everything needed to launch its kernels.
 type Program struct {
@@ -13,6 +16,8 @@ type Program struct {
 	Functions *Kernel
 	// Undefined lists the symbols that the program names and does not define.
 	Undefined []string
+	// Layout is nil unless the kernels are shaders for Vulkan.
+	Layout *report.PipelineLayout
 }
 
 // The names of the program-scope buffers. The driver uploads the constants and the globals. The strings stay

@@ -12,8 +12,8 @@ import (
 // DrawOutcome is what a draw leaves.
 type DrawOutcome struct {
 	*draw.Result
-	// Buffers has the final contents of the draw's writable buffers.
-	Buffers              []*launch.Contents
+	// Buffers has the final contents of the draw's writable buffers, and Bindings those of its bindings.
+	Buffers, Bindings    []*launch.Contents
 	InstructionsExecuted int64
 	// Shaders has an entry for each shader that took part, in the pipeline's order.
 	Shaders []*Profile
@@ -28,6 +28,7 @@ func RunDraw(p *program.Program, l *launch.Launch, options Options) (*DrawOutcom
 	}
 	result, err := draw.Run(l.Draw, e.plan, e)
 	outcome := &DrawOutcome{Result: result, Buffers: e.resources.Buffers(), InstructionsExecuted: e.steps}
+	outcome.Bindings = e.resources.Bindings()
 	for _, chosen := range e.plan.Shaders {
 		outcome.Shaders = append(outcome.Shaders, e.stages[chosen.Kind].profile())
 	}
@@ -39,12 +40,15 @@ func newEngine(p *program.Program, l *launch.Launch, options Options) (*engine, 
 	if err != nil {
 		return nil, err
 	}
-	resources := draw.Bind(l.Draw)
+	resources, err := draw.Bind(l.Draw, p.Layout, plan)
+	if err != nil {
+		return nil, err
+	}
 	e := &engine{plan: plan, resources: resources, stages: map[program.StageKind]*dispatch{}}
 	for _, chosen := range plan.Shaders {
 		k := p.Kernels[slices.IndexFunc(p.Kernels, func(k *program.Kernel) bool { return k.Name == chosen.Name })]
 		d := &dispatch{Options: options.forTarget(p.Target), target: p.Target, kernel: k, memory: &resources.Memory}
-		if err := d.bindShader(p, l.Draw, resources); err != nil {
+		if err := d.bindShader(p, resources.Draw(), resources); err != nil {
 			return nil, fmt.Errorf("%s shader %s: %w", chosen.Kind, k.Name, err)
 		}
 		e.stages[chosen.Kind] = d

@@ -85,6 +85,13 @@ func runDraw(runnable *paneldata.Runnable, l *launch.Launch) (*result, error) {
 			r.Buffers = append(r.Buffers, b)
 		}
 	}
+	for i, after := range outcome.Bindings {
+		if given := &l.Draw.Bindings[i]; given.Buffer.Kind == launch.Buffer {
+			b := compare(after.Type, given.Buffer.Data, after.Data)
+			b.Param, b.Name = -1, fmt.Sprintf("set %d, binding %d", given.Set, given.Binding)
+			r.Buffers = append(r.Buffers, b)
+		}
+	}
 	r.report(runnable, l, outcome.Shaders, fault)
 	return r, nil
 }

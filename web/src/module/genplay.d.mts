@@ -123,6 +123,8 @@ export interface Report {
   metadata: Record<string, unknown>;
   buffers: ProgramBuffer[];
   kernels: Kernel[];
+  /** `layout` is nil unless the source is a shader for Vulkan. */
+  layout?: PipelineLayout;
 }
 
 /** Diagnostic is a message about the source. */
@@ -202,4 +204,94 @@ export interface SourceLine {
   instruction: number;
   file: string;
   line: number;
+}
+
+/**
+ * PipelineLayout ties the sets and bindings of Vulkan's shaders to the numbered resources of the graphics dialect.
+ * All the shaders of a module share one.
+ */
+export interface PipelineLayout {
+  /** `bindings` has those that some shader uses, in the order of their sets and numbers, and then the push constants. */
+  bindings: Binding[];
+  /** `driverValues` follow the push constants among the runtime values. */
+  driverValues: DriverValue[];
+  /** `driverBuffer` is a constant buffer with a copy of the runtime values, for reading them at a computed offset. */
+  driverBuffer: number;
+  /** `variables` has the shaders' inputs and outputs that have a location. */
+  variables: StageVariable[];
+}
+
+/** Binding is one resource of a shader, or an array of them. */
+export interface Binding {
+  kind:
+    | "uniform buffer"
+    | "storage buffer"
+    | "push constants"
+    | "sampled image"
+    | "storage image"
+    | "sampler"
+    | "combined image sampler";
+  /** `name` is the variable's, which a block may lack. `type` is the name of a block, or a type such as "sampler2D". */
+  name: string;
+  type: string;
+  set: number;
+  binding: number;
+  /** `count` is the length of an array, and otherwise 1. An array without a length has room for so many. */
+  count: number;
+  /**
+   * `slot` is the first of `count` constant buffers, writable buffers or textures, and `samplerSlot` the first of as
+   * many samplers. Either is -1 if the kind has none.
+   */
+  slot: number;
+  samplerSlot: number;
+  /** `shaders` names the entry points that use it. */
+  shaders: string[];
+  /** `size` is the bytes of a block, without the elements of an array whose length is left to the buffer. */
+  size: number;
+  /** `members` is in the order of the source. If several blocks share the binding, it has those of the first. */
+  members: Member[];
+}
+
+/** Member is a scalar, a vector or a matrix in a block, or an array of them. A struct stands as its members. */
+export interface Member {
+  /** `name` has a pair of brackets for each of `arrays`, as in "lights[].color". */
+  name: string;
+  /** `scalar` is a type of a launch, such as "float" or "ushort", or "address" for the address of a buffer. */
+  scalar: string;
+  /** `rows` is the length of a vector or of a matrix's column, and `columns` is 1 but for a matrix. */
+  rows: number;
+  columns: number;
+  /** `offset` is the byte of the first scalar. The strides lead from it to the next row and the next column. */
+  offset: number;
+  rowStride: number;
+  columnStride: number;
+  /** `arrays` has those that it lies in, outermost first. */
+  arrays: Array[];
+}
+
+/** Array is one dimension of a member. Its `length` is 0 if that is left to the size of the buffer. */
+export interface Array {
+  length: number;
+  stride: number;
+}
+
+/** DriverValue is something that a shader needs and only the driver knows, at a byte of the runtime values. */
+export interface DriverValue {
+  kind: "group count" | "buffer size" | "buffer address";
+  offset: number;
+  /** `binding` is an index of PipelineLayout.Bindings, or -1. There is a value for each element of the binding. */
+  binding: number;
+}
+
+/** StageVariable is an input or an output of a shader. Its type is given as a Member's is. */
+export interface StageVariable {
+  shader: string;
+  isOutput: boolean;
+  name: string;
+  location: number;
+  scalar: string;
+  rows: number;
+  columns: number;
+  /** `lengths` has those of an array, outermost first. */
+  lengths: number[];
 }

@@ -8,6 +8,11 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
+// isOneInstruction reports whether the math unit has a function, which is then as good for halves as for floats.
+func isOneInstruction(id ir.Intrinsic) bool {
+	return id == ir.Sqrt || id == ir.Sin || id == ir.Cos || id == ir.Exp2 || id == ir.Log2
+}
+
 // approximate takes the math unit's results as they are, where a kernel would call the library.
 func (s *Shader) approximate(b *ir.Builder, v *ir.Value) *ir.Value {
 	call := func(id ir.Intrinsic, x *ir.Value) *ir.Value { return b.Intrinsic(id, v.Type, x) }

@@ -111,14 +111,14 @@ func (s *Shader) buffer(v, pointer *ir.Value, writes bool) *ir.Value {
 func (s *Shader) lowerShared(b *ir.Builder, v *ir.Value) *ir.Value {
 	switch {
 	case (v.Op == ir.OpFDiv || v.IsIntrinsic(ir.Sqrt)) && v.MustRoundCorrectly():
-	case v.Op == ir.OpFDiv && v.Type.Scalar() == ir.Float:
+	case v.Op == ir.OpFDiv && (v.Type.Scalar() == ir.Float || v.Type.Scalar() == ir.Half):
 		return quotient(b, v)
 	case v.Op != ir.OpIntrinsic:
 	case v.IsIntrinsic(ir.RuntimeValue):
 		return runtimeValue(b, v)
 	case ir.Sample <= v.Intrinsic() && v.Intrinsic() <= ir.TexelFetch:
 		return s.sample(b, v)
-	case v.Type.Scalar() == ir.Float:
+	case v.Type.Scalar() == ir.Float, v.Type.Scalar() == ir.Half && isOneInstruction(v.Intrinsic()):
 		return s.approximate(b, v)
 	}
 	return v

@@ -66,8 +66,8 @@ func New(f *ir.Func, functions []*ir.Func, t *target.Target, md *metadata.Metada
 	s.State.Raster = settings.Raster
 	s.checkSupported()
 	if s.State.Kind == program.Compute {
-		size := settings.GroupSize
-		md.Entry(f).GroupSize = size
+		size := settings.GroupSizeOf(f)
+		s.settings.GroupSize, md.Entry(f).GroupSize = size, size
 		md.ComputeShader.MaxWorkGroupSize = max(md.ComputeShader.MaxWorkGroupSize, uint32(size[0]*size[1]*size[2]))
 	}
 	for _, function := range functions {
@@ -165,6 +165,10 @@ func (s *Shader) splitExit() {
 // lowerCompute turns a compute shader's system values into the IDs that a kernel has.
 func (s *Shader) lowerCompute() {
 	s.f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if v.IsIntrinsic(ir.LocalSize) || v.IsIntrinsic(ir.EnqueuedLocalSize) {
+			// The sub-group functions ask for it.
+			return int32Const(s.settings.GroupSize[min(uint(constantOperand(v, 0, "dimension")), 2)])
+		}
 		if !v.IsIntrinsic(ir.SystemValue) {
 			return v
 		}

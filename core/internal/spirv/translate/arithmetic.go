@@ -138,9 +138,23 @@ var fastMathFlags = [...]struct {
 	{spirv.FPFastMathModeAllowReassoc, "reassoc"}, {spirv.FPFastMathModeFast, "fast"},
 }
 
+// shaderFreedoms is what Vulkan allows of a float operation by default, as far as it leaves NaNs and infinities alone.
+func (t *translator) shaderFreedoms() (mask uint32) {
+	if t.has(t.inst.Result, spirv.DecorationNoContraction) || t.settings.forbidsContraction {
+		return 0
+	}
+	if !t.settings.keepsSignedZeros {
+		mask = spirv.FPFastMathModeNSZ
+	}
+	return mask | spirv.FPFastMathModeAllowContract
+}
+
 // fastMathFlags has a blank before each flag of the instruction at hand.
 func (t *translator) fastMathFlags() string {
 	mask, isStated := t.decoration(t.inst.Result, spirv.DecorationFPFastMathMode)
+	if t.isShader && !isStated {
+		mask, isStated = []uint32{t.shaderFreedoms()}, true
+	}
 	var flags strings.Builder
 	for _, row := range fastMathFlags {
 		if isStated && mask[0]&row.bit != 0 {

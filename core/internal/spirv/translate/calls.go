@@ -62,6 +62,10 @@ func (t *translator) arguments(y *typ, passing func(i int) string) string {
 func (t *translator) callFunction() {
 	f := t.function(t.inst.Args[0])
 	arguments := t.arguments(f.typ, func(i int) string { return t.passingOf(f.params[i]) })
+	for _, v := range t.passedTo(f) {
+		arguments = strings.TrimPrefix(arguments+", "+v.pointer.String(), ", ")
+		t.checkRoom(len(arguments))
+	}
 	t.emitCall("%s%s %s(%s)", f.convention(), f.typ.elem, f.ref(), arguments)
 }
 

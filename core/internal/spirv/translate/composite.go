@@ -94,8 +94,8 @@ func (t *translator) copyAs(v *value, y *typ) *value {
 	return whole
 }
 
-// place is a member of a composite. LLVM reaches it in two steps: through structs and arrays, and then into a vector.
-type place struct {
+// nesting is where a member of a composite is. LLVM reaches it in two steps: through structs and arrays, and then into a vector.
+type nesting struct {
 	// path has a comma before each index of the first step, and holder is the type that they lead to.
 	path   string
 	holder *typ
@@ -104,8 +104,8 @@ type place struct {
 	typ  *typ
 }
 
-func (t *translator) placeIn(whole *typ, indexes []uint32) place {
-	p := place{holder: whole, lane: -1, typ: whole}
+func (t *translator) placeIn(whole *typ, indexes []uint32) nesting {
+	p := nesting{holder: whole, lane: -1, typ: whole}
 	for _, index := range indexes {
 		if uint64(index) >= p.typ.count() {
 			t.fail("%s has no member %d", p.typ.spelling, index)
@@ -148,7 +148,7 @@ func (t *translator) extractDynamic() {
 	t.define("extractelement %s, %s", vector, index)
 }
 
-func (t *translator) holderOf(whole *value, p place) *value {
+func (t *translator) holderOf(whole *value, p nesting) *value {
 	if p.path == "" {
 		return whole
 	}

@@ -19,6 +19,9 @@ func addControl(table handlers) {
 		if result := t.f.typ.elem; result.kind != voidKind {
 			t.fail("this function returns %s, so it needs OpReturnValue", result.spelling)
 		}
+		if t.f.entry != nil {
+			t.endStage(t.f.entry)
+		}
 		t.emit("ret void")
 	}
 	table[spirv.OpReturnValue] = func(t *translator) { t.emit("ret %s", t.argOf(0, t.f.typ.elem)) }
@@ -39,7 +42,10 @@ func (t *translator) successors() (blocks []spirv.ID, endsBlock bool) {
 	case spirv.OpReturn, spirv.OpReturnValue, spirv.OpUnreachable:
 		return nil, true
 	case spirv.OpKill, spirv.OpTerminateInvocation, spirv.OpAbortKHR:
-		t.fail("%s is not supported in a kernel", t.inst.Op)
+		if t.isShader && shaderInstructions()[t.inst.Op] != nil {
+			return nil, true
+		}
+		t.fail("%s is not supported here", t.inst.Op)
 	}
 	return nil, false
 }
@@ -54,6 +60,9 @@ func (t *translator) surveyBlocks() {
 			f.edges[t.inst.Result] = nil
 		} else if t.inst.Type != 0 {
 			t.addLocal()
+		}
+		for j := 0; t.inst.Op == spirv.OpPhi && j < len(t.inst.Args); j += 2 {
+			t.noteNamed(t.inst.Args[j])
 		}
 	}
 	entry, isOpen, mayHavePhi := t.m.Insts[f.code[0]].Result, false, false
@@ -92,10 +101,13 @@ func (t *translator) translateBlocks() {
 	t.surveyBlocks()
 	for _, i := range t.f.code {
 		t.inst = t.continued(i)
-		switch translate := instructions()[t.inst.Op]; {
+		switch translate := t.handlerOf(t.inst.Op); {
 		case t.inst.Op == spirv.OpLabel:
 			t.f.block = t.inst.Result
 			t.write(&t.f.text, "%s:\n", t.local(t.f.block)[1:])
+			if t.f.entry != nil && i == t.f.code[0] {
+				t.beginShader(t.f.entry)
+			}
 		case translate != nil:
 			translate(t)
 		default:

@@ -51,7 +51,7 @@ func (how conversion) translate(t *translator) {
 		t.defineCast(how.narrow, v)
 	default:
 		// A float holds any half and any bfloat16.
-		wide := y.withScalar(&typ{kind: floatKind, ir: "float"})
+		wide := y.withScalar(floatType)
 		t.defineCast(how.narrow, t.temporary(wide, "fpext %s to %s", v, wide))
 	}
 }

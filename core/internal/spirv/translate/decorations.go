@@ -12,6 +12,9 @@ func (t *translator) decorate() {
 	args := t.inst.Args
 	if t.inst.Op != spirv.OpGroupDecorate {
 		t.addDecorations(args[0], args[1:])
+		if args[1] == spirv.DecorationBuiltIn && args[2] == spirv.BuiltInWorkgroupSize {
+			t.groupSizeConstants = append(t.groupSizeConstants, args[0])
+		}
 		return
 	}
 	group := t.decorations[args[0]]
@@ -29,9 +32,42 @@ func (t *translator) addDecorations(id spirv.ID, more ...decoration) {
 	}
 }
 
+// memberKey names a member of a struct type.
+type memberKey struct {
+	id     spirv.ID
+	member uint32
+}
+
+func (t *translator) decorateMember() {
+	add := func(key memberKey, more ...decoration) {
+		t.memberDecorations[key] = append(t.memberDecorations[key], more...)
+		t.spend(len(more))
+		if len(t.memberDecorations[key]) > maxDecorations {
+			t.fail("a member of %s has more than %d decorations", t.spell(key.id), maxDecorations)
+		}
+	}
+	args := t.inst.Args
+	if t.inst.Op != spirv.OpGroupMemberDecorate {
+		add(memberKey{args[0], args[1]}, args[2:])
+		return
+	}
+	for i := 1; i < len(args); i += 2 {
+		add(memberKey{args[i], args[i+1]}, t.decorations[args[0]]...)
+	}
+}
+
 // decoration gives the operands of the first decoration of a kind.
 func (t *translator) decoration(id spirv.ID, kind uint32) (operands []uint32, found bool) {
-	for _, d := range t.decorations[id] {
+	return findDecoration(t.decorations[id], kind)
+}
+
+// memberDecoration is the same for a member of a struct.
+func (t *translator) memberDecoration(y *typ, member int, kind uint32) (operands []uint32, found bool) {
+	return findDecoration(t.memberDecorations[memberKey{y.id, uint32(member)}], kind)
+}
+
+func findDecoration(decorations []decoration, kind uint32) (operands []uint32, found bool) {
+	for _, d := range decorations {
 		if d[0] == kind {
 			return d[1:], true
 		}

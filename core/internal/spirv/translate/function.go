@@ -17,8 +17,12 @@ type function struct {
 	code []int
 	name string
 	typ  *typ
-	// kernel is set for an entry point.
+	// kernel or entry is set for an entry point.
 	kernel *kernel
+	entry  *entryPoint
+	// In a shader, uses lists in order the variables outside functions that it uses, itself or through calls.
+	uses      []spirv.ID
+	isReached bool
 	// wrapped is the function that stands for this one, if this only passes its parameters on.
 	wrapped *function
 }
@@ -29,7 +33,7 @@ func (f *function) convention() string {
 	switch {
 	case f.kernel != nil:
 		return "spir_kernel "
-	case strings.HasPrefix(f.name, "llvm."):
+	case f.entry != nil, strings.HasPrefix(f.name, "llvm."), strings.HasPrefix(f.name, "gen."):
 		return ""
 	}
 	return "spir_func "
@@ -40,7 +44,10 @@ type body struct {
 	*function
 	// prologue goes at the top of the first block, before text.
 	prologue, text strings.Builder
+	isInPrologue   bool
 	temporaries    int
+	// isNamed has the results that a shader's code names before they are defined, as a phi does.
+	isNamed map[spirv.ID]bool
 	// made has the constants that the prologue makes.
 	made map[*value]*value
 
@@ -100,11 +107,16 @@ func (t *translator) translateFunction(f *function) {
 	if f.wrapped != nil {
 		return
 	}
-	t.f = &body{function: f, made: map[*value]*value{}}
+	t.f = &body{function: f, made: map[*value]*value{}, isNamed: map[spirv.ID]bool{}}
 	params := make([]string, len(f.params))
 	for i, param := range f.params {
 		t.inst = param
 		params[i] = t.resultType().ir + t.parameterAttributes(param) + " " + t.addLocal().ref
+	}
+	if f.entry == nil {
+		for _, v := range t.passedTo(f) {
+			params = append(params, v.pointer.String())
+		}
 	}
 	t.inst = f.head
 	signature := fmt.Sprintf("%s%s %s(%s)", f.convention(), f.typ.elem, f.ref(), strings.Join(params, ", "))
@@ -130,7 +142,7 @@ func (t *translator) addLocal() *value {
 func (t *translator) visibility(f *function) string {
 	name, linkage := t.linkage(f.head.Result)
 	switch {
-	case f.kernel != nil:
+	case f.kernel != nil, f.entry != nil:
 		return ""
 	case name == "":
 		return "internal "
@@ -144,6 +156,10 @@ func (t *translator) visibility(f *function) string {
 func (t *translator) attributes(f *function) (text string) {
 	id, control := f.head.Result, f.head.Args[0]
 	switch {
+	case f.entry != nil:
+		return t.shaderAttributes(f.entry)
+	case t.isShader:
+		return "" // all of a shader's functions are inlined
 	case control&spirv.FunctionControlDontInline != 0:
 		text = " noinline"
 	case control&spirv.FunctionControlInline != 0:

@@ -19,9 +19,7 @@ type kernel struct {
 func (t *translator) findKernels() {
 	for _, t.inst = range t.entryPoints {
 		if model := t.inst.Args[0]; model != spirv.ExecutionModelKernel {
-			t.errorf("this is a %s shader for Vulkan or OpenGL, and genplay takes only kernels as SPIR-V",
-				spirv.KindExecutionModel.Name(model)).
-				WithNote("kernels come from OpenCL C, SYCL and the like; shaders can be written in LLVM IR").Raise()
+			t.fail("a %s shader cannot share a module with kernels", spirv.KindExecutionModel.Name(model))
 		}
 		id := t.inst.Args[1]
 		name, _ := spirv.String(t.inst.Args[2:])
@@ -68,7 +66,11 @@ func (t *translator) wrappedBy(f *function) *function {
 }
 
 func (t *translator) checkAddressing() {
-	if model := t.inst.Args[0]; model != spirv.AddressingModelPhysical64 {
+	switch model := t.inst.Args[0]; {
+	case t.isShader:
+		t.need(model == spirv.AddressingModelLogical || model == spirv.AddressingModelPhysicalStorageBuffer64,
+			"the addressing model Logical or PhysicalStorageBuffer64 for a shader")
+	case model != spirv.AddressingModelPhysical64:
 		t.errorf("the addressing model %s is not supported: kernels for Intel's GPUs have Physical64",
 			spirv.KindAddressingModel.Name(model)).WithNote("compile for spir64 or spirv64").Raise()
 	}

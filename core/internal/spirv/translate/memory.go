@@ -64,6 +64,8 @@ func (t *translator) pointee(pointer *value) *typ {
 // access is what a memory operand says.
 type access struct {
 	isVolatile bool
+	// isCoherent says that other invocations are to see a store, or that a load is to see theirs.
+	isCoherent bool
 	alignment  uint64
 }
 
@@ -76,6 +78,7 @@ func (t *translator) memoryAccess(words []uint32) (a access, rest []uint32) {
 		spirv.MemoryAccessMakePointerVisible |
 		spirv.MemoryAccessAliasScopeINTELMask | spirv.MemoryAccessNoAliasINTELMask
 	a.isVolatile = words[0]&spirv.MemoryAccessVolatile != 0
+	a.isCoherent = words[0]&(spirv.MemoryAccessMakePointerAvailable|spirv.MemoryAccessMakePointerVisible) != 0
 	if words[0]&spirv.MemoryAccessAligned != 0 {
 		a.alignment = t.checkAlignment(uint64(words[1]))
 	}

@@ -77,6 +77,8 @@ type moduleSettings struct {
 	rounding   int
 	flushes    [len(floatWidths)]bool
 	isLargeGRF bool
+	// These are what only shaders must ask for.
+	keepsFloatSubnormals, keepsSignedZeros, forbidsContraction bool
 }
 
 func (s *moduleSettings) noteFloatType(format spirv.Format) {
@@ -108,8 +110,12 @@ func (s *moduleSettings) metadata(t *translator) (text string) {
 		options = append(options, t.node(`!{!"FloatRoundingMode", i32 %d}`, s.rounding))
 	}
 	for i, width := range floatWidths {
-		if s.flushes[i] {
+		switch {
+		case s.flushes[i]:
 			options = append(options, t.node(`!{!"FloatDenormMode%d", !"FLOAT_DENORM_FLUSH_TO_ZERO"}`, width))
+		case t.isShader && s.hasFloats[i] && (width != 32 || s.keepsFloatSubnormals):
+			// The dialect flushes them. But a half's are common numbers, and Vulkan keeps a double's.
+			options = append(options, t.node(`!{!"FloatDenormMode%d", !"FLOAT_DENORM_RETAIN"}`, width))
 		}
 	}
 	if options != nil {

@@ -7,8 +7,8 @@
 // The translator checks the types of what it writes, so that a fault is told in SPIR-V's words. Only the rule that a
 // definition dominates its uses is left to the IR's verifier, which tells it with the same names at the same line.
 //
-// Only kernel.go knows what an entry point takes and asks for, and only variables.go and storageSpace what storage
-// classes mean. Those are where shaders differ from kernels.
+// A module holds kernels (kernel.go and variables.go) or shaders for Vulkan (shader.go). The two differ in what an entry
+// point takes and asks for, in what storage classes mean, and in the precision of their math.
 package translate
 
 import (
@@ -17,6 +17,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/spirv"
+	"github.com/genplay-dev/genplay/core/report"
 )
 
 // ToIR translates a parsed module. spec gives values to specialization constants, as in "1=16,2=0.5".
@@ -25,7 +26,10 @@ func ToIR(m *spirv.Module, spec string) (ir string, err *diag.Error) {
 		m: m, types: make([]*typ, m.Bound), values: make([]*value, m.Bound), decorations: make([][]decoration, m.Bound),
 		names: map[spirv.ID]string{}, functions: map[spirv.ID]*function{},
 		symbols: nameTable{}, structNames: nameTable{}, signatures: map[string]string{}, builtIns: map[uint32]*value{},
+		memberNames: map[memberKey]string{}, memberDecorations: map[memberKey][]decoration{},
 	}
+	t.ownVariables, t.tables = map[spirv.ID]*ownVariable{}, map[string]*value{}
+	t.driverOffsets = map[report.DriverValue]int{}
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = t.errorf("internal compiler error in the translation of SPIR-V: %v", cause)
@@ -34,10 +38,17 @@ func ToIR(m *spirv.Module, spec string) (ir string, err *diag.Error) {
 	err = diag.Catch(func() {
 		t.readSpecializations(spec)
 		t.survey()
-		t.findKernels()
+		if t.isShader {
+			t.findShaders()
+		} else {
+			t.findKernels()
+		}
 		t.nameSymbols()
 		t.declare()
 		t.checkSpecializationsUsed()
+		if t.isShader {
+			t.prepareShaders()
+		}
 		for _, f := range t.order {
 			t.translateFunction(f)
 		}
@@ -63,6 +74,12 @@ type translator struct {
 	functions   map[spirv.ID]*function
 	// symbolOf has the names of the program-scope variables.
 	symbolOf map[spirv.ID]string
+
+	memberNames       map[memberKey]string
+	memberDecorations map[memberKey][]decoration
+
+	isShader bool
+	shaderModule
 
 	order           []*function
 	entryPoints     []*spirv.Inst
@@ -123,20 +140,24 @@ func (t *translator) write(text *strings.Builder, format string, args ...any) {
 // survey finds the functions, and what the module says about its IDs.
 func (t *translator) survey() {
 	var open *function
-	hasModel := false
+	var model *spirv.Inst
 	t.argumentTypes = map[string]string{}
 	for i := range t.m.Insts {
 		inst := &t.m.Insts[i]
 		t.inst = inst
 		switch inst.Op {
 		case spirv.OpMemoryModel:
-			hasModel = true
+			model = inst
 		case spirv.OpEntryPoint:
 			t.entryPoints = append(t.entryPoints, inst)
 		case spirv.OpExecutionMode, spirv.OpExecutionModeId:
 			t.modes = append(t.modes, inst)
 		case spirv.OpName:
 			t.names[inst.Args[0]], _ = spirv.String(inst.Args[1:])
+		case spirv.OpMemberName:
+			t.memberNames[memberKey{inst.Args[0], inst.Args[1]}], _ = spirv.String(inst.Args[2:])
+		case spirv.OpMemberDecorate, spirv.OpMemberDecorateString, spirv.OpGroupMemberDecorate:
+			t.decorateMember()
 		case spirv.OpString:
 			t.noteArgumentTypes()
 		case spirv.OpDecorate, spirv.OpDecorateId, spirv.OpDecorateString, spirv.OpGroupDecorate:
@@ -150,13 +171,15 @@ func (t *translator) survey() {
 			open = nil
 		}
 	}
+	t.isShader = t.holdsShaders(model)
 	if open != nil {
 		t.inst = open.head
 		t.fail("this function has no OpFunctionEnd")
 	}
-	if len(t.m.Insts) > 0 && !hasModel {
+	if len(t.m.Insts) > 0 && model == nil {
 		t.inst = &t.m.Insts[0]
-		t.errorf("this module has no OpMemoryModel").WithNote("a kernel's is: OpMemoryModel Physical64 OpenCL").Raise()
+		t.errorf("this module has no OpMemoryModel").
+			WithNote("a kernel's is OpMemoryModel Physical64 OpenCL, and a shader's OpMemoryModel Logical GLSL450").Raise()
 	}
 }
 
@@ -171,11 +194,13 @@ func (t *translator) declare() {
 		case op == spirv.OpMemoryModel:
 			t.checkAddressing()
 		case t.isAside(t.inst):
-		case declarations()[op] != nil:
-			declarations()[op](t)
+		case t.declarerOf(op) != nil:
+			t.declarerOf(op)(t)
 		case strings.HasPrefix(op.String(), "OpType") || strings.Contains(op.String(), "Constant"):
 			t.fail("%s is not supported", op)
 		case inFunction:
+		case op == spirv.OpVariable && t.isShader:
+			t.shaderVariable()
 		case op == spirv.OpVariable || op == spirv.OpUntypedVariableKHR:
 			t.globalVariable()
 		default:
@@ -239,6 +264,10 @@ func (t *translator) isAside(inst *spirv.Inst) bool {
 func (t *translator) finish() string {
 	t.inst = nil
 	moduleMetadata := t.settings.metadata(t) + compileUnit
+	if t.isShader {
+		t.declareSharedBlocks()
+		moduleMetadata = t.layoutMetadata() + moduleMetadata
+	}
 	var sections []string
 	for _, section := range []string{
 		"target triple = \"spir64-unknown-unknown\"\n", t.typeText.String(), t.globalText.String(),

@@ -29,6 +29,8 @@ const (
 // typ is a SPIR-V type. Two are interchangeable here if their IR is the same, as %int and %uint are.
 type typ struct {
 	kind typeKind
+	// id is 0 for a type that the module does not declare.
+	id spirv.ID
 	// spelling is its name in SPIR-V, and ir its text in IR.
 	spelling, ir string
 	// format is that of a number.
@@ -38,8 +40,12 @@ type typ struct {
 	// members has a struct's members, or a function's parameters.
 	members  []*typ
 	isPacked bool
+	// isMatrix marks an array that is the columns of a matrix.
+	isMatrix bool
 	length   uint64
 	space    int
+	// class is the storage class of a shader's pointer.
+	class uint32
 	// name is a struct's name, or what a mangled name calls a handle.
 	name string
 	// depth counts the levels of nesting, and size is about its size in bytes. Both serve only the limits.
@@ -62,7 +68,14 @@ var (
 	longType = &typ{kind: intKind, ir: "i64", format: spirv.Format{Bits: 64}, size: 8}
 	halfType = &typ{kind: floatKind, ir: "half", format: spirv.Format{Bits: 16, Fraction: 10}, size: 2}
 	voidType = &typ{kind: voidKind, spelling: "void", ir: "void"}
+
+	floatType  = &typ{kind: floatKind, ir: "float", format: spirv.Format{Bits: 32, Fraction: 23}, size: 4}
+	doubleType = &typ{kind: floatKind, ir: "double", format: spirv.Format{Bits: 64, Fraction: 52}, size: 8}
 )
+
+func integerOf(bits int) *typ {
+	return &typ{kind: intKind, ir: fmt.Sprintf("i%d", bits), format: spirv.Format{Bits: bits}, size: uint64(bits+7) / 8}
+}
 
 // scalar is a vector's element, or any other type itself.
 func (y *typ) scalar() *typ {
@@ -136,6 +149,9 @@ const (
 )
 
 func (t *translator) storageSpace(class uint32) int {
+	if t.isShader {
+		return t.shaderSpace(class)
+	}
 	switch class {
 	case spirv.StorageClassFunction, spirv.StorageClassPrivate, spirv.StorageClassCodeSectionINTEL:
 		return privateSpace
@@ -177,7 +193,7 @@ func (t *translator) sized(y *typ) *typ {
 func declaresType(read func(*translator) *typ) handler {
 	return func(t *translator) {
 		y := *read(t)
-		y.spelling = t.spell(t.inst.Result)
+		y.id, y.spelling = t.inst.Result, t.spell(t.inst.Result)
 		if y.depth > maxDepth {
 			t.fail("types nest at most %d deep", maxDepth)
 		}

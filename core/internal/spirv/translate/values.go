@@ -26,6 +26,8 @@ type value struct {
 	call *constantCall
 	// function is set for the address of one.
 	function *function
+	// at is set, in the place of ref, for a shader's pointer that is a reference.
+	at reference
 }
 
 // String is the value as an operand, with its type.
@@ -75,7 +77,12 @@ func (t *translator) value(id spirv.ID) *value {
 		return t.values[id]
 	case v != nil && v.typ.kind == voidKind:
 		t.fail("%s is void, and has no value", t.spell(id))
-	case v != nil && (v.owner == nil || v.owner == t.f):
+	case v != nil && v.at != nil && (v.owner == nil || v.owner == t.f):
+		return t.addressOfReference(v)
+	case v != nil && v.owner == nil:
+		return v
+	case v != nil && v.owner == t.f:
+		t.noteNamed(id)
 		return v
 	case v == nil && (definition.Type == 0 || t.isAside(definition)):
 		t.fail("%s needs a value, and %s is the result of an %s", t.inst.Op, t.spell(id), definition.Op)
@@ -84,6 +91,13 @@ func (t *translator) value(id spirv.ID) *value {
 	}
 	t.fail("%s belongs to another function", t.spell(id))
 	return nil
+}
+
+// noteNamed keeps the instruction that defines id from standing for a value of another name.
+func (t *translator) noteNamed(id spirv.ID) {
+	if t.isShader {
+		t.f.isNamed[id] = true
+	}
 }
 
 // arg is the value of an operand.
@@ -170,9 +184,13 @@ func (t *translator) emit(format string, args ...any) {
 	if t.f == nil {
 		return
 	}
-	t.f.text.WriteString("  ")
-	t.write(&t.f.text, format, args...)
-	t.write(&t.f.text, ", !dbg !%d\n", t.location())
+	text := &t.f.text
+	if t.f.isInPrologue {
+		text = &t.f.prologue
+	}
+	text.WriteString("  ")
+	t.write(text, format, args...)
+	t.write(text, ", !dbg !%d\n", t.location())
 }
 
 // define emits the instruction that gives the result.

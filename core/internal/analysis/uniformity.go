@@ -35,6 +35,9 @@ import "github.com/genplay-dev/genplay/core/internal/ir"
 //
 // The walk needs the order in which the thread runs the blocks, which isel.Layout gives: loops are contiguous, and
 // each has a single back edge at its end. In a loop with several entries, every block is taken to be a join.
+//
+// Each walk may cross the whole function, so a state machine of gotos or a very deep nest would take quadratic time.
+// The walks therefore share a budget. Once that is spent, every block is a join and every loop has a divergent exit.
 type Uniformity struct {
 	varying []bool
 	// divergentExit marks the headers of the loops that channels may leave in different iterations.
@@ -52,7 +55,7 @@ func FindUniform(f *ir.Func, loops *LoopNest, users ir.Users) *Uniformity {
 	result := &Uniformity{varying: make([]bool, f.NumValues()), divergentExit: make([]bool, len(f.Blocks))}
 	d := &divergence{
 		Uniformity: result, f: f, loops: loops, users: users,
-		labels: make([]int, len(f.Blocks)), joins: make([]bool, len(f.Blocks)),
+		labels: make([]int, len(f.Blocks)), joins: make([]bool, len(f.Blocks)), budget: visitsPerBlock * len(f.Blocks),
 	}
 	d.markSources()
 	// Branches wait for values, so that followBranch knows of as many other varying branches as it can.
@@ -61,9 +64,27 @@ func FindUniform(f *ir.Func, loops *LoopNest, users ir.Users) *Uniformity {
 		origin := d.branches[len(d.branches)-1]
 		d.branches = d.branches[:len(d.branches)-1]
 		d.followBranch(origin)
+		if d.budget < 0 {
+			d.assumeTheWorst()
+			break
+		}
 		d.propagate()
 	}
 	return d.Uniformity
+}
+
+// visitsPerBlock is enough for varying branches that are nested some hundreds deep.
+const visitsPerBlock = 256
+
+// assumeTheWorst marks all that any branch could make vary, so that none needs to be followed.
+func (d *divergence) assumeTheWorst() {
+	for _, b := range d.f.Blocks {
+		d.markJoin(b)
+	}
+	for _, l := range d.loops.Loops {
+		d.markReadsAfter(l)
+	}
+	d.propagate()
 }
 
 // markSources marks the values that vary whatever their operands are.
@@ -139,6 +160,8 @@ type divergence struct {
 	// the walk has yet to visit. Others have 0. open counts the open blocks.
 	labels          []int
 	open, lastLabel int
+	// budget counts the visits to blocks that are left.
+	budget int
 }
 
 func (d *divergence) mark(v *ir.Value) {
@@ -184,7 +207,8 @@ func (d *divergence) followBranch(origin *ir.Block) {
 			d.markDivergentExit(d.loops.Innermost(succ), origin)
 		}
 	}
-	for id := origin.ID + 1; d.open > 0; id++ {
+	for id := origin.ID + 1; d.open > 0 && d.budget >= 0; id++ {
+		d.budget--
 		b, label := d.f.Blocks[id], d.labels[id]
 		if label == 0 {
 			continue
@@ -237,6 +261,7 @@ func (d *divergence) irreducibleAround(b, origin *ir.Block) (found *Loop) {
 // markDivergentExit handles a loop that channels leave in different iterations, and so by any of its exits.
 func (d *divergence) markDivergentExit(l *Loop, current *ir.Block) {
 	last := l.Blocks[len(l.Blocks)-1].ID
+	d.budget -= len(l.Blocks)
 	for _, b := range l.Blocks {
 		for _, succ := range b.Succs {
 			if succ.ID > max(last, current.ID) {
@@ -244,10 +269,16 @@ func (d *divergence) markDivergentExit(l *Loop, current *ir.Block) {
 			}
 		}
 	}
+	d.markReadsAfter(l)
+}
+
+// markReadsAfter gives a loop a divergent exit, which makes the values that are read after it vary.
+func (d *divergence) markReadsAfter(l *Loop) {
 	if d.divergentExit[l.Header.ID] {
 		return
 	}
 	d.divergentExit[l.Header.ID] = true
+	last := l.Blocks[len(l.Blocks)-1].ID
 	for _, b := range l.Blocks {
 		for _, v := range b.Instrs {
 			// Users are in program order, so the first and the last show whether any is outside.

@@ -78,6 +78,27 @@ br i1 %c#, label %end, label %on#
 on#:
 `)+"br label %loop\nend:\nstore i32 0, ptr addrspace(1) %at\n")
 	}},
+	{"nest", func(n int) string {
+		return kernel("k", repeat(n, `%c# = icmp ugt i32 %id, #
+br i1 %c#, label %in#, label %out#
+in#:
+store volatile i32 #, ptr addrspace(1) %at
+`)+fmt.Sprintf("br label %%out%d\n", n)+repeat(n, `out^:
+store volatile i32 #, ptr addrspace(1) %at
+br label %out#
+`)+"out0:\n")
+	}},
+	{"gotos", func(n int) string {
+		text := "br label %state0\n"
+		for i := range n {
+			text += fmt.Sprintf(`state%[1]d:
+%%x%[1]d = load volatile i32, ptr addrspace(1) %%at
+%%c%[1]d = icmp slt i32 %%x%[1]d, %[1]d
+br i1 %%c%[1]d, label %%state%[2]d, label %%state%[3]d
+`, i, i*7919%n, i+1)
+		}
+		return kernel("k", text+fmt.Sprintf("state%d:\n", n))
+	}},
 	{"cases", func(n int) string {
 		return kernel("k", "switch i32 %id, label %end [\n"+repeat(n, "i32 #, label %case#\n")+"]\n"+repeat(n, `case#:
 %x# = load volatile i32, ptr addrspace(1) %at

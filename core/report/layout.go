@@ -74,15 +74,19 @@ type Array struct {
 }
 
 // StageVariable is an input or an output of a shader. Its type is given as a Member's is.
+// A struct stands as its members, and built-ins are left out.
 type StageVariable struct {
 	Shader   string `json:"shader"`
 	IsOutput bool   `json:"isOutput"`
 	Name     string `json:"name"`
-	Location int    `json:"location"`
-	Scalar   string `json:"scalar"`
-	Rows     int    `json:"rows"`
-	Columns  int    `json:"columns"`
-	// Lengths has those of an array, outermost first.
+	// Location is the number of its first attribute, or with IsPatch that of its first patch constant.
+	Location  int    `json:"location"`
+	Component int    `json:"component"`
+	IsPatch   bool   `json:"isPatch"`
+	Scalar    string `json:"scalar"`
+	Rows      int    `json:"rows"`
+	Columns   int    `json:"columns"`
+	// Lengths has those of an array, outermost first, but for the one that has an element for each vertex.
 	Lengths []int `json:"lengths"`
 }
 

@@ -283,15 +283,21 @@ export interface DriverValue {
   binding: number;
 }
 
-/** StageVariable is an input or an output of a shader. Its type is given as a Member's is. */
+/**
+ * StageVariable is an input or an output of a shader. Its type is given as a Member's is.
+ * A struct stands as its members, and built-ins are left out.
+ */
 export interface StageVariable {
   shader: string;
   isOutput: boolean;
   name: string;
+  /** `location` is the number of its first attribute, or with `isPatch` that of its first patch constant. */
   location: number;
+  component: number;
+  isPatch: boolean;
   scalar: string;
   rows: number;
   columns: number;
-  /** `lengths` has those of an array, outermost first. */
+  /** `lengths` has those of an array, outermost first, but for the one that has an element for each vertex. */
   lengths: number[];
 }

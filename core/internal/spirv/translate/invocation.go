@@ -97,5 +97,4 @@ func (t *translator) beginShader(e *entryPoint) {
 	}
 	t.inst = e.head
 	t.clearSharedVariables(e)
-	t.beginStage(e)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/genplay-dev/genplay/core/internal/spirv"
 	"github.com/genplay-dev/genplay/core/report"
 )
 
@@ -58,35 +57,8 @@ func launchType(y *typ) string {
 	return openCLName(y)
 }
 
-// describeVariables lists the inputs and outputs that have a location of their own.
-func (t *translator) describeVariables(e *entryPoint) {
-	for _, id := range e.variables {
-		location, isLocated := t.decoration(id, spirv.DecorationLocation)
-		if !isLocated || t.values[id] == nil || t.m.Definition(id).Op != spirv.OpVariable {
-			continue
-		}
-		pointer := t.values[id].typ
-		v := report.StageVariable{
-			Shader: e.name, IsOutput: pointer.class == spirv.StorageClassOutput, Name: t.names[id],
-			Location: int(location[0]), Rows: 1, Columns: 1,
-		}
-		y := pointer.elem
-		for ; y.kind == arrayKind && !y.isMatrix; y = y.elem {
-			v.Lengths = append(v.Lengths, int(y.length))
-		}
-		if y.isMatrix {
-			v.Columns, y = int(y.length), y.elem
-		}
-		v.Rows, v.Scalar = int(max(y.lanes(), 1)), launchType(y.scalar())
-		t.layout.Variables = append(t.layout.Variables, v)
-	}
-}
-
 // layoutMetadata records the layout for the compiler, whose package graphics reads it back.
 func (t *translator) layoutMetadata() string {
-	for _, e := range t.shaders {
-		t.describeVariables(e)
-	}
 	return "!genplay.layout = !{" + t.encode(reflect.ValueOf(t.layout)) + "}\n"
 }
 

@@ -19,6 +19,7 @@ import (
 
 // shaderModule is what the translator keeps only for shaders.
 type shaderModule struct {
+	stages       stageState
 	shaders      []*entryPoint
 	ownVariables map[spirv.ID]*ownVariable
 	// tables has the constants that were put in memory, by their text.
@@ -120,6 +121,7 @@ func (t *translator) prepareShaders() {
 		t.need(e.typ.elem.kind == voidKind, "the result type void to be an entry point")
 		t.readModes(e)
 	}
+	t.prepareStages()
 }
 
 func (t *translator) readModes(e *entryPoint) {

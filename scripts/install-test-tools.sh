@@ -25,6 +25,8 @@ chromium-headless-shell chromium-headless-shell
 /usr/lib/x86_64-linux-gnu/libEGL_mesa.so.0 libegl-mesa0
 /usr/include/EGL/egl.h libegl-dev
 /usr/include/GL/gl.h libgl-dev
+/usr/share/vulkan/icd.d/lvp_icd.x86_64.json mesa-vulkan-drivers
+/usr/include/vulkan/vulkan.h libvulkan-dev
 /usr/include/gbm.h libgbm-dev
 /usr/include/libdrm/drm.h libdrm-dev
 '

@@ -32,10 +32,11 @@ type Function struct {
 }
 
 // allocateWithFunctions is Allocate for a kernel that makes calls.
-func allocateWithFunctions(k *visa.Kernel, maySpill bool) (*Allocation, bool) {
+func allocateWithFunctions(k *visa.Kernel, allowed Remedies) (*Allocation, bool) {
 	parts := map[*visa.Kernel]*Allocation{}
 	demand, spilled := 0, false
 	withheld := dummyDpasRegisters(k)
+	allowed.Reorder = false // the code for frames must stay where it is put
 	for _, part := range append(slices.Clip(k.Linkage.Functions), k) {
 		a := &Allocation{withheld: withheld}
 		callees := calleesOf(part)
@@ -47,7 +48,7 @@ func allocateWithFunctions(k *visa.Kernel, maySpill bool) (*Allocation, bool) {
 		}
 		addFrameCode(part, len(callees) > 0)
 		a.SpillBytes = saveAcrossCalls(part, a.SpillBytes)
-		_, fits := allocate(part, a, maySpill)
+		_, fits := allocate(part, a, allowed)
 		demand = max(demand, a.Demand)
 		spilled = spilled || a.Spilled
 		if !fits {
@@ -107,19 +108,13 @@ func lowestRegisters(k *visa.Kernel, intervals []interval) []int {
 	if k.Linkage == nil {
 		return lowest
 	}
-	var at point
 	// These have the point of each call, and the registers that it destroys.
 	var points []point
 	var clobbered []int
-	for _, b := range k.Blocks {
-		for _, in := range b.Insts {
-			if in.Op == gen.Call {
-				points = append(points, at)
-				clobbered = append(clobbered, clobbers(k.Callee(in)))
-			}
-			at += 2
-		}
-	}
+	eachCall(k, func(index int32, registers int) {
+		points = append(points, 2*index)
+		clobbered = append(clobbered, registers)
+	})
 	for id, iv := range intervals {
 		if kind := k.Vars[id].Kind; kind == visa.Flag || kind == visa.Fixed {
 			continue
@@ -132,17 +127,36 @@ func lowestRegisters(k *visa.Kernel, intervals []interval) []int {
 	return lowest
 }
 
-// saveAcrossCalls spills the variables for which a call leaves no register, and returns the new total of bytes.
-func saveAcrossCalls(k *visa.Kernel, used int) int {
-	f := newFlow(k)
-	intervals := liveIntervals(k, f)
-	var saved []visa.VarID
-	for id, lowest := range lowestRegisters(k, intervals) {
-		if lowest == k.Target.GRFCount {
-			saved = append(saved, visa.VarID(id))
+// eachCall visits the calls of k, with the index of each among the instructions, and the registers that it destroys.
+func eachCall(k *visa.Kernel, visit func(index int32, clobbered int)) {
+	if k.Linkage == nil {
+		return
+	}
+	var index int32
+	for _, b := range k.Blocks {
+		for _, in := range b.Insts {
+			if in.Op == gen.Call {
+				visit(index, clobbers(k.Callee(in)))
+			}
+			index++
 		}
 	}
-	return spill(k, f, intervals, saved, used)
+}
+
+// saveAcrossCalls spills what is live where a call leaves no register, and returns the new total of bytes.
+func saveAcrossCalls(k *visa.Kernel, used int) int {
+	l := newLiveness(k)
+	excess := make([]int32, l.count())
+	for i := range excess {
+		excess[i] = -endless
+	}
+	eachCall(k, func(index int32, clobbered int) {
+		if clobbered == k.Target.GRFCount {
+			excess[index] = endless
+		}
+	})
+	used, _ = spill(chooseSpills(l, excess, true), used)
+	return used
 }
 
 // machineCall completes a call or a return. Until appendFunctions, a call's label is the index of its callee.

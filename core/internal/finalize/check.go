@@ -174,12 +174,9 @@ func (c *checker) run(block int) (state owners, err error) {
 
 // leave passes a channel's state to the blocks that it may go to, and reports whether that told them anything.
 func (c *checker) leave(block int, state owners) (changed bool) {
-	branch := c.Blocks[block].Branch()
 	for _, to := range c.logicalSuccessors(block) {
 		arriving := state
-		backward := branch != nil && int(branch.Target) <= block
-		// A forward goto parks the channels that take it, and a backward one those that do not.
-		if branch != nil && branch.Op == gen.Goto && backward != (to == int(branch.Target)) {
+		if c.parksOnTheWay(block, to) {
 			arriving = c.afterParking(block, to, state)
 		}
 		if c.entry[to] == nil {
@@ -194,6 +191,17 @@ func (c *checker) leave(block int, state owners) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// parksOnTheWay reports whether a channel waits between two blocks. A forward goto parks the channels that take it, and
+// a backward one those that do not.
+func (c *checker) parksOnTheWay(block, to int) bool {
+	branch := c.Blocks[block].Branch()
+	if branch == nil || branch.Op != gen.Goto {
+		return false
+	}
+	backward := int(branch.Target) <= block
+	return backward != (to == int(branch.Target))
 }
 
 func (c *checker) logicalSuccessors(block int) (successors []int) {

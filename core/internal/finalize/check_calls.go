@@ -1,6 +1,7 @@
 package finalize
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
@@ -39,7 +40,7 @@ func Check(k *visa.Kernel, a *Allocation) error {
 		}
 	}
 	for _, c := range checkers {
-		if err := c.check(); err != nil {
+		if err := errors.Join(c.check(), c.checkPieces()); err != nil {
 			return fmt.Errorf("%s: %w", c.Name, err)
 		}
 	}

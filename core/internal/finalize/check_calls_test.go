@@ -34,7 +34,7 @@ func chainOfCalls() (k *visa.Kernel, kept, innermost visa.VarID) {
 
 func TestCheckSeesWhatCallsDestroy(t *testing.T) {
 	k, kept, innermost := chainOfCalls()
-	a, fits := Allocate(k, false)
+	a, fits := Allocate(k, Remedies{})
 	if err := Check(k, a); !fits || a.SpillBytes != 0 || err != nil {
 		t.Fatalf("callers should keep their values in registers: fits %t, %d bytes spilled, %v", fits, a.SpillBytes, err)
 	}

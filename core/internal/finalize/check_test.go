@@ -59,7 +59,7 @@ func TestCheckFindsWhenTwoVariablesCannotShareARegister(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			k, vars := sketch(c.code)
-			a, _ := Allocate(k, false)
+			a, _ := Allocate(k, Remedies{})
 			if err := Check(k, a); err != nil {
 				t.Fatalf("the allocator's own answer: %v", err)
 			}
@@ -74,7 +74,7 @@ func TestCheckFindsWhenTwoVariablesCannotShareARegister(t *testing.T) {
 
 func TestCheckFindsAMisalignedVariable(t *testing.T) {
 	k, vars := sketch("a = 1; use a")
-	a, _ := Allocate(k, false)
+	a, _ := Allocate(k, Remedies{})
 	a.Address[vars["a"]] += 4
 	if Check(k, a) == nil {
 		t.Error("a register-sized variable may straddle two")

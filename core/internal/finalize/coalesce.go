@@ -32,7 +32,8 @@ import (
 // layout interfere only along the logical graph: both arms of a branch may write one. An unmasked write
 // reaches every channel, so a scalar that is live at a join is live in the whole of its divergent region.
 
-// Coalesce merges the variables of phis with their operands and results, and drops the copies between them.
+// Coalesce merges the variables of phis with their operands and results, and drops the copies between them. It also
+// merges the values that lead from one phi to the next (ties.go).
 func Coalesce(k *visa.Kernel) (changed bool) {
 	f := newFlow(k)
 	c := &coalescer{Kernel: k, flow: f, classes: make([]*class, len(k.Vars))}
@@ -40,11 +41,15 @@ func Coalesce(k *visa.Kernel) (changed bool) {
 	if len(copies) == 0 {
 		return false
 	}
+	ties := c.findTies(copies)
 	c.findMentions()
 	c.findSegments()
 	slices.SortStableFunc(copies, func(a, b phiCopy) int { return b.depth - a.depth })
 	for _, pc := range copies {
 		c.tryMerge(c.classes[pc.Dst.Var].root(), c.classes[pc.Src[0].Var].root())
+	}
+	for _, t := range ties {
+		c.tryMerge(c.classes[t.result].root(), c.classes[t.source].root())
 	}
 	c.rename()
 	return slices.ContainsFunc(c.classes, func(cl *class) bool { return cl != nil && cl.mergedTo != nil })

@@ -13,7 +13,9 @@ import (
 func Conform(k *visa.Kernel) {
 	c := &conformer{rewriter: rewriter{Kernel: k}, t: k.Target, flow: newFlow(k), constants: map[visa.Operand]pooled{}}
 	c.legalizer = legalize.Legalizer{Kernel: k, Emit: c.keepLegalized, Constant: c.constant}
+	firstTemporary := visa.VarID(len(k.Vars))
 	c.rewrite(c.add)
+	reuseCopies(k, firstTemporary)
 	entry := k.Blocks[0]
 	entry.Insts = append(c.hoisted, entry.Insts...)
 }

@@ -1,6 +1,8 @@
 package finalize
 
 import (
+	"slices"
+
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -8,13 +10,15 @@ import (
 // graph says which instructions of a block must keep their order. Its nodes are in the order of the
 // block, so every edge points forward.
 //
-// Whatever is read or written is a resource: each variable as a whole, and after them the accumulator,
-// the address register and each kind of memory. A write follows the last write and the reads since,
+// Whatever is read or written is a resource: each cell of a variable, and after them the accumulator,
+// the address register, each kind of memory and each slot for spills. A write follows the last write and the reads since,
 // and a read follows the last write. An instruction that no resource describes is a scheduling boundary:
 // nothing passes it.
 type graph struct {
-	*visa.Kernel
+	*liveness
 	nodes []node
+	// mentioned has the cells of all the nodes.
+	mentioned []cellID
 	// edges are sorted by the node that they lead to. The first is unused.
 	edges []edge
 
@@ -31,8 +35,8 @@ type node struct {
 	firstIn, endIn, firstOut int32
 	// predsLeft counts the edges from nodes that are not yet scheduled.
 	predsLeft int32
-	// vars lists the variables that the instruction mentions, once each, and then zeros.
-	vars                  [visa.NumOperands + 1]visa.VarID
+	// The cells that the instruction mentions, once each, are those of graph.mentioned from firstCell to endCell-1.
+	firstCell, endCell    int32
 	isBoundary, scheduled bool
 
 	// These count cycles: until the next instruction can start, until the result is there, and to the end of
@@ -55,9 +59,11 @@ type resource struct {
 	build int32
 	// writer is one more than the last node to write, and readers the list of those that have read since.
 	writer, readers int32
-	// mentionsLeft counts the nodes that name a variable and are not yet scheduled. started says that one is.
+	// mentionsLeft counts the nodes that name a cell and are not yet scheduled. started says that one is.
 	mentionsLeft int32
-	started      bool
+	// latest is one more than the last node to name it.
+	latest  int32
+	started bool
 }
 
 type read struct{ node, next int32 }
@@ -68,19 +74,22 @@ const (
 	addressResource
 	flagOrderResource
 	memoryResources
-	specialResources = memoryResources + visa.VarID(visa.ConstantMemory) + 1
+	slotResources = memoryResources + cellID(visa.ConstantMemory) + 1
 )
 
-func newGraph(k *visa.Kernel) graph {
-	return graph{Kernel: k, resources: make([]resource, len(k.Vars)+int(specialResources))}
+func newGraph(l *liveness) graph {
+	return graph{liveness: l, resources: make([]resource, len(l.cells)+int(slotResources))}
 }
 
-func (g *graph) special(n visa.VarID) visa.VarID { return visa.VarID(len(g.Vars)) + n }
+func (g *graph) special(n cellID) cellID { return cellID(len(g.cells)) + n }
+
+func (g *graph) cellsOfNode(n *node) []cellID { return g.mentioned[n.firstCell:n.endCell] }
 
 // build makes the graph of b. With flagsInOrder, all that use a flag keep their order.
 func (g *graph) build(b *visa.Block, flagsInOrder bool) {
 	g.builds++
-	g.nodes = g.nodes[:0]
+	g.nodes = slices.Grow(g.nodes[:0], len(b.Insts))
+	g.mentioned = g.mentioned[:0]
 	g.edges = append(g.edges[:0], edge{})
 	g.reads = append(g.reads[:0], read{})
 	for i, in := range b.Insts {
@@ -101,8 +110,8 @@ func (g *graph) build(b *visa.Block, flagsInOrder bool) {
 }
 
 func (g *graph) usesFlag(n *node) bool {
-	for _, id := range n.vars {
-		if g.Vars[id].Kind == visa.Flag {
+	for _, id := range g.cellsOfNode(n) {
+		if g.cells[id].isFlag {
 			return true
 		}
 	}
@@ -135,22 +144,12 @@ func (g *graph) isBoundary(in *visa.Inst) bool {
 }
 
 func (g *graph) addOperands(n *node) {
-	count := 0
-	mention := func(id visa.VarID) {
-		for _, known := range n.vars[:count] {
-			if known == id {
-				return
-			}
-		}
-		n.vars[count] = id
-		count++
-		g.resource(id).mentionsLeft++
-	}
+	n.firstCell = int32(len(g.mentioned))
 	for s := range n.Src {
 		src := &n.Src[s]
-		if src.Var != 0 {
-			g.read(src.Var)
-			mention(src.Var)
+		for id, end := g.cellsOf(n.Inst, s+1); id < end; id++ {
+			g.read(id)
+			g.mention(id)
 		}
 		switch src.File {
 		case gen.Address, gen.Indirect:
@@ -159,19 +158,20 @@ func (g *graph) addOperands(n *node) {
 			g.read(g.special(accumulatorResource))
 		}
 	}
-	if n.Flag != 0 {
-		mention(n.Flag)
+	if flag := cellID(n.Flag); flag != 0 {
+		g.mention(flag)
 		if n.Pred.Mode != gen.PredNone {
-			g.read(n.Flag)
+			g.read(flag)
 		}
 		if n.Cond != gen.CondNone {
-			g.write(n.Flag)
+			g.write(flag)
 		}
 	}
-	if id := n.Dst.Var; id != 0 {
+	for id, end := g.cellsOf(n.Inst, 0); id < end; id++ {
 		g.write(id)
-		mention(id)
+		g.mention(id)
 	}
+	n.endCell = int32(len(g.mentioned))
 	switch n.Dst.File {
 	case gen.Indirect:
 		g.read(g.special(addressResource))
@@ -179,6 +179,15 @@ func (g *graph) addOperands(n *node) {
 		g.write(g.special(addressResource))
 	case gen.Accumulator:
 		g.write(g.special(accumulatorResource))
+	}
+}
+
+// mention lists a cell among those of the latest node.
+func (g *graph) mention(id cellID) {
+	if r := g.resource(id); r.latest != int32(len(g.nodes)) {
+		r.latest = int32(len(g.nodes))
+		r.mentionsLeft++
+		g.mentioned = append(g.mentioned, id)
 	}
 }
 
@@ -194,7 +203,11 @@ func (g *graph) addImplicit(in *visa.Inst) {
 		if in.Message.DescInA0 || in.Message.ExDescInA0 {
 			g.read(g.special(addressResource))
 		}
-		g.addMemory(in.Access)
+		if in.Spill {
+			g.addSlots(in)
+		} else {
+			g.addMemory(in.Access)
+		}
 	default:
 		if in.Options.Has(gen.AccWrEn) {
 			g.write(g.special(accumulatorResource))
@@ -208,7 +221,7 @@ func (g *graph) addMemory(access visa.Access) {
 		if access.Memory != m && access.Memory != visa.AnyMemory {
 			continue
 		}
-		id := g.special(memoryResources + visa.VarID(m))
+		id := g.special(memoryResources + cellID(m))
 		if access.ReadOnly {
 			g.read(id)
 		} else {
@@ -217,7 +230,22 @@ func (g *graph) addMemory(access visa.Access) {
 	}
 }
 
-func (g *graph) resource(id visa.VarID) *resource {
+// addSlots orders a spill or a fill among those of the same bytes of scratch, which no other message reaches.
+func (g *graph) addSlots(in *visa.Inst) {
+	first := g.special(slotResources + cellID(in.Slot))
+	fills, stores := in.Message.DstLen(), int(in.Message.Src1Len)
+	if missing := int(first) + fills + stores - len(g.resources); missing > 0 {
+		g.resources = append(g.resources, make([]resource, missing)...)
+	}
+	for i := range cellID(fills) {
+		g.read(first + i)
+	}
+	for i := range cellID(stores) {
+		g.write(first + i)
+	}
+}
+
+func (g *graph) resource(id cellID) *resource {
 	r := &g.resources[id]
 	if r.build != g.builds {
 		*r = resource{build: g.builds}
@@ -233,7 +261,7 @@ func (g *graph) addEdge(from int32, isData bool) {
 	}
 }
 
-func (g *graph) read(id visa.VarID) {
+func (g *graph) read(id cellID) {
 	r := g.resource(id)
 	if r.writer != 0 {
 		inRegisters := id < g.special(memoryResources) // a load may be sent right after a store
@@ -243,7 +271,7 @@ func (g *graph) read(id visa.VarID) {
 	r.readers = int32(len(g.reads) - 1)
 }
 
-func (g *graph) write(id visa.VarID) {
+func (g *graph) write(id cellID) {
 	r := g.resource(id)
 	if r.writer != 0 {
 		g.addEdge(r.writer-1, false)

@@ -144,7 +144,8 @@ func (c *conformer) fence(in *visa.Inst, fence message.Send) {
 	c.keep(c.unmasked(in, lanes, gen.Mov, null().WithStride(1), reply))
 }
 
-// endThread hands r0 back from the last register, as the message must come from the top of the file (see usableBy).
+// endThread hands r0 back from the last register, as the message must come from the top of the file:
+// r112 and up (Mesa's brw_reg_alloc::setup_inst_interference).
 func (c *conformer) endThread(in *visa.Inst) {
 	lanes := c.t.NativeWidth()
 	payload := visa.Packed(c.NewFixed("eot", gen.UD, (c.t.GRFCount-1)*c.t.GRFBytes, c.t.GRFBytes), gen.UD, 0)

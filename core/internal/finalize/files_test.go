@@ -49,6 +49,8 @@ type fileTest struct {
 	After string
 	// Phi and Resident name the variables of those kinds, which vISA has no syntax for.
 	Phi, Resident []string
+	// Unoptimized keeps the instructions in their order.
+	Unoptimized bool
 
 	source string
 	want   []uint32
@@ -126,7 +128,9 @@ func (test *fileTest) compile(t *testing.T, gpu *target.Target) (p *program.Prog
 			listing = instructions(stage.Code) + stage.Allocation.Table(stage.Code)
 		}
 	}
-	_, p = pipelinetest.MustBuild(t, test.source, pipeline.Options{Target: gpu, Observe: observe})
+	options := pipeline.Options{Target: gpu, Observe: observe}
+	options.Flags.OptDisable = test.Unoptimized
+	_, p = pipelinetest.MustBuild(t, test.source, options)
 	return p, listing
 }
 

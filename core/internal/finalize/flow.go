@@ -141,6 +141,19 @@ func (f *flow) depth(block int) int {
 	return 0
 }
 
+// loopWeight is how many times more often a loop's body is taken to run than what is around it.
+// Loops inside the first maxWeightedDepth add no more.
+const loopWeight, maxWeightedDepth = 8, 8
+
+// weight estimates how often a block runs.
+func (f *flow) weight(block int) float32 {
+	weight := float32(1)
+	for range min(f.depth(block), maxWeightedDepth) {
+		weight *= loopWeight
+	}
+	return weight
+}
+
 // predecessors lists, for each block, those that a single channel can come from.
 func predecessors(k *visa.Kernel) [][]int {
 	preds := make([][]int, len(k.Blocks))

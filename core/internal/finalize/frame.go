@@ -64,20 +64,23 @@ func (s *spiller) transferInFrame(origin *visa.Inst, write bool, offset, bytes i
 		s.keep(s.unmasked(origin, 1, gen.Shr, address, address, visa.Imm(gen.UW, uint64(block.AddressShift))))
 	}
 	if block.Addressing != gen.SurfaceState {
-		s.keep(send)
+		s.keepSpill(send, offset)
 		return
 	}
 	naming := s.NewInst(s.NameScratch(&send.Message))
 	naming.Pos = origin.Pos
 	if !s.indexesRegisters {
-		s.out = append(s.out, naming, send)
+		s.keep(naming)
+		s.keepSpill(send, offset)
 		return
 	}
 	// a0 may hold the addresses of an indirect operand, so it waits in the header while it names the scratch surface.
 	savedA0 := header.From(1).WithStride(0)
 	save := s.unmasked(origin, 1, gen.Mov, savedA0, naming.Dst)
 	restore := s.unmasked(origin, 1, gen.Mov, naming.Dst, savedA0)
-	s.out = append(s.out, save, naming, send, restore)
+	s.out = append(s.out, save, naming)
+	s.keepSpill(send, offset)
+	s.keep(restore)
 }
 
 // indexesRegisters reports whether k has an indirect operand, whose addresses are in a0.

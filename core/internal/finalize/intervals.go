@@ -15,35 +15,27 @@ import (
 // no write ends a live range, which is as it must be: a masked or predicated one leaves some of the old value.
 type interval struct {
 	// start and end are both included. A variable that is never mentioned has end 0.
-	start, end point
-	// weight estimates how many messages would be executed if the variable lived in scratch.
-	weight                float32
+	start, end            point
 	firstBlock, lastBlock int32
 }
 
 func (iv *interval) used() bool { return iv.end > 0 }
 
-func (iv *interval) mention(block int, at point, weight float32) {
+// isLocal reports whether one block has all the mentions.
+func (iv *interval) isLocal() bool { return iv.firstBlock == iv.lastBlock }
+
+func (iv *interval) mention(block int, at point) {
 	if !iv.used() {
 		iv.start, iv.firstBlock = at, int32(block)
 	}
 	iv.start, iv.end = min(iv.start, at), max(iv.end, at, 1) // an end of 0 would mean unused
 	iv.lastBlock = int32(block)
-	iv.weight += weight
 }
-
-// loopWeight is how many times more often a loop's body is taken to run than what is around it.
-// Loops inside the first maxWeightedDepth add no more.
-const loopWeight, maxWeightedDepth = 8, 8
 
 // liveIntervals is indexed by variable.
 func liveIntervals(k *visa.Kernel, f *flow) []interval {
 	intervals := make([]interval, len(k.Vars))
 	for block, b := range k.Blocks {
-		weight := float32(1)
-		for range min(f.depth(block), maxWeightedDepth) {
-			weight *= loopWeight
-		}
 		for i, in := range b.Insts {
 			read := f.start[block] + 2*point(i)
 			for s := range in.Src {
@@ -53,16 +45,12 @@ func liveIntervals(k *visa.Kernel, f *flow) []interval {
 				}
 				if !intervals[src.Var].used() && k.Vars[src.Var].Kind == visa.Fixed {
 					// An input is live from the start of the thread.
-					intervals[src.Var].mention(0, 0, 0)
+					intervals[src.Var].mention(0, 0)
 				}
-				lastNeeded := read
-				if isEarlyClobbered(k, in, src) {
-					lastNeeded++
-				}
-				intervals[src.Var].mention(block, lastNeeded, weight)
+				intervals[src.Var].mention(block, neededUntil(k, in, s+1, read))
 			}
-			intervals[in.Flag].mention(block, read+1, weight)
-			intervals[in.Dst.Var].mention(block, read+1, weight)
+			intervals[in.Flag].mention(block, read+1)
+			intervals[in.Dst.Var].mention(block, read+1)
 		}
 	}
 	intervals[0] = interval{} // it has collected the operands that are no variable
@@ -72,8 +60,16 @@ func liveIntervals(k *visa.Kernel, f *flow) []interval {
 	return intervals
 }
 
+// neededUntil is the point at which an instruction that reads at the given one is done with operand i.
+func neededUntil(k *visa.Kernel, in *visa.Inst, i int, read point) point {
+	if i == 0 || isEarlyClobbered(k, in, in.Operand(i)) {
+		return read + 1
+	}
+	return read
+}
+
 func (iv *interval) extendOverLoops(f *flow) {
-	if iv.firstBlock == iv.lastBlock {
+	if iv.isLocal() {
 		return
 	}
 	if left := f.outermostWithout(int(iv.firstBlock), int(iv.lastBlock)); left != nil {

@@ -1,85 +1,117 @@
 package finalize
 
-// flagRegisterBytes is the size of f0 and its like, each of which has two halves of 16 channels.
-const flagRegisterBytes = 4
+const (
+	// flagRegisterBytes is the size of f0 and its like, each of which has two halves of 16 channels.
+	flagRegisterBytes = 4
+	// wordBytes is the smallest part of a register that is handed out.
+	wordBytes = 2
+)
 
-// registerFile tracks which bytes of a file of registers are taken.
+// timetable has a bit for each of some things at each point, which says whether it is taken then. The bits of 64 points
+// make a word, and the words of all the things lie side by side, so a search for one that is free reads memory in order.
+type timetable struct {
+	things int32
+	words  []uint64
+}
+
+func newTimetable(things int32, points point) timetable {
+	return timetable{things, make([]uint64, things*(points/64+1))}
+}
+
+// bitsBetween has those of the points start..end that lie in a word.
+func bitsBetween(word int32, start, end point) uint64 {
+	bits := ^uint64(0)
+	if word == start>>6 {
+		bits <<= start & 63
+	}
+	if word == end>>6 {
+		bits &= ^uint64(0) >> (63 - end&63)
+	}
+	return bits
+}
+
+func (t *timetable) isTakenAt(thing int32, at point) bool {
+	return t.words[(at>>6)*t.things+thing]>>(at&63)&1 != 0
+}
+
+func (t *timetable) isFree(thing int32, start, end point) bool {
+	for word := start >> 6; word <= end>>6; word++ {
+		if t.words[word*t.things+thing]&bitsBetween(word, start, end) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *timetable) take(thing int32, start, end point) {
+	for word := start >> 6; word <= end>>6; word++ {
+		t.words[word*t.things+thing] |= bitsBetween(word, start, end)
+	}
+}
+
+// registerFile says when each byte of a file of registers is taken.
 type registerFile struct {
-	// taken has a bit for each byte of each register.
-	taken []uint64
-	// usable counts the registers, from the first, that find may offer.
-	usable        int
 	registerBytes int32
-	// fillsUpwards keeps variables low, for a file that is to shrink. Otherwise an odd register at the top goes first.
-	fillsUpwards bool
+	points        point
+	// taken says when any byte of a register is, and filled when one variable has all of it.
+	taken, filled timetable
+	// words has, for each register that small variables share, when each of its words is taken.
+	words []timetable
 }
 
-func newRegisterFile(count, usable, registerBytes int) *registerFile {
-	return &registerFile{taken: make([]uint64, count), usable: usable, registerBytes: int32(registerBytes)}
+func newRegisterFile(count, registerBytes int, points point) *registerFile {
+	return &registerFile{
+		registerBytes: int32(registerBytes), points: points, words: make([]timetable, count),
+		taken: newTimetable(int32(count), points), filled: newTimetable(int32(count), points),
+	}
 }
 
-func byteMask(size int32) uint64 { return 1<<size - 1 }
-
-// toggle takes bytes that are free, or frees bytes that are taken.
-func (f *registerFile) toggle(address, size int32) {
+// take reserves some bytes for an interval.
+func (f *registerFile) take(address, size int32, iv *interval) {
 	for size > 0 {
-		offset := address % f.registerBytes
+		r, offset := address/f.registerBytes, address%f.registerBytes
 		n := min(size, f.registerBytes-offset)
-		f.taken[address/f.registerBytes] ^= byteMask(n) << offset
+		f.taken.take(r, iv.start, iv.end)
+		if n == f.registerBytes {
+			f.filled.take(r, iv.start, iv.end)
+		} else {
+			f.takeWords(r, offset, n, iv)
+		}
 		address += n
 		size -= n
 	}
 }
 
-// findFrom is find among the registers from first on, which is even.
-func (f *registerFile) findFrom(first int, size, align int32) (address int32, found bool) {
-	upper := registerFile{f.taken[first:], max(f.usable-first, 0), f.registerBytes, f.fillsUpwards}
-	address, found = upper.find(size, align)
-	return address + int32(first)*f.registerBytes, found
+func (f *registerFile) takeWords(r, offset, size int32, iv *interval) {
+	if f.words[r].words == nil {
+		f.words[r] = newTimetable(f.registerBytes/wordBytes, f.points)
+	}
+	for word := offset / wordBytes; word*wordBytes < offset+size; word++ {
+		f.words[r].take(word, iv.start, iv.end)
+	}
 }
 
-// find returns a free place. It fills registers, and then pairs, that are partly taken before it
-// breaks into empty ones, because most variables need a whole aligned pair.
-func (f *registerFile) find(size, align int32) (address int32, found bool) {
-	if size < f.registerBytes {
-		if address, found := f.findInPartlyTaken(size, align); found {
-			return address, true
-		}
-	}
-	if align <= f.registerBytes {
-		for r := range f.usable {
-			buddy := r ^ 1
-			isAlone := buddy >= f.usable && !f.fillsUpwards || buddy < f.usable && f.taken[buddy] != 0
-			if f.taken[r] == 0 && isAlone {
-				return int32(r) * f.registerBytes, true
-			}
-		}
-	}
-	count := int((size + f.registerBytes - 1) / f.registerBytes)
-	step := int(max(align/f.registerBytes, 1))
-	for first := 0; first+count <= f.usable; first += step {
-		free := 0
-		for free < count && f.taken[first+free] == 0 {
-			free++
-		}
-		if free == count {
-			return int32(first) * f.registerBytes, true
-		}
-	}
-	return 0, false
-}
-
-func (f *registerFile) findInPartlyTaken(size, align int32) (address int32, found bool) {
-	full := byteMask(f.registerBytes)
-	for r, taken := range f.taken[:f.usable] {
-		if taken == 0 || taken == full {
+// findShared looks among the registers first..end-1 for one that a small variable can share with others, which are
+// there already when it starts.
+func (f *registerFile) findShared(first, end, size, align int32, iv *interval) (address int32, found bool) {
+	for r := first; r < end; r++ {
+		if f.words[r].words == nil || !f.taken.isTakenAt(r, iv.start) || !f.filled.isFree(r, iv.start, iv.end) {
 			continue
 		}
-		for offset := int32(0); offset+size <= f.registerBytes; offset += align {
-			if taken&(byteMask(size)<<offset) == 0 {
-				return int32(r)*f.registerBytes + offset, true
+		for offset := int32(0); offset+size <= f.registerBytes; offset += max(align, wordBytes) {
+			if f.areWordsFree(r, offset, size, iv) {
+				return r*f.registerBytes + offset, true
 			}
 		}
 	}
 	return 0, false
+}
+
+func (f *registerFile) areWordsFree(r, offset, size int32, iv *interval) bool {
+	for word := offset / wordBytes; word*wordBytes < offset+size; word++ {
+		if !f.words[r].isFree(word, iv.start, iv.end) {
+			return false
+		}
+	}
+	return true
 }

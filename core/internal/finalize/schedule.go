@@ -45,9 +45,7 @@ func (p pressure) minus(o pressure) pressure {
 
 type scheduler struct {
 	graph
-	*flow
-	intervals []interval
-	limit     pressure
+	limit pressure
 	// flagBytes is what each flag counts for: the size of the largest, since a small one can block it.
 	flagBytes int32
 	// entry has the pressure on entering each block, and delta what each instruction adds to it.
@@ -106,33 +104,33 @@ func backOff(k *visa.Kernel, spare int) (changed bool) {
 }
 
 func newScheduler(k *visa.Kernel) *scheduler {
-	s := &scheduler{graph: newGraph(k), flow: newFlow(k)}
+	s := &scheduler{}
 	for i := range k.Vars {
 		if v := &k.Vars[i]; v.Kind == visa.Flag {
 			s.flagBytes = max(s.flagBytes, v.Size)
 		}
 	}
-	s.measure()
+	s.measure(k)
 	return s
 }
 
-func (s *scheduler) sizeOf(id visa.VarID) pressure {
-	if v := &s.Vars[id]; v.Kind != visa.Flag {
-		return pressure{general: v.Size}
+func (s *scheduler) sizeOf(c *cell) pressure {
+	if c.isFlag {
+		return pressure{flags: s.flagBytes}
 	}
-	return pressure{flags: s.flagBytes}
+	return pressure{general: c.size}
 }
 
 // measure finds the pressure in the present order.
-func (s *scheduler) measure() {
-	s.intervals = intervalsToAllocate(s.Kernel, s.flow)
+func (s *scheduler) measure(k *visa.Kernel) {
+	s.graph = newGraph(newLiveness(k))
 	s.delta = make([]pressure, s.start[len(s.Blocks)]/2+1)
 	s.entry = make([]pressure, len(s.Blocks))
-	for id := range s.intervals {
-		if iv := &s.intervals[id]; iv.used() {
-			size := s.sizeOf(visa.VarID(id))
-			s.delta[iv.start/2] = s.delta[iv.start/2].plus(size)
-			s.delta[iv.end/2+1] = s.delta[iv.end/2+1].minus(size)
+	for id := range s.cells {
+		if c := &s.cells[id]; c.used() {
+			size := s.sizeOf(c)
+			s.delta[c.start/2] = s.delta[c.start/2].plus(size)
+			s.delta[c.end/2+1] = s.delta[c.end/2+1].minus(size)
 		}
 	}
 	var live pressure
@@ -159,27 +157,24 @@ func (s *scheduler) startBlock(block int, flagsInOrder bool) {
 	s.ready = s.ready[:0]
 }
 
-// starts reports whether id becomes live at its next mention.
-func (s *scheduler) starts(id visa.VarID) bool {
-	return s.intervals[id].start > s.first && !s.resources[id].started
+// starts reports whether a cell becomes live at its next mention.
+func (s *scheduler) starts(id cellID) bool {
+	return s.cells[id].start > s.first && !s.resources[id].started
 }
 
-// kills reports whether id dies at its next mention.
-func (s *scheduler) kills(id visa.VarID) bool {
-	return s.intervals[id].end < s.last && s.resources[id].mentionsLeft == 1
+// kills reports whether a cell dies at its next mention.
+func (s *scheduler) kills(id cellID) bool {
+	return s.cells[id].end < s.last && s.resources[id].mentionsLeft == 1
 }
 
-// effect sums the variables that n would make live if it were scheduled now, and those that it would kill.
+// effect sums the cells that n would make live if it were scheduled now, and those that it would kill.
 func (s *scheduler) effect(n *node) (started, killed pressure) {
-	for _, id := range n.vars {
-		if id == 0 {
-			break
-		}
+	for _, id := range s.cellsOfNode(n) {
 		if s.starts(id) {
-			started = started.plus(s.sizeOf(id))
+			started = started.plus(s.sizeOf(&s.cells[id]))
 		}
 		if s.kills(id) {
-			killed = killed.plus(s.sizeOf(id))
+			killed = killed.plus(s.sizeOf(&s.cells[id]))
 		}
 	}
 	return started, killed
@@ -187,18 +182,16 @@ func (s *scheduler) effect(n *node) (started, killed pressure) {
 
 // commit puts n next in the order. What it starts or kills moves from delta, where it was due, to live.
 func (s *scheduler) commit(n *node) {
-	for _, id := range n.vars {
-		if id == 0 {
-			break
-		}
-		iv, size := &s.intervals[id], s.sizeOf(id)
+	for _, id := range s.cellsOfNode(n) {
+		c := &s.cells[id]
+		size := s.sizeOf(c)
 		if s.starts(id) {
 			s.live = s.live.plus(size)
-			s.delta[iv.start/2] = s.delta[iv.start/2].minus(size)
+			s.delta[c.start/2] = s.delta[c.start/2].minus(size)
 		}
 		if s.kills(id) {
 			s.live = s.live.minus(size)
-			s.delta[iv.end/2+1] = s.delta[iv.end/2+1].plus(size)
+			s.delta[c.end/2+1] = s.delta[c.end/2+1].plus(size)
 		}
 		s.resources[id].started = true
 		s.resources[id].mentionsLeft--

@@ -92,23 +92,13 @@ func (s *scheduler) releaseSuccessors(n *node, now, windowEnd int32) {
 	}
 }
 
-// computeHeights gives each node its timing, from the estimates in package gen.
+// computeHeights gives each node its timing.
 func (s *scheduler) computeHeights() {
-	var machine gen.Inst
 	for i := range slices.Backward(s.nodes) {
 		n := &s.nodes[i]
-		machine.Op, machine.Math, machine.Cond, machine.Message = n.Op, n.Math, n.Cond, n.Message
-		machine.ExecSize, machine.Repeat = n.ExecSize, n.Repeat
-		machine.Dst.File, machine.Dst.Type = n.Dst.File, n.Dst.Type
-
-		isLoad := n.Op == gen.Send && n.Dst.Var != 0
-		n.issue = int32(machine.IssueCycles(s.Target))
-		n.latency = n.issue // nothing waits for a store
-		if n.Op != gen.Send || isLoad {
-			n.latency = int32(machine.Latency(s.Target))
-		}
+		n.issue, n.latency = timingOf(s.Kernel, n.Inst)
 		n.height = n.latency
-		n.leadsToLoad = isLoad
+		n.leadsToLoad = n.Op == gen.Send && n.Dst.Var != 0
 		for at := n.firstOut; at != 0; at = s.edges[at].nextOut {
 			e := &s.edges[at]
 			next := &s.nodes[e.to]

@@ -40,7 +40,7 @@ func (s *scheduler) scheduleForPressure(maySpill bool) (mayFit bool) {
 		}
 	}
 	if stale {
-		s.measure()
+		s.measure(s.Kernel)
 	}
 	return true
 }
@@ -105,9 +105,9 @@ func (s *scheduler) isSink(i int32) bool {
 		return n.Flag == 0
 	}
 	var lastUses int32 // in the old order
-	for _, id := range n.vars {
-		if id != 0 && s.intervals[id].end/2 == s.base+i {
-			lastUses += s.sizeOf(id).general
+	for _, id := range s.cellsOfNode(n) {
+		if c := &s.cells[id]; c.end/2 == s.base+i {
+			lastUses += s.sizeOf(c).general
 		}
 	}
 	_, killed := s.effect(n)

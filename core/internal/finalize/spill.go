@@ -11,61 +11,70 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-const (
-	// reuseWithin is how many instructions may pass before a spilled value is fetched again.
-	reuseWithin = 4
-)
-
-// spill moves variables to scratch, after the bytes already used, and returns the new total.
+// spill writes the code for a choice of gaps, with slots in scratch after the bytes already used. It returns the new
+// total, and a function that takes it all back.
 //
-// Each instruction that mentions one gets a temporary for just the registers that it touches.
 // Transfers are unmasked and move whole registers, so a write that may leave some of those bytes
 // alone (a masked, predicated or strided one) must fetch them first.
 //
 //	                       fill  t from x's slot
 //	(p) mov x 1     →  (p) mov   t 1
 //	                       spill t to x's slot
-//	    add y x 2          add   y t 2          t is recent enough to serve again
-func spill(k *visa.Kernel, f *flow, intervals []interval, victims []visa.VarID, used int) int {
-	s := &spiller{rewriter: rewriter{Kernel: k}, flow: f, intervals: intervals, spilled: make([]*spilledVar, len(k.Vars))}
+//	    add y x 2          add   y t 2          if the gap between the two is not vacated
+func spill(choice *spillChoice, used int) (total int, undo func()) {
+	k, variables := choice.Kernel, len(choice.Vars)
+	blocks := make([][]*visa.Inst, len(k.Blocks))
+	for i, b := range k.Blocks {
+		blocks[i] = b.Insts
+	}
+	s := &spiller{rewriter: rewriter{Kernel: k}, plan: planSpills(choice), slots: make([]int, variables)}
 	s.indexesRegisters = k.OnStack && indexesRegisters(k)
-	used = s.assignSlots(victims, used)
+	total = s.assignSlots(used)
 	s.rewrite(s.visit)
-	return used
+	s.addLoopTransfers()
+	return total, func() {
+		for _, change := range s.changes {
+			*change.operand = change.before
+		}
+		for i, b := range k.Blocks {
+			b.Insts, b.FallbackOrder = blocks[i], nil
+		}
+		k.Vars = k.Vars[:variables]
+	}
 }
 
 type spiller struct {
 	rewriter
-	flow      *flow
-	intervals []interval
-	spilled   []*spilledVar
-	// now is the point at which the current instruction reads.
-	now point
-	// lastCall is the point of the latest call, which no temporary outlives.
-	lastCall point
+	plan *spillPlan
+	// slots has the place of each variable in scratch.
+	slots   []int
+	changes []operandChange
 	// indexesRegisters says that a transfer which needs a0 must put it back.
 	indexesRegisters bool
 }
 
-// spilledVar has a variable's place in scratch, and the temporary that last held some of it.
-type spilledVar struct {
-	slot   int
-	temp   visa.VarID
-	holds  gen.Span
-	usedAt point
+type operandChange struct {
+	operand *visa.Operand
+	before  visa.Operand
 }
 
 // assignSlots lets variables of one size share a slot if their intervals are disjoint.
-func (s *spiller) assignSlots(victims []visa.VarID, used int) int {
+func (s *spiller) assignSlots(used int) int {
 	type slot struct {
 		offset int
 		until  point
 	}
-	byStart := func(a, b visa.VarID) int { return cmp.Compare(s.intervals[a].start, s.intervals[b].start) }
-	slices.SortStableFunc(victims, byStart)
+	var victims []visa.VarID
+	for id, needed := range s.plan.needsSlot {
+		if needed {
+			victims = append(victims, visa.VarID(id))
+		}
+	}
+	intervals := s.plan.intervals
+	slices.SortStableFunc(victims, func(a, b visa.VarID) int { return cmp.Compare(intervals[a].start, intervals[b].start) })
 	slots := map[int][]slot{}
 	for _, id := range victims {
-		iv := s.intervals[id]
+		iv := intervals[id]
 		size := registersFor(s.Kernel, s.Vars[id].Size) * s.Target.GRFBytes
 		i := slices.IndexFunc(slots[size], func(free slot) bool { return free.until+1 < iv.start })
 		if i < 0 {
@@ -74,75 +83,101 @@ func (s *spiller) assignSlots(victims []visa.VarID, used int) int {
 			used += size
 		}
 		slots[size][i].until = iv.end
-		s.spilled[id] = &spilledVar{slot: slots[size][i].offset}
+		s.slots[id] = slots[size][i].offset
 	}
 	return used
 }
 
-func (s *spiller) spilledOf(o *visa.Operand) *spilledVar {
-	if int(o.Var) < len(s.spilled) {
-		return s.spilled[o.Var]
-	}
-	return nil
-}
-
 func (s *spiller) visit(in *visa.Inst) {
-	for i := 1; i < visa.NumOperands; i++ {
-		if v := s.spilledOf(in.Operand(i)); v != nil {
-			s.substitute(in, i, v, true)
+	p := s.plan
+	first, end := p.advance()
+	s.transferCells(in, first, end, false)
+	for i := range visa.NumOperands {
+		if o := in.Operand(i); p.demoted[o.Var] {
+			s.changes = append(s.changes, operandChange{o, *o})
+			c, _ := p.cellsTouched(in, i)
+			o.Var = p.pieceOf(c)
+			o.Offset -= s.Vars[o.Var].PieceAt
 		}
 	}
-	if v := s.spilledOf(&in.Dst); v != nil {
-		written := s.substitute(in, 0, v, s.keepsOldBytes(in))
-		s.keep(in)
-		s.transfer(in, v, written, true)
-	} else {
-		s.keep(in)
-	}
-	if in.Op == gen.Call {
-		s.lastCall = s.now
-	}
-	s.now += 2
+	s.keep(in)
+	s.transferCells(in, first, end, true)
 }
 
-// keepsOldBytes reports whether anything that in leaves unwritten in its registers may be read later.
-func (s *spiller) keepsOldBytes(in *visa.Inst) bool {
-	if s.intervals[in.Dst.Var].start == s.now+1 {
-		return false // this is its first write
+// transferCells makes the fills or the stores of the uses first..end-1. Neighbours in a piece move together.
+func (s *spiller) transferCells(origin *visa.Inst, first, end int, store bool) {
+	p := s.plan
+	var piece visa.VarID
+	var span gen.Span
+	for i := first; i < end; i++ {
+		if store && !p.plans[i].stores || !store && !p.plans[i].fills {
+			continue
+		}
+		c := p.uses[i].cell
+		next, start := p.pieceOf(c), int(p.offsetOf(c))
+		if next != piece || start != span.End {
+			s.transfer(origin, piece, span, store)
+			piece, span.Start = next, start
+		}
+		span.End = start + int(p.cells[c].size)
 	}
-	if in.Conditional() || in.Masked() && s.flow.nextJoin[s.block] != 0 {
-		return true
-	}
-	extent, grf := s.Extent(in, 0), s.Target.GRFBytes
-	dense := in.HasRawOperands() || in.ExecSize == 1 || in.Dst.IsPacked()
-	startsRegister := extent.Start%grf == 0
-	endsRegister := extent.End%grf == 0 || extent.End == int(s.Vars[in.Dst.Var].Size)
-	return !dense || !startsRegister || !endsRegister
+	s.transfer(origin, piece, span, store)
 }
 
-// substitute points operand i at a temporary, and returns the registers of the variable that it touches.
-func (s *spiller) substitute(in *visa.Inst, i int, v *spilledVar, fetch bool) gen.Span {
-	o, grf := in.Operand(i), s.Target.GRFBytes
-	first, last := s.Extent(in, i).Registers(s.Target)
-	span := gen.Span{Start: first * grf, End: (last + 1) * grf}
-	fresh := v.temp != 0 && v.usedAt >= max(s.flow.start[s.block], s.now-2*reuseWithin, s.lastCall)
-	if !fresh || span.Start < v.holds.Start || span.End > v.holds.End {
-		v.temp = s.NewVar(s.Vars[o.Var].Name, o.Type, span.End-span.Start)
-		v.holds = span
-		s.Vars[v.temp].Kind = visa.Resident
-		if fetch {
-			s.transfer(in, v, span, false)
+// addLoopTransfers fills the pieces that last through a loop, and stores those that it writes.
+func (s *spiller) addLoopTransfers() {
+	for i, kept := range s.plan.kept {
+		piece, whole := s.plan.loopPieces[i], gen.Span{End: int(s.Vars[kept.id].Size)}
+		origin, before := s.Blocks[kept.tail].Branch(), s.Blocks[kept.head-1]
+		at := len(before.Insts)
+		if before.Branch() != nil {
+			at--
+		}
+		s.out = nil
+		s.transfer(origin, piece, whole, false)
+		before.Insts = slices.Insert(before.Insts, at, s.out...)
+		if kept.written && s.plan.intervals[kept.id].end >= s.plan.start[kept.tail+1] {
+			after := s.Blocks[kept.tail+1]
+			s.out = nil
+			s.transfer(origin, piece, whole, true)
+			after.Insts = append(s.out, after.Insts...)
 		}
 	}
-	v.usedAt = s.now
-	o.Var = v.temp
-	o.Offset -= int32(v.holds.Start)
-	return span
 }
 
-// transfer moves a span of a variable between its slot and its temporary.
-func (s *spiller) transfer(origin *visa.Inst, v *spilledVar, span gen.Span, write bool) {
-	slot := s.SpillStart + v.slot
+// transfer moves a span of a variable between its slot and a piece of it.
+func (s *spiller) transfer(origin *visa.Inst, piece visa.VarID, span gen.Span, store bool) {
+	if span.Empty() {
+		return
+	}
+	v, grf := s.Vars[piece], s.Target.GRFBytes
+	if int(v.Size) >= grf {
+		s.transferRegisters(origin, piece, span, store)
+		return
+	}
+	// A small piece shares its register with others, so a whole one carries it.
+	carrier := s.NewVar(v.Name, v.Type, grf)
+	s.Vars[carrier].PieceOf = v.PieceOf
+	unit := gen.IntType(min(int(v.Size), 4), false)
+	to, from := visa.Packed(piece, unit, 0), visa.Packed(carrier, unit, 0)
+	if store {
+		to, from = from, to
+	}
+	move := s.unmasked(origin, int(v.Size)/unit.Size(), gen.Mov, to, from)
+	move.Spill = true
+	if store {
+		s.keep(move)
+	}
+	s.transferRegisters(origin, carrier, span, store)
+	if !store {
+		s.keep(move)
+	}
+}
+
+func (s *spiller) transferRegisters(origin *visa.Inst, piece visa.VarID, span gen.Span, store bool) {
+	v, grf := &s.Vars[piece], s.Target.GRFBytes
+	slot := s.SpillStart + s.slots[v.PieceOf]
+	span.End = registersFor(s.Kernel, int32(span.End)) * grf
 	if slot+span.End > message.MaxSpillBytes {
 		diag.Errorf(origin.Pos, "too many values are live here: SIMD%d would spill over %d KiB for each thread",
 			s.SIMD, message.MaxSpillBytes>>10).WithNote("%s", LessScratch(s.Target, s.SIMD)).Raise()
@@ -153,19 +188,24 @@ func (s *spiller) transfer(origin *visa.Inst, v *spilledVar, span gen.Span, writ
 			bytes /= 2
 		}
 		offset := slot + span.Start
-		send := message.Spill(s.Target, write, offset, bytes)
-		temp := visa.Packed(v.temp, gen.UD, span.Start-v.holds.Start)
+		send := message.Spill(s.Target, store, offset, bytes)
+		data := visa.Packed(piece, gen.UD, span.Start-int(v.PieceAt))
 		switch {
 		case s.OnStack:
-			s.transferInFrame(origin, write, offset, bytes, temp)
-		case write:
-			s.keep(s.request(origin, send.ExecSize, send.Request, null(), s.header(), temp))
+			s.transferInFrame(origin, store, offset, bytes, data)
+		case store:
+			s.keepSpill(s.request(origin, send.ExecSize, send.Request, null(), s.header(), data), offset)
 		default:
-			s.keep(s.request(origin, send.ExecSize, send.Request, temp, s.header()))
+			s.keepSpill(s.request(origin, send.ExecSize, send.Request, data, s.header()), offset)
 		}
-		s.out[len(s.out)-1].Spill = true
 		span.Start += bytes
 	}
+}
+
+// keepSpill adds a message that reaches scratch at an offset.
+func (s *spiller) keepSpill(send *visa.Inst, offset int) {
+	send.Spill, send.Slot = true, uint16((offset-s.SpillStart)/s.Target.GRFBytes)
+	s.keep(send)
 }
 
 // LessScratch advises a kernel that needs too much of it at some width.

@@ -107,7 +107,7 @@ func generateCode(w *Work) {
 }
 
 func allocateOrGiveUp(w *Work) bool {
-	allocation, fits := finalize.Allocate(w.code, w.maySpill)
+	allocation, fits := finalize.Allocate(w.code, finalize.Remedies{Spill: w.maySpill, Reorder: !w.Settings().OptDisable})
 	w.allocation = allocation
 	if !fits {
 		w.gaveUp = "Finds that the variables do not fit in registers, and gives this attempt up."

@@ -86,9 +86,16 @@ var provokers = map[target.Workaround]string{
 		%b = getelementptr i32, ptr %array, i32 %j
 		store i32 %j, ptr %a
 		%x = load i32, ptr %b
-		store i32 %x, ptr addrspace(1) %p
+		%y = call i32 @_Z23intel_sub_group_shuffleij(i32 %x, i32 %j)
+		store i32 %y, ptr %a
+		%z = call i32 @_Z23intel_sub_group_shuffleij(i32 %x, i32 %x)
+		store i32 %z, ptr addrspace(1) %p
+		%last = load i32, ptr %b
+		store volatile i32 %last, ptr addrspace(1) %p
 		ret void
-	}`,
+	}
+	declare i32 @_Z23intel_sub_group_shuffleij(i32, i32)`,
+	target.SendOverlap: visaKernel("gather4_scaled.R (M1, 16) %slm 0:ud yd.0 yd.0"),
 	target.UnmaskedEntry: `.kernel k
 		.kernel_attr SimdSize=16
 		.decl x v_type=G type=d num_elts=16

@@ -37,8 +37,10 @@ type Inst struct {
 	Harmless bool
 	// Access says which other messages a send may pass.
 	Access Access
-	// Spill marks a send that moves a spilled value to or from scratch.
+	// Spill marks an instruction that carries a spilled value to or from scratch. If it is a send, Slot counts the
+	// registers' worth of spills that lie before those which it moves.
 	Spill bool
+	Slot  uint16
 	// Conformed marks an instruction that is known to obey the ISA's rules as it stands.
 	Conformed bool
 	// Begins marks a write before which no byte of its variable holds anything.

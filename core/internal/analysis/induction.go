@@ -189,8 +189,27 @@ func inverseOfOdd(x uint64) uint64 {
 	return inverse
 }
 
-// MostTrips bounds a count that is no constant by the range of the counter, or is 0. For a local ID under 16,
-// "i = id; i < 64; i += 16" has at most 4 trips.
+// ForAnyStart fills in a Count that is the same for all the starts in a range. For a local ID under 16,
+// "i = id; i < 64; i += 16" has 4 trips.
+func (t Trips) ForAnyStart(known *KnownBits) Trips {
+	if t.Count != 0 || t.Exiting == nil || t.Counter.Step.Op != ir.OpConst || t.Bound.Op != ir.OpConst ||
+		!Tracked(t.Bound.Type) || t.Pred.IsEquality() || t.Pred&ir.IfLess == 0 {
+		return t
+	}
+	// Where nothing wraps, a later start never gives more trips.
+	start, step, width := known.Of(t.Counter.Start), t.Counter.Step.Int(), t.Bound.Type.Bits
+	if min(start.Min, step, t.Offset, t.Bound.Int()) < 0 || uint64(start.Max|step|t.Offset|t.Bound.Int()) > ir.Mask(width)>>2 {
+		return t
+	}
+	most := countTests(t.Pred, width, uint64(start.Min+t.Offset), uint64(step), t.Bound.Imm)
+	if most == countTests(t.Pred, width, uint64(start.Max+t.Offset), uint64(step), t.Bound.Imm) {
+		t.Count = most
+	}
+	return t
+}
+
+// MostTrips bounds a count that is no constant by the range of the counter, or is 0. "i = 0; i < min(n, 4); i++"
+// has at most 4 trips.
 func (t Trips) MostTrips(known *KnownBits) uint64 {
 	if t.Count != 0 || t.Exiting == nil || t.Counter.Step.Op != ir.OpConst || !Tracked(t.Counter.Phi.Type) {
 		return t.Count

@@ -71,14 +71,16 @@ func TestTripCountsAndTheirBounds(t *testing.T) {
 		{"i8", "0", 3, "ule", "100", 34, 34},
 		{"i64", "0", 3, "ne", "3000000000000", 1e12, 1e12},
 		{"i32", "%x", 4, "ne", "%past", 3, 3},
-		{"i32", "%low", 16, "slt", "64", 0, 4},
+		{"i32", "%low", 16, "slt", "64", 4, 4},
+		{"i32", "%low", 16, "slt", "60", 0, 4},
 		{"i32", "0", 1, "slt", "%low", 0, 15},
 		{"i32", "%x", 1, "slt", "64", 0, 0},
 	} {
 		f := irtest.Parse(t, fmt.Sprintf(countedLoop, c.t, c.start, c.step, c.pred, c.bound)).Func("f")
 		nest := analysis.Loops(f)
-		trips := nest.TripCount(nest.Loops[0])
-		if most := trips.MostTrips(analysis.FindKnownBits(f)); trips.Exiting == nil || trips.Count != c.count || most != c.most {
+		known := analysis.FindKnownBits(f)
+		trips := nest.TripCount(nest.Loops[0]).ForAnyStart(known)
+		if most := trips.MostTrips(known); trips.Exiting == nil || trips.Count != c.count || most != c.most {
 			t.Errorf("%v: %d trips, and at most %d", c, trips.Count, most)
 		}
 	}

@@ -20,6 +20,12 @@ func (kb *KnownBits) ofPhi(phi *ir.Value) Known {
 			start := phi.Args[1-i].Resolved()
 			step := arg.Args[1].Resolved()
 			incoming = kb.Of(start).afterSteps(kb.Of(step), arg.Flags)
+			// A test of the counter itself bounds the next value too.
+			if own, limit := edgeTest(phi, phi.Block.Preds[i], phi.Block); limit != nil {
+				tested := incoming.boundedBy(own, kb.Of(limit))
+				next := unknown(incoming.width).ofBinary(arg, tested, kb.Of(step))
+				incoming = incoming.withRange(next.Min, next.Max)
+			}
 			if pred == ir.NE && kb.isInvariant(bound, phi) {
 				incoming = kb.ofCounter(incoming, start, step, bound, phi.Block.Preds[1-i], phi.Block)
 			}

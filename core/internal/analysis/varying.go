@@ -10,6 +10,11 @@ type Varying []bool
 func FindVarying(f *ir.Func) Varying {
 	d := &divergence{Uniformity: &Uniformity{varying: make([]bool, f.NumValues())}, f: f, users: f.Users()}
 	d.markSources()
+	for v := range f.Instructions {
+		if v.Op == ir.OpIntrinsic && v.Intrinsic().IsGraphics() && !v.IsIntrinsic(ir.RuntimeValue) { // not yet lowered
+			d.mark(v)
+		}
+	}
 	d.propagate()
 	return d.varying
 }

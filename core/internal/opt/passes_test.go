@@ -22,6 +22,8 @@ var passes = map[string]func(*ir.Func) bool{
 	"dce":                     opt.DCE,
 	"rotate-loops":            opt.RotateLoops,
 	"unroll-loops":            opt.UnrollLoops,
+	"copy-for-exits":          opt.CopyForExits,
+	"reduce-strength":         opt.ReduceStrength,
 	"licm":                    opt.LICM,
 	"regroup-sums":            opt.RegroupSums,
 	"narrow-integers":         opt.NarrowIntegers,

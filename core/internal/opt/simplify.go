@@ -13,7 +13,7 @@ const (
 	// maxSimplifySweeps bounds the sweeps. Only a change that comes round a loop needs another.
 	maxSimplifySweeps = 4
 	// maxFreezeDepth and maxUpperHalfDepth bound how far up an expression those rules look.
-	maxFreezeDepth    = 4
+	maxFreezeDepth    = 6
 	maxUpperHalfDepth = 3
 )
 
@@ -178,7 +178,7 @@ func (s *simplifier) simplify(v *ir.Value) *ir.Value {
 		return s.simplifySelect(v)
 	case v.Op == ir.OpIntrinsic:
 		return s.simplifyIntrinsic(v)
-	case v.Op == ir.OpFreeze && isWellDefined(v.Args[0], maxFreezeDepth):
+	case v.Op == ir.OpFreeze && s.isWellDefined(v.Args[0], maxFreezeDepth):
 		return v.Args[0]
 	case v.IsPtrAdd():
 		return s.simplifyPtrAdd(v)
@@ -234,17 +234,4 @@ func (s *simplifier) simplifyPhi(phi *ir.Value) *ir.Value {
 		return nil
 	}
 	return only
-}
-
-// isWellDefined reports whether v is surely neither undefined nor poison.
-func isWellDefined(v *ir.Value, depth int) bool {
-	switch {
-	case v.Op == ir.OpConst || v.Op == ir.OpParam || v.IsIntrinsic(ir.SurfaceLoad) || v.IsImageRead():
-		return true
-	case v.Op == ir.OpLoad:
-		return analysis.Locate(v).Memory&analysis.PrivateMemory == 0
-	case depth == 0 || v.IsConstant() || v.Flags != 0 || v.Op == ir.OpPhi:
-		return false
-	}
-	return !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !isWellDefined(arg, depth-1) })
 }

@@ -99,6 +99,9 @@ func (s *simplifier) simplifySub(v, x, y *ir.Value) *ir.Value {
 	case x.IsInt(0) && y.Op == ir.OpZExt && y.Args[0].Type == ir.I1: // negating 0 or 1 gives 0 or -1
 		return s.emit(ir.OpSExt, v.Type, y.Args[0])
 	}
+	if inner, mask, ok := constantOperand(y, ir.OpAnd); ok && inner == x { // x - (x & c) is x & ~c, as a remainder is
+		return s.binaryConst(ir.OpAnd, x, ^mask)
+	}
 	if inner, c, ok := constantOperand(y, ir.OpAdd); ok && x.Op == ir.OpConst { // d - (a + c) is (d - c) - a
 		return s.binary(ir.OpSub, ir.ConstBits(v.Type, x.Imm-c), inner)
 	}
@@ -217,6 +220,12 @@ func (s *simplifier) simplifyRightShift(v, x *ir.Value, n uint64) *ir.Value {
 		if s.known.Of(inner).FitsSigned(kept) {
 			return inner
 		}
+	}
+	// (a + c) >> n is (a >> n) + (c >> n), if c has no low bits and the sum cannot wrap. The copies of an unrolled loop
+	// then share the shift.
+	if inner, c, ok := constantOperand(x, ir.OpAdd); ok && v.Op == ir.OpLShr && c&ir.Mask(int(n)) == 0 &&
+		x.Args[1].Int() > 0 && s.known.Of(inner).Min >= 0 {
+		return s.binaryConst(ir.OpAdd, s.binaryConst(ir.OpLShr, inner, n), c>>n)
 	}
 	switch {
 	case v.Type == ir.I64 && n <= 32 && isUpperHalfOnly(x, maxUpperHalfDepth):

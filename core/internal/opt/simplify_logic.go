@@ -39,6 +39,8 @@ func (s *simplifier) simplifyAnd(x, y *ir.Value) *ir.Value {
 		return x
 	case complemented(x) == y:
 		return ir.Zero(x.Type)
+	case x.Op == ir.OpAdd && x.Args[1].Op == ir.OpConst && mask.FitsUnsigned(s.known.Of(x.Args[1]).TrailingZeros()):
+		return s.binary(ir.OpAnd, x.Args[0], y) // the constant lies wholly above the mask
 	case x.Op == ir.OpOr || x.Op == ir.OpXor: // drop an operand that the mask hides wholly
 		for i, part := range x.Args {
 			if s.known.Of(part).MaybeOnes()&mask.MaybeOnes() == 0 {

@@ -10,9 +10,11 @@ import (
 
 // Bounds on the machine instructions that a loop may become, once what depends only on its counters has folded.
 const (
-	maxUnrolled = 200
+	maxUnrolled = 320
 	// maxFoldingBoost bounds the factor by which that grows for a loop of which much folds.
 	maxFoldingBoost = 4
+	// maxUnrolledForInner applies if that makes the trip count of an inner loop constant, which may then grow again.
+	maxUnrolledForInner = 300
 	// maxUnrolledForIndexes applies if some indexes into an array become constant, but others stay.
 	maxUnrolledForIndexes = 1000
 	// maxUnrolledForArray applies if all of them do, or if the source asks for unrolling.
@@ -118,9 +120,11 @@ type loopBody struct {
 	// instructions counts the IR. kept and folded estimate the machine instructions that full unrolling leaves and saves.
 	instructions, kept, folded int
 	// limit is what the arrays that the loop indexes allow it to grow to, or 0.
-	limit                 int
-	hint                  ir.UnrollHint
-	convergent, allocates bool
+	limit                        int
+	hint                         ir.UnrollHint
+	convergent, allocates, loads bool
+	// countsInnerTrips says that the test of an inner loop depends only on its own counter and on this loop's.
+	countsInnerTrips bool
 }
 
 func (p *unrollPlanner) decide(loop *analysis.Loop, innermost bool) Unrolling {
@@ -163,6 +167,8 @@ func (p *unrollPlanner) decideInFull(plan *Unrolling, body loopBody, innermost b
 		limit, reason = body.limit, UnrollsForArray
 	case plan.Trips == 1:
 		limit = body.kept
+	case body.countsInnerTrips:
+		limit = maxUnrolledForInner
 	case !innermost:
 		plan.Reason = RolledNoGain
 		return
@@ -202,7 +208,8 @@ func (p *unrollPlanner) decideInPart(plan *Unrolling, body loopBody) {
 	}
 	const copies = maxCopiesWithRemainder
 	isShort := plan.Trips != 0 && plan.Trips < 2*copies
-	if canSplit && !isShort && copies*size <= maxWithRemainder && p.fits(body, copies) && p.isUniform(count) {
+	// The split costs some ten instructions, however few trips there are. Loads that overlap soon pay for them.
+	if canSplit && body.loads && !isShort && copies*size <= maxWithRemainder && p.fits(body, copies) && p.isUniform(count) {
 		plan.Reason, plan.Copies, plan.remainder = UnrollsForOverhead, copies, true
 	}
 }
@@ -245,8 +252,12 @@ func (p *unrollPlanner) measure(loop *analysis.Loop) loopBody {
 		if hint := b.Terminator().UnrollHint(); hint != ir.NoUnrollHint && p.nest.Innermost(b) == loop {
 			body.hint = hint
 		}
+		if inner := p.nest.Innermost(b); inner.Parent == loop && b == exitingBlock(p.nest, inner) {
+			body.countsInnerTrips = body.countsInnerTrips || p.needs[b.Terminator().ID] == setOf(loop)|setOf(inner)
+		}
 		for _, v := range b.Instrs[len(b.Phis()):] {
 			body.convergent = body.convergent || v.Effects()&ir.Convergent != 0
+			body.loads = body.loads || v.Effects() == ir.Reads
 			body.allocates = body.allocates || v.Op == ir.OpAlloca
 			limit, needs := p.limitForIndex(v)
 			if needs != neverConstant && needs&setOf(loop) != 0 {

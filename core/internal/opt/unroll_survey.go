@@ -80,6 +80,7 @@ func (s *loopSurvey) countTrips(f *ir.Func) {
 				known = analysis.FindKnownBits(f)
 				defer known.Recycle()
 			}
+			trips = trips.ForAnyStart(known)
 			most = trips.MostTrips(known)
 		}
 		if trips.Count == 0 && most > maxTrips {

@@ -79,6 +79,14 @@ var (
 		Name: "regroup-sums", Doc: "Adds up first the terms of a sum that all work-items share.",
 		Optional: true, Do: EachFunc(opt.RegroupSums),
 	}
+	copyForExits = &Pass{
+		Name: "copy-for-exits", Doc: "Copies the values that are read after a loop, so that they can stay uniform inside it.",
+		Path: SIMTOnly, Optional: true, Do: EachFunc(opt.CopyForExits),
+	}
+	reduceStrength = &Pass{
+		Name: "reduce-strength", Doc: "Steps a loop's addresses by additions, in place of computing each from a counter.",
+		Path: SIMTOnly, Optional: true, Do: EachFunc(opt.ReduceStrength),
+	}
 	licm = &Pass{
 		Name: "licm", Doc: "Computes before a loop what is the same in every iteration.",
 		Optional: true, Do: EachFunc(opt.LICM),

@@ -79,7 +79,7 @@ func newTable() *Sections {
 			// Lower integer widths, and clean up.
 			simplify, dce, narrowIntegers, simplify, pushAnalysis, cse, dce,
 			expandIntrinsics, promoteInt8, emulateInt64,
-			simplify, dce, simplifyCFG, regroupSums, licm, cse, simplify, dce,
+			simplify, dce, simplifyCFG, reduceStrength, regroupSums, licm, cse, simplify, dce,
 			offsetAddresses.after(emulateLeftovers),
 			checkLegal,
 
@@ -89,7 +89,7 @@ func newTable() *Sections {
 			splitInt64.then(optional(simplify), cse, optional(dce), optional(expandVectorIntrinsics)),
 			formRegions.then(dce, collapseRegions, cse, optional(dce), checkVectorLegal),
 
-			layoutBlocks,
+			layoutBlocks, copyForExits,
 		},
 
 		EachKernel: []*Pass{uniformity, bale},

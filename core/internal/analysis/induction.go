@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
@@ -62,6 +63,9 @@ type Trips struct {
 	Bound   *ir.Value
 	// Count is the number if it is a constant, and else 0. Another exit may still end the loop sooner.
 	Count uint64
+	// IsPart says that the branch has other conditions too. Count is then 0, and most is what it would be.
+	IsPart bool
+	most   uint64
 }
 
 // TripCount finds the test of an induction variable at the bottom of a loop, or else at its top.
@@ -72,7 +76,7 @@ func (nest *LoopNest) TripCount(loop *Loop) Trips {
 		return Trips{}
 	}
 	trips := nest.testIn(loop, latch)
-	if atTop := nest.testIn(loop, loop.Header); trips.Exiting == nil || trips.Count == 0 && atTop.Count != 0 {
+	if atTop := nest.testIn(loop, loop.Header); trips.Exiting == nil || trips.Count == 0 && atTop.Count+atTop.most != 0 {
 		return atTop
 	}
 	return trips
@@ -95,10 +99,31 @@ func (nest *LoopNest) StayingEdge(loop *Loop, b *ir.Block) int {
 
 func (nest *LoopNest) testIn(loop *Loop, b *ir.Block) Trips {
 	stay := nest.StayingEdge(loop, b)
-	if stay < 0 || b.Terminator().Args[0].Op != ir.OpICmp {
+	if stay < 0 {
 		return Trips{}
 	}
-	test := b.Terminator().Args[0]
+	// The loop goes on while both sides of an "and" hold, or while neither side of an "or" does.
+	const maxParts = 8
+	parts, both := []*ir.Value{b.Terminator().Args[0]}, [...]ir.Op{ir.OpAnd, ir.OpOr}[stay]
+	for i := 0; i < len(parts) && i < maxParts; i++ {
+		trips := nest.readTest(loop, b, parts[i], stay)
+		switch {
+		case parts[i].Op == both:
+			parts = append(parts, parts[i].Args...)
+		case i == 0:
+			return trips
+		case trips.Count != 0:
+			trips.IsPart, trips.most, trips.Count = true, trips.Count, 0
+			return trips
+		}
+	}
+	return Trips{}
+}
+
+func (nest *LoopNest) readTest(loop *Loop, b *ir.Block, test *ir.Value, stay int) Trips {
+	if test.Op != ir.OpICmp {
+		return Trips{}
+	}
 	tested := test.Args[0]
 	trips := Trips{Exiting: b, Pred: test.Pred, Bound: test.Args[1]}
 	if nest.Defines(loop, trips.Bound) {
@@ -189,11 +214,19 @@ func inverseOfOdd(x uint64) uint64 {
 	return inverse
 }
 
+// needsRange reports whether the range of the counter could tell more about a test at the bottom of a loop.
+func (t Trips) needsRange() bool {
+	if t.Exiting == nil || t.Count != 0 || t.IsPart {
+		return false
+	}
+	phi := t.Counter.Phi
+	return t.Counter.Step.Op == ir.OpConst && Tracked(phi.Type) && slices.Contains(t.Exiting.Succs, phi.Block)
+}
+
 // ForAnyStart fills in a Count that is the same for all the starts in a range. For a local ID under 16,
 // "i = id; i < 64; i += 16" has 4 trips.
 func (t Trips) ForAnyStart(known *KnownBits) Trips {
-	if t.Count != 0 || t.Exiting == nil || t.Counter.Step.Op != ir.OpConst || t.Bound.Op != ir.OpConst ||
-		!Tracked(t.Bound.Type) || t.Pred.IsEquality() || t.Pred&ir.IfLess == 0 {
+	if !t.needsRange() || t.Bound.Op != ir.OpConst || t.Pred.IsEquality() || t.Pred&ir.IfLess == 0 {
 		return t
 	}
 	// Where nothing wraps, a later start never gives more trips.
@@ -211,8 +244,8 @@ func (t Trips) ForAnyStart(known *KnownBits) Trips {
 // MostTrips bounds a count that is no constant by the range of the counter, or is 0. "i = 0; i < min(n, 4); i++"
 // has at most 4 trips.
 func (t Trips) MostTrips(known *KnownBits) uint64 {
-	if t.Count != 0 || t.Exiting == nil || t.Counter.Step.Op != ir.OpConst || !Tracked(t.Counter.Phi.Type) {
-		return t.Count
+	if !t.needsRange() {
+		return max(t.Count, t.most)
 	}
 	k, step := known.Of(t.Counter.Phi), t.Counter.Step.Int()
 	extent, stride := uint64(k.Max-k.Min), uint64(max(step, -step))

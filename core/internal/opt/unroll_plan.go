@@ -223,7 +223,7 @@ func divides(copies int, trips analysis.Trips) bool {
 // the bound by a constant. The trips that are left then follow from the distance between the two.
 func hasSteadyCounter(loop *analysis.Loop, trips analysis.Trips) bool {
 	step := trips.Counter.Step
-	if step == nil || step.Op != ir.OpConst || !slices.Contains(trips.Exiting.Succs, loop.Header) {
+	if step == nil || trips.IsPart || step.Op != ir.OpConst || !slices.Contains(trips.Exiting.Succs, loop.Header) {
 		return false
 	}
 	const maxStep = 1 << 20 // times the copies, it must not wrap

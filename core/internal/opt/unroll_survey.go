@@ -1,8 +1,6 @@
 package opt
 
 import (
-	"slices"
-
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
@@ -75,7 +73,7 @@ func (s *loopSurvey) countTrips(f *ir.Func) {
 			}
 		}
 		most := trips.Count
-		if most == 0 && trips.Exiting != nil && slices.Contains(trips.Exiting.Succs, loop.Header) {
+		if most == 0 && trips.Exiting != nil {
 			if known == nil {
 				known = analysis.FindKnownBits(f)
 				defer known.Recycle()

@@ -84,7 +84,7 @@ func (p *printer) instruction(v *Value) {
 		p.put(", !", CachingAttachment, " !{i32 ").number(int(policy)).put("}")
 	}
 	if hint := v.UnrollHint(); hint != NoUnrollHint {
-		p.put(", !", UnrollAttachment, " !{i32 ").number(int(hint)).put("}")
+		p.unrollHint(hint)
 	}
 	for _, mark := range &RoundingMarks {
 		if v.Marked(mark.Mark) {

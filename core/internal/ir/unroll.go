@@ -18,6 +18,23 @@ const (
 // UnrollAttachment is the name of the metadata that spells a hint. LLVM's own, llvm.loop, is read too.
 const UnrollAttachment = "gen.unroll"
 
+// NamedUnrollHints spells those that are no number.
+var NamedUnrollHints = [...]struct {
+	Hint UnrollHint
+	Name string
+}{{UnrollNever, "never"}, {UnrollFully, "fully"}, {UnrolledAlready, "done"}}
+
+func (p *printer) unrollHint(hint UnrollHint) {
+	p.put(", !", UnrollAttachment, " !{")
+	for _, named := range &NamedUnrollHints {
+		if named.Hint == hint {
+			p.put(`!"`, named.Name, `"}`)
+			return
+		}
+	}
+	p.put("i32 ").number(int(hint)).put("}")
+}
+
 func (v *Value) isBranch() bool { return OpBr <= v.Op && v.Op <= OpSwitch }
 
 // UnrollHint is the hint on v.
@@ -30,7 +47,7 @@ func (v *Value) UnrollHint() UnrollHint {
 
 // SetUnrollHint gives v a hint, if it is a branch.
 func (v *Value) SetUnrollHint(hint UnrollHint) {
-	if v.isBranch() && hint <= UnrolledAlready {
+	if v.isBranch() {
 		v.Imm = uint64(hint)
 	}
 }

@@ -22,10 +22,6 @@ func (p *parser) unrollAttachment(v *ir.Value, name string) bool {
 // applyUnrollHints gives each branch the hint that its metadata spells.
 func (p *parser) applyUnrollHints() {
 	for _, loop := range p.loops {
-		if own := numbersOf(loop.node); len(own) == 1 { // as the printer writes it
-			loop.branch.SetUnrollHint(ir.UnrollHint(own[0]))
-			continue
-		}
 		for _, property := range loop.node.Items {
 			if hint := unrollHintOf(property); hint != ir.NoUnrollHint {
 				loop.branch.SetUnrollHint(hint)
@@ -34,8 +30,16 @@ func (p *parser) applyUnrollHints() {
 	}
 }
 
-// unrollHintOf reads one property of llvm.loop, such as !{!"llvm.loop.unroll.count", i32 4}.
+// unrollHintOf reads the one item of gen.unroll, or a property of llvm.loop, such as !{!"llvm.loop.unroll.count", i32 4}.
 func unrollHintOf(property *ir.Node) ir.UnrollHint {
+	if count := numbersOf(&ir.Node{Items: []*ir.Node{property}}); count != nil {
+		return copiesHint(count[0])
+	}
+	for _, named := range &ir.NamedUnrollHints {
+		if property != nil && property.String == named.Name {
+			return named.Hint
+		}
+	}
 	if !isTuple(property) || len(property.Items) == 0 || property.Items[0] == nil {
 		return ir.NoUnrollHint
 	}
@@ -46,8 +50,12 @@ func unrollHintOf(property *ir.Node) ir.UnrollHint {
 		return ir.UnrollFully
 	case "llvm.loop.unroll.count":
 		if count := numbersOf(&ir.Node{Items: property.Items[1:]}); len(count) == 1 {
-			return ir.UnrollHint(min(count[0], uint64(ir.MaxUnrollCopies)))
+			return copiesHint(count[0])
 		}
 	}
 	return ir.NoUnrollHint
+}
+
+func copiesHint(count uint64) ir.UnrollHint {
+	return ir.UnrollHint(min(count, uint64(ir.MaxUnrollCopies)))
 }

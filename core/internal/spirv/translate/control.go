@@ -9,9 +9,12 @@ import (
 
 func addControl(table handlers) {
 	table[spirv.OpPhi] = (*translator).phi
-	table[spirv.OpBranch] = func(t *translator) { t.emit("br label %s", t.local(t.inst.Args[0])) }
+	table[spirv.OpBranch] = func(t *translator) {
+		t.emit("br label %s%s", t.local(t.inst.Args[0]), t.unrollHint(t.inst.Args[0]))
+	}
 	table[spirv.OpBranchConditional] = func(t *translator) {
-		t.emit("br %s, label %s, label %s", t.scalarArg(0, boolKind), t.local(t.inst.Args[1]), t.local(t.inst.Args[2]))
+		t.emit("br %s, label %s, label %s%s", t.scalarArg(0, boolKind), t.local(t.inst.Args[1]), t.local(t.inst.Args[2]),
+			t.unrollHint(t.inst.Args[1:3]...))
 	}
 	table[spirv.OpSwitch] = (*translator).switchOn
 	table[spirv.OpUnreachable] = func(t *translator) { t.emit("unreachable") }
@@ -101,6 +104,7 @@ func (t *translator) translateBlocks() {
 	t.surveyBlocks()
 	for _, i := range t.f.code {
 		t.inst = t.continued(i)
+		t.noteLoopControl(i - 1) // it stands just before its block's branch
 		switch translate := t.handlerOf(t.inst.Op); {
 		case t.inst.Op == spirv.OpLabel:
 			t.f.block = t.inst.Result

@@ -54,6 +54,8 @@ type body struct {
 	// block is the one at hand. edges has, for each block, a block for each edge that leads to it.
 	block spirv.ID
 	edges map[spirv.ID][]spirv.ID
+	// unrollHints has the attachment for each block so far that has a loop control.
+	unrollHints map[spirv.ID]string
 
 	// scope is the function's debug node, and location that of the instruction located.
 	scope, location int

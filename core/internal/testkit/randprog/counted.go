@@ -161,7 +161,7 @@ func (g *generator) counted(shape loopShape, body func(i value)) {
 	g.line("store %s, ptr %s", g.emit(t, "add %s%s, %d", pick(g, "", "nsw "), i, shape.step), counter)
 	hint := ""
 	if g.oneIn(4) {
-		hint = fmt.Sprintf(", !%s !{i32 %d}", ir.UnrollAttachment, pick(g, ir.UnrollNever, ir.UnrollNever, 2, 3, 4, ir.UnrollFully))
+		hint = fmt.Sprintf(", !%s !{%s}", ir.UnrollAttachment, pick(g, `!"never"`, `!"never"`, "i32 2", "i32 3", "i32 4", `!"fully"`))
 	}
 	g.line("br label %%%s%s", head, hint)
 	g.label(end)

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -29,6 +30,10 @@ type KnownBits struct {
 	facts []Known
 	// groupSize is the kernel's reqd_work_group_size, or zeros.
 	groupSize [3]int64
+	// subGroupSize is the one that it requires, or 0.
+	subGroupSize int64
+	// hasWholeGroups says that no work-group is smaller than the others.
+	hasWholeGroups bool
 }
 
 // NewKnownBits returns a table that knows nothing yet.
@@ -44,6 +49,14 @@ func NewKnownBits(f *ir.Func) *KnownBits {
 			}
 		}
 	}
+	size := ir.FindMetadata(f.Metadata, "intel_reqd_sub_group_size")
+	if f.Kernel && size != nil && len(size.Items) == 1 && size.Items[0] != nil && size.Items[0].Value != nil {
+		if n := size.Items[0].Value; n.IsInt(8) || n.IsInt(16) || n.IsInt(32) {
+			kb.subGroupSize = n.Int()
+		}
+	}
+	uniformSize, _ := f.Attrs.Get("uniform-work-group-size")
+	kb.hasWholeGroups = uniformSize == "true"
 	return kb
 }
 
@@ -230,14 +243,17 @@ func (k Known) ofShift(op ir.Op, x, count Known, noWrap bool) Known {
 
 func (kb *KnownBits) ofIntrinsic(k Known, v *ir.Value) Known {
 	switch id := v.Intrinsic(); id {
-	case ir.LocalID, ir.LocalSize, ir.EnqueuedLocalSize:
+	case ir.LocalID, ir.FirstLocalID, ir.LocalSize, ir.EnqueuedLocalSize:
+		if id == ir.LocalSize && kb.hasWholeGroups {
+			id = ir.EnqueuedLocalSize
+		}
 		return k.ofGroupShape(id, kb.groupSize[v.Args[0].Imm])
 	case ir.WorkDim:
 		return k.withRange(1, 3)
 	case ir.LaneID:
-		return k.withRange(0, 31)
+		return k.withRange(0, cmp.Or(kb.subGroupSize, 32)-1)
 	case ir.SIMDWidth:
-		return k.withRange(8, 32)
+		return k.withRange(cmp.Or(kb.subGroupSize, 8), cmp.Or(kb.subGroupSize, 32))
 	case ir.Carry, ir.Borrow:
 		return k.withRange(0, 1)
 	case ir.Ctlz, ir.Cttz, ir.Ctpop:
@@ -270,7 +286,7 @@ func (k Known) ofGroupShape(id ir.Intrinsic, required int64) Known {
 		least, most = required, required
 	}
 	switch id {
-	case ir.LocalID:
+	case ir.LocalID, ir.FirstLocalID:
 		return k.withRange(0, most-1)
 	case ir.LocalSize:
 		// The last group may be short.

@@ -11,7 +11,7 @@ func TakesOffset(v *ir.Value, offset int64) bool {
 		return false
 	}
 	switch v.Intrinsic() {
-	case ir.SurfaceLoad, ir.SurfaceStore, ir.SurfaceAtomic, ir.SurfaceCmpXchg:
+	case ir.SurfaceLoad, ir.SurfaceStore, ir.SurfaceAtomic, ir.SurfaceCmpXchg, ir.BlockLoad, ir.BlockStore:
 	default:
 		return false
 	}

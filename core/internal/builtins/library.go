@@ -12,7 +12,11 @@ import (
 //go:embed library.ll
 var libraryText string
 
-const libraryPrefix = "builtin."
+const (
+	libraryPrefix = "builtin."
+	// relaxedPrefix starts the names in opencl/relaxed.cl.
+	relaxedPrefix = "__relaxed_"
+)
 
 // LibraryName is the name that the function with this signature has in the library, such as
 // builtin.ldexp.float.int. No OpenCL name has dots, so a program's own sin cannot take the place of ours.
@@ -76,6 +80,12 @@ func (c *call) nearest() *call { return &call{c.Nearest(), c.linker, c.args, c.r
 // callLibrary calls the overload of a library function that takes these operands, or returns nil.
 // Where there is none for half, it calls the one for float, and so gives a float.
 func (c *call) callLibrary(name string, args ...operand) *ir.Value {
+	// OpenCL relaxes the bounds of floats alone.
+	if c.relaxed && args[0].Type == ir.Float {
+		if v := c.nearest().callInMode(relaxedPrefix+name, args...); v != nil {
+			return v
+		}
+	}
 	return c.nearest().callInMode(name, args...)
 }
 

@@ -933,6 +933,251 @@ define float @builtin.__quotient_excess.float.float.float(float %0, float %1, fl
   ret float %57
 }
 
+define float @builtin.__relaxed_atanh.float(float %0) #2 {
+  %2 = call float @llvm.fabs.f32(float %0)
+  %3 = fcmp olt float %2, 7.812500e-03
+  br i1 %3, label %11, label %4
+4:
+  %5 = fadd float %0, 1.000000e+00
+  %6 = fsub float 1.000000e+00, %0
+  %7 = call float @gen.inv.f32(float %6)
+  %8 = fmul float %5, %7
+  %9 = call float @gen.log2.f32(float %8)
+  %10 = fmul float %9, 0x3FD62E4300000000
+  br label %11
+11:
+  %12 = phi float [ %10, %4 ], [ %0, %1 ]
+  ret float %12
+}
+
+define float @builtin.__relaxed_cbrt.float(float %0) #2 {
+  %2 = call float @llvm.fabs.f32(float %0)
+  %3 = call float @gen.log2.f32(float %2)
+  %4 = fmul float %3, 0x3FD5555560000000
+  %5 = call float @gen.exp2.f32(float %4)
+  %6 = bitcast float %5 to i32
+  %7 = bitcast float %0 to i32
+  %8 = and i32 %7, -2147483648
+  %9 = or i32 %8, %6
+  %10 = bitcast i32 %9 to float
+  ret float %10
+}
+
+define float @builtin.__relaxed_cos.float(float %0) #2 {
+  %2 = call float @gen.cos.f32(float %0)
+  ret float %2
+}
+
+define float @builtin.__relaxed_cosh.float(float %0) #2 {
+  %2 = call float @llvm.fma.f32(float %0, float 0x3FF7154760000000, float -1.000000e+00)
+  %3 = call float @gen.exp2.f32(float %2)
+  %4 = fneg float %0
+  %5 = call float @llvm.fma.f32(float %4, float 0x3FF7154760000000, float -1.000000e+00)
+  %6 = call float @gen.exp2.f32(float %5)
+  %7 = fadd float %3, %6
+  ret float %7
+}
+
+define float @builtin.__relaxed_cospi.float(float %0) #2 {
+  %2 = fmul float %0, 0x400921FB60000000
+  %3 = call float @gen.cos.f32(float %2)
+  ret float %3
+}
+
+define float @builtin.__relaxed_exp.float(float %0) #2 {
+  %2 = fmul float %0, 0x3FF7154760000000
+  %3 = call float @gen.exp2.f32(float %2)
+  ret float %3
+}
+
+define float @builtin.__relaxed_exp10.float(float %0) #2 {
+  %2 = fmul float %0, 0x400A934F00000000
+  %3 = call float @gen.exp2.f32(float %2)
+  ret float %3
+}
+
+define float @builtin.__relaxed_expm1.float(float %0) #2 {
+  %2 = call float @llvm.fabs.f32(float %0)
+  %3 = fcmp olt float %2, 7.812500e-03
+  br i1 %3, label %4, label %7
+4:
+  %5 = fmul float %0, 5.000000e-01
+  %6 = call float @llvm.fma.f32(float %5, float %0, float %0)
+  br label %11
+7:
+  %8 = fmul float %0, 0x3FF7154760000000
+  %9 = call float @gen.exp2.f32(float %8)
+  %10 = fadd float %9, -1.000000e+00
+  br label %11
+11:
+  %12 = phi float [ %6, %4 ], [ %10, %7 ]
+  ret float %12
+}
+
+define float @builtin.__relaxed_log.float(float %0) #2 {
+  %2 = call float @gen.log2.f32(float %0)
+  %3 = fmul float %2, 0x3FE62E4300000000
+  ret float %3
+}
+
+define float @builtin.__relaxed_log10.float(float %0) #2 {
+  %2 = call float @gen.log2.f32(float %0)
+  %3 = fmul float %2, 0x3FD3441360000000
+  ret float %3
+}
+
+define float @builtin.__relaxed_log1p.float(float %0) #2 {
+  %2 = call float @llvm.fabs.f32(float %0)
+  %3 = fcmp olt float %2, 7.812500e-03
+  br i1 %3, label %4, label %7
+4:
+  %5 = fmul float %0, -5.000000e-01
+  %6 = call float @llvm.fma.f32(float %5, float %0, float %0)
+  br label %11
+7:
+  %8 = fadd float %0, 1.000000e+00
+  %9 = call float @gen.log2.f32(float %8)
+  %10 = fmul float %9, 0x3FE62E4300000000
+  br label %11
+11:
+  %12 = phi float [ %6, %4 ], [ %10, %7 ]
+  ret float %12
+}
+
+define float @builtin.__relaxed_log2.float(float %0) #2 {
+  %2 = call float @gen.log2.f32(float %0)
+  ret float %2
+}
+
+define float @builtin.__relaxed_pow.float.float(float %0, float %1) #2 {
+  %3 = call float @llvm.fabs.f32(float %0)
+  %4 = call float @gen.log2.f32(float %3)
+  %5 = fmul float %4, %1
+  %6 = call float @gen.exp2.f32(float %5)
+  %7 = call i32 @llvm.fptosi.sat.i32.f32(float %1)
+  %8 = bitcast float %6 to i32
+  %9 = bitcast float %0 to i32
+  %10 = shl i32 %7, 31
+  %11 = and i32 %10, %9
+  %12 = or i32 %11, %8
+  %13 = bitcast i32 %12 to float
+  %14 = fcmp oeq float %1, 2.000000e+00
+  %15 = fmul float %0, %0
+  %16 = fcmp oeq float %1, 0.000000e+00
+  %17 = select i1 %16, float 1.000000e+00, float %13
+  %18 = select i1 %14, float %15, float %17
+  ret float %18
+}
+
+define float @builtin.__relaxed_pown.float.int(float %0, i32 %1) #2 {
+  switch i32 %1, label %5 [
+    i32 2, label %3
+    i32 0, label %17
+  ]
+3:
+  %4 = fmul float %0, %0
+  br label %17
+5:
+  %6 = call float @llvm.fabs.f32(float %0)
+  %7 = sitofp i32 %1 to float
+  %8 = call float @gen.log2.f32(float %6)
+  %9 = fmul float %8, %7
+  %10 = call float @gen.exp2.f32(float %9)
+  %11 = bitcast float %10 to i32
+  %12 = bitcast float %0 to i32
+  %13 = shl i32 %1, 31
+  %14 = and i32 %13, %12
+  %15 = or i32 %14, %11
+  %16 = bitcast i32 %15 to float
+  br label %17
+17:
+  %18 = phi float [ %4, %3 ], [ %16, %5 ], [ 1.000000e+00, %2 ]
+  ret float %18
+}
+
+define float @builtin.__relaxed_powr.float.float(float %0, float %1) #2 {
+  %3 = call float @gen.log2.f32(float %0)
+  %4 = fmul float %3, %1
+  %5 = call float @gen.exp2.f32(float %4)
+  ret float %5
+}
+
+define float @builtin.__relaxed_rootn.float.int(float %0, i32 %1) #2 {
+  %3 = call float @llvm.fabs.f32(float %0)
+  %4 = sitofp i32 %1 to float
+  %5 = call float @gen.inv.f32(float %4)
+  %6 = call float @gen.log2.f32(float %3)
+  %7 = fmul float %5, %6
+  %8 = call float @gen.exp2.f32(float %7)
+  %9 = bitcast float %8 to i32
+  %10 = bitcast float %0 to i32
+  %11 = shl i32 %1, 31
+  %12 = and i32 %11, %10
+  %13 = or i32 %12, %9
+  %14 = bitcast i32 %13 to float
+  ret float %14
+}
+
+define float @builtin.__relaxed_sin.float(float %0) #2 {
+  %2 = call float @gen.sin.f32(float %0)
+  ret float %2
+}
+
+define <2 x float> @builtin.__relaxed_sincos.float(float %0) #2 {
+  %2 = call float @gen.sin.f32(float %0)
+  %3 = insertelement <2 x float> poison, float %2, i64 0
+  %4 = call float @gen.cos.f32(float %0)
+  %5 = insertelement <2 x float> %3, float %4, i64 1
+  ret <2 x float> %5
+}
+
+define float @builtin.__relaxed_sinh.float(float %0) #2 {
+  %2 = call float @llvm.fabs.f32(float %0)
+  %3 = fcmp olt float %2, 7.812500e-03
+  br i1 %3, label %11, label %4
+4:
+  %5 = call float @llvm.fma.f32(float %0, float 0x3FF7154760000000, float -1.000000e+00)
+  %6 = call float @gen.exp2.f32(float %5)
+  %7 = fneg float %0
+  %8 = call float @llvm.fma.f32(float %7, float 0x3FF7154760000000, float -1.000000e+00)
+  %9 = call float @gen.exp2.f32(float %8)
+  %10 = fsub float %6, %9
+  br label %11
+11:
+  %12 = phi float [ %10, %4 ], [ %0, %1 ]
+  ret float %12
+}
+
+define float @builtin.__relaxed_sinpi.float(float %0) #2 {
+  %2 = fmul float %0, 0x400921FB60000000
+  %3 = call float @gen.sin.f32(float %2)
+  ret float %3
+}
+
+define float @builtin.__relaxed_tan.float(float %0) #2 {
+  %2 = call float @gen.sin.f32(float %0)
+  %3 = call float @gen.cos.f32(float %0)
+  %4 = call float @gen.inv.f32(float %3)
+  %5 = fmul float %2, %4
+  ret float %5
+}
+
+define float @builtin.__relaxed_tanh.float(float %0) #2 {
+  %2 = call float @llvm.fabs.f32(float %0)
+  %3 = fcmp olt float %2, 7.812500e-03
+  br i1 %3, label %10, label %4
+4:
+  %5 = fmul float %0, 0x4007154760000000
+  %6 = call float @gen.exp2.f32(float %5)
+  %7 = fadd float %6, 1.000000e+00
+  %8 = call float @gen.inv.f32(float %7)
+  %9 = call float @llvm.fma.f32(float %8, float -2.000000e+00, float 1.000000e+00)
+  br label %10
+10:
+  %11 = phi float [ %9, %4 ], [ %0, %1 ]
+  ret float %11
+}
+
 define double @builtin.__root_excess.double.double(double %0, double %1) #0 {
   %3 = fcmp olt double %0, 0x10000000000000
   %4 = fmul double %0, 0x4330000000000000

@@ -27,6 +27,7 @@ func LibraryCalls(m *ir.Module, t *target.Target, keepVectors []*ir.Func) (chang
 				if build == nil || v.Type.IsVector() && slices.Contains(keepVectors, f) {
 					return v
 				}
+				l.relaxed = v.Flags.Has(ir.ApproxFunc)
 				c := &call{Builder: b, linker: l, result: v.Type}
 				for _, arg := range v.Args {
 					c.args = append(c.args, signed(arg))

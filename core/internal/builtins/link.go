@@ -33,6 +33,7 @@ func Link(m *ir.Module) (changed bool) {
 	makesHeaders := slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return strings.HasSuffix(f.Name, headerName) })
 	for _, f := range m.Funcs {
 		if !f.Library {
+			l.site = site{}
 			expanded := l.expandIntrinsics(f)
 			anyExpanded = anyExpanded || expanded
 			l.linkPrintf(f)
@@ -74,6 +75,8 @@ type site struct {
 	caching ir.Caching
 	// subGroup is the number of work-items that share a 2D block.
 	subGroup int
+	// relaxed says that the call has the flag afn, which allows an approximation.
+	relaxed bool
 	// refusal says why a built-in that exists cannot be had so.
 	refusal string
 }
@@ -114,7 +117,10 @@ func (l *linker) linkCalls(f *ir.Func) {
 			}
 		}
 		name = strings.TrimRight(name, ".")
-		l.site = site{caching: v.Caching(), subGroup: usualSubGroup}
+		l.site = site{caching: v.Caching(), subGroup: usualSubGroup, relaxed: v.Flags.Has(ir.ApproxFunc)}
+		if l.relaxed {
+			name += ".relaxed"
+		}
 		if l.caching != ir.DefaultCaching {
 			name += ".cache" + strconv.Itoa(int(l.caching))
 		}

@@ -57,17 +57,17 @@ func (c *call) firstActiveLane() *ir.Value {
 // readLane is the value that x has in another channel.
 func (c *call) readLane(x, lane *ir.Value) *ir.Value {
 	return c.moveWords(func(words []*ir.Value) *ir.Value {
-		return c.Intrinsic(ir.WaveShuffle, ir.I32, words[0], lane, int32Of(0))
+		return c.Intrinsic(ir.WaveShuffle, words[0].Type, words[0], lane, int32Of(0))
 	}, x)
 }
 
 func (c *call) shuffleDown(delta *ir.Value) *ir.Value {
 	return c.moveWords(func(words []*ir.Value) *ir.Value {
-		return c.Intrinsic(ir.ShuffleDown, ir.I32, words[0], words[1], delta)
+		return c.Intrinsic(ir.ShuffleDown, words[0].Type, words[0], words[1], delta)
 	}, c.args[0].Value, c.args[1].Value)
 }
 
-// moveWords applies a shuffle of 32-bit words to values of one type, which may be any scalar or vector.
+// moveWords applies a shuffle of 16-bit or 32-bit words to values of one type, which may be any scalar or vector.
 func (c *call) moveWords(move func(words []*ir.Value) *ir.Value, values ...*ir.Value) *ir.Value {
 	t := values[0].Type
 	return c.compose(t, func(i int) *ir.Value {
@@ -79,7 +79,11 @@ func (c *call) moveWords(move func(words []*ir.Value) *ir.Value, values ...*ir.V
 			return move(words)
 		}
 		bits := bitsType(t.Scalar())
-		moved := c.Resize(ir.OpZExt, part(func(x *ir.Value) *ir.Value { return c.Resize(ir.OpZExt, x, ir.I32) }), bits)
+		word := ir.I32
+		if bits == ir.I16 {
+			word = bits
+		}
+		moved := c.Resize(ir.OpZExt, part(func(x *ir.Value) *ir.Value { return c.Resize(ir.OpZExt, x, word) }), bits)
 		if bits == ir.I64 {
 			high := part(func(x *ir.Value) *ir.Value { return c.Cast(ir.OpTrunc, c.BinaryInt(ir.OpLShr, x, 32), ir.I32) })
 			moved = c.Binary(ir.OpOr, moved, c.BinaryInt(ir.OpShl, c.Cast(ir.OpZExt, high, bits), 32))

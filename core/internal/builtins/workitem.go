@@ -69,9 +69,11 @@ func (c *call) globalID(d int) *ir.Value {
 	return id
 }
 
-func (c *call) localLinearID() *ir.Value {
-	row := c.multiplyAdd(c.query(ir.LocalID, 2), c.query(ir.LocalSize, 1), c.query(ir.LocalID, 1))
-	return c.multiplyAdd(row, c.query(ir.LocalSize, 0), c.query(ir.LocalID, 0))
+func (c *call) localLinearID() *ir.Value { return c.linearID(ir.LocalID) }
+
+func (c *call) linearID(id ir.Intrinsic) *ir.Value {
+	row := c.multiplyAdd(c.query(id, 2), c.query(ir.LocalSize, 1), c.query(id, 1))
+	return c.multiplyAdd(row, c.query(ir.LocalSize, 0), c.query(id, 0))
 }
 
 func (c *call) globalLinearID() *ir.Value {
@@ -95,13 +97,13 @@ func (c *call) overWidth(n *ir.Value) *ir.Value {
 	return c.Binary(ir.OpLShr, n, c.Intrinsic(ir.Cttz, ir.I32, c.simdWidth(), ir.ConstBool(false)))
 }
 
-func (c *call) subGroupID() *ir.Value { return c.overWidth(c.localLinearID()) }
+func (c *call) subGroupID() *ir.Value { return c.overWidth(c.linearID(ir.FirstLocalID)) }
 
 func (c *call) subGroupCount(size ir.Intrinsic) *ir.Value {
 	return c.BinaryInt(ir.OpAdd, c.overWidth(c.BinaryInt(ir.OpSub, c.volume(size), 1)), 1)
 }
 
 func (c *call) subGroupSize() *ir.Value {
-	first := c.Binary(ir.OpSub, c.localLinearID(), c.laneID())
+	first := c.linearID(ir.FirstLocalID)
 	return c.Intrinsic(ir.UMin, ir.I32, c.simdWidth(), c.Binary(ir.OpSub, c.volume(ir.LocalSize), first))
 }

@@ -341,6 +341,9 @@ func (it *item) query(id ir.Intrinsic, dimension uint64) uint64 {
 	switch id {
 	case ir.LocalID:
 		list = it.id
+	case ir.FirstLocalID:
+		linear := (it.id[2]*it.Local[1]+it.id[1])*it.Local[0] + it.id[0]
+		list = it.LocalID(linear - it.lane)
 	case ir.GroupID:
 		list = it.group
 	case ir.LocalSize, ir.EnqueuedLocalSize:

@@ -96,6 +96,7 @@ const (
 	// What a work-item knows of itself. The operand is a constant dimension from 0 to 2.
 
 	LocalID
+	FirstLocalID // that of its sub-group's first work-item, which is uniform
 	GroupID
 	LocalSize
 	EnqueuedLocalSize

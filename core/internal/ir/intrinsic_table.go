@@ -126,6 +126,7 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	Trap:    {"llvm.trap", void, nil, Writes, whole},
 
 	LocalID:           {"gen.local.id", i32, params{i32}, pure, whole},
+	FirstLocalID:      {"gen.first.local.id", i32, params{i32}, pure, whole},
 	GroupID:           {"gen.group.id", i32, params{i32}, pure, whole},
 	LocalSize:         {"gen.local.size", i32, params{i32}, pure, whole},
 	EnqueuedLocalSize: {"gen.enqueued.local.size", i32, params{i32}, pure, whole},

@@ -142,7 +142,8 @@ func (c *verifier) blockShape(v *Value, element int64) {
 
 // BlockAlign is what the address of a BlockLoad or a BlockStore must be a multiple of.
 func (v *Value) BlockAlign() int {
-	if v.IsIntrinsic(BlockLoad) && v.Surface() == FlatSurface {
+	// A buffer's surface may start at any dword.
+	if v.IsIntrinsic(BlockLoad) && v.Surface() == FlatSurface || v.Surface() >= 0 {
 		return 4
 	}
 	return 16

@@ -142,7 +142,7 @@ func (c *verifier) intrinsicConstants(v *Value) {
 		}
 	case SurfaceLoad <= id && id <= SurfaceCmpXchg || v.IsBlockAccess():
 		if v.IsBlockAccess() {
-			constant(0, int64(LocalSurface), int64(FlatSurface))
+			constant(0, int64(LocalSurface), int64(len(c.f.Params)-1))
 			c.blockShape(v, constant(2, 1, 8))
 		}
 		surface := Surface(constant(0, int64(PrivateSurface), int64(len(c.f.Params)-1)))

@@ -131,7 +131,7 @@ func (record *Function) recordUses(code iter.Seq[*ir.Value]) {
 			flat[ir.SurfaceStore] = flat[ir.SurfaceStore] || v.Surface() == ir.FlatSurface
 		}
 	}
-	record.LocalIDPresent, record.GroupIDPresent = used[ir.LocalID], used[ir.GroupID]
+	record.LocalIDPresent, record.GroupIDPresent = used[ir.LocalID] || used[ir.FirstLocalID], used[ir.GroupID]
 	record.GlobalIDPresent = used[ir.LocalID] && used[ir.GroupID] && used[ir.GlobalOffset]
 	record.HasNonKernelArgLoad, record.HasNonKernelArgStore = flat[ir.SurfaceLoad], flat[ir.SurfaceStore]
 	record.HasNonKernelArgAtomic = flat[ir.SurfaceAtomic] || flat[ir.SurfaceCmpXchg]

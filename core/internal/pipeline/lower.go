@@ -72,6 +72,22 @@ var (
 		Name: "emulate-leftovers", Doc: "Does the same for what later passes have made of the 64-bit sums that stayed.",
 		Path: SIMTOnly, Do: eachFuncFor(lower.EmulateLeftovers),
 	}
+	formByteDots = &Pass{
+		Name: "form-byte-dots", Doc: "Makes one dp4a of the four products of two dwords' bytes.",
+		Path: SIMTOnly, Optional: true, Do: eachFuncFor(lower.FormByteDots),
+	}
+	shareAddresses = &Pass{
+		Name: "share-addresses", Doc: "Computes an address from an earlier one, where that takes fewer instructions.",
+		Path: SIMTOnly, Optional: true, Do: EachFunc(memory.ShareAddresses),
+	}
+	narrowFactors = &Pass{
+		Name: "narrow-factors", Doc: "Marks the factors that fit in 16 bits, since a product with one is one instruction.",
+		Path: SIMTOnly, Optional: true, Do: EachFunc(lower.NarrowFactors),
+	}
+	mergeUniformLoads = &Pass{
+		Name: "merge-uniform-loads", Doc: "Reads with one block message what a thread loads from neighbouring addresses.",
+		Path: SIMTOnly, Optional: true, Do: eachFuncFor(memory.MergeUniformLoads),
+	}
 	offsetAddresses = &Pass{
 		Name: "offset-addresses", Doc: "Gives neighbouring accesses one address, where a message can add a constant to it.",
 		Path: SIMTOnly, Optional: true, Do: eachFuncFor(memory.OffsetAddresses),

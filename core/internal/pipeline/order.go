@@ -95,6 +95,7 @@ var constraints = []constraint{
 	// The back end.
 	{"simplify-cfg", leavesWorkFor, "layout-blocks", "a change to the graph undoes the order of the blocks"},
 	{"simplify", leavesWorkFor, "copy-for-exits", "it would take the copies away"},
+	{"layout-blocks", prepares, "merge-uniform-loads", "what is uniform follows from the order of the blocks"},
 	{"layout-blocks", prepares, "uniformity", "where channels park follows from the order of the blocks"},
 	{"layout-blocks", prepares, "bale", "whether a write can be in place follows from the order of the blocks"},
 	{"describe-source", prepares, "fit-to-driver", "it checks the required work-group size"},

@@ -78,9 +78,9 @@ func newTable() *Sections {
 
 			// Lower integer widths, and clean up.
 			simplify, dce, narrowIntegers, simplify, pushAnalysis, cse, dce,
-			expandIntrinsics, promoteInt8, emulateInt64,
+			formByteDots, expandIntrinsics, promoteInt8, emulateInt64,
 			simplify, dce, simplifyCFG, reduceStrength, regroupSums, licm, cse, simplify, dce,
-			offsetAddresses.after(emulateLeftovers),
+			shareAddresses.after(emulateLeftovers), offsetAddresses, narrowFactors,
 			checkLegal,
 
 			// Explicit SIMD has kept its vectors so far, and has its own way to the back end.
@@ -89,7 +89,7 @@ func newTable() *Sections {
 			splitInt64.then(optional(simplify), cse, optional(dce), optional(expandVectorIntrinsics)),
 			formRegions.then(dce, collapseRegions, cse, optional(dce), checkVectorLegal),
 
-			layoutBlocks, copyForExits,
+			layoutBlocks, copyForExits, mergeUniformLoads,
 		},
 
 		EachKernel: []*Pass{uniformity, bale},

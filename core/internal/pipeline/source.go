@@ -183,7 +183,7 @@ func idsIn(instructions iter.Seq[*ir.Value]) (use IDUse) {
 		id := v.Intrinsic()
 		var dimension int
 		switch {
-		case id == ir.LocalID || id == ir.GroupID:
+		case id == ir.LocalID || id == ir.FirstLocalID || id == ir.GroupID:
 			dimension = min(int(v.Args[0].Imm), 2)
 		case ir.GroupIDX <= id && id <= ir.GroupIDZ:
 			dimension = int(id - ir.GroupIDX)
@@ -191,7 +191,7 @@ func idsIn(instructions iter.Seq[*ir.Value]) (use IDUse) {
 			continue
 		}
 		use.Dimensions = max(use.Dimensions, dimension+1)
-		use.Group = use.Group || id != ir.LocalID
+		use.Group = use.Group || id != ir.LocalID && id != ir.FirstLocalID
 	}
 	return use
 }

@@ -20,6 +20,10 @@ func (g *generator) operation(v *ir.Value) {
 		g.ternary(v)
 		return
 	}
+	if g.madProductOf(v) >= 0 {
+		g.integerMad(v)
+		return
+	}
 	switch v.Op {
 	case ir.OpICmp, ir.OpFCmp:
 		g.materialize(v)

@@ -1,6 +1,7 @@
 package simt
 
 import (
+	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/message"
@@ -111,7 +112,8 @@ func (g *generator) moveBlock(v *ir.Value, data rows) {
 		return
 	}
 	g.scalar = true
-	address := broadcast(g.integer(v.Args[1], false)[0].WithStride(0))
+	base, added := g.splitAddress(v)
+	address := broadcast(g.integer(base, false)[0].WithStride(0))
 	total := v.BlockData().Lanes() * data.start.Type.Size() * g.k.SIMD
 	block := message.Block{
 		Surface: g.surfaceOf(v), Write: v.IsIntrinsic(ir.BlockStore),
@@ -122,11 +124,39 @@ func (g *generator) moveBlock(v *ir.Value, data rows) {
 		if block.Largest(g.t) == 0 {
 			g.moveTwoDwords(v, address, part)
 		} else {
-			g.sendBlock(block.Send(g.t), g.advanced(address, offset), part)
+			g.sendBlockAt(v, block, address, added+offset, part)
 		}
 	}
 	g.scalar = false
 }
+
+// sendBlockAt sends the part of v's access that lies some bytes past a uniform address.
+func (g *generator) sendBlockAt(v *ir.Value, block message.Block, address place, bytes int, data visa.Operand) {
+	send := block.Send(g.t)
+	if g.t.HasAddressOffsets && analysis.TakesOffset(v, int64(bytes)) {
+		send.Offset = bytes
+	} else {
+		address = g.advanced(address, bytes)
+	}
+	g.sendBlock(send, address, data).Harmless = !block.Write && block.Surface.IsBoundsChecked()
+}
+
+// loadUniformBlock emits a load that memory.MergeUniformLoads has made. Its dwords lie side by side.
+func (g *generator) loadUniformBlock(v *ir.Value) {
+	if !g.scalar {
+		unsupported(v)
+	}
+	block := message.Block{Surface: g.surfaceOf(v), Bytes: v.Type.StoreSize(), Align: 4}
+	if v.Surface() == ir.LocalSurface {
+		block.Align = gen.OwordBytes
+	}
+	data := g.k.NewVar(v.Name, gen.UD, ir.AlignUp(block.Bytes, g.t.GRFBytes))
+	base, added := g.splitAddress(v)
+	g.sendBlockAt(v, block, g.integer(base, false), added, visa.Packed(data, gen.UD, 0))
+	g.places[v.ID] = broadcast(visa.Scalar(data, typeOf(v.Type), 0))
+}
+
+func isUniformBlock(v *ir.Value) bool { return v.IsIntrinsic(ir.SurfaceLoad) && v.Type.Lanes() > 4 }
 
 // advanced is a uniform address, some bytes further on.
 func (g *generator) advanced(address place, bytes int) place {
@@ -147,7 +177,7 @@ func (g *generator) advanced(address place, bytes int) place {
 	return sum
 }
 
-func (g *generator) sendBlock(block message.BlockSend, address place, data visa.Operand) {
+func (g *generator) sendBlock(block message.BlockSend, address place, data visa.Operand) *visa.Inst {
 	if block.HasHeader {
 		address = g.blockHeader(block, address)
 	} else {
@@ -160,6 +190,7 @@ func (g *generator) sendBlock(block message.BlockSend, address place, data visa.
 		send = g.unmasked(block.ExecSize, gen.Send, data, address[0])
 	}
 	send.Message = g.descriptors(block.Request)
+	return send
 }
 
 // blockHeader is a register of zeros, but for the address.

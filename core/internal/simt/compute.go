@@ -114,11 +114,11 @@ func (c *compute) findUses() {
 		c.uses[v.Intrinsic()] = true
 		c.crossesChannels = c.crossesChannels || crossesChannels(v.Intrinsic())
 		switch v.Intrinsic() {
-		case ir.LocalID:
+		case ir.LocalID, ir.FirstLocalID:
 			c.dimensions = max(c.dimensions, int(v.Args[0].Imm)+1)
 		case ir.BufferOffset:
 			c.offset[v.Args[0].Imm], c.stateful[v.Args[0].Imm] = true, true
-		case ir.SurfaceLoad, ir.SurfaceStore, ir.SurfaceAtomic, ir.SurfaceCmpXchg:
+		case ir.SurfaceLoad, ir.SurfaceStore, ir.SurfaceAtomic, ir.SurfaceCmpXchg, ir.BlockLoad, ir.BlockStore:
 			if surface := v.Surface(); surface >= 0 {
 				c.stateful[surface] = true
 			}
@@ -206,6 +206,8 @@ func (c *compute) input(v *ir.Value) (place, bool) {
 	switch id := v.Intrinsic(); id {
 	case ir.LocalID:
 		return c.spread(c.localIDs[operand]), true
+	case ir.FirstLocalID:
+		return broadcast(c.localIDs[operand].WithStride(0)), true
 	case ir.GroupID:
 		return broadcast(visa.Scalar(c.k.R0, gen.D, 4*visa.GroupIDDwords[operand])), true
 	case ir.ArgumentWord:

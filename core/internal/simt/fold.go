@@ -38,7 +38,7 @@ func (s *Shader) foldRule(v *ir.Value) func(s *Shader, user, v *ir.Value) bool {
 		return (*Shader).addsOffset
 	case v.IsIntrinsic(ir.Carry) || v.IsIntrinsic(ir.Borrow):
 		return (*Shader).takesIntegerNegation
-	case v.IsIntrinsic(ir.LocalID) || v.IsIntrinsic(ir.LaneID):
+	case isSmallID(v):
 		return (*Shader).takesNarrow
 	case v.IsIntrinsic(ir.MinNum) || v.IsIntrinsic(ir.MaxNum):
 		return (*Shader).completesClamp
@@ -54,6 +54,11 @@ func (s *Shader) foldRule(v *ir.Value) func(s *Shader, user, v *ir.Value) bool {
 		return (*Shader).takesNarrow
 	}
 	return nil
+}
+
+// isSmallID reports whether v is a number that the thread has as a word.
+func isSmallID(v *ir.Value) bool {
+	return v.IsIntrinsic(ir.LocalID) || v.IsIntrinsic(ir.FirstLocalID) || v.IsIntrinsic(ir.LaneID)
 }
 
 // isOffset reports whether v adds a constant as a message would. See memory.OffsetAddresses.

@@ -2,6 +2,7 @@ package simt
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
@@ -102,6 +103,10 @@ func (g *generator) sequence(v *ir.Value) {
 		x[0].Mod, x[1].Mod = gen.Abs, gen.Abs
 		g.op(gen.Mov, g.define(v), x)
 	case ir.Cttz:
+		if v.Args[0].IsIntrinsic(ir.SIMDWidth) {
+			g.alias(v, imm(gen.D, int64(bits.TrailingZeros(uint(g.k.SIMD)))))
+			return
+		}
 		// fbl gives all ones for zero.
 		lowest := g.temp("", gen.UD)
 		g.op(gen.Fbl, lowest, unsigned(0))

@@ -65,7 +65,8 @@ func (c *compute) takesOnlyImages() bool {
 
 // crossesChannels reports whether an intrinsic's result depends on which work-items share a thread.
 func crossesChannels(id ir.Intrinsic) bool {
-	return id == ir.LaneID || id == ir.SIMDWidth || id != ir.Barrier && id.Info().Effects&ir.Convergent != 0
+	asksOfThread := id == ir.LaneID || id == ir.SIMDWidth || id == ir.FirstLocalID
+	return asksOfThread || id != ir.Barrier && id.Info().Effects&ir.Convergent != 0
 }
 
 // makeIDsLinear replaces the local IDs of the payload.

@@ -119,11 +119,17 @@ func (g *generator) access(v *ir.Value, t *ir.Type) message.Access {
 
 // address is the payload with the addresses of v, and the offset that its message is to add to them.
 func (g *generator) address(v *ir.Value) (payload place, offset int) {
+	base, offset := g.splitAddress(v)
+	return g.asPayload(g.place(base)), offset
+}
+
+// splitAddress takes from v's address the constant that its message is to add.
+func (s *Shader) splitAddress(v *ir.Value) (base *ir.Value, offset int) {
 	address := v.Args[1]
-	if g.isFoldedOffset(address) {
-		address, offset = address.Args[0], int(address.Args[1].Int())
+	if s.isFoldedOffset(address) {
+		return address.Args[0], int(address.Args[1].Int())
 	}
-	return g.asPayload(g.place(address)), offset
+	return address, 0
 }
 
 // descriptors builds those of a request. The thread's scratch is a surface that a0 must name.
@@ -153,6 +159,10 @@ func (g *generator) send(a message.Access, dst, address, data place) {
 }
 
 func (g *generator) load(v *ir.Value) {
+	if isUniformBlock(v) {
+		g.loadUniformBlock(v)
+		return
+	}
 	a := g.access(v, v.Type)
 	address, offset := g.address(v)
 	a.Offset = offset
@@ -177,6 +187,9 @@ func (g *generator) store(v *ir.Value) {
 		return
 	}
 	data, started := g.payloads[v]
+	if !started {
+		data, started = g.wholeReply(value)
+	}
 	if !started {
 		data = g.newPayload("", typeOf(value.Type), value.Type.Len, g.scalar)
 	}

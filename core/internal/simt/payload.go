@@ -1,6 +1,8 @@
 package simt
 
 import (
+	"slices"
+
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/message"
@@ -51,6 +53,9 @@ func (g *generator) newPayload(name string, t gen.Type, count int, uniform bool)
 // it there saves a copy.
 func (g *generator) placeInMessage(v *ir.Value) place {
 	users := g.users.Of(v)
+	if g.scalar && g.Uniform(v) && v.Op != ir.OpPhi && g.addressesThread(v) {
+		return g.newPayload(v.Name, typeOf(v.Type), 1, true)
+	}
 	if len(users) != 1 || users[0].Block != v.Block {
 		return place{}
 	}
@@ -80,6 +85,44 @@ func (g *generator) placeInMessage(v *ir.Value) place {
 		g.payloads[store] = g.newPayload("", typeOf(v.Type), user.Type.Len, g.scalar)
 	}
 	return g.payloads[store].shifted(i * g.componentBytes(g.scalar))
+}
+
+// addressesThread reports whether v, which no phi takes, is the address of a message that its block sends for the
+// whole thread, and that has no header.
+func (g *generator) addressesThread(v *ir.Value) bool {
+	users := g.users.Of(v)
+	isMessage := func(user *ir.Value) bool {
+		if g.isFoldedOffset(user) {
+			user = g.users.Of(user)[0]
+		}
+		var isBare bool
+		switch {
+		case user.IsBlockAccess() || isUniformBlock(user):
+			isBare = g.t.HasLSC
+		case user.IsIntrinsic(ir.SurfaceLoad) || user.IsIntrinsic(ir.SurfaceStore):
+			isBare = g.Uniform(user)
+		}
+		if !isBare || user.Block != v.Block {
+			return false
+		}
+		base, _ := g.splitAddress(user)
+		return base == v
+	}
+	return slices.ContainsFunc(users, isMessage) && !slices.ContainsFunc(users, func(user *ir.Value) bool { return user.Op == ir.OpPhi })
+}
+
+// wholeReply finds a vector whose elements lie as a store wants them already, as those of a load do.
+func (g *generator) wholeReply(vector *ir.Value) (data place, found bool) {
+	data, pitch := g.elementPlace(vector, 0), g.componentBytes(g.scalar)
+	if g.scalar || !g.isPayload(data[0], vector.Type.Len*pitch/4) {
+		return place{}, false
+	}
+	for i := range vector.Type.Len {
+		if g.elementPlace(vector, i) != data.shifted(i*pitch) {
+			return place{}, false
+		}
+	}
+	return data, true
 }
 
 // element finds what a chain of insertions puts at index i.
@@ -130,6 +173,9 @@ func (g *generator) elementPlace(vector *ir.Value, i int) place {
 func (g *generator) component(vector *ir.Value, i int) place {
 	if vector.GivesRows() {
 		return g.row(g.rowsOf(vector), i)
+	}
+	if isUniformBlock(vector) {
+		return g.place(vector).shifted(vector.Type.Offset(i))
 	}
 	if vector.IsIntrinsic(ir.SurfaceLoad) || vector.IsImageRead() || vector.IsStageReply() || vector.Op == ir.OpCall {
 		return g.place(vector).shifted(i * g.componentBytes(g.Uniform(vector)))

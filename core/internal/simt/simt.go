@@ -45,6 +45,8 @@ type Shader struct {
 	folded []bool
 	// subDwords marks those of them that are a byte or a word of their operand.
 	subDwords []bool
+	// madProducts marks those that are the product of an integer mad. It is nil if the GPU has none.
+	madProducts []bool
 	// parks marks the blocks that end in a goto, which parks channels, and not in a jmpi.
 	parks []bool
 	// functions has what a kernel can reach, and callees the index of each there.
@@ -59,6 +61,9 @@ func Prepare(f *ir.Func, t *target.Target, mode ir.FloatMode) *Shader {
 	s.findFolds()
 	if t.HasTernaryIntegers {
 		s.findTernaryFolds()
+	}
+	if !t.HasAlign16 {
+		s.findIntegerMads()
 	}
 	s.findGotos()
 	return s

@@ -30,6 +30,10 @@ var waveOps = [...]isel.Form{
 }
 
 func (g *generator) wave(v *ir.Value) {
+	if v.IsIntrinsic(ir.WaveShuffle) || v.IsIntrinsic(ir.ShuffleDown) {
+		g.shuffle(v)
+		return
+	}
 	uniform := g.scalar
 	g.scalar = false
 	var result place
@@ -42,19 +46,11 @@ func (g *generator) wave(v *ir.Value) {
 		result = g.prefix(v, ir.ConstBool(true), 4)
 	case ir.WaveClustered:
 		result = g.clustered(v)
-	case ir.WaveShuffle:
-		g.shuffle(v, uniform, v.Args[:1], g.integer(v.Args[1], false))
-		return
-	case ir.ShuffleDown:
-		from := g.temp("", gen.UD)
-		g.op(gen.Add, from, g.integer(v.Args[2], false), g.spread(g.laneIDs))
-		g.shuffle(v, uniform, v.Args[:2], from)
-		return
 	default:
 		unsupported(v)
 	}
 	g.scalar = uniform
-	g.op(gen.Mov, g.define(v).as(result.typ()), result)
+	g.aliasBriefly(v, result.as(typeOf(v.Type)))
 }
 
 func constantOperand(v *ir.Value, i int, what string) int {
@@ -156,45 +152,4 @@ func (g *generator) clustered(v *ir.Value) place {
 		g.unmasked(cluster, gen.Mov, totals.From(first), s.lanes.From(first+cluster-1).WithStride(0))
 	}
 	return g.spread(totals)
-}
-
-// shuffle gives each channel the element that index picks from the operands laid end to end.
-func (g *generator) shuffle(v *ir.Value, uniform bool, operands []*ir.Value, index place) {
-	t, count := typeOf(v.Type), g.k.SIMD*len(operands)
-	table := g.k.NewLanes("", t, count)
-	g.k.Vars[table.Var].Kind = visa.Resident
-	for i, operand := range operands {
-		g.op(gen.Mov, g.spread(table.From(i*g.k.SIMD)), g.place(operand))
-	}
-	g.scalar = uniform
-	dst := g.define(v)
-	if index[0].IsImm() {
-		g.op(gen.Mov, dst, broadcast(table.From(int(index[0].Imm)%count).WithStride(0)))
-		return
-	}
-	// The addresses are made unmasked, so that even a disabled channel's lies within the table.
-	lanes, total := min(g.width, 16), g.k.SIMD
-	if uniform {
-		lanes, total = 1, 1
-	}
-	bits := gen.IntType(min(t.Size(), 4), false)
-	for first := 0; first < total; first += lanes {
-		offsets := g.k.NewLanes("", gen.UW, lanes)
-		g.unmasked(lanes, gen.And, offsets, g.lanes(index, first).Piece(gen.UW, 0), visa.Imm(gen.UW, uint64(count-1)))
-		g.unmasked(lanes, gen.Mul, offsets, offsets, visa.Imm(gen.UW, uint64(t.Size())))
-		g.unmasked(lanes, gen.Add, visa.AddressWords(), offsets, visa.ByteAddress(table.Var, 0))
-		for piece := range t.Size() / bits.Size() {
-			in := visa.Inst{Op: gen.Mov, ExecSize: uint8(lanes), Channel: uint8(first), Dst: g.k.NewLanes("", bits, lanes)}
-			in.Src[0] = visa.Operand{
-				File: gen.Indirect, Type: bits, Var: table.Var, Offset: int32(4 * piece),
-				Region: gen.Region{V: gen.PerRow, W: 1},
-			}
-			if uniform {
-				in.Options, in.Src[0].Region = gen.NoMask, gen.Scalar
-			}
-			g.append(in)
-			in.Dst, in.Src[0] = g.lanes(dst, first).Piece(bits, piece), in.Dst
-			g.append(in)
-		}
-	}
 }

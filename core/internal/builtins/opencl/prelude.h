@@ -22,7 +22,7 @@ typedef unsigned long ulong;
 
 // The hardware's approximate math. The library assumes of inv, sqrt, rsqrt and exp2 an error of at
 // most 1 ulp, denormals included, and no error where the result is a power of two. It assumes of
-// log2 an absolute error of 2^-21 near 1, and uses sin and cos only for the native_ functions.
+// log2 an absolute error of 2^-21 near 1, and uses sin and cos only for the native_ and relaxed functions.
 float hw_inv(float) INTRINSIC("gen.inv.f32");
 float hw_sqrt(float) INTRINSIC("gen.sqrt.f32");
 float hw_rsqrt(float) INTRINSIC("gen.rsqrt.f32");

@@ -68,4 +68,5 @@ PRIVATE real times_sign(real x, real y) {
 #endif
 #if BITS == 32
 #include "native.cl"
+#include "relaxed.cl"
 #endif

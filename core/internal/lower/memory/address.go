@@ -29,6 +29,9 @@ func (l *lowering) addressAccesses(f *ir.Func, o origins, p *places) []int {
 		}
 		// Results stay the same values, which the narrower's tables know.
 		switch v.Op {
+		case ir.OpIntrinsic: // a block
+			v.SetArg(0, surface)
+			v.SetArg(1, address)
 		case ir.OpLoad:
 			aligns[v.ID] = v.Align()
 			becomeIntrinsic(v, ir.SurfaceLoad, surface, address)

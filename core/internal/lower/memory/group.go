@@ -65,7 +65,7 @@ func (g *group) leader() int {
 
 // grouper puts the accesses of one function in groups.
 type grouper struct {
-	f *ir.Func
+	linearizer
 	// recent lists the accesses since the last instruction that none may cross.
 	recent []*access
 }
@@ -73,7 +73,8 @@ type grouper struct {
 // groupAccesses returns the group of each access that aligns has an entry for, by ID.
 func groupAccesses(f *ir.Func, aligns []int) []*group {
 	groups := make([]*group, len(aligns))
-	g := &grouper{f: f}
+	g := &grouper{linearizer: linearizer{f: f}}
+	defer g.recycle()
 	for _, block := range f.Blocks {
 		g.recent = g.recent[:0]
 		for _, v := range block.Instrs {
@@ -83,7 +84,7 @@ func groupAccesses(f *ir.Func, aligns []int) []*group {
 				g.recent = g.recent[:0]
 			}
 			if isAccess {
-				a := &access{instr: v, address: linearize(v.Args[1]), size: movedType(v).StoreSize(), align: aligns[v.ID]}
+				a := &access{instr: v, address: g.linearize(v.Args[1]), size: movedType(v).StoreSize(), align: aligns[v.ID]}
 				groups[v.ID] = g.add(a)
 			}
 			if isBoundary {

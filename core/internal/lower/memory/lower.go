@@ -182,6 +182,10 @@ func (l *lowering) lowerFunc(f *ir.Func) []LocalVariable {
 	if expanded || cleared {
 		origins = l.findOrigins(f)
 	}
+	exposed := l.exposeBlockPointers(f, origins)
+	if exposed {
+		origins = l.findOrigins(f)
+	}
 	places := l.place(f)
 	aligns := l.addressAccesses(f, origins, places)
 	widenPointers(f, places)
@@ -230,6 +234,9 @@ func pointerIndex(v *ir.Value) int {
 	case ir.OpLoad, ir.OpAtomicRMW, ir.OpCmpXchg:
 		return 0
 	case ir.OpStore:
+		return 1
+	}
+	if v.IsBlockAccess() && v.Args[1].Type.IsPointer() { // see exposeBlockPointers
 		return 1
 	}
 	return -1

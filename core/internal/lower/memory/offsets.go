@@ -27,11 +27,12 @@ func OffsetAddresses(f *ir.Func, t *target.Target) (changed bool) {
 		return false
 	}
 	before := f.Edits()
-	known := analysis.FindKnownBits(f)
-	defer known.Recycle()
+	z := &linearizer{f: f}
+	known := z.knownBits()
+	defer z.recycle()
 	members := make([]*runMember, f.NumValues())
 	for _, block := range f.Blocks {
-		for _, neighbours := range neighboursIn(block) {
+		for _, neighbours := range z.neighboursIn(block) {
 			formRuns(neighbours, members)
 		}
 	}
@@ -67,12 +68,12 @@ type run struct {
 const maxNeighbourhoods = 32
 
 // neighboursIn sorts a block's accesses into lists whose addresses differ by constants.
-func neighboursIn(block *ir.Block) (lists [][]*runMember) {
+func (z *linearizer) neighboursIn(block *ir.Block) (lists [][]*runMember) {
 	for _, v := range block.Instrs {
 		if !analysis.TakesOffset(v, 0) || v.Args[1].IsConstant() {
 			continue
 		}
-		m := &runMember{access: v, address: linearize(v.Args[1])}
+		m := &runMember{access: v, address: z.linearize(v.Args[1])}
 		recent := lists[max(len(lists)-maxNeighbourhoods, 0):]
 		i := slices.IndexFunc(recent, func(list []*runMember) bool {
 			return list[0].access.Surface() == v.Surface() && list[0].address.hasTermsOf(&m.address)

@@ -92,7 +92,8 @@ func (c tunedChoice) measurePair(k *tuned.Kernel, t *target.Target) (pair, error
 		return p, err
 	}
 	l := k.Launch()
-	if p.intel, err = measureIntel(source, t, l); err != nil {
+	p.intel, err = measureIntel(source, t, l)
+	if err != nil {
 		return p, fmt.Errorf("with Intel's compiler: %w", err)
 	}
 	ir, err := source.FrontEnd("clang-19", t)
@@ -112,7 +113,8 @@ func (c tunedChoice) measurePair(k *tuned.Kernel, t *target.Target) (pair, error
 			return p, err
 		}
 	}
-	if p.ours, err = measureOurs(string(ir), request, l); err != nil {
+	p.ours, err = measureOurs(string(ir), request, l)
+	if err != nil {
 		return p, err
 	}
 	if c.listings != "" {

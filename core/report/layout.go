@@ -48,6 +48,19 @@ type Binding struct {
 	Size int `json:"size"`
 	// Members is in the order of the source. If several blocks share the binding, it has those of the first.
 	Members []Member `json:"members"`
+	// Texture is zero unless the binding has an image.
+	Texture TextureType `json:"texture,omitzero"`
+}
+
+// TextureType is what a shader declares of an image.
+type TextureType struct {
+	// Shape is "1D texture", "2D texture", "3D texture", "cube map", "1D array", "2D array", "cube array" or "texel buffer".
+	Shape string `json:"shape"`
+	// Scalar is "float", "int" or "uint".
+	Scalar       string `json:"scalar"`
+	Multisampled bool   `json:"multisampled"`
+	// Format is a storage image's, as SPIR-V names it: "Rgba8", for one. It may be empty.
+	Format string `json:"format"`
 }
 
 // Member is a scalar, a vector or a matrix in a block, or an array of them. A struct stands as its members.

@@ -23,6 +23,8 @@ type Drawing struct {
 	Buffers []*Buffer `json:"buffers,omitempty"`
 	// Bindings is in the order of the draw's. It has nil for a sampler, or a texture that is only read.
 	Bindings []*Buffer `json:"bindings,omitempty"`
+	// Textures has the numbered textures up to the last that a shader wrote, and nil for one that none did.
+	Textures []*Buffer `json:"textures,omitempty"`
 }
 
 // Target holds pixels row by row. The first is the corner at clip position (-1, -1).
@@ -108,9 +110,10 @@ func patchOf(p draw.Patch) Patch {
 	return patch
 }
 
-func drawnResult(from *draw.Result, buffers, bindings []*launch.Contents, executed int64) *Result {
+func drawnResult(from *draw.Result, buffers, bindings, textures []*launch.Contents, executed int64) *Result {
 	r := newResult(&launch.Result{Args: buffers, InstructionsExecuted: executed})
 	r.Args, r.Buffers, r.Bindings = nil, r.Args, buffersOf(bindings)
+	r.Textures = buffersOf(textures)
 	r.Targets = mapped(from.Targets, func(pixels []launch.Vec) Target {
 		data := make(Floats, 4*len(pixels))
 		for i := range data {

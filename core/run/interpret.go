@@ -38,7 +38,7 @@ func interpretDraw(unit *pipeline.Unit, l *launch.Launch) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return drawnResult(drawn.Result, drawn.Buffers, drawn.Bindings, drawn.InstructionsExecuted), nil
+	return drawnResult(drawn.Result, drawn.Buffers, drawn.Bindings, drawn.Textures, drawn.InstructionsExecuted), nil
 }
 
 func interpretKernel(unit *pipeline.Unit, l *launch.Launch) (*Result, error) {

@@ -87,7 +87,7 @@ func (s simulation) draw() (*Result, error) {
 	if err != nil && !faulted {
 		return nil, err
 	}
-	r := drawnResult(outcome.Result, outcome.Buffers, outcome.Bindings, outcome.InstructionsExecuted)
+	r := drawnResult(outcome.Result, outcome.Buffers, outcome.Bindings, outcome.Textures, outcome.InstructionsExecuted)
 	for _, shader := range outcome.Shaders {
 		s.report(r, shader, fault)
 	}

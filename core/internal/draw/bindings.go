@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/launch"
-	"github.com/genplay-dev/genplay/core/internal/texture"
 	"github.com/genplay-dev/genplay/core/report"
 )
 
@@ -145,8 +144,11 @@ func (r *Resources) bindElement(b *report.Binding, i int) (problem string) {
 		return `needs a sampler, such as {"sampler": {"filter": "linear"}}`
 	}
 	if b.Slot >= 0 {
+		if problem := textureMisfit(b.Texture, given.Texture); problem != "" {
+			return problem
+		}
 		put(&d.Textures, b.Slot+given.Element, given.Texture)
-		put(&r.textures, b.Slot+given.Element, texture.NewMipmap(given.Texture))
+		put(&r.textures, b.Slot+given.Element, r.boundTexture(b, i))
 	}
 	if b.SamplerSlot >= 0 {
 		put(&d.Samplers, b.SamplerSlot+given.Element, cmp.Or(given.Sampler, launch.DefaultSampler()))
@@ -208,6 +210,9 @@ func (r *Resources) Bindings() []*launch.Contents {
 		if block != nil {
 			contents[i] = &launch.Contents{Type: r.draw.Bindings[i].Buffer.Type, Data: block.Data}
 		}
+	}
+	for i, image := range r.boundImages {
+		contents[i] = image.Contents()
 	}
 	return contents
 }

@@ -23,6 +23,8 @@ type Resources struct {
 	// layout is nil unless the shaders are Vulkan's. bound then has the block of each binding that is a buffer.
 	layout *report.PipelineLayout
 	bound  []*launch.Block
+	// boundImages has the storage images, by their places among the bindings.
+	boundImages map[int]*texture.Mipmap
 }
 
 // Bind gives a draw's buffers their addresses, and makes its textures. Shaders write to copies. layout may be nil.

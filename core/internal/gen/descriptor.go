@@ -99,13 +99,17 @@ func (r Request) Lengths(t *target.Target) (address, data, reply int) {
 	case MsgAtomic, MsgLSCAtomic:
 		return address, r.Atomic.Operands() * component, choose(r.Return, component, 0)
 	case MsgSample:
-		return header + r.Coordinates*component, 0, r.Count * registers(r.Lanes*choose(r.HalfReturn, 2, 4))
+		parameter := choose(r.HalfInput, registers(2*lanes), component)
+		return header + r.Coordinates*parameter, 0, r.Count * registers(r.Lanes*choose(r.HalfReturn, 2, 4))
 	case MsgRenderTarget:
 		return choose(r.Header, TargetHeaderRegisters, r.Count), choose(r.Header, r.Count, 0), 0
 	case MsgURB:
 		address, moved = r.urbAddressRegisters(), r.Count
 	case MsgTyped:
 		address = header + r.Coordinates*component
+		if r.Atomic != 0 {
+			return address, r.Atomic.Operands() * component, choose(r.Return, component, 0)
+		}
 	case MsgBlock:
 		address, moved = 1, registers(OwordBytes*r.Count)
 	case MsgMedia, MsgBlock2D:
@@ -130,10 +134,10 @@ var (
 )
 
 // Request decodes the descriptors of a send. A descriptor that is held in a0 must first be copied
-// into the message, with DescInA0 cleared.
+// into the message, with DescInA0 cleared, unless the compiler has left there what it knows of it.
 func (in *Inst) Request(t *target.Target) (Request, error) {
 	m := in.Message
-	if m.DescInA0 {
+	if m.DescInA0 && m.Desc == 0 {
 		return Request{}, errIndirectMessage
 	}
 	var r Request
@@ -176,5 +180,6 @@ func (in *Inst) Request(t *target.Target) (Request, error) {
 	if r.Kind == 0 {
 		return Request{}, errUnknownMessage
 	}
+	r.Indexed = m.DescInA0 || m.ExDescInA0 && r.Kind == MsgTyped && r.Surface != Bindless
 	return r, nil
 }

@@ -41,6 +41,7 @@ type Message struct {
 	ExDesc uint32
 	// DescInA0 takes the descriptor from a0.0, and ExDescInA0 the extended one from dword
 	// ExDescDword of a0. The field that the register replaces is zero, but from Xe2 on ExDesc may keep an offset.
+	// And until it is encoded, the compiler's code keeps in Desc all but the surface and the sampler, for the lengths.
 	DescInA0, ExDescInA0 bool
 	ExDescDword          uint8
 	// Bindless says that a0 holds only a surface's offset, and not Src1Len too: {ExBSO}.

@@ -1,6 +1,9 @@
 package gen
 
-import "github.com/genplay-dev/genplay/core/internal/block2d"
+import (
+	"github.com/genplay-dev/genplay/core/internal/block2d"
+	"github.com/genplay-dev/genplay/core/internal/sampling"
+)
 
 // Request is the meaning of a message. [Request.Message] turns it into descriptors, and
 // [Inst.Request] reads it back. Fields that a kind does not list stay zero.
@@ -55,9 +58,11 @@ type Request struct {
 	// UpperLanes applies a typed or render-target message to the second half of a group of lanes twice its width.
 	UpperLanes bool
 	Sampler    uint8
-	Sample     SampleOp
-	// HalfReturn makes the sampler reply with 16-bit values.
-	HalfReturn bool
+	Sample     sampling.Op
+	// HalfInput gives the sampler 16-bit parameters, and HalfReturn makes it reply with such values.
+	HalfInput, HalfReturn bool
+	// Indexed says that the surface, and any sampler, are known only at run time, from a0.
+	Indexed bool
 
 	// SlotOffsets and Masked say that a URB message's handles are followed by a register of slots
 	// to add to Offset, and by one of masks.
@@ -95,11 +100,12 @@ const (
 	// MsgEndThread ends a compute thread. Its send needs the option [EOT].
 	MsgEndThread
 	// MsgTyped moves an image's pixels: Write, Surface, Lanes, Components, Header, Coordinates, UpperLanes.
+	// In the place of Components it may have Atomic and Return, to update a pixel of one dword.
 	MsgTyped
 	// MsgMedia moves a rectangle of a 2D image's bytes, which the header describes: Write, Surface, and
 	// in Count the registers that it fills. Rows lie at a pitch of their width, rounded up to a power of two.
 	MsgMedia
-	// MsgSample asks the sampler: Surface, Sampler, Sample, Lanes, Header, Coordinates, HalfReturn,
+	// MsgSample asks the sampler: Surface, Sampler, Sample, Lanes, Header, Coordinates, HalfInput, HalfReturn,
 	// and in Count the number of components that the header leaves enabled.
 	MsgSample
 	// MsgSamplerFlush empties the sampler's cache, and replies when that is done.
@@ -176,22 +182,6 @@ const (
 	BindlessSurface
 	SurfaceState // named by the extended descriptor, as scratch is
 	BindingTable
-)
-
-// SampleOp is an operation of the sampler.
-type SampleOp uint8
-
-// The sampler's operations, by their hardware numbers.
-const (
-	SampleImplicit SampleOp = 0  // u, v, r
-	SampleBias     SampleOp = 1  // bias, u, v, r
-	SampleLevel    SampleOp = 2  // lod, u, v, r
-	SampleGradient SampleOp = 4  // u, du/dx, du/dy, v, dv/dx, dv/dy, r, dr/dx, dr/dy
-	SampleLoad     SampleOp = 7  // u, v, lod, r
-	SampleSize     SampleOp = 10 // lod
-	SampleInfo     SampleOp = 11
-	SampleZero     SampleOp = 24 // u, v, r at level 0
-	SampleLoadZero SampleOp = 26 // u, v, r at level 0
 )
 
 // AtomicOp is what an atomic message does to memory.

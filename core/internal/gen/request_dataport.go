@@ -21,6 +21,7 @@ var (
 	atomicOperation = bitRange{11, 8}
 	atomicNarrow    = bitRange{12, 12}
 	atomicQword     = bitRange{12, 12} // A64 atomics are always narrow
+	atomicUpper     = bitRange{12, 12} // and so are typed ones
 	portReturn      = bitRange{13, 13}
 	fenceFlush      = bitRange{12, 8}
 
@@ -53,6 +54,7 @@ const (
 	variantUnaligned = 1 << iota
 	variantFloat
 	variantHalf
+	variantAtomic
 )
 
 var portTypes = [...]struct {
@@ -73,6 +75,7 @@ var portTypes = [...]struct {
 	{UnitDC1, 0x03, portForm{kind: MsgAtomic, variant: variantHalf}},
 	{UnitDC1, 0x04, portForm{kind: MsgMedia}},
 	{UnitDC1, 0x05, portForm{kind: MsgTyped}},
+	{UnitDC1, 0x06, portForm{kind: MsgTyped, variant: variantAtomic}},
 	{UnitDC1, 0x09, portForm{kind: MsgUntyped, write: true}},
 	{UnitDC1, 0x0A, portForm{kind: MsgMedia, write: true}},
 	{UnitDC1, 0x0D, portForm{kind: MsgTyped, write: true}},
@@ -100,6 +103,8 @@ func (r Request) portForm() portForm {
 		form.kind = MsgScattered
 	case r.Kind == MsgBlock && r.ByteAddress && !r.A64:
 		form.variant = variantUnaligned
+	case r.Kind == MsgTyped && r.Atomic != 0:
+		form.variant = variantAtomic
 	case r.Kind == MsgAtomic:
 		form.variant = choose[uint8](r.Atomic > AtomicPreDec, variantFloat, 0)
 		form.variant |= choose[uint8](r.ElemBytes == 2, variantHalf, 0)
@@ -130,6 +135,10 @@ func (r Request) portControl() uint32 {
 	case MsgUntyped:
 		return portSkipped.put(^int(r.Components)) | untypedSIMD.put(choose(wide, 1, 2))
 	case MsgTyped:
+		if r.Atomic != 0 {
+			return atomicOperation.put(int(r.Atomic)) | portReturn.putIf(r.Return) | atomicUpper.putIf(r.UpperLanes) |
+				descHeader.putIf(r.Header)
+		}
 		return portSkipped.put(^int(r.Components)) | typedSlots.put(choose(r.UpperLanes, 2, 1)) | descHeader.putIf(r.Header)
 	case MsgMedia:
 		return descHeader.put(1)
@@ -184,12 +193,16 @@ func (r *Request) readPortControl(t *target.Target, m Message, variant uint8) bo
 		r.Lanes = lanes(mode == 1)
 		return r.Components != 0 && (mode == 1 || mode == 2) && !r.Header
 	case MsgTyped:
-		r.Components = uint8(portSkipped.get(^desc))
 		r.Lanes = t.NativeWidth()
-		r.UpperLanes = typedSlots.get(desc) == 2
+		if variant == variantAtomic {
+			r.Atomic, r.Return = AtomicOp(atomicOperation.get(desc)), portReturn.isSet(desc)
+			r.UpperLanes = atomicUpper.isSet(desc)
+		} else {
+			r.Components, r.UpperLanes = uint8(portSkipped.get(^desc)), typedSlots.get(desc) == 2
+		}
 		address, data, _ := r.Lengths(t)
 		r.Coordinates = m.Src0Len() + int(m.Src1Len) - address - data
-		return r.Components != 0 && r.Coordinates > 0
+		return (r.Components != 0 || r.Atomic != 0) && r.Coordinates > 0
 	case MsgMedia:
 		r.Count = choose(r.Write, m.Src0Len()+int(m.Src1Len)-1, m.DstLen())
 		r.Header = false // it always has one

@@ -20,6 +20,9 @@ const (
 	TypedBlockSizeDword   = 7
 )
 
+// TypedSurfaceShift is where their extended descriptor has the index of the binding table.
+const TypedSurfaceShift = 24
+
 func (r Request) imageMessage() Message {
 	m := Message{Unit: UnitTGM, Desc: lscAddressing.put(int(BindlessSurface))}
 	if r.Surface != Bindless {
@@ -30,8 +33,8 @@ func (r Request) imageMessage() Message {
 		m.Desc |= lscOperation.put(store | lscTypedBlock)
 		return m
 	}
-	m.Desc |= lscOperation.put(store|lscByComponent) | lscComponents.put(int(r.Components)) |
-		lscAddressSize.put(lscA32) | lscDataSize.put(log2(4))
+	operation := lscOperation.put(store|lscByComponent) | lscComponents.put(int(r.Components))
+	m.Desc |= choose(r.Atomic != 0, atomics[r.Atomic].lsc, operation) | lscAddressSize.put(lscA32) | lscDataSize.put(log2(4))
 	return m
 }
 
@@ -50,8 +53,13 @@ func (in *Inst) imageRequest(t *target.Target) Request {
 	}
 	sent := m.Src0Len() + int(m.Src1Len) // a gathering send has it all in one payload
 	hasDwords := lscAddressSize.get(m.Desc) == lscA32 && lscDataSize.get(m.Desc) == log2(4)
+	atomic := lscAtomic(operation)
 	operation &^= lscStore
 	switch {
+	case atomic != 0 && hasDwords:
+		r.Kind, r.Write, r.Lanes = MsgTyped, false, max(execSize, t.NativeWidth())
+		r.Atomic, r.Return = atomic, m.DstLen() != 0
+		r.Coordinates = max(sent*t.NativeWidth()/r.Lanes-atomic.Operands(), 1)
 	case operation == lscTypedBlock:
 		r.Kind, r.Count = MsgMedia, choose(r.Write, sent-1, m.DstLen())
 	case operation == lscByComponent && hasDwords && lscComponents.isSet(m.Desc):

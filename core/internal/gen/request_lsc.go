@@ -89,10 +89,8 @@ func lscRequest(m Message, execSize int) Request {
 		r.Write, r.Components = operation&lscStore != 0, uint8(lscComponents.get(desc))
 		r.Kind = choose(r.Components != 0, MsgLSC, 0)
 	default:
-		for op, row := range atomics {
-			if row.lsc == uint32(operation) {
-				r.Kind, r.Atomic, r.Return = MsgLSCAtomic, AtomicOp(op), m.DstLen() != 0
-			}
+		if atomic := lscAtomic(operation); atomic != 0 {
+			r.Kind, r.Atomic, r.Return = MsgLSCAtomic, atomic, m.DstLen() != 0
 		}
 	}
 	r.Prefetch = r.Kind == MsgLSC && !r.Write && m.DstLen() == 0
@@ -100,4 +98,14 @@ func lscRequest(m Message, execSize int) Request {
 		return Request{}
 	}
 	return r
+}
+
+// lscAtomic is the atomic operation with this value of lscOperation, or 0.
+func lscAtomic(operation int) AtomicOp {
+	for op, row := range atomics {
+		if row.lsc != 0 && row.lsc == uint32(operation) {
+			return AtomicOp(op)
+		}
+	}
+	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/genplay-dev/genplay/core/internal/sampling"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -52,7 +53,7 @@ func TestRequestsMatchKnownDescriptors(t *testing.T) {
 		{dg2, Request{Kind: MsgEndThread}, Message{Unit: UnitGateway, Desc: 0x02000010}, "end of thread"},
 		{tgl, Request{Kind: MsgTyped, Surface: 5, Lanes: 8, Components: 15, Coordinates: 2},
 			Message{Unit: UnitDC1, Desc: 0x04415005}, "typed read xyzw, SIMD8, BTI 5"},
-		{tgl, Request{Kind: MsgSample, Sample: SampleLoadZero, Lanes: 8, Coordinates: 2, Count: 4},
+		{tgl, Request{Kind: MsgSample, Sample: sampling.OpLoadZero, Lanes: 8, Coordinates: 2, Count: 4},
 			Message{Unit: UnitSampler, Desc: 0x0443A000}, "load pixel, SIMD8, BTI 0"},
 		{pvc, Request{Kind: MsgLSC, A64: true, Lanes: 32, ElemBytes: 4, Count: 1},
 			Message{Unit: UnitUGM, Desc: 0x08200580}, "A64 load 1 dword, SIMD32"},
@@ -63,8 +64,14 @@ func TestRequestsMatchKnownDescriptors(t *testing.T) {
 		}, Message{Unit: UnitUGM, Desc: 0x6228E500, ExDesc: 0xFF000000}, "block load 32 dwords, stateless"},
 		{pvc, Request{Kind: MsgLSCAtomic, Local: true, Lanes: 32, ElemBytes: 4, Atomic: AtomicCompareExchange, Return: true},
 			Message{Unit: UnitSLM, Desc: 0x04200512, Src1Len: 4}, "atomic compare-exchange with return, SIMD32, SLM"},
-		{tgl, Request{Kind: MsgSample, Sample: SampleBias, Surface: 1, Sampler: 2, Lanes: 16, Coordinates: 3, Count: 4},
+		{tgl, Request{Kind: MsgSample, Sample: sampling.OpSampleBias, Surface: 1, Sampler: 2, Lanes: 16, Coordinates: 3, Count: 4},
 			Message{Unit: UnitSampler, Desc: 0x0C841201}, "sample with a bias, SIMD16, BTI 1"},
+		{dg2, Request{Kind: MsgSample, Sample: sampling.OpLoadControl, Lanes: 16, Coordinates: 2, Count: 2, HalfInput: true},
+			Message{Unit: UnitSampler, Desc: 0x2445D000}, "load multisample control, SIMD16, BTI 0"},
+		{target.BMG, Request{Kind: MsgSample, Sample: sampling.OpGatherAtLevel, Lanes: 16, Coordinates: 3, Count: 4, Header: true},
+			Message{Unit: UnitSampler, Desc: 0x884AD000}, "gather at a level with offsets, SIMD16, BTI 0"},
+		{tgl, Request{Kind: MsgTyped, Surface: 2, Lanes: 8, Coordinates: 2, Atomic: AtomicAdd, Return: true},
+			Message{Unit: UnitDC1, Desc: 0x0411A702, Src1Len: 1}, "typed atomic add with return, SIMD8, BTI 2"},
 		{tgl, Request{Kind: MsgURB, Write: true, Lanes: 8, Offset: 1, Count: 8},
 			Message{Unit: UnitURB, Desc: 0x02080017, Src1Len: 8}, "URB write 8 dwords at slot 1, SIMD8"},
 		{dg2, Request{Kind: MsgURB, Write: true, Lanes: 8, Offset: 2, Count: 3, SlotOffsets: true, Masked: true},
@@ -115,9 +122,6 @@ func TestUnknownMessagesAreErrors(t *testing.T) {
 
 func TestTexelOffsetsAreSignedNibbles(t *testing.T) {
 	offsets := [3]int32{-8, 7, -1}
-	if got := PackTexelOffsets(offsets); got != 0x87F {
-		t.Errorf("packed as %#x", got)
-	}
 	if got := TexelOffsets(0xF87F); got != offsets {
 		t.Errorf("unpacked as %v", got)
 	}

@@ -33,6 +33,9 @@ func (r Request) appendAction(b []byte) []byte {
 	case MsgUntyped:
 		return appendComponents(appendAll(b, "untyped ", verb), r.Components)
 	case MsgTyped:
+		if r.Atomic != 0 {
+			return appendAll(b, "typed atomic ", r.Atomic.String(), choose(r.Return, " with return", ""))
+		}
 		return appendComponents(appendAll(b, "typed ", verb), r.Components)
 	case MsgBytes:
 		return appendQuantity(appendAll(b, "scattered ", verb), r.ElemBytes, "byte")
@@ -69,7 +72,7 @@ func (r Request) appendAction(b []byte) []byte {
 			choose(r.Replicated, " of one colour", ""), choose(r.Depth, " with depth", ""),
 			choose(r.UpperLanes, ", upper half", ""))
 	case MsgSample:
-		if name := sampleNames[r.Sample&0x1F]; name != "" {
+		if name := r.Sample.String(); name != "" {
 			return append(b, name...)
 		}
 		return appendInt(append(b, "sampler operation "...), int(r.Sample))
@@ -81,14 +84,7 @@ func (r Request) appendAction(b []byte) []byte {
 	return appendQuantity(b, r.Count, elementNames[r.ElemBytes])
 }
 
-var (
-	elementNames = [...]string{1: "byte", 2: "word", 4: "dword", 8: "qword"}
-	sampleNames  = [32]string{
-		SampleImplicit: "sample", SampleLevel: "sample at a level", SampleLoad: "load pixel at a level",
-		SampleBias: "sample with a bias", SampleGradient: "sample with gradients",
-		SampleSize: "image size", SampleInfo: "sample info", SampleZero: "sample level 0", SampleLoadZero: "load pixel",
-	}
-)
+var elementNames = [...]string{1: "byte", 2: "word", 4: "dword", 8: "qword"}
 
 func (r Request) appendPlace(b []byte) []byte {
 	lsc := r.Kind == MsgLSC || r.Kind == MsgLSCAtomic
@@ -97,6 +93,8 @@ func (r Request) appendPlace(b []byte) []byte {
 		return b
 	}
 	switch {
+	case r.Indexed:
+		return append(b, ", BTI in a0"...)
 	case r.Local || r.Surface == SLM:
 		return append(b, ", SLM"...)
 	case lsc && r.Addressing == SurfaceState:

@@ -1,5 +1,7 @@
 package gen
 
+import "github.com/genplay-dev/genplay/core/internal/sampling"
+
 // The rules about sends.
 
 var sendUnitRule = rule{
@@ -59,7 +61,7 @@ func (s subject) block2DExists() bool {
 var sendLengthsRule = rule{
 	text:   "a send's payloads start a register, and have the lengths and lanes that its message needs",
 	scope:  sends,
-	checks: []check{subject.payloadsStartRegisters, subject.secondLengthHasPayload, subject.lengthsMatch},
+	checks: []check{subject.payloadsStartRegisters, subject.secondLengthHasPayload, subject.lengthsMatch, subject.samplerMessageFits},
 }
 
 // Source: the layout of the bits, which has no sub-registers.
@@ -84,10 +86,24 @@ func (s subject) lengthsMatch() bool {
 	// Outside LSC the two payloads are one message, which may be split anywhere.
 	hasLSCForm := s.goesToLSC() || m.Unit == UnitURB && s.t.AddressesURB
 	// So are the coordinates of a typed load, which Mesa splits (brw_opt_split_sends).
-	isTypedLoad := request.Kind == MsgTyped && !request.Write
+	isTypedLoad := request.Kind == MsgTyped && !request.Write && request.Atomic == 0
 	splitFits := !hasLSCForm || isTypedLoad || s.Gathers() || m.Src0Len() == address
 	lanesFit := request.Lanes == 0 || s.n() <= request.Lanes
 	return splitFits && lanesFit && m.Src0Len()+int(m.Src1Len) == address+data && m.DstLen() == reply
+}
+
+// Source: Mesa, get_sampler_lowered_simd_width and get_sampler_msg_payload_type_bit_size.
+func (s subject) samplerMessageFits() bool {
+	if s.Message.Unit != UnitSampler {
+		return true
+	}
+	r, _ := s.Request(s.t)
+	if r.Kind != MsgSample {
+		return true
+	}
+	registers, _, _ := r.Lengths(s.t)
+	isWideEnough := r.HalfInput || r.Lanes <= r.Sample.MaxLanes(s.t, r.Coordinates)
+	return registers <= sampling.MaxRegisters && isWideEnough && (r.HalfInput || !r.Sample.TakesWords(s.t))
 }
 
 var sendOverlapRule = rule{

@@ -34,6 +34,7 @@ var offered = [ir.NumIntrinsics]stageSet{
 	ir.RTWrite: ps, ir.Discard: ps, ir.IsHelper: ps,
 	ir.GradientX: ps, ir.GradientY: ps, ir.GradientXFine: ps, ir.GradientYFine: ps,
 	ir.Interpolate: ps, ir.PullCentroidBarys: ps, ir.PullSnappedBarys: ps, ir.Sample: ps, ir.SampleBias: ps,
+	ir.SampleCompare: ps, ir.SampleCompareBias: ps, ir.SampleCompareBiasClamped: ps, ir.QueryLOD: ps,
 	ir.HullInput: hs, ir.ControlPointID: hs, ir.ControlPointOutput: hs, ir.PatchConstantOutput: hs, ir.TessFactorsOutput: hs,
 	ir.ControlPointInput: ds, ir.PatchConstantInput: ds,
 	ir.GeometryInput: gs, ir.GeometryOutput: gs, ir.EndPrimitive: gs, ir.SetStream: gs, ir.CutHeader: gs,
@@ -62,7 +63,7 @@ var refusals = [...]struct {
 	feature string
 	parts   []string
 }{
-	{multisampling, []string{"ldms", "ldmcs", "SampleIndex", "SampleOffset", "sampleinfo", "RenderTargetReadSampleFreq"}},
+	{multisampling, []string{"SampleIndex", "SampleOffset", "typedreadMS", "typedwriteMS", "RenderTargetReadSampleFreq"}},
 	{"dual-source blending", []string{"DualBlend"}},
 	{"mesh shading", []string{"Mesh", "Task"}},
 	{"ray tracing", []string{"Ray", "Hit", "RTStack", "BindlessThreadDispatch"}},
@@ -105,6 +106,8 @@ func CheckCall(v *ir.Value, stage program.StageKind) {
 	case stage == "":
 	case offered[id] != 0 && !offered[id].has(stage):
 		diag.Fail(v.Pos, "a %s shader cannot call %s", stage, id)
+	case id.UsesTexture():
+		checkTextureAccess(v)
 	case id.IsGraphics():
 		refuseByName(v, id.String())
 		checkOperands(v, stage)

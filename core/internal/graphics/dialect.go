@@ -79,7 +79,6 @@ const (
 const (
 	MaxAttributes = 32
 	MaxTargets    = 8
-	MaxSamplers   = 16
 )
 
 // builtInInputs is what a pixel shader reads as the attributes from MaxAttributes on.
@@ -107,17 +106,24 @@ type Resource struct {
 // IsResource reports whether t is a pointer whose address space names a resource.
 func IsResource(t *ir.Type) bool { return t.IsPointer() && t.Space >= 1<<16 }
 
-// ResourceOf reads the address space of a pointer that the instruction v uses.
-func ResourceOf(v, pointer *ir.Value) Resource {
-	// The space has the resource's number in its low bits, and its kind plus one from bit 16 up.
-	const indirect, kindMask, indexMask = 1 << 21, 0x1F, 1<<13 - 1
-	switch space := pointer.Type.Space; {
-	case !IsResource(pointer.Type):
+// An address space has a resource's number in its low bits, and its kind plus one from bit 16 up.
+const indirect, kindMask, indexMask = 1 << 21, 0x1F, 1<<13 - 1
+
+// kindOf reads the kind from the address space of a pointer that the instruction v uses.
+func kindOf(v, pointer *ir.Value) program.ResourceKind {
+	if !IsResource(pointer.Type) {
 		diag.Errorf(v.Pos, "%s names no resource", pointer.Type).
 			WithNote("constant buffer n is address space 65536+n, writable buffer n 131072+n, " +
 				"texture n 196608+n and sampler n 589824+n").Raise()
-	case space&indirect != 0:
+	}
+	return program.ResourceKind(pointer.Type.Space>>16&kindMask - 1)
+}
+
+// ResourceOf reads the address space of a pointer into a buffer that the instruction v uses.
+func ResourceOf(v, pointer *ir.Value) Resource {
+	kind, space := kindOf(v, pointer), pointer.Type.Space
+	if space&indirect != 0 {
 		diag.Fail(v.Pos, "bindless resources are not supported: address space %d has no constant index", space)
 	}
-	return Resource{program.ResourceKind(pointer.Type.Space>>16&kindMask - 1), int(pointer.Type.Space & indexMask)}
+	return Resource{kind, int(space & indexMask)}
 }

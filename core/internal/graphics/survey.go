@@ -4,6 +4,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/sampling"
 )
 
 // Survey is what a shader, as it was written, takes from a draw and gives to it.
@@ -16,7 +17,7 @@ type Survey struct {
 	Cuts, Streams bool
 	// Resources counts the runtime values as the constant buffer program.RuntimeValues.
 	Resources map[Resource]Use
-	Samplers  [MaxSamplers]bool
+	Samplers  [sampling.MaxSamplers]bool
 }
 
 // Use says how a shader uses a resource.
@@ -24,11 +25,17 @@ type Use struct {
 	// Bytes is the end of the furthest access at a constant offset, and Stride the size of the largest other one.
 	Bytes, Stride int
 	Floats        bool
+	// Dim is a texture's. The others say that it is multisampled, compared with, or written.
+	Dim                            sampling.Dim
+	Multisampled, Compared, Stored bool
 }
 
 // With covers both uses.
 func (u Use) With(other Use) Use {
-	return Use{max(u.Bytes, other.Bytes), max(u.Stride, other.Stride), u.Floats || other.Floats}
+	return Use{
+		max(u.Bytes, other.Bytes), max(u.Stride, other.Stride), u.Floats || other.Floats, max(u.Dim, other.Dim),
+		u.Multisampled || other.Multisampled, u.Compared || other.Compared, u.Stored || other.Stored,
+	}
 }
 
 // SurveyOf looks through a shader and all that it can call.
@@ -104,13 +111,26 @@ func (s *Survey) resources(v *ir.Value) {
 		s.note(ResourceOf(v, v.Args[0]), int64(v.Args[1].Imm), v.Args[1].Op == ir.OpConst, v.Type)
 	case ir.RawStore:
 		s.note(ResourceOf(v, v.Args[0]), int64(v.Args[1].Imm), v.Args[1].Op == ir.OpConst, v.Args[2].Type)
-	case ir.TexelFetch:
-		s.note(ResourceOf(v, v.Args[len(v.Args)-4]), 0, false, v.Type)
-	case ir.Sample, ir.SampleBias, ir.SampleLOD:
-		s.note(ResourceOf(v, v.Args[len(v.Args)-5]), 0, false, v.Type)
-		if n := ResourceOf(v, v.Args[len(v.Args)-4]).Number; n < MaxSamplers {
-			s.Samplers[n] = true
+	default:
+		if id.UsesTexture() {
+			s.texture(v)
 		}
+	}
+}
+
+// texture notes a texture and its sampler. One that is chosen at run time is taken to be the first.
+func (s *Survey) texture(v *ir.Value) {
+	form := FormOf(v.Intrinsic())
+	handle := HandleOf(form.Operand(v, sampling.Texture))
+	use := Use{
+		Floats: v.Type.Scalar().IsFloat() || form.Action == sampling.Write, Dim: handle.Dim,
+		Multisampled: form.Action == sampling.FetchSample, Compared: form.Has(sampling.Reference),
+		Stored: form.Action >= sampling.Write,
+	}
+	r := Resource{program.Texture, handle.Number}
+	s.Resources[r] = use.With(s.Resources[r])
+	if form.Action.UsesSampler() {
+		s.Samplers[HandleOf(form.Operand(v, sampling.Sampler)).Number%sampling.MaxSamplers] = true
 	}
 }
 

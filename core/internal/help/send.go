@@ -137,6 +137,8 @@ func access(r gen.Request) string {
 		return "a register for each dword, from each channel's own place onward"
 	case r.Kind == gen.MsgRenderTarget:
 		return "red, green, blue and alpha in turn, each for all channels; a pixel outside the triangle is dropped"
+	case r.Kind == gen.MsgTyped && r.Atomic != 0:
+		return "each channel updates its own pixel, with nothing in between"
 	case r.Kind == gen.MsgTyped:
 		return "a pixel for each channel, converted to or from the image's format"
 	case r.Kind == gen.MsgMedia:
@@ -168,6 +170,8 @@ func (s subject) address(r gen.Request) string {
 		return "a slot of 16 bytes, in the entry that each channel's handle names"
 	}
 	switch {
+	case r.Indexed:
+		return "within the surface at the entry of the binding table that a0 names"
 	case r.Local || r.Surface == gen.SLM:
 		return "an offset in the work-group's shared local memory"
 	case r.Surface == gen.Bindless,

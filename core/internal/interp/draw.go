@@ -14,7 +14,7 @@ import (
 // Drawing is what a draw leaves.
 type Drawing struct {
 	*draw.Result
-	Buffers, Bindings []*launch.Contents
+	Buffers, Bindings, Textures []*launch.Contents
 	// InstructionsExecuted counts IR instructions, over all runs of all shaders.
 	InstructionsExecuted int64
 }
@@ -49,7 +49,7 @@ func Draw(m *ir.Module, settings graphics.Settings, l *launch.Launch, options Op
 	if err != nil {
 		return nil, err
 	}
-	return &Drawing{result, p.resources.Buffers(), p.resources.Bindings(), p.steps}, nil
+	return &Drawing{result, p.resources.Buffers(), p.resources.Bindings(), p.resources.WrittenTextures(), p.steps}, nil
 }
 
 // pipeline is the interpreter's draw.Shaders. Its faults are raised, and never returned.

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math"
+	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/graphics"
@@ -58,9 +59,6 @@ func (it *item) graphicsIntrinsic(v *ir.Value, out []uint64, args [][]uint64) {
 		decode(v.Type, in.buffer(v, v.Args[0], args[1][0], v.Type.StoreSize(), false), out)
 	case ir.RawStore:
 		encode(v.Args[2].Type, args[2], in.buffer(v, v.Args[0], args[1][0], v.Args[2].Type.StoreSize(), true))
-	case ir.SampleLOD, ir.TexelFetch:
-		texel := in.lookUp(v, n, nil)
-		deliver(v, out, texel[:]...)
 	case ir.SystemValue:
 		deliver(v, out, it.systemValue(v, graphics.Usage(n[0])))
 	case ir.ControlPointID:
@@ -69,6 +67,8 @@ func (it *item) graphicsIntrinsic(v *ir.Value, out []uint64, args [][]uint64) {
 		deliver(v, out, in.readVertex(v, n)...)
 	default:
 		switch {
+		case id.UsesTexture():
+			it.textureIntrinsic(v, out, slices.Clone(n), [3][]uint32{}) // a copy, so that room can stay on the stack
 		case in.current.kind == program.Pixel:
 			it.pixelIntrinsic(v, out, n)
 		case id == ir.InputComponent:

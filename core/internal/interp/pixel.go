@@ -8,8 +8,6 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/launch"
-	"github.com/genplay-dev/genplay/core/internal/program"
-	"github.com/genplay-dev/genplay/core/internal/texture"
 )
 
 func (it *item) pixel() *draw.Pixel { return &it.stage.quad.Pixels[it.lane%4] }
@@ -156,13 +154,14 @@ func (it *item) snapped(x, y uint32, perspective bool) (moved [2]float32) {
 // needsQuad reports whether v takes differences between neighbouring pixels.
 func needsQuad(v *ir.Value) bool {
 	id := v.Intrinsic()
-	return id >= ir.GradientX && id <= ir.GradientYFine || id == ir.Sample || id == ir.SampleBias
+	return id >= ir.GradientX && id <= ir.GradientYFine || id.UsesTexture() && graphics.FormOf(id).Action.NeedsQuad()
 }
 
 // quadIntrinsic gives an item its result of an intrinsic that needsQuad. A neighbour that has gone
 // another way counts as equal to it.
 func (it *item) quadIntrinsic(v *ir.Value, out []uint64, operands [][][]uint64) {
-	in, own := it.invocationFor(v), it.lane%4
+	it.invocationFor(v)
+	own := it.lane % 4
 	var quad [4][][]uint64
 	for i := range quad {
 		quad[i] = operands[it.lane-own+i]
@@ -181,59 +180,14 @@ func (it *item) quadIntrinsic(v *ir.Value, out []uint64, operands [][][]uint64) 
 	case ir.GradientYFine:
 		from, to = own&^2, own|2
 	default:
-		var points [4][3]float32
-		for i, args := range quad {
-			points[i] = samplePoint(v, dwords(nil, v, args))
+		var neighbours [3][]uint32
+		for i := range neighbours {
+			neighbours[i] = dwords(nil, v, quad[i])
 		}
-		texel := in.lookUp(v, dwords(nil, v, quad[own]), &points)
-		deliver(v, out, texel[:]...)
+		it.textureIntrinsic(v, out, dwords(nil, v, quad[own]), neighbours)
 		return
 	}
 	for i := range out {
 		out[i] = reducer{op: ir.OpFSub}.inMode(it.floatMode, v.Type.Scalar(), quad[to][0][i], quad[from][0][i])
 	}
-}
-
-// samplePoint finds u, v and r among a sample's operands.
-func samplePoint(v *ir.Value, n []uint32) (point [3]float32) {
-	if !v.IsIntrinsic(ir.Sample) {
-		n = n[1:]
-	}
-	for i := range point {
-		point[i] = math.Float32frombits(n[i])
-	}
-	return point
-}
-
-// lookUp runs a sample or a fetch. Only one that finds its own level of detail has the quad's points.
-func (in *invocation) lookUp(v *ir.Value, n []uint32, quad *[4][3]float32) texture.Pixel {
-	last := len(v.Args) - 1
-	if len(n) != len(v.Args) {
-		diag.Fail(v.Pos, "%s takes scalars", v.Intrinsic())
-	}
-	offset := [3]int32{int32(n[last-2]), int32(n[last-1]), int32(n[last])}
-	if v.IsIntrinsic(ir.TexelFetch) {
-		return in.texture(v, v.Args[last-3]).Fetch([3]int32{int32(n[0]), int32(n[1]), int32(n[2])}, offset, int32(n[3]))
-	}
-	levels := in.texture(v, v.Args[last-4])
-	sampler, err := in.resources.Sampler(graphics.ResourceOf(v, v.Args[last-3]).Number)
-	failOnError(v, err)
-	at := texture.Lookup{Point: samplePoint(v, n), Offset: offset}
-	if !v.IsIntrinsic(ir.Sample) {
-		at.Level = math.Float32frombits(n[0])
-	}
-	if quad != nil {
-		at.Level = max(at.Level+levels.QuadLevel(*quad), math.Float32frombits(n[last-5]))
-	}
-	return levels.Sample(sampler, at)
-}
-
-func (in *invocation) texture(v, pointer *ir.Value) *texture.Mipmap {
-	r := graphics.ResourceOf(v, pointer)
-	if r.Kind != program.Texture {
-		diag.Fail(v.Pos, "address space %d is not a texture's", pointer.Type.Space)
-	}
-	levels, err := in.resources.Texture(r.Number)
-	failOnError(v, err)
-	return levels
 }

@@ -326,16 +326,38 @@ const (
 	PullCentroidBarys    // perspective
 	PullSampleIndexBarys // sample, perspective
 	PullSnappedBarys     // x and y in sixteenths of a pixel, perspective
-	Sample               // u, v, r, array index, least LOD, texture, sampler, offsets
-	SampleBias           // bias, then as Sample
-	SampleLOD            // LOD, u, v, r, array index, texture, sampler, offsets
-	TexelFetch           // x, y, z, LOD, texture, offsets
-	RawLoad              // buffer, byte offset, alignment, volatile
-	RawStore             // buffer, byte offset, value, alignment, volatile
-	HullInput            // vertex, attribute
-	ControlPointInput    // control point, attribute
-	GeometryInput        // vertex, attribute
-	PatchConstantInput   // attribute
+	// Textures and storage images. graphics.FormOf names their operands.
+	Sample
+	SampleBias
+	SampleLOD
+	SampleGradients
+	SampleCompare
+	SampleCompareBias
+	SampleCompareBiasClamped
+	SampleCompareLOD
+	SampleCompareGradients
+	SampleCompareGradientsClamped
+	TexelGather
+	TexelGatherCompare
+	TexelGatherOffsets
+	TexelGatherCompareOffsets
+	TexelFetch
+	ControlFetch
+	SampleFetch
+	QueryLOD
+	QuerySize
+	QuerySamples
+	TypedRead
+	TypedWrite
+	TypedAtomic
+	TypedCmpXchg
+
+	RawLoad            // buffer, byte offset, alignment, volatile
+	RawStore           // buffer, byte offset, value, alignment, volatile
+	HullInput          // vertex, attribute
+	ControlPointInput  // control point, attribute
+	GeometryInput      // vertex, attribute
+	PatchConstantInput // attribute
 	ControlPointID
 	ControlPointOutput  // x, y, z, w, attribute, control point, mask
 	PatchConstantOutput // x, y, z, w, attribute, mask
@@ -350,7 +372,10 @@ const (
 	HWPow         // only with HasFloatDivide
 	ConstantBlock // a constant buffer's surface, and an offset that is a multiple of the result's size
 	Plane         // the first coefficient of a component's setup data, and the first barycentric
-	SampleTexture // SampleOp, texture, sampler, three offsets, then SampleOperands
+	SampleTexture // see MessageSurface
+	ReadImage     // a surface, a count, and three coordinates of which so many are sent
+	WriteImage    // the same, then four components
+	UpdateImage   // as ReadImage, then an AtomicOp or ImageCmpXchg, and two operands
 	ReadEntry     // URB handle, slots to add, slot
 	WriteEntry    // the same, then a mask and eight dwords
 	StoreEntry    // with AddressesURB: addresses, bytes to add, enabled, a count, and eight dwords of which so many are sent

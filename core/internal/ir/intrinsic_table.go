@@ -379,7 +379,97 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 		params{anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyPtr, anyPtr2, i32, i32, i32},
 		pure, whole,
 	},
-	TexelFetch:         {GenISA + "ldptr", anyType, params{i32, i32, i32, i32, anyPtr, i32, i32, i32}, pure, whole},
+	TexelFetch: {GenISA + "ldptr", anyType, params{i32, i32, i32, i32, anyPtr, i32, i32, i32}, pure, whole},
+	SampleGradients: {
+		GenISA + "sampleDptr", anyType,
+		params{
+			anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat,
+			anyFloat, anyFloat, anyPtr, anyPtr2, i32, i32, i32,
+		},
+		pure, whole,
+	},
+	SampleCompare: {
+		GenISA + "sampleCptr", anyType,
+		params{anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyPtr, anyPtr2, i32, i32, i32},
+		Convergent, whole,
+	},
+	SampleCompareBias: {
+		GenISA + "sampleBCptr", anyType,
+		params{anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyPtr, anyPtr2, i32, i32, i32},
+		Convergent, whole,
+	},
+	SampleCompareBiasClamped: {
+		GenISA + "sampleBCMlodptr", anyType,
+		params{anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyPtr, anyPtr2, i32, i32, i32},
+		Convergent, whole,
+	},
+	SampleCompareLOD: {
+		GenISA + "sampleLCptr", anyType,
+		params{anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyPtr, anyPtr2, i32, i32, i32},
+		pure, whole,
+	},
+	SampleCompareGradients: {
+		GenISA + "sampleDCptr", anyType,
+		params{
+			anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat,
+			anyFloat, anyFloat, anyPtr, anyPtr2, i32, i32, i32,
+		},
+		pure, whole,
+	},
+	SampleCompareGradientsClamped: {
+		GenISA + "sampleDCMlodptr", anyType,
+		params{
+			anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyFloat,
+			anyFloat, anyFloat, anyFloat, anyPtr, anyPtr2, i32, i32, i32,
+		},
+		pure, whole,
+	},
+	TexelGather: {
+		GenISA + "gather4ptr", anyType,
+		params{anyFloat, anyFloat, anyFloat, anyFloat, anyPtr, anyPtr2, i32, i32, i32, i32},
+		pure, whole,
+	},
+	TexelGatherCompare: {
+		GenISA + "gather4Cptr", anyType,
+		params{anyFloat, anyFloat, anyFloat, anyFloat, anyFloat, anyPtr, anyPtr2, i32, i32, i32, i32},
+		pure, whole,
+	},
+	TexelGatherOffsets: {
+		GenISA + "gather4POptr", anyType,
+		params{anyFloat, anyFloat, i32, i32, anyFloat, anyPtr, anyPtr2, i32, i32, i32, i32},
+		pure, whole,
+	},
+	TexelGatherCompareOffsets: {
+		GenISA + "gather4POCptr", anyType,
+		params{anyFloat, anyFloat, anyFloat, i32, i32, anyFloat, anyPtr, anyPtr2, i32, i32, i32, i32},
+		pure, whole,
+	},
+	ControlFetch: {GenISA + "ldmcsptr", anyType, params{i32, i32, i32, i32, anyPtr, i32, i32, i32}, pure, whole},
+	SampleFetch: {
+		GenISA + "ldmsptr", anyType,
+		params{i32, i32, i32, i32, i32, i32, i32, anyPtr, i32, i32, i32},
+		pure, whole,
+	},
+	QueryLOD: {
+		GenISA + "lodptr", anyType,
+		params{anyFloat, anyFloat, anyFloat, anyFloat, anyPtr, anyPtr2},
+		Convergent, whole,
+	},
+	QuerySize:    {GenISA + "resinfoptr", anyType, params{anyPtr, i32}, pure, whole},
+	QuerySamples: {GenISA + "sampleinfoptr", anyType, params{anyPtr}, pure, whole},
+	TypedRead:    {GenISA + "typedread", anyType, params{anyPtr, i32, i32, i32, i32}, Reads, whole},
+	TypedWrite: {
+		GenISA + "typedwrite", void,
+		params{anyPtr, i32, i32, i32, i32, f32, f32, f32, f32},
+		Writes, whole,
+	},
+	TypedAtomic: {GenISA + "intatomictyped", i32, params{anyPtr, i32, i32, i32, i32, i32}, Reads | Writes, whole},
+	TypedCmpXchg: {
+		GenISA + "icmpxchgatomictyped", i32,
+		params{anyPtr, i32, i32, i32, i32, i32},
+		Reads | Writes, whole,
+	},
+
 	RawLoad:            {GenISA + "ldraw.indexed", anyType, params{anyPtr, i32, i32, i1}, Reads, whole},
 	RawStore:           {GenISA + "storeraw.indexed", void, params{anyPtr, i32, anyType, i32, i1}, Writes, whole},
 	HullInput:          {GenISA + "DCL.HSinputVec", anyType, params{i32, i32}, pure, whole},
@@ -407,9 +497,12 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	Plane:         {"gen.plane", f32, params{f32, f32}, pure, whole},
 	SampleTexture: {
 		"gen.sample", v4f32,
-		params{i32, i32, i32, i32, i32, i32, f32, f32, f32, f32, f32}, Convergent, whole,
+		params{i32, i32, i32, i32, i32, i32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32}, Convergent, whole,
 	},
-	ReadEntry: {"gen.urb.read", v8f32, params{i32, i32, i32}, Reads, whole},
+	ReadImage:   {"gen.typed.read", v4f32, params{i32, i32, i32, i32, i32}, Reads, whole},
+	WriteImage:  {"gen.typed.write", void, params{i32, i32, i32, i32, i32, f32, f32, f32, f32}, Writes, whole},
+	UpdateImage: {"gen.typed.atomic", i32, params{i32, i32, i32, i32, i32, i32, i32, i32}, Reads | Writes, whole},
+	ReadEntry:   {"gen.urb.read", v8f32, params{i32, i32, i32}, Reads, whole},
 	WriteEntry: {
 		"gen.urb.write", void,
 		params{i32, i32, i32, i32, f32, f32, f32, f32, f32, f32, f32, f32}, Writes, whole,

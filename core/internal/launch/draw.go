@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/genplay-dev/genplay/core/internal/images"
+	"github.com/genplay-dev/genplay/core/internal/sampling"
 )
 
 // Limits on a draw. Its buffers and textures count towards MaxBytes.
@@ -77,7 +77,7 @@ func parseDraw(f field) *Draw {
 		Buffers:         each(fields["buffers"], MaxResources, buffer),
 		RuntimeValues:   buffer(fields["runtimeValues"]),
 		Textures:        each(fields["textures"], MaxResources, func(f field) *Texture { return f.texture(&room) }),
-		Samplers:        each(fields["samplers"], images.MaxSamplers, field.textureSampler),
+		Samplers:        each(fields["samplers"], sampling.MaxSamplers, field.textureSampler),
 		DomainPoints:    each(fields["domainPoints"], MaxVertices, field.domainPoint),
 		PatchConstants:  each(fields["patchConstants"], MaxAttributes, field.attribute),
 	}

@@ -9,6 +9,7 @@ import (
 	"maps"
 
 	"github.com/genplay-dev/genplay/core/internal/images"
+	"github.com/genplay-dev/genplay/core/internal/sampling"
 )
 
 // schemaKey is where a launch names its schema.
@@ -136,8 +137,10 @@ func samplerSchema() schema {
 
 func drawSchema() schema {
 	texture := record(with(imageMembers(), schema{
-		"data":  about(`The pixels, or "pattern" for a test picture.`, anyOf(named("numbers"), names("pattern"))),
-		"array": about("Makes the last size a count of layers.", typed("boolean")),
+		"data":    about(`The pixels, or "pattern" for a test picture.`, anyOf(named("numbers"), names("pattern"))),
+		"array":   about("Makes the last size a count of layers.", typed("boolean")),
+		"cube":    about("Makes a cube map, whose last size counts the faces: +x, -x, +y, -y, +z, -z.", typed("boolean")),
+		"samples": about("Makes a multisampled texture, whose last size counts the samples.", whole(2, maxSamples)),
 		"mipmaps": about("true to have the smaller levels made, or a list of their data.",
 			anyOf(typed("boolean"), schema{"type": "array", "items": orNull(named("numbers"))})),
 	}), "type", "image")
@@ -145,6 +148,7 @@ func drawSchema() schema {
 		"addressing": about("What lies outside the texture. repeat by default.", names(images.AddressingNames[images.Clamp:]...)),
 		"filter":     about("nearest by default.", names(images.FilterNames[:]...)),
 		"mipFilter":  about("How a level is chosen. By default as filter says.", names(mipFilterNames[:]...)),
+		"compare":    about("When a reference passes against a texel. less_or_equal by default.", names(comparisonNames[:]...)),
 	})
 	attributes := list(named("attribute"), 0, MaxAttributes)
 	buffers := list(orNull(named("buffer")), 0, MaxResources)
@@ -158,7 +162,7 @@ func drawSchema() schema {
 		"constantBuffers": about("Constant buffers by number, with null for one that is not used.", buffers),
 		"buffers":         about("Writable buffers by number, with null for one that is not used.", buffers),
 		"textures":        about("Textures by number.", list(orNull(texture), 0, MaxResources)),
-		"samplers":        about("Samplers by number.", list(orNull(sampler), 0, images.MaxSamplers)),
+		"samplers":        about("Samplers by number.", list(orNull(sampler), 0, sampling.MaxSamplers)),
 		"depthTest":       about("Keeps a pixel only if it is nearer than what is there.", typed("boolean")),
 		"vertexShader":    about("Its name, if the module has several.", typed("string")),
 		"positions":       about("Each vertex's position, where no vertex shader gives it.", list(named("attribute"), 0, MaxVertices)),

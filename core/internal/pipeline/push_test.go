@@ -158,7 +158,7 @@ func TestWhatAShaderCannotDoIsNamedAndLocated(t *testing.T) {
 		{"pixel", "call float @G.DCL.inputVec(i32 0, i32 6)", "", "2:1: multisampling is not supported"},
 		{"pixel", "call i32 @G.DCL.SystemValue(i32 9)", "", "2:1: multisampling is not supported"},
 		{"pixel", "call void @G.OUTPUT(" + zeros + ", i32 9, i32 0)", "", "2:1: multisampling is not supported"},
-		{"pixel", "call <4 x float> @G.ldmsptr.v4f32()", "", "2:1: multisampling is not supported"},
+		{"pixel", "call <4 x float> @G.typedreadMS.v4f32()", "", "2:1: multisampling is not supported"},
 		{"pixel", "", `!{!"psInfo", !{!"NumSamples", i8 4}}`, "1:1: multisampling is not supported"},
 		{"pixel", "call void @G.RTDualBlendSource.f32()", "", "2:1: dual-source blending is not supported"},
 		{"pixel", "load float, ptr addrspace(2162688) null", "", "2:1: bindless resources are not supported"},

@@ -44,6 +44,8 @@ type Stage struct {
 	Inputs []Varying
 	// PrimitiveID asks for the optional register of primitive IDs.
 	PrimitiveID bool
+	// WritesImages says that the shader writes a storage image.
+	WritesImages bool
 
 	Patch    PatchState
 	Geometry GeometryState

@@ -108,7 +108,7 @@ func (m imageMessage) sampler(p payload) images.Sampler {
 		}
 		return sampler
 	}
-	handle := pointer&^(samplerPointerAlign-1) + uint32(m.Sampler)*samplerStateBytes
+	handle := pointer&^(samplerPointerAlign-1) + uint32(m.Sampler)*gen.SamplerStateBytes
 	sampler, exists := m.heap.samplers[handle]
 	if !exists {
 		m.fail(BadAccess, "the bindless handle %#x names no sampler", handle)

@@ -13,7 +13,9 @@ import (
 type DrawOutcome struct {
 	*draw.Result
 	// Buffers has the final contents of the draw's writable buffers, and Bindings those of its bindings.
-	Buffers, Bindings    []*launch.Contents
+	Buffers, Bindings []*launch.Contents
+	// Textures has those of the numbered textures that were written.
+	Textures             []*launch.Contents
 	InstructionsExecuted int64
 	// Shaders has an entry for each shader that took part, in the pipeline's order.
 	Shaders []*Profile
@@ -28,7 +30,7 @@ func RunDraw(p *program.Program, l *launch.Launch, options Options) (*DrawOutcom
 	}
 	result, err := draw.Run(l.Draw, e.plan, e)
 	outcome := &DrawOutcome{Result: result, Buffers: e.resources.Buffers(), InstructionsExecuted: e.steps}
-	outcome.Bindings = e.resources.Bindings()
+	outcome.Bindings, outcome.Textures = e.resources.Bindings(), e.resources.WrittenTextures()
 	for _, chosen := range e.plan.Shaders {
 		outcome.Shaders = append(outcome.Shaders, e.stages[chosen.Kind].profile())
 	}

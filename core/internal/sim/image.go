@@ -9,6 +9,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/images"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/sampling"
 	"github.com/genplay-dev/genplay/core/internal/texture"
 )
 
@@ -113,18 +114,18 @@ func (m imageMessage) position(slots [3]int, lane int) (position [3]int32) {
 }
 
 // samplerOperations says where each operation has its coordinates. An image has one level, so that is not read.
-var samplerOperations = map[gen.SampleOp]struct {
+var samplerOperations = map[sampling.Op]struct {
 	slots [3]int
 	loads bool
 }{
-	gen.SampleZero: {[3]int{0, 1, 2}, false}, gen.SampleLevel: {[3]int{1, 2, 3}, false},
-	gen.SampleLoadZero: {[3]int{0, 1, 2}, true}, gen.SampleLoad: {[3]int{0, 1, 3}, true},
+	sampling.OpSampleZero: {[3]int{0, 1, 2}, false}, sampling.OpSampleLevel: {[3]int{1, 2, 3}, false},
+	sampling.OpLoadZero: {[3]int{0, 1, 2}, true}, sampling.OpLoad: {[3]int{0, 1, 3}, true},
 }
 
 func (t *thread) sample(o *op, p payload, mask uint32) {
 	m := t.openImageMessage(&o.request, p)
 	operation, known := samplerOperations[m.Sample]
-	if !known && m.Sample != gen.SampleSize {
+	if !known && m.Sample != sampling.OpSize || m.HalfInput {
 		t.fail(Illegal, "sampler operation %d is not simulated", m.Sample)
 	}
 	var sampler images.Sampler
@@ -134,14 +135,14 @@ func (t *thread) sample(o *op, p payload, mask uint32) {
 	wanted := uint8(0xF)
 	if m.Header {
 		var offsets [3]int32
-		wanted, offsets = m.controls(p)
+		wanted, offsets, _ = m.controls(p)
 		if offsets != [3]int32{} {
 			t.fail(Illegal, "texel offsets are not simulated for a kernel's images")
 		}
 	}
 	for ; mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros32(mask)
-		if m.Sample == gen.SampleSize {
+		if m.Sample == sampling.OpSize {
 			m.reply(o, lane, m.size(), wanted)
 			continue
 		}
@@ -167,17 +168,19 @@ func (m imageMessage) size() texture.Pixel {
 	return size
 }
 
-// controls reads from a sampler message's header which components it wants, and its texel offsets.
-func (m imageMessage) controls(p payload) (wanted uint8, offsets [3]int32) {
+// controls reads from a sampler message's header which components it wants, its texel offsets, and the component to
+// gather.
+func (m imageMessage) controls(p payload) (wanted uint8, offsets [3]int32, gathered uint32) {
 	control := uint32(m.definedValue(p, 4*gen.SamplerControlDword, 4, "the message header"))
-	if control>>gen.SamplerMaskShift > 0xF {
+	gathered = control >> gen.SamplerGatherShift
+	if gathered > 3 {
 		m.fail(Illegal, "the sampler's header has controls that are not simulated: %#x", control)
 	}
 	wanted = 0xF &^ uint8(control>>gen.SamplerMaskShift)
 	if count := bits.OnesCount8(wanted); count != m.Count {
 		m.fail(Illegal, "the header asks for %d components, and the reply has room for %d", count, m.Count)
 	}
-	return wanted, gen.TexelOffsets(control)
+	return wanted, gen.TexelOffsets(control), gathered
 }
 
 // reply writes a lane's wanted components one after another, for as long as the reply has room.
@@ -202,8 +205,8 @@ func (m imageMessage) reply(o *op, lane int, pixel texture.Pixel, wanted uint8) 
 // moveTyped loads or stores a pixel for each lane.
 func (t *thread) moveTyped(o *op, p payload, mask uint32) {
 	m := t.openImageMessage(&o.request, p)
-	if m.Header || m.UpperLanes {
-		t.fail(Illegal, "a typed message with a header or for the upper lanes is not simulated")
+	if m.Header || m.UpperLanes || m.Atomic != 0 {
+		t.fail(Illegal, "a kernel's typed message with a header, for the upper lanes or with an atomic is not simulated")
 	}
 	for ; mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros32(mask)
@@ -212,16 +215,20 @@ func (t *thread) moveTyped(o *op, p payload, mask uint32) {
 			m.reply(o, lane, m.image.Load(position), m.Components)
 			continue
 		}
-		var pixel texture.Pixel
-		for slot, rest := m.Coordinates, m.Components; rest != 0; slot, rest = slot+1, rest&(rest-1) {
-			if component := bits.TrailingZeros8(rest); m.image.Stores(component) {
-				pixel[component] = m.operand(slot, lane, "a component of the pixel")
-			}
-		}
-		if err := m.image.Store(position, pixel); err != nil {
+		if err := m.image.Store(position, m.pixelSent(lane, m.image.Stores)); err != nil {
 			t.fail(BadAccess, "%v", err)
 		}
 	}
+}
+
+// pixelSent reads the components of a typed write that the image keeps.
+func (m imageMessage) pixelSent(lane int, keeps func(component int) bool) (pixel texture.Pixel) {
+	for slot, rest := m.Coordinates, m.Components; rest != 0; slot, rest = slot+1, rest&(rest-1) {
+		if component := bits.TrailingZeros8(rest); keeps(component) {
+			pixel[component] = m.operand(slot, lane, "a component of the pixel")
+		}
+	}
+	return pixel
 }
 
 // moveMedia loads or stores a rectangle of an image's bytes.

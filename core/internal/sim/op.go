@@ -35,6 +35,8 @@ type op struct {
 
 	// exDesc is a send's extended descriptor, from the instruction or from a0.
 	exDesc uint32
+	// indexed says that a send has a descriptor in a0, and so may choose its surface at run time.
+	indexed bool
 	// sent has the runs of registers that make a send's payload.
 	sent    []operand
 	request gen.Request
@@ -143,6 +145,7 @@ func (t *thread) resolveSend(o *op) {
 	descriptor := func(dword uint8) uint32 {
 		return uint32(t.definedValue(t.registers(atAddress+4*int(dword), 4), 0, 4, "the message descriptor"))
 	}
+	o.indexed = in.Message.DescInA0 || in.Message.ExDescInA0
 	if in.Message.DescInA0 {
 		in.Message.Desc, in.Message.DescInA0 = descriptor(0), false
 	}
@@ -152,7 +155,7 @@ func (t *thread) resolveSend(o *op) {
 		if in.Message.ExDesc == 0 {
 			in.Message.ExDesc, in.Message.ExDescInA0 = o.exDesc, false
 		}
-		if t.target.LengthInExDesc {
+		if t.target.LengthInExDesc || !in.Message.Bindless {
 			in.Message.Src1Len = uint8(o.exDesc >> 6 & 0x1F)
 		}
 	}

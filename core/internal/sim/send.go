@@ -82,6 +82,8 @@ func (t *thread) send(o *op, mask, unknown uint32) {
 		t.sampleTexture(o, *p, mask&lowBits(r.Lanes))
 	case r.Kind == gen.MsgSample:
 		t.sample(o, *p, mask&lowBits(r.Lanes))
+	case r.Kind == gen.MsgTyped && t.shader != nil:
+		t.moveTexels(o, *p, mask&lowBits(r.Lanes))
 	case r.Kind == gen.MsgTyped:
 		t.moveTyped(o, *p, mask&lowBits(r.Lanes))
 	case r.Kind == gen.MsgMedia:

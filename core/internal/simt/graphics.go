@@ -126,6 +126,8 @@ func (s *graphics) operation(v *ir.Value) {
 		s.constantBlock(v)
 	case ir.SampleTexture:
 		s.sample(v)
+	case ir.ReadImage, ir.WriteImage, ir.UpdateImage:
+		s.typed(v)
 	case ir.ReadEntry:
 		s.readEntry(v)
 	case ir.StoreEntry:

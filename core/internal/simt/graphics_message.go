@@ -1,12 +1,8 @@
 package simt
 
 import (
-	"slices"
-
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
-	"github.com/genplay-dev/genplay/core/internal/program"
-	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -95,53 +91,4 @@ func consecutive(operands []place, part, each int) bool {
 		}
 	}
 	return true
-}
-
-// sampleOps has the sampler's operation for each way to read a texture, and for that way at level 0.
-var sampleOps = [...]struct {
-	op, atZero gen.SampleOp
-	// level is the index of the operand that the second form leaves out.
-	level int
-}{
-	ir.SampleImplicit: {op: gen.SampleImplicit}, ir.SampleWithBias: {op: gen.SampleBias},
-	ir.SampleAtLevel: {gen.SampleLevel, gen.SampleZero, 0}, ir.SampleTexel: {gen.SampleLoad, gen.SampleLoadZero, 2},
-}
-
-// sample leaves out the zeros that end the operands, which the sampler assumes.
-func (s *graphics) sample(v *ir.Value) {
-	const texture, sampler, firstOffset = 1, 2, 3
-	form, operands := sampleOps[v.Args[0].Imm], slices.Clone(v.Args[len(v.Args)-ir.SampleOperands:])
-	r := gen.Request{
-		Kind: gen.MsgSample, Sample: form.op, Surface: uint8(s.state.Bind(program.Texture, int(v.Args[texture].Imm))),
-		Sampler: uint8(v.Args[sampler].Imm), Lanes: s.width, Count: s.componentsUsed(v),
-	}
-	if form.atZero != 0 && operands[form.level].IsInt(0) && s.t.HasSampleZero {
-		r.Sample, operands = form.atZero, slices.Delete(operands, form.level, form.level+1)
-	}
-	for n := len(operands); n > 1 && (operands[n-1].IsInt(0) || operands[n-1].Op == ir.OpUndef); n-- {
-		operands = operands[:n-1]
-	}
-	var offsets [3]int32
-	for i := range offsets {
-		offsets[i] = int32(v.Args[firstOffset+i].Imm)
-	}
-	r.Header = offsets != [3]int32{} || form.op == gen.SampleLoad && s.t.Needs(target.FetchHeader)
-	r.Coordinates = len(operands)
-	var header visa.Operand
-	if r.Header {
-		header = s.samplerHeader(r.Count, gen.PackTexelOffsets(offsets))
-	}
-	s.places[v.ID] = s.newPayload(v.Name, gen.F, r.Count, false)
-	for part := range s.parts {
-		head, rest, headLength := header, s.placeAll(operands), 1
-		if !r.Header {
-			head = s.payload("", part, rest[:1], false)
-			rest, headLength = rest[1:], s.width/s.t.NativeWidth()
-		}
-		s.append(visa.Inst{
-			Op: gen.Send, ExecSize: uint8(s.width), Channel: uint8(part * s.width),
-			Message: r.Message(s.t).SplitAfter(headLength),
-			Dst:     s.places[v.ID][part], Src: [3]visa.Operand{head, s.payload("", part, rest, false)},
-		})
-	}
 }

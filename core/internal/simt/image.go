@@ -8,6 +8,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/message"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/sampling"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -19,15 +20,15 @@ import (
 // readImage asks for the components up to the last that is used.
 func (g *generator) readImage(v *ir.Value) {
 	r := gen.Request{
-		Kind: gen.MsgSample, Sample: gen.SampleLoadZero, Surface: g.imageSurface(v),
+		Kind: gen.MsgSample, Sample: sampling.OpLoadZero, Surface: g.imageSurface(v),
 		Lanes: g.width, Count: g.componentsUsed(v), Header: g.t.Needs(target.SamplerHeader),
 	}
 	operands := g.placeAll(v.ImageCoordinates())
 	if sampler := v.SamplerHandle(); sampler != nil {
-		r.Sample, r.Sampler = gen.SampleZero, g.samplerIndex(sampler.Imm)
+		r.Sample, r.Sampler = sampling.OpSampleZero, g.samplerIndex(sampler.Imm)
 		r.Header = r.Header || g.t.Needs(target.FilterHeader)
 		if !g.t.HasSampleZero {
-			r.Sample = gen.SampleLevel
+			r.Sample = sampling.OpSampleLevel
 			operands = slices.Insert(operands, 0, imm(gen.F, 0))
 		}
 	}
@@ -36,10 +37,14 @@ func (g *generator) readImage(v *ir.Value) {
 	g.places[v.ID] = pixel
 	g.imageMessage(r, pixel, operands)
 	if g.imageAccess(v) == images.ReadWrite {
-		// Another unit does the writes, so a later one could overtake this read unless the reply is awaited.
-		for _, part := range pixel[:g.parts] {
-			g.unmasked(1, gen.Mov, visa.Arch(gen.Null, gen.UD), part.As(gen.UD).WithStride(0))
-		}
+		g.awaitReply(pixel)
+	}
+}
+
+// awaitReply follows the sampler's read of an image. Another unit does the writes, so a later one could overtake it.
+func (g *generator) awaitReply(pixel place) {
+	for _, part := range pixel[:g.parts] {
+		g.unmasked(1, gen.Mov, visa.Arch(gen.Null, gen.UD), part.As(gen.UD).WithStride(0))
 	}
 }
 
@@ -98,10 +103,14 @@ func (g *generator) imageMessage(r gen.Request, reply place, operands []place) {
 	}
 }
 
-// samplerHeader is r0 with a mask of the components that are not wanted, and with texel offsets.
-// A block's messages share it.
-func (g *generator) samplerHeader(components int, offsets uint32) visa.Operand {
-	control := uint64(0xF<<components&0xF)<<gen.SamplerMaskShift | uint64(offsets)
+// samplerControl is a header's dword with a mask of the components that are not wanted, and with other controls.
+func samplerControl(components int, others uint32) uint64 {
+	return uint64(0xF<<components&0xF)<<gen.SamplerMaskShift | uint64(others)
+}
+
+// samplerHeader is r0 with such a dword. A block's messages share it.
+func (g *generator) samplerHeader(components int, others uint32) visa.Operand {
+	control := samplerControl(components, others)
 	if header := g.samplerHeaders[control]; header.Var >= g.firstVar {
 		return header
 	}
@@ -145,5 +154,8 @@ func (g *generator) samplerIndex(handle uint64) uint8 {
 
 // mayReadOwnPixels reports whether a fence must also empty the sampler's cache.
 func (g *generator) mayReadOwnPixels() bool {
+	if g.Stage != nil {
+		return g.Stage.WritesImages
+	}
 	return slices.ContainsFunc(g.info.Payload, func(a program.Argument) bool { return a.Access == images.ReadWrite })
 }

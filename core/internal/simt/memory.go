@@ -18,7 +18,7 @@ func (g *generator) accessOf(v *ir.Value) visa.Access {
 	switch {
 	case v.IsBlock2D() || v.IsPrefetch():
 		return visa.Access{Memory: visa.GlobalMemory, ReadOnly: !v.IsIntrinsic(ir.Block2DStore)}
-	case v.IsImageRead() && g.imageAccess(v) != images.ReadWrite:
+	case v.IsImageRead() && g.imageAccess(v) != images.ReadWrite, v.IsIntrinsic(ir.SampleTexture):
 		return visa.Access{Memory: visa.ConstantMemory, ReadOnly: true}
 	case v.Flags.Has(ir.Volatile) || !load && !v.IsIntrinsic(ir.SurfaceStore) && !v.IsIntrinsic(ir.BlockStore):
 		return visa.Access{}

@@ -127,6 +127,27 @@ const (
 	KindOtherSet                                      Kind = 96
 )
 
+// The values of ImageOperands.
+const (
+	ImageOperandsNone               = 0
+	ImageOperandsBias               = 1
+	ImageOperandsLod                = 2
+	ImageOperandsGrad               = 4
+	ImageOperandsConstOffset        = 8
+	ImageOperandsOffset             = 16
+	ImageOperandsConstOffsets       = 32
+	ImageOperandsSample             = 64
+	ImageOperandsMinLod             = 128
+	ImageOperandsMakeTexelAvailable = 256
+	ImageOperandsMakeTexelVisible   = 512
+	ImageOperandsNonPrivateTexel    = 1024
+	ImageOperandsVolatileTexel      = 2048
+	ImageOperandsSignExtend         = 4096
+	ImageOperandsZeroExtend         = 8192
+	ImageOperandsNontemporal        = 16384
+	ImageOperandsOffsets            = 65536
+)
+
 // The values of FPFastMathMode.
 const (
 	FPFastMathModeNone           = 0
@@ -328,6 +349,18 @@ const (
 	StorageClassCodeSectionINTEL        = 5605
 	StorageClassDeviceOnlyALTERA        = 5936
 	StorageClassHostOnlyALTERA          = 5937
+)
+
+// The values of Dim.
+const (
+	Dim1D               = 0
+	Dim2D               = 1
+	Dim3D               = 2
+	DimCube             = 3
+	DimRect             = 4
+	DimBuffer           = 5
+	DimSubpassData      = 6
+	DimTileImageDataEXT = 4173
 )
 
 // The values of FPRoundingMode.

@@ -147,6 +147,10 @@ var fifth = &target.Target{
 		TargetExDescListsParts: false,
 		SamplerPointerHasFlags: false,
 		PacksArrayIndex:        false,
+		HasVolumeGradients:     true,
+		HasGatherOffsets:       true,
+		LoadsSamplesByWords:    false,
+		ReadsNormalizedImages:  true,
 	},
 
 	XeCore: target.XeCore{EUs: 16, LocalBytes: 128 << 10, HasFineLocalSizes: false, Barriers: 128, PortBytes: 128},

@@ -44,6 +44,17 @@ type Graphics struct {
 	SamplerPointerHasFlags bool
 	// PacksArrayIndex says that a sample with a bias or a level has a cube array's index in the low bits of that.
 	PacksArrayIndex bool
+	// HasVolumeGradients says that a sample with gradients takes those of a third coordinate
+	// (IGC's supports3DAndCubeSampleD).
+	HasVolumeGradients bool
+	// HasGatherOffsets says that a gather can take two offsets as parameters (IGC's supportsGather4PO).
+	HasGatherOffsets bool
+	// LoadsSamplesByWords says that the loads from a multisampled texture have parameters of 16 bits
+	// (IGC's supports16BitLdMcs).
+	LoadsSamplesByWords bool
+	// ReadsNormalizedImages says that a typed read converts normalized integers to floats, as the sampler does
+	// (Mesa's isl_lower_storage_image_format).
+	ReadsNormalizedImages bool
 }
 
 // NoGraphics is the [Graphics] of a GPU that only computes.

@@ -127,6 +127,10 @@ var LNL = &Target{
 		TargetExDescListsParts: true,
 		SamplerPointerHasFlags: true,
 		PacksArrayIndex:        true,
+		HasVolumeGradients:     false,
+		HasGatherOffsets:       false,
+		LoadsSamplesByWords:    true,
+		ReadsNormalizedImages:  true,
 	},
 
 	XeCore: XeCore{EUs: 8, LocalBytes: 128 << 10, HasFineLocalSizes: true, Barriers: 64, PortBytes: 128},

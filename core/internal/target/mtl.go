@@ -127,6 +127,10 @@ var MTL = &Target{
 		TargetExDescListsParts: false,
 		SamplerPointerHasFlags: true,
 		PacksArrayIndex:        false,
+		HasVolumeGradients:     false,
+		HasGatherOffsets:       false,
+		LoadsSamplesByWords:    true,
+		ReadsNormalizedImages:  true,
 	},
 
 	XeCore: XeCore{EUs: 16, LocalBytes: 128 << 10, HasFineLocalSizes: false, Barriers: 128, PortBytes: 128},

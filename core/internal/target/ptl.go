@@ -132,6 +132,10 @@ var PTL = &Target{
 		TargetExDescListsParts: true,
 		SamplerPointerHasFlags: true,
 		PacksArrayIndex:        true,
+		HasVolumeGradients:     false,
+		HasGatherOffsets:       false,
+		LoadsSamplesByWords:    true,
+		ReadsNormalizedImages:  true,
 	},
 
 	XeCore: XeCore{EUs: 8, LocalBytes: 128 << 10, HasFineLocalSizes: true, Barriers: 64, PortBytes: 128},

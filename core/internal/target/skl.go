@@ -126,6 +126,10 @@ var SKL = &Target{
 		TargetExDescListsParts: false,
 		SamplerPointerHasFlags: false,
 		PacksArrayIndex:        false,
+		HasVolumeGradients:     true,
+		HasGatherOffsets:       true,
+		LoadsSamplesByWords:    false,
+		ReadsNormalizedImages:  false,
 	},
 
 	XeCore: XeCore{EUs: 8, LocalBytes: 64 << 10, HasFineLocalSizes: false, Barriers: 32, PortBytes: 64},

@@ -126,6 +126,10 @@ var TGLLP = &Target{
 		TargetExDescListsParts: false,
 		SamplerPointerHasFlags: true,
 		PacksArrayIndex:        false,
+		HasVolumeGradients:     true,
+		HasGatherOffsets:       true,
+		LoadsSamplesByWords:    false,
+		ReadsNormalizedImages:  true,
 	},
 
 	XeCore: XeCore{EUs: 16, LocalBytes: 64 << 10, HasFineLocalSizes: false, Barriers: 64, PortBytes: 128},

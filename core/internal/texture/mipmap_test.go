@@ -19,7 +19,7 @@ func ramp(t *testing.T, sampler string) (*Mipmap, *launch.TextureSampler) {
 }
 
 func TestSamplingLevels(t *testing.T) {
-	second := [3]float32{0.375, 0.25}
+	second := [4]float32{0.375, 0.25}
 	for _, c := range []struct {
 		sampler string
 		at      Lookup
@@ -31,12 +31,12 @@ func TestSamplingLevels(t *testing.T) {
 		{`{}`, Lookup{Point: second, Level: float32(math.NaN())}, 2},
 		{`{"mipFilter": "none"}`, Lookup{Point: second, Level: 2}, 2},
 		{`{"mipFilter": "linear"}`, Lookup{Point: second, Level: 0.25}, 2.25},
-		{`{"filter": "linear"}`, Lookup{Point: [3]float32{0, 0.25}}, 5},
+		{`{"filter": "linear"}`, Lookup{Point: [4]float32{0, 0.25}}, 5},
 		{`{}`, Lookup{Point: second, Offset: [3]int32{-2, 1}}, 16},
 		{`{}`, Lookup{Point: second, Offset: [3]int32{1}, Level: 1}, 12},
-		{`{"addressing": "mirrored_repeat"}`, Lookup{Point: [3]float32{1.125, 0.25}, Offset: [3]int32{1}}, 8},
-		{`{"addressing": "clamp_to_edge"}`, Lookup{Point: [3]float32{7, -7}}, 10},
-		{`{"addressing": "clamp"}`, Lookup{Point: [3]float32{7, 0.75}}, 0},
+		{`{"addressing": "mirrored_repeat"}`, Lookup{Point: [4]float32{1.125, 0.25}, Offset: [3]int32{1}}, 8},
+		{`{"addressing": "clamp_to_edge"}`, Lookup{Point: [4]float32{7, -7}}, 10},
+		{`{"addressing": "clamp"}`, Lookup{Point: [4]float32{7, 0.75}}, 0},
 	} {
 		m, sampler := ramp(t, c.sampler)
 		if got := math.Float32frombits(m.Sample(sampler, c.at)[0]); got != c.want {
@@ -47,7 +47,7 @@ func TestSamplingLevels(t *testing.T) {
 
 func TestTheLongerStepSetsTheLevel(t *testing.T) {
 	m, _ := ramp(t, `{}`)
-	if got := m.QuadLevel([4][3]float32{{1, 1}, {1.5, 1}, {1, 5}}); got != 3 {
+	if got := m.QuadLevel([3][4]float32{{1, 1}, {1.5, 1}, {1, 5}}); got != 3 {
 		t.Errorf("level %v, want 3", got)
 	}
 }

@@ -14,25 +14,30 @@ type axis struct {
 
 // Sample reads the image at a point. Integers are never blended.
 func (m *Image) Sample(s images.Sampler, point [3]float32) Pixel {
-	return m.filter(s, point, func(i int, linear bool) axis { return locate(s, linear, point[i], int32(m.size[i])) })
-}
-
-// filter blends the pixels that along finds on each axis, in the layer that point names.
-func (m *Image) filter(s images.Sampler, point [3]float32, along func(i int, linear bool) axis) Pixel {
 	linear := s.Linear() && !m.IsInteger()
-	dimensions := m.Shape.Dimensions()
 	var axes [3]axis
-	var position [3]int32
 	for i, size := range m.size {
-		if i < dimensions {
-			axes[i] = along(i, linear)
-			position[i] = axes[i].pixels[0]
+		if i < m.Shape.Dimensions() {
+			axes[i] = locate(s, linear, point[i], int32(size))
 		} else {
-			position[i] = clampTo(toInteger(math.RoundToEven(float64(point[i]))), int32(size))
+			axes[i] = layerAt(point[i], size)
 		}
 	}
+	return m.blend(axes, linear, m.Load)
+}
+
+// layerAt finds the nearest of so many layers.
+func layerAt(coordinate float32, layers int) axis {
+	layer := clampTo(toInteger(math.RoundToEven(float64(coordinate))), int32(layers))
+	return axis{pixels: [2]int32{layer, layer}}
+}
+
+// blend weighs the pixels that the axes name, as load gives them.
+func (m *Image) blend(axes [3]axis, linear bool, load func([3]int32) Pixel) Pixel {
+	dimensions := m.Shape.Dimensions()
+	position := [3]int32{axes[0].pixels[0], axes[1].pixels[0], axes[2].pixels[0]}
 	if !linear {
-		return m.Load(position)
+		return load(position)
 	}
 
 	var sums [4]float64
@@ -46,7 +51,7 @@ func (m *Image) filter(s images.Sampler, point [3]float32, along func(i int, lin
 		if weight == 0 {
 			continue // lest an infinite neighbour make a NaN
 		}
-		for c, component := range m.Load(position) {
+		for c, component := range load(position) {
 			sums[c] += float64(weight * float64(math.Float32frombits(component)))
 		}
 	}

@@ -33,6 +33,15 @@ func SurfaceInA0(m *gen.Message) Operand {
 	return a0
 }
 
+// ExtendedDescriptorInA0 makes a message take all of that from a0. It returns the dword that must hold it, and what
+// belongs there besides the surface: the unit and the second payload's length, as in Mesa's code.
+func ExtendedDescriptorInA0(m *gen.Message) (a0, rest Operand) {
+	const lengthShift = 6
+	a0 = SurfaceInA0(m)
+	m.Bindless = false
+	return a0, Imm(gen.UD, uint64(m.Src1Len)<<lengthShift|uint64(m.Unit))
+}
+
 // NameScratch makes the thread's scratch the surface of a message, and returns the instruction that must precede it.
 func (k *Kernel) NameScratch(m *gen.Message) Inst {
 	const scratchDword, surfaceShift = 5, 4

@@ -5,15 +5,19 @@ import (
 	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/sampling"
 )
 
 // vISA has instructions for a graphics shader's messages, and leaves their payloads to the finalizer.
 // Here the payloads exist already, so the text names their parts. A URB read is a raw send in both, as is any
-// URB message with addresses.
+// URB message with addresses. So are gathers, queries, typed messages, and samples with a computed header or descriptor.
 
-var sampleNames = map[gen.SampleOp]string{
-	gen.SampleImplicit: "sample_3d", gen.SampleBias: "sample_b", gen.SampleLevel: "sample_l", gen.SampleZero: "sample_lz",
-	gen.SampleLoad: "load_3d", gen.SampleLoadZero: "load_lz",
+var sampleNames = [sampling.NumOps]string{
+	sampling.OpSample: "sample_3d", sampling.OpSampleBias: "sample_b", sampling.OpSampleLevel: "sample_l",
+	sampling.OpSampleZero: "sample_lz", sampling.OpSampleGradients: "sample_d",
+	sampling.OpCompare: "sample_c", sampling.OpCompareBias: "sample_b_c", sampling.OpCompareLevel: "sample_l_c",
+	sampling.OpCompareZero: "sample_c_lz", sampling.OpCompareGradients: "sample_d_c",
+	sampling.OpLoad: "load_3d", sampling.OpLoadZero: "load_lz",
 }
 
 func (p *printer) request(in *Inst) gen.Request {
@@ -24,13 +28,28 @@ func (p *printer) request(in *Inst) gen.Request {
 // findHeaders notes the variables that the text leaves out, since a finalizer makes its own.
 func (p *printer) findHeaders() {
 	p.headers = map[VarID]map[int32]uint64{}
+	isShown := map[VarID]bool{}
 	for _, b := range p.Blocks {
 		for _, in := range b.Insts {
-			if in.Op == gen.Send && p.request(in).Header {
-				p.headers[in.Src[0].Var] = map[int32]uint64{}
+			if in.Op == gen.Add || in.Op == gen.Or {
+				isShown[in.Dst.Var] = true // if it is a sampler's header, it has more than constants
+			}
+			if in.Op != gen.Send {
+				continue
+			}
+			r, header := p.request(in), in.Src[0].Var
+			if r.Kind == gen.MsgSample && (isShown[header] || !isNamedSample(r)) {
+				isShown[header] = true
+				delete(p.headers, header)
+			} else if r.Header {
+				p.headers[header] = map[int32]uint64{}
 			}
 		}
 	}
+}
+
+func isNamedSample(r gen.Request) bool {
+	return r.Kind == gen.MsgSample && sampleNames[r.Sample] != "" && !r.Indexed
 }
 
 // graphicsInstruction writes in if vISA has a 3D instruction for it.
@@ -59,7 +78,7 @@ func (p *printer) graphicsInstruction(in *Inst) bool {
 		m.urbWrite()
 	case r.Kind == gen.MsgRenderTarget:
 		m.targetWrite()
-	case r.Kind == gen.MsgSample:
+	case isNamedSample(r) && (!r.Header || p.headers[in.Src[0].Var] != nil):
 		m.sample()
 	default:
 		return false
@@ -157,7 +176,7 @@ func (m *message) sample() {
 		offsets = m.field(m.next(1), gen.SamplerControlDword) & offsetBits
 	}
 	states, t := m.state("T6", m.Surface), gen.D
-	if m.Sample != gen.SampleLoad && m.Sample != gen.SampleLoadZero {
+	if m.Sample.Action().UsesSampler() {
 		states, t = m.state("S0", m.Sampler)+" "+states, gen.F
 	}
 	name := sampleNames[m.Sample] + "." + "RGBA"[:m.Count]

@@ -25,7 +25,11 @@ func (p *printer) operands(in *Inst) (list []string) {
 		if in.Message.ExDescInA0 {
 			extended = p.descriptor() + "<0;1,0>"
 		}
-		return []string{extended, fmt.Sprintf("%#x:ud", in.Message.Desc), p.raw(in.Src[0]), p.raw(in.Src[1]), p.raw(in.Dst)}
+		descriptor := fmt.Sprintf("%#x:ud", in.Message.Desc)
+		if in.Message.DescInA0 {
+			descriptor = p.descriptor() + "<0;1,0>"
+		}
+		return []string{extended, descriptor, p.raw(in.Src[0]), p.raw(in.Src[1]), p.raw(in.Dst)}
 	case in.Op.IsSystolic():
 		// The factors are declared as dwords, whatever is packed in them.
 		right, left := in.Src[1], in.Src[2]

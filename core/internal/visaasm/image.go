@@ -7,6 +7,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/message"
+	"github.com/genplay-dev/genplay/core/internal/sampling"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -16,15 +17,15 @@ import (
 func (r *reader) imageMessage(name, letters string) func() {
 	switch name {
 	case "sample_lz":
-		return func() { r.sample(gen.SampleZero, letters) }
+		return func() { r.sample(sampling.OpSampleZero, letters) }
 	case "sample_l":
-		return func() { r.sample(gen.SampleLevel, letters) }
+		return func() { r.sample(sampling.OpSampleLevel, letters) }
 	case "load_lz":
-		return func() { r.sample(gen.SampleLoadZero, letters) }
+		return func() { r.sample(sampling.OpLoadZero, letters) }
 	case "load_3d":
-		return func() { r.sample(gen.SampleLoad, letters) }
+		return func() { r.sample(sampling.OpLoad, letters) }
 	case "resinfo":
-		return func() { r.sample(gen.SampleSize, letters) }
+		return func() { r.sample(sampling.OpSize, letters) }
 	case "gather4_typed", "scatter4_typed":
 		return func() {
 			operands := r.operands(6) // the fifth is a level, of which an image has one
@@ -54,10 +55,10 @@ func (r *reader) requireDwords(o visa.TextOperand) {
 
 // sample reads "0:uw SAMPLER SURFACE reply paired parameters...". A load has no sampler, and resinfo has only a
 // surface, a level and a reply.
-func (r *reader) sample(op gen.SampleOp, letters string) {
+func (r *reader) sample(op sampling.Op, letters string) {
 	q := gen.Request{Kind: gen.MsgSample, Sample: op, Header: r.t.Needs(target.SamplerHeader)}
 	operands := r.s.Operands
-	if op == gen.SampleSize {
+	if op == sampling.OpSize {
 		operands = r.operands(3)
 		operands = []visa.TextOperand{{}, operands[0], operands[2], operands[1]}
 	}
@@ -65,7 +66,7 @@ func (r *reader) sample(op gen.SampleOp, letters string) {
 		r.fail("%s is supported with texel offsets of 0, and needs a surface, a reply and coordinates", r.s.Mnemonic)
 	}
 	operands = operands[1:]
-	if op == gen.SampleZero || op == gen.SampleLevel {
+	if op == sampling.OpSampleZero || op == sampling.OpSampleLevel {
 		q.Sampler, q.Header = uint8(r.referent(operands[0], sampler, 1)), q.Header || r.t.Needs(target.FilterHeader)
 		operands = operands[1:]
 	}

@@ -250,6 +250,8 @@ export interface Binding {
   size: number;
   /** `members` is in the order of the source. If several blocks share the binding, it has those of the first. */
   members: Member[];
+  /** `texture` is zero unless the binding has an image. */
+  texture?: TextureType;
 }
 
 /** Member is a scalar, a vector or a matrix in a block, or an array of them. A struct stands as its members. */
@@ -273,6 +275,17 @@ export interface Member {
 export interface Array {
   length: number;
   stride: number;
+}
+
+/** TextureType is what a shader declares of an image. */
+export interface TextureType {
+  /** `shape` is "1D texture", "2D texture", "3D texture", "cube map", "1D array", "2D array", "cube array" or "texel buffer". */
+  shape: string;
+  /** `scalar` is "float", "int" or "uint". */
+  scalar: string;
+  multisampled: boolean;
+  /** `format` is a storage image's, as SPIR-V names it: "Rgba8", for one. It may be empty. */
+  format: string;
 }
 
 /** DriverValue is something that a shader needs and only the driver knows, at a byte of the runtime values. */

@@ -15,10 +15,7 @@ import (
 const quadPixels = 4
 
 // needsQuad reports whether v reads its neighbours' values, as a derivative and an implicit level of detail do.
-func needsQuad(v *ir.Value) bool {
-	return v.Op == ir.OpIntrinsic && v.Effects()&ir.Convergent != 0 &&
-		(!v.IsIntrinsic(ir.SampleTexture) || ir.SampleOp(v.Args[0].Imm) < ir.SampleAtLevel)
-}
+func needsQuad(v *ir.Value) bool { return v.Op == ir.OpIntrinsic && v.Effects()&ir.Convergent != 0 }
 
 // exitAfterDiscards leaves the shader after a discard that a loop follows, which may count on that to
 // end. A pixel goes at once if no derivative is still to come, and otherwise with the last of its quad.

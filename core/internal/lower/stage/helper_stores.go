@@ -76,7 +76,7 @@ func (p *pixel) confineHelpers() {
 		for _, variable := range w.candidates(variables) {
 			allowed = b.Binary(ir.OpOr, allowed, w.liesWithin(b, variable))
 		}
-		return p.guard(b, v, allowed)
+		return guard(b, v, allowed)
 	})
 }
 
@@ -115,8 +115,8 @@ func (w write) liesWithin(b *ir.Builder, variable *ir.Value) *ir.Value {
 }
 
 // guard runs v only where it is allowed. Elsewhere an atomic operation gives zero.
-func (p *pixel) guard(b *ir.Builder, v, allowed *ir.Value) *ir.Value {
-	shown, after := p.f.NewBlock("shown"), p.f.NewBlock("next")
+func guard(b *ir.Builder, v, allowed *ir.Value) *ir.Value {
+	shown, after := b.Func.NewBlock("shown"), b.Func.NewBlock("next")
 	b.CondBr(allowed, shown, after)
 	b.Block = shown
 	done := b.Like(v, v.Type, v.Args...)

@@ -50,6 +50,7 @@ func (s *Shader) lowerPixel() {
 	p.findInputs()
 	p.exitAfterDiscards()
 	p.confineHelpers()
+	p.guardImageWrites()
 	s.f.Rewrite(p.visit)
 	p.recordWrites()
 }

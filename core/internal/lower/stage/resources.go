@@ -116,8 +116,7 @@ func (s *Shader) lowerShared(b *ir.Builder, v *ir.Value) *ir.Value {
 	case v.Op != ir.OpIntrinsic:
 	case v.IsIntrinsic(ir.RuntimeValue):
 		return runtimeValue(b, v)
-	case ir.Sample <= v.Intrinsic() && v.Intrinsic() <= ir.TexelFetch:
-		return s.sample(b, v)
+	case v.Intrinsic().UsesTexture():
 	case v.Type.Scalar() == ir.Float, v.Type.Scalar() == ir.Half && isOneInstruction(v.Intrinsic()):
 		return s.approximate(b, v)
 	}
@@ -146,58 +145,4 @@ func runtimeValue(b *ir.Builder, v *ir.Value) *ir.Value {
 		whole = b.Cast(ir.OpTrunc, b.Cast(ir.OpBitcast, whole, ir.IntType(32*count)), ir.IntType(bits))
 	}
 	return b.Cast(ir.OpBitcast, whole, v.Type)
-}
-
-// sample puts the operands in the order of the sampler's message.
-func (s *Shader) sample(b *ir.Builder, v *ir.Value) *ir.Value {
-	id, firstOffset := v.Intrinsic(), len(v.Args)-3
-	op, textureAt, sampler := ir.SampleOp(id-ir.Sample), firstOffset-1, 0
-	if id != ir.TexelFetch {
-		sampler, textureAt = graphics.ResourceOf(v, v.Args[textureAt]).Number, textureAt-1
-	}
-	texture, operands := graphics.ResourceOf(v, v.Args[textureAt]), floats(b, v, v.Args[:textureAt]...)
-	const maxTextures = 128
-	switch {
-	case texture.Kind != program.Texture || texture.Number >= maxTextures:
-		diag.Fail(v.Pos, "%s needs a texture from 0 to %d, whose address space is 196608 and its number", id, maxTextures-1)
-	case sampler >= graphics.MaxSamplers:
-		diag.Fail(v.Pos, "there are only %d samplers", graphics.MaxSamplers)
-	case id == ir.TexelFetch:
-		operands[2], operands[3] = operands[3], operands[2]
-	case id != ir.SampleLOD:
-		operands = operands[:len(operands)-1]
-		if !isZeroOrUndef(v.Args[textureAt-1]) {
-			diag.Fail(v.Pos, "a least level of detail other than 0 is not supported")
-		}
-	}
-	for len(operands) < ir.SampleOperands {
-		operands = append(operands, ir.Zero(ir.Float))
-	}
-	if s.t.PacksArrayIndex && (op == ir.SampleWithBias || op == ir.SampleAtLevel) {
-		packArrayIndex(b, operands)
-	}
-	for i := firstOffset; i < len(v.Args); i++ {
-		if offset := constantOperand(v, i, "offset"); offset < -8 || offset > 7 {
-			diag.Fail(v.Pos, "an offset in texels must be from -8 to 7, not %d", offset)
-		}
-	}
-	controls := append([]*ir.Value{int32Const(int(op)), int32Const(texture.Number), int32Const(sampler)}, v.Args[firstOffset:]...)
-	texel := b.Intrinsic(ir.SampleTexture, ir.VectorType(ir.Float, 4), append(controls, operands...)...)
-	return results(b, v, 0, 4, func(c int) *ir.Value { return b.Extract(texel, c) })
-}
-
-// packArrayIndex moves a sample's last operand, which only a cube array reads, into the lowest bits of its first.
-// The sampler's levels of detail are too coarse to miss those. Source: Mesa's pack_lod_and_array_index.
-func packArrayIndex(b *ir.Builder, operands []*ir.Value) {
-	const last, field = ir.SampleOperands - 1, 1<<9 - 1
-	index := operands[last]
-	operands[last] = ir.Zero(ir.Float)
-	if isZeroOrUndef(index) {
-		return
-	}
-	atLeastZero := b.Intrinsic(ir.MaxNum, ir.Float, index, ir.Zero(ir.Float))
-	clamped := b.Intrinsic(ir.MinNum, ir.Float, atLeastZero, ir.ConstFloat(ir.Float, field))
-	whole := b.Cast(ir.OpFPToUI, b.Intrinsic(ir.RoundEven, ir.Float, clamped), ir.I32)
-	level := b.BinaryInt(ir.OpAnd, reinterpret(b, operands[0], ir.I32), ^field)
-	operands[0] = reinterpret(b, b.Binary(ir.OpOr, level, whole), ir.Float)
 }

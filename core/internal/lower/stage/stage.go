@@ -123,6 +123,7 @@ func (s *Shader) Lower() (changed bool) {
 	s.f.Entry().Insert(0, s.prologue.Block.Instrs...)
 	s.updateSignature()
 	promoteVariables(s.f)
+	s.lowerTextures()
 	return true
 }
 

@@ -17,7 +17,8 @@ var license string
 
 // withConstants lists the kinds whose entries get a constant each.
 var withConstants = strings.Fields(`Op AddressingModel BuiltIn Decoration ExecutionMode ExecutionModel FPDenormMode FPEncoding
-	FPFastMathMode FPRoundingMode FunctionControl FunctionParameterAttribute LinkageType MemoryAccess Scope StorageClass`)
+	Dim FPFastMathMode FPRoundingMode FunctionControl FunctionParameterAttribute ImageOperands LinkageType MemoryAccess
+	Scope StorageClass`)
 
 var categories = map[string]string{
 	"Id": "idCategory", "Literal": "literalCategory", "ValueEnum": "valueCategory", "BitEnum": "maskCategory",

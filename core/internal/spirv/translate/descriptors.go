@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/sampling"
 	"github.com/genplay-dev/genplay/core/internal/spirv"
 	"github.com/genplay-dev/genplay/core/report"
 )
@@ -44,7 +45,7 @@ func (t *translator) descriptorVariable(pointer, object *typ) {
 	b := &binding{Binding: &report.Binding{Name: t.names[id], Count: int(count), Slot: -1, SamplerSlot: -1}, id: id}
 	switch {
 	case class == spirv.StorageClassUniformConstant:
-		b.Kind, b.Type = t.imageBinding(elem)
+		t.imageBinding(b.Binding, elem)
 	case class == spirv.StorageClassPushConstant:
 		t.need(elem == object, "one block of push constants, and no array")
 		b.Kind = report.PushConstants
@@ -200,6 +201,9 @@ func (t *translator) assignSlots() {
 				t.fail("push constants may have at most %d bytes, and these have %d", maxPushBytes, b.Size)
 			}
 			t.driverBytes = b.Size
+		}
+		if textures > sampling.MaxTextures || samplers > sampling.MaxSamplers {
+			t.fail("a module may use at most %d images and %d samplers", sampling.MaxTextures, sampling.MaxSamplers)
 		}
 		t.layout.Bindings = append(t.layout.Bindings, *b.Binding)
 	}

@@ -236,6 +236,8 @@ func (r *stateReader) bindingTable(s *program.Stage) {
 			resource.Kind = program.RenderTarget
 		case group == "texture":
 			resource.Kind = program.Texture
+		case group == "image":
+			resource.Kind, resource.Number = program.Texture, r.storageImages(s.Kind)[0]+n
 		case group == "ubo" && n > 0 && n <= len(blocks):
 			resource.Kind, resource.Number = program.ConstantBuffer, blocks[n-1]
 		case group == "ssbo":

@@ -77,7 +77,7 @@ func buildGLDraw(device string, options ...string) (string, error) {
 		return "", err
 	}
 	var key []byte
-	for _, name := range []string{"gldraw.c", "nogpu.h", device} {
+	for _, name := range []string{"gldraw.c", "nogpu.h", "textures.h", device} {
 		text, err := fs.ReadFile(sources, name)
 		if err != nil {
 			return "", err

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/graphics"
-	"github.com/genplay-dev/genplay/core/internal/images"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
 )
@@ -27,6 +26,7 @@ const (
 	commandTargets
 	commandDraw
 	commandDispatch
+	commandReadTexture
 )
 
 func (s *script) words(values ...int) *script {
@@ -39,19 +39,12 @@ func (s *script) words(values ...int) *script {
 func (s *script) blob(data []byte) { *s = append(*s.words(len(data)), data...) }
 
 // OpenGL's numbers.
-const glNearest, glNearestMipmapNearest, glLess, glAlways, glPatches = 0x2600, 0x2700, 0x201, 0x207, 14
+const glLess, glAlways, glPatches = 0x201, 0x207, 14
 
 var (
 	glStages = map[program.StageKind]struct{ shader, bit int }{
 		program.Vertex: {0x8B31, 1}, program.Hull: {0x8E88, 8}, program.Domain: {0x8E87, 16},
 		program.Geometry: {0x8DD9, 4}, program.Pixel: {0x8B30, 2}, program.Compute: {0x91B9, 32},
-	}
-	glWraps = map[images.Addressing]int{
-		images.Clamp: 0x812D, images.ClampToEdge: 0x812F, images.Repeat: 0x2901, images.MirroredRepeat: 0x8370,
-	}
-	// glMinFilters are those for a nearest filter. The linear one follows each.
-	glMinFilters = map[launch.MipFilter]int{
-		launch.FirstLevel: glNearest, launch.NearestLevel: glNearestMipmapNearest, launch.BlendLevels: glNearestMipmapNearest + 2,
 	}
 )
 
@@ -129,15 +122,7 @@ func (s *script) resources(d *launch.Draw, tagged bool) {
 		s.words(commandStorage).blob(buffer.Data)
 	}
 	for n, texture := range d.Textures {
-		s.words(commandTexture, n).words(texture.Levels[0].Image.Size...).words(len(texture.Levels))
-		for _, level := range texture.Levels {
-			s.blob(level.Data)
-		}
-		sampler, linear := d.Samplers[n], 0
-		if sampler.Linear() {
-			linear = 1
-		}
-		s.words(glWraps[sampler.Addressing()], glNearest+linear, glMinFilters[sampler.Mip]+linear)
+		s.texture(n, texture, d.Samplers[n])
 	}
 }
 

@@ -18,7 +18,7 @@
 
 unsigned pretended_device;
 
-enum command { SHADER, LINK, BLOCK, STORAGE, RUNTIME, TEXTURE, TARGETS, DRAW, DISPATCH, COMMANDS };
+enum command { SHADER, LINK, BLOCK, STORAGE, RUNTIME, TEXTURE, TARGETS, DRAW, DISPATCH, READ_TEXTURE, COMMANDS };
 enum { MAX_TARGETS = 8, MAX_STORAGE = 8, MAX_STAGES = 6 };
 
 static void die(const char *what, const char *detail) {
@@ -114,19 +114,7 @@ static void runtime(void) {
     glProgramUniform4fv(programs[i], glGetUniformLocation(programs[i], "runtime"), values.size / 16, (GLfloat *)values.data);
 }
 
-static void texture(void) {
-  GLuint unit = word(), w = word(), h = word(), levels = word(), name;
-  glCreateTextures(GL_TEXTURE_2D, 1, &name);
-  glTextureStorage2D(name, levels, GL_RGBA32F, w, h);
-  for (GLuint level = 0; level < levels; level++)
-    glTextureSubImage2D(name, level, 0, 0, w >> level ?: 1, h >> level ?: 1, GL_RGBA, GL_FLOAT, blob().data);
-  GLenum wrap = word();
-  glTextureParameteri(name, GL_TEXTURE_WRAP_S, wrap);
-  glTextureParameteri(name, GL_TEXTURE_WRAP_T, wrap);
-  glTextureParameteri(name, GL_TEXTURE_MAG_FILTER, word());
-  glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, word());
-  glBindTextureUnit(unit, name);
-}
+#include "textures.h"
 
 static GLuint attach(GLenum attachment, GLenum format) {
   GLuint name;
@@ -189,7 +177,7 @@ static void write_results(void) {
 int main(int argc, char **argv) {
   static void (*const commands[COMMANDS])(void) = {
       [SHADER] = shader, [LINK] = link_only, [BLOCK] = block, [STORAGE] = storage_buffer, [RUNTIME] = runtime,
-      [TEXTURE] = texture, [TARGETS] = render_targets, [DRAW] = draw, [DISPATCH] = dispatch};
+      [TEXTURE] = texture, [TARGETS] = render_targets, [DRAW] = draw, [DISPATCH] = dispatch, [READ_TEXTURE] = read_texture};
   if (argc > 1) pretended_device = strtoul(argv[1], NULL, 16);
   // Some shaders make Mesa's compiler take all the memory that there is.
   setrlimit(RLIMIT_DATA, &(struct rlimit){2UL << 30, 2UL << 30});

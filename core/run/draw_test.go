@@ -19,11 +19,15 @@ type drawCase struct{ name, source, launch, want string }
 // readDraws reads a case from each file: three parts, with blank lines between them.
 func readDraws(t testing.TB) (cases []drawCase) {
 	t.Helper()
-	archive, err := txtar.ParseFile("testdata/draws.txtar")
-	if err != nil {
-		t.Fatal(err)
+	var files []txtar.File
+	for _, name := range []string{"testdata/draws.txtar", "testdata/textures.txtar"} {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, archive.Files...)
 	}
-	for _, file := range archive.Files {
+	for _, file := range files {
 		parts := strings.Split(strings.ReplaceAll(string(file.Data), "@G.", "@llvm.genx.GenISA."), "\n\n")
 		cases = append(cases, drawCase{file.Name, parts[0], parts[1], strings.Join(strings.Fields(parts[2]), "")})
 	}
@@ -45,6 +49,7 @@ func drawn(source, launch string, options run.Options) string {
 var engines = []run.Options{
 	{Engine: run.Interpreter},
 	{Options: core.Options{Target: "skl"}}, {Options: core.Options{Target: "tgllp"}}, {Options: core.Options{Target: "dg2"}},
+	{Options: core.Options{Target: "bmg"}},
 }
 
 func TestDraws(t *testing.T) {

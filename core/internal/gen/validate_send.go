@@ -85,9 +85,9 @@ func (s subject) lengthsMatch() bool {
 	}
 	// Outside LSC the two payloads are one message, which may be split anywhere.
 	hasLSCForm := s.goesToLSC() || m.Unit == UnitURB && s.t.AddressesURB
-	// So are the coordinates of a typed load, which Mesa splits (brw_opt_split_sends).
-	isTypedLoad := request.Kind == MsgTyped && !request.Write && request.Atomic == 0
-	splitFits := !hasLSCForm || isTypedLoad || s.Gathers() || m.Src0Len() == address
+	// So are the coordinates of a typed message without data, which Mesa splits (brw_opt_split_sends).
+	hasOnlyCoordinates := request.Kind == MsgTyped && data == 0
+	splitFits := !hasLSCForm || hasOnlyCoordinates || s.Gathers() || m.Src0Len() == address
 	lanesFit := request.Lanes == 0 || s.n() <= request.Lanes
 	return splitFits && lanesFit && m.Src0Len()+int(m.Src1Len) == address+data && m.DstLen() == reply
 }

@@ -144,6 +144,8 @@ func stageMessages(gpu *target.Target, code []gen.Inst) (messages []string) {
 	for _, in := range code {
 		switch r, _ := in.Request(gpu); {
 		case !in.Op.IsSend():
+		case in.Message.DescInA0: // of which decoded code says no more
+			messages = append(messages, fmt.Sprint(in.Message.Unit, in.ExecSize, " from a0"))
 		case r.Kind == gen.MsgURB, r.Kind == gen.MsgRenderTarget, r.Kind == gen.MsgSample:
 			messages = append(messages, fmt.Sprint(
 				r.Kind, r.Write, r.Surface, r.Lanes, r.Offset, r.Count, r.Masked,

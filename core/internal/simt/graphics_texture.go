@@ -168,6 +168,7 @@ func (s *graphics) sendTexture(v *ir.Value, m textureMessage, components int) {
 			head, rest, headLength = s.parameters(in, m, rest[:leading]), rest[leading:], leading*m.operandRegisters(s.t)
 		}
 		in.Src = [3]visa.Operand{head, s.parameters(in, m, rest)}
+		m.UpperLanes = m.Kind == gen.MsgTyped && !isCached && first/m.Lanes%2 != 0
 		in.Message = m.Message(s.t).SplitAfter(headLength)
 		// The components of a narrow reply lie closer together than those of the value.
 		isCopied := components > 1 && m.Lanes < s.width

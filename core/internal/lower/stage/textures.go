@@ -221,13 +221,7 @@ func (a *access) send(op sampling.Op) [4]*ir.Value {
 		ir.MessageComponent: a.operand(sampling.Component, ir.I32), ir.MessageOp: int32Const(int(op)),
 		ir.MessageCount: nil,
 	}
-	// The sampler assumes the zeros at the end, but not among a cube's coordinates (Wa_14012688258).
-	count := min(len(message.Params), 1)
-	for i, p := range message.Params {
-		if packed.has(p) || a.dim.IsCube() && int(p) < a.dim.Coordinates() {
-			count = i + 1
-		}
-	}
+	count := packed.parametersNeeded(message)
 	operands[ir.MessageCount] = int32Const(count)
 	for _, p := range message.Params[:count] {
 		operands = append(operands, packed.operand(p, ir.Float))
@@ -236,6 +230,21 @@ func (a *access) send(op sampling.Op) [4]*ir.Value {
 		operands = append(operands, ir.Undef(ir.Float))
 	}
 	return a.components(a.b.Intrinsic(ir.SampleTexture, ir.VectorType(ir.Float, 4), operands...))
+}
+
+// parametersNeeded counts those of a message but for the zeros at the end, which the sampler assumes. It always needs u,
+// both gradients of a coordinate, and all three of a cube's (Wa_14012688258). Source: IGC's ValidateNumberofSources.
+func (a *access) parametersNeeded(message sampling.Message) int {
+	count := min(len(message.Params), 1)
+	for i, p := range message.Params {
+		if a.has(p) || p == sampling.U || a.dim.IsCube() && p <= sampling.R {
+			count = i + 1
+		}
+	}
+	for count < len(message.Params) && message.Params[count] >= sampling.DUDX && message.Params[count] <= sampling.DRDY {
+		count++
+	}
+	return count
 }
 
 func (a *access) components(reply *ir.Value) (dwords [4]*ir.Value) {

@@ -218,13 +218,25 @@ func (t *translator) withWidthOf(v *value, y *typ, extension string) *value {
 
 // setComponents makes the instruction's result of the first components of a reply, of which it may have up to most.
 func (t *translator) setComponents(reply *value, most int) {
-	y := t.resultOf(reply.typ.scalar().kind)
+	result := t.resultType()
+	y, isSparse := result, strings.HasPrefix(t.inst.Op.String(), "OpImageSparse")
+	if isSparse {
+		t.need(result.kind == structKind && len(result.members) == 2, "a struct of a status and a texel as its result")
+		y = result.members[1]
+	}
+	if kind := reply.typ.scalar().kind; !y.of(kind) {
+		t.fail("the result of this %s must be %s or a vector of them, and not %s", t.inst.Op, kindNames[kind], y.spelling)
+	}
 	if y.lanes() > uint64(most) {
 		t.fail("this %s gives at most %d components, and %s has %d", t.inst.Op, most, y.spelling, y.lanes())
 	}
 	if y.ir != reply.typ.ir {
 		whole := reply
 		reply = t.compose(y, func(i int) *value { return t.withWidthOf(t.part(whole, i), y.scalar(), "zext") })
+	}
+	if isSparse {
+		members := [...]*value{zero(result.members[0]), reply}
+		reply = t.compose(result, func(i int) *value { return members[i] })
 	}
 	t.setResult(reply)
 }
@@ -278,12 +290,21 @@ func addImageInstructions(table handlers) {
 	table[spirv.OpImage] = func(t *translator) { t.setResult(t.part(t.vectorArg(0), 0)) }
 	addSampling(table)
 	addTexelAccess(table)
-	for _, op := range []spirv.Op{
-		spirv.OpImageSparseSampleImplicitLod, spirv.OpImageSparseSampleExplicitLod, spirv.OpImageSparseSampleDrefImplicitLod,
-		spirv.OpImageSparseSampleDrefExplicitLod, spirv.OpImageSparseFetch, spirv.OpImageSparseGather,
-		spirv.OpImageSparseDrefGather, spirv.OpImageSparseRead, spirv.OpImageSparseTexelsResident,
+	// DXC and Slang use these wherever HLSL passes a status, read or not. Only one instruction can read it.
+	for sparse, plain := range map[spirv.Op]spirv.Op{
+		spirv.OpImageSparseSampleImplicitLod:     spirv.OpImageSampleImplicitLod,
+		spirv.OpImageSparseSampleExplicitLod:     spirv.OpImageSampleExplicitLod,
+		spirv.OpImageSparseSampleDrefImplicitLod: spirv.OpImageSampleDrefImplicitLod,
+		spirv.OpImageSparseSampleDrefExplicitLod: spirv.OpImageSampleDrefExplicitLod,
+		spirv.OpImageSparseFetch:                 spirv.OpImageFetch,
+		spirv.OpImageSparseGather:                spirv.OpImageGather,
+		spirv.OpImageSparseDrefGather:            spirv.OpImageDrefGather,
+		spirv.OpImageSparseRead:                  spirv.OpImageRead,
 	} {
-		table[op] = func(t *translator) { t.fail("sparse images are not supported, and %s belongs to them", op) }
+		table[sparse] = table[plain]
+	}
+	table[spirv.OpImageSparseTexelsResident] = func(t *translator) {
+		t.fail("sparse images are not supported, so a shader cannot ask whether texels are resident")
 	}
 	for _, op := range []spirv.Op{spirv.OpImageQueryFormat, spirv.OpImageQueryOrder} {
 		table[op] = func(t *translator) { t.fail("only a kernel can use %s", op) }

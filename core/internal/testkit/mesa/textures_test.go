@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,14 +26,26 @@ import (
 	"github.com/genplay-dev/genplay/core/spirv"
 )
 
-// A case in testdata/textures is a pixel shader that covers a small picture, and its textures without their data.
+// A case in testdata/textures is a pixel or a compute shader, and its textures without their data.
 // A 1D texture with one level is a texel buffer.
+
+// onlyStage is the case's own.
+func onlyStage(c *Case) program.StageKind {
+	if c.Shaders[program.Compute] != "" {
+		return program.Compute
+	}
+	return program.Pixel
+}
 
 // withTexels completes a case. Floats are multiples of 1/64 from 0 to 1, and integers fit a byte.
 func withTexels(c *Case) {
-	c.Shaders[program.Vertex] = "layout(location = 0) in vec4 position; void main() { gl_Position = position; }"
+	if onlyStage(c) == program.Pixel {
+		c.Shaders[program.Vertex] = "layout(location = 0) in vec4 position; void main() { gl_Position = position; }"
+	}
 	c.Draw.Size = [2]int{16, 8}
-	c.Draw.Vertices = [][]launch.Vec{{launch.Floats(-1, -1, 0, 1)}, {launch.Floats(3, -1, 0, 1)}, {launch.Floats(-1, 3, 0, 1)}}
+	if hasOwnTriangle := len(c.Draw.Vertices) == 3; !hasOwnTriangle {
+		c.Draw.Vertices = [][]launch.Vec{{launch.Floats(-1, -1, 0, 1)}, {launch.Floats(3, -1, 0, 1)}, {launch.Floats(-1, 3, 0, 1)}}
+	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for n, texture := range c.Draw.Textures {
 		if n >= len(c.Draw.Samplers) {
@@ -54,6 +67,10 @@ func withTexels(c *Case) {
 			}
 		}
 	}
+	// OpenGL has no sampler without a texture, so there one stands with a copy of the first.
+	if strings.Contains(c.Shaders[program.Pixel], "uniform sampler ways[2]") {
+		c.Draw.Textures[1], c.Draw.Textures[2] = c.Draw.Textures[0], c.Draw.Textures[0]
+	}
 }
 
 // texturedPicture is what llvmpipe makes of such a case.
@@ -65,7 +82,7 @@ type texturedPicture struct {
 
 func renderWithImages(t *testing.T, c *Case) texturedPicture {
 	want := texturedPicture{must(c.Render())(t), map[int][]byte{}}
-	stored := c.storageImages(program.Pixel)
+	stored := c.storageImages(onlyStage(c))
 	if stored == nil {
 		return want
 	}
@@ -95,10 +112,11 @@ func (p texturedPicture) differenceFrom(c *Case, got *draw.Result, textures []*l
 	return err
 }
 
-// throughSPIRV makes IR of a case's pixel shader.
+// throughSPIRV makes IR of a case's shader.
 func throughSPIRV(t *testing.T, c *Case) string {
-	output := filepath.Join(t.TempDir(), "pixel.spv")
-	oracle.Run(t, []byte("#version 450\n"+c.Shaders[program.Pixel]), "glslangValidator", "-V", "--stdin", "-S", "frag", "-o", output)
+	output, stage := filepath.Join(t.TempDir(), "shader.spv"), onlyStage(c)
+	extension := map[program.StageKind]string{program.Pixel: "frag", program.Compute: "comp"}[stage]
+	oracle.Run(t, []byte("#version 450\n"+c.Shaders[stage]), "glslangValidator", "-V", "--stdin", "-S", extension, "-o", output)
 	made := spirv.Translate(core.Options{Original: must(spirv.Disassemble(must(os.ReadFile(output))(t)))(t)})
 	if made.Fault != nil {
 		t.Fatalf("%+v", made.Fault)
@@ -109,9 +127,9 @@ func throughSPIRV(t *testing.T, c *Case) string {
 // byBindings gives a draw's textures as Vulkan does, in the order of their numbers. OpenGL gives each element of an
 // array a binding of its own.
 func byBindings(d *launch.Draw, layout *report.PipelineLayout) *launch.Launch {
-	named := &launch.Draw{Size: d.Size, Vertices: d.Vertices}
+	named := &launch.Draw{Size: d.Size, Vertices: d.Vertices, Groups: d.Groups}
 	for _, b := range layout.Bindings {
-		for element := 0; element < b.Count && b.Kind != report.UniformBuffer; element++ {
+		for element := 0; element < b.Count; element++ {
 			n := b.Binding + element
 			named.Bindings = append(named.Bindings,
 				launch.Binding{Binding: b.Binding, Element: element, Texture: d.Textures[n], Sampler: d.Samplers[n]})
@@ -134,9 +152,12 @@ func TestTexturesGiveLLVMPipesPixels(t *testing.T) {
 			t.Errorf("the interpreter: %v", err)
 		}
 		for _, gpu := range sampleOfGPUs(c) {
-			for _, simd := range gpu.Widths {
+			// The compiler chooses the width of the last, which is not optimized.
+			for _, simd := range append(slices.Clone(gpu.Widths), 0) {
 				t.Run(fmt.Sprintf("%s/SIMD%d", gpu.Name, simd), func(t *testing.T) {
-					u, p := pipelinetest.MustBuild(t, source, pipeline.Options{Target: gpu, SIMD: simd})
+					options := pipeline.Options{Target: gpu, SIMD: simd}
+					options.Flags.OptDisable = simd == 0
+					u, p := pipelinetest.MustBuild(t, source, options)
 					if simd == 16 {
 						pipelinetest.CheckAssembly(t, u, p)
 					}
@@ -159,6 +180,9 @@ func TestMesasTextureMessagesGiveLLVMPipesPixels(t *testing.T) {
 		withTexels(c)
 		want := renderWithImages(t, c)
 		for _, compiled := range validated(t, c) {
+			if onlyStage(c) == program.Compute {
+				continue // of which the log has only the code
+			}
 			// There Mesa binds such an image as one of integers, and converts in its code.
 			if strings.Contains(c.Shaders[program.Pixel], "rgba8") && !compiled.Target.ReadsNormalizedImages {
 				continue

@@ -275,7 +275,7 @@ var atomicReducers = [ir.NumAtomicOps]reducer{
 
 // surface returns the memory that a message reaches.
 func (it *item) surface(v *ir.Value, address uint64, t *ir.Type, write bool) []byte {
-	if t.Scalar().Size() >= 4 && address%4 != 0 {
+	if t.Scalar().Size() >= 4 && address%4 != 0 && !v.Marked(ir.Unaligned) {
 		diag.Fail(v.Pos, "a message for dwords has the misaligned address %#x", address)
 	}
 	switch surface := v.Surface(); surface {

@@ -70,34 +70,43 @@ func (m FloatMode) Stricter(other FloatMode) FloatMode {
 	return m
 }
 
-// A RoundingMark makes one instruction round otherwise than its function does. Marks lie in the upper
-// half of Imm, and not among the Flags, because a pass may neither drop them nor merge instructions
+// A Mark makes one instruction round otherwise than its function does, or a message take any address. Marks lie in the
+// upper half of Imm, and not among the Flags, because a pass may neither drop them nor merge instructions
 // that differ in them.
-type RoundingMark uint64
+type Mark uint64
 
 const (
 	// ToNearest rounds to nearest even in any mode. The built-in library's algorithms depend on that.
 	// Nothing is marked so in a function that rounds to nearest anyway.
-	ToNearest RoundingMark = 1 << (32 + iota)
+	ToNearest Mark = 1 << (32 + iota)
 	// CorrectlyRounded denies a division or a square root the error that OpenCL allows a float.
 	CorrectlyRounded
+	// Unaligned lets the address of a gen.load or a gen.store of one dword be any byte's.
+	Unaligned
 )
 
-// RoundingMarks spells each mark as the name of a metadata attachment.
-var RoundingMarks = [...]struct {
-	Mark RoundingMark
+// Marks spells each mark as the name of a metadata attachment.
+var Marks = [...]struct {
+	Mark Mark
 	Name string
-}{{ToNearest, "gen.nearest"}, {CorrectlyRounded, "gen.correctly_rounded"}}
+}{{ToNearest, "gen.nearest"}, {CorrectlyRounded, "gen.correctly_rounded"}, {Unaligned, "gen.unaligned"}}
 
-// Mark gives v a mark, unless v never rounds.
-func (v *Value) Mark(mark RoundingMark) {
-	if v.MayRound() {
+// Mark gives v a mark, unless that means nothing for v.
+func (v *Value) Mark(mark Mark) {
+	if v.takes(mark) {
 		v.Imm |= uint64(mark)
 	}
 }
 
 // Marked reports whether v has a mark.
-func (v *Value) Marked(mark RoundingMark) bool { return v.Imm&uint64(mark) != 0 && v.MayRound() }
+func (v *Value) Marked(mark Mark) bool { return v.Imm&uint64(mark) != 0 && v.takes(mark) }
+
+func (v *Value) takes(mark Mark) bool {
+	if mark == Unaligned {
+		return v.IsIntrinsic(SurfaceLoad) || v.IsIntrinsic(SurfaceStore)
+	}
+	return v.MayRound()
+}
 
 // FloatMode is the mode that v runs in. A constant expression has the default one.
 func (v *Value) FloatMode() FloatMode {

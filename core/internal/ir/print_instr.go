@@ -86,7 +86,7 @@ func (p *printer) instruction(v *Value) {
 	if hint := v.UnrollHint(); hint != NoUnrollHint {
 		p.unrollHint(hint)
 	}
-	for _, mark := range &RoundingMarks {
+	for _, mark := range &Marks {
 		if v.Marked(mark.Mark) {
 			p.put(", !", mark.Name, " !{}")
 		}

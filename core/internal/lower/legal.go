@@ -166,7 +166,7 @@ func (c legality) isLegal(v *ir.Value) bool {
 		// Only to put together what one message, matrix product or return takes.
 		isResult := t == v.Block.Func.Type.Elem && isWords(t)
 		inChain := v.Args[2].Op == ir.OpConst && (v.Args[0].IsConstant() || v.Args[0].Op == v.Op)
-		return inChain && (isMessageData(t) || isRows(t) || isResult)
+		return inChain && (c.isMessageData(t) || isRows(t) || isResult)
 	case ir.OpIntrinsic:
 		return hasConstantControls(v) && c.isLegalIntrinsic(v)
 	case ir.OpRet:
@@ -175,8 +175,12 @@ func (c legality) isLegal(v *ir.Value) bool {
 	return v.Op == ir.OpCall || v.Op == ir.OpBr || v.Op == ir.OpCondBr || v.Op == ir.OpUnreachable
 }
 
-// isMessageData reports whether one message moves a t for each channel: a byte, a word, or up to four dwords.
-func isMessageData(t *ir.Type) bool {
+// isMessageData reports whether one message moves a t for each channel: a byte, a word, up to four dwords, or
+// through the load/store cache up to two doubles.
+func (c legality) isMessageData(t *ir.Type) bool {
+	if t.Scalar() == ir.Double {
+		return c.HasLSC && t.Lanes() <= 2
+	}
 	isDwords := (t.Scalar() == ir.I32 || t.Scalar() == ir.Float) && t.Lanes() <= 4
 	return isDwords || t == ir.I8 || t == ir.I16 || t == ir.Half
 }
@@ -250,9 +254,9 @@ func (c legality) isLegalMessage(v *ir.Value) bool {
 	}
 	switch v.Intrinsic() {
 	case ir.SurfaceLoad:
-		return isMessageData(v.Type)
+		return c.isMessageData(v.Type)
 	case ir.SurfaceStore:
-		return isMessageData(v.Args[2].Type)
+		return c.isMessageData(v.Args[2].Type)
 	case ir.SurfaceAtomic:
 		if op := v.Args[2].Imm; op > uint64(ir.AtomicUMin) || op == uint64(ir.AtomicNand) {
 			return false

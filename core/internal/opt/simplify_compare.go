@@ -51,6 +51,9 @@ func (s *simplifier) simplifyFCmp(v *ir.Value) *ir.Value {
 		return nil
 	case v.Pred == ir.FFalse || v.Pred == ir.FTrue, y.Op == ir.OpConst && math.IsNaN(y.Float()):
 		return decide(v.Pred, ir.IfUnordered)
+	case (v.Pred == ir.FONE || v.Pred == ir.FUEQ) && x.IsIntrinsic(ir.FAbs) && isFloat(y, math.Inf(1)):
+		// These two take two compares. Nothing is greater than infinity, so that outcome may go either way.
+		return s.compare(v.Pred^ir.IfGreater, x, y)
 	case x.Op != ir.OpFPExt:
 		return nil
 	}

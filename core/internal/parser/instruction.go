@@ -232,7 +232,7 @@ func (p *parser) trailer(v *ir.Value) {
 			if name == "dbg" {
 				p.recordOrigin(p.tok.text, v.Pos.Line)
 			}
-			for _, mark := range &ir.RoundingMarks {
+			for _, mark := range &ir.Marks {
 				if name == mark.Name {
 					v.Mark(mark.Mark)
 				}

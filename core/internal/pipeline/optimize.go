@@ -87,6 +87,10 @@ var (
 		Name: "reduce-strength", Doc: "Steps a loop's addresses by additions, in place of computing each from a counter.",
 		Path: SIMTOnly, Optional: true, Do: EachFunc(opt.ReduceStrength),
 	}
+	skipCostlyChoices = &Pass{
+		Name: "skip-costly-choices", Doc: "Branches around a long computation that only some work-items, by their IDs, need.",
+		Path: SIMTOnly, Optional: true, Do: EachFunc(opt.SkipCostlyChoices),
+	}
 	licm = &Pass{
 		Name: "licm", Doc: "Computes before a loop what is the same in every iteration.",
 		Optional: true, Do: EachFunc(opt.LICM),

@@ -80,7 +80,7 @@ func newTable() *Sections {
 			simplify, dce, narrowIntegers, simplify, pushAnalysis, cse, dce,
 			formByteDots, expandIntrinsics, promoteInt8, emulateInt64,
 			simplify, dce, simplifyCFG, reduceStrength, regroupSums, licm, cse, simplify, dce,
-			shareAddresses.after(emulateLeftovers), offsetAddresses, narrowFactors,
+			skipCostlyChoices.after(emulateLeftovers), shareAddresses, offsetAddresses, narrowFactors,
 			checkLegal,
 
 			// Explicit SIMD has kept its vectors so far, and has its own way to the back end.

@@ -19,18 +19,25 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/testkit/pipelinetest"
 )
 
-// The kernels of testdata/selection.cl must give the interpreter's results, in the instructions that their comments ask for.
+// The kernels of testdata/selection must give the interpreter's results, in the instructions that their comments ask for.
 func TestIdiomsTakeTheirInstructionsAndKeepTheirResults(t *testing.T) {
 	oracle.Need(t, "clang-19")
-	text := must(os.ReadFile("testdata/selection.cl"))
-	source := string(must(corpus.Source{Text: text}.FrontEnd("clang-19", target.BMG)))
+	checkIdioms(t, "integers.cl", target.SKL, target.TGLLP, target.DG2, target.BMG)
+	checkIdioms(t, "doubles.cl", target.SKL, target.MTL, target.BMG)
+	checkIdioms(t, "factors.cl", target.DG2)
+}
+
+func checkIdioms(t *testing.T, file string, gpus ...*target.Target) {
+	t.Helper()
+	text := append(must(os.ReadFile("testdata/selection/common.h")), must(os.ReadFile("testdata/selection/"+file))...)
+	source := string(must(corpus.Source{Text: text}.FrontEnd("clang-19", gpus[len(gpus)-1])))
 	module, fault := parser.Parse(source)
 	if fault != nil {
 		t.Fatal(fault)
 	}
 	builtins.Link(module)
-	kernels := regexp.MustCompile(`(?m)((?:^//.*\n)*)kernel void (\w+)`).FindAllStringSubmatch(string(text), -1)
-	for _, gpu := range []*target.Target{target.SKL, target.TGLLP, target.DG2, target.BMG} {
+	kernels := regexp.MustCompile(`(?m)((?:^//.*\n|^__attribute__.*\n)*)kernel void (\w+)`).FindAllStringSubmatch(string(text), -1)
+	for _, gpu := range gpus {
 		for _, simd := range gpu.Widths {
 			u, p := pipelinetest.MustBuild(t, source, pipeline.Options{Target: gpu, SIMD: simd})
 			for _, kernel := range kernels {
@@ -38,7 +45,7 @@ func TestIdiomsTakeTheirInstructionsAndKeepTheirResults(t *testing.T) {
 				l := must(launch.Parse([]byte(`{"kernel": "` + name + `", "global": [16, 3], "local": [16, 3], "args": [
 					{"type": "uint", "count": 1100}, {"type": "uint", "count": 1100}, {"type": "int", "value": 5}]}`)))
 				pipelinetest.FillBuffers(l, rand.New(rand.NewPCG(1, 2)))
-				want, err := interp.Run(module, l, interp.Options{SIMD: simd})
+				want, err := interp.Run(module, l, interp.Options{SIMD: u.Kernels[0].SIMD})
 				if err != nil {
 					t.Fatalf("%s: %v", name, err)
 				}

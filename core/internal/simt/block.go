@@ -79,9 +79,20 @@ func (g *generator) isPayloadOf(o visa.Operand, bytes int) bool {
 }
 
 func (g *generator) blockLoad(v *ir.Value) {
-	data := g.newRows(v.Name, v.Type, v.BlockElement())
+	data := g.rowsToLoad(v)
 	g.moveBlock(v, data)
 	g.placeLoadedRows(v, data)
+}
+
+// rowsToLoad is where the reply to a block load goes. It takes whole registers, so only such a row can be a factor's.
+func (g *generator) rowsToLoad(v *ir.Value) rows {
+	element := v.BlockElement()
+	if g.factors != nil && !v.Type.IsVector() && element*g.k.SIMD%g.t.GRFBytes == 0 && element == v.Type.Size() {
+		if row := g.placeInFactor(v); row.exists() {
+			return rows{row[0], element}
+		}
+	}
+	return g.newRows(v.Name, v.Type, element)
 }
 
 func (g *generator) placeLoadedRows(v *ir.Value, data rows) {

@@ -241,14 +241,18 @@ func (c *compute) param(v *ir.Value) place {
 // privateAddress places a variable's copies side by side, one for each channel.
 func (c *compute) privateAddress(v *ir.Value) place {
 	offset, size := v.Args[0].Int(), v.Args[1].Int()
-	base := c.privateBase
-	if offset != 0 {
-		base = c.k.NewLanes("", gen.UD, 1)
-		c.unmasked(1, gen.Add, base, c.privateBase, visa.Imm(gen.UD, uint64(offset)*uint64(c.k.SIMD)))
+	first := c.privateStarts[size]
+	if first[0].Var < c.firstVar {
+		first = c.temp(v.Name, gen.D)
+		c.op(gen.Mul, first, c.spread(c.laneIDs), imm(gen.D, size))
+		c.op(gen.Add, first, first, broadcast(c.privateBase).as(gen.D))
+		c.privateStarts[size] = first
+	}
+	if offset == 0 {
+		return first
 	}
 	address := c.temp(v.Name, gen.D)
-	c.op(gen.Mul, address, c.spread(c.laneIDs), imm(gen.D, size))
-	c.op(gen.Add, address, address, broadcast(base).as(gen.D))
+	c.op(gen.Add, address, first, imm(gen.D, offset*int64(c.k.SIMD)))
 	return address
 }
 

@@ -96,17 +96,20 @@ func (g *generator) newFlag() visa.VarID {
 // test puts a condition in a flag, in the current shape.
 func (g *generator) test(v *ir.Value) testedFlag {
 	if g.lastFlag.of != v || g.lastFlag.scalar != g.scalar {
-		pos := g.pos
-		t := g.evaluate(v, g.newFlag())
+		pos, before := g.pos, g.lastFlag
+		t := g.evaluate(v, g.newFlag(), before)
 		t.of, t.scalar = v, g.scalar
 		g.lastFlag, g.pos = t, pos
 	}
 	return g.lastFlag
 }
 
-// evaluate computes v into flag: from its operands if it is folded, and otherwise from its register.
-func (g *generator) evaluate(v *ir.Value, flag visa.VarID) testedFlag {
+// evaluate computes v into flag: from its operands if it is folded, and otherwise from its register. A chain
+// whose start is still in the flag from before goes on in that one.
+func (g *generator) evaluate(v *ir.Value, flag visa.VarID, before testedFlag) testedFlag {
 	switch {
+	case before.of == v && before.scalar == g.scalar && !before.inverted:
+		return before
 	case !g.isFolded(v):
 		g.compareInto(visa.Inst{Flag: flag}, gen.CondNE, g.place(v), imm(gen.D, 0))
 		return testedFlag{flag: flag}
@@ -114,13 +117,13 @@ func (g *generator) evaluate(v *ir.Value, flag visa.VarID) testedFlag {
 		g.pos = v.Pos
 		return g.evaluateCompare(v, flag)
 	}
-	t := g.evaluate(v.Args[0], flag)
+	t := g.evaluate(v.Args[0], flag, before)
 	if isNot(v) {
 		t.inverted = !t.inverted
 		return t
 	}
 	// An "and" is undecided where its first operand holds, and an "or" where it does not.
-	undecided := testedFlag{flag: flag, inverted: t.inverted != (v.Op == ir.OpOr)}.predicate(visa.Inst{})
+	undecided := testedFlag{flag: t.flag, inverted: t.inverted != (v.Op == ir.OpOr)}.predicate(visa.Inst{})
 	second, pred := v.Args[1], ir.NE
 	var x, y place
 	if g.isFolded(second) {
@@ -134,7 +137,7 @@ func (g *generator) evaluate(v *ir.Value, flag visa.VarID) testedFlag {
 		pred = pred.Inverse()
 	}
 	cond, _ := isel.ConditionFor(pred)
-	g.compareInto(undecided, cond, x, y)
+	g.testInto(undecided, second, cond, x, y)
 	return t
 }
 
@@ -144,6 +147,9 @@ func (g *generator) compared(v *ir.Value) (x, y place) {
 		return g.place(v.Args[0]), g.place(v.Args[1])
 	}
 	signed := v.Pred.IsSigned() || v.Pred.IsEquality()
+	if g.isBitTest(v) {
+		v = v.Args[0]
+	}
 	return g.integer(v.Args[0], signed), g.integer(v.Args[1], signed)
 }
 
@@ -169,9 +175,19 @@ func (g *generator) evaluateCompare(v *ir.Value, flag visa.VarID) testedFlag {
 			g.compareInto(testedFlag{flag: flag}.predicate(plain), gen.CondEQ, y, y)
 		}
 	default:
-		g.compareInto(plain, cond, x, y)
+		g.testInto(plain, v, cond, x, y)
 	}
 	return t
+}
+
+// testInto is compareInto for the operands that [generator.compared] has found for v.
+func (g *generator) testInto(in visa.Inst, v *ir.Value, cond gen.Cond, x, y place) {
+	if !g.isBitTest(v) {
+		g.compareInto(in, cond, x, y)
+		return
+	}
+	in.Op, in.Cond = gen.And, cond
+	g.emit(in, broadcast(visa.Arch(gen.Null, gen.D)), x, y)
 }
 
 // compareInto emits a compare whose only result is the flag that in names.

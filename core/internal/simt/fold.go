@@ -21,7 +21,7 @@ func (s *Shader) findFolds() {
 			if absorbs := s.foldRule(v); absorbs != nil {
 				refuses := func(user *ir.Value) bool { return s.isFoldedOffset(user) || !absorbs(s, user, v) }
 				s.folded[v.ID] = !slices.ContainsFunc(s.users.Of(v), refuses)
-				s.subDwords[v.ID] = s.folded[v.ID] && isSubDword(v)
+				s.subDwords[v.ID] = s.folded[v.ID] && isSubDword(v) && s.Uniform(v) == s.Uniform(v.Args[0])
 			}
 		}
 	}
@@ -44,6 +44,8 @@ func (s *Shader) foldRule(v *ir.Value) func(s *Shader, user, v *ir.Value) bool {
 		return (*Shader).completesClamp
 	case isSubDword(v) && s.Uniform(v) == s.Uniform(v.Args[0]):
 		return (*Shader).takesSubDword
+	case v.Op == ir.OpAnd && v.Type == ir.I32 && s.Uniform(v) == s.Uniform(v.Args[0]):
+		return (*Shader).testsBits
 	case len(v.Args) != 1 || v.Args[0].IsConstant() || s.Uniform(v) != s.Uniform(v.Args[0]):
 		return nil
 	case v.Op == ir.OpFNeg || v.IsIntrinsic(ir.FAbs):
@@ -165,6 +167,16 @@ func (s *Shader) takesSubDword(user, v *ir.Value) bool {
 	}
 	// A shift by 8 leaves two more bytes above its sub-dword.
 	return !v.Args[1].IsInt(8) && s.takesNarrow(user, v)
+}
+
+// testsBits reports whether user only asks if the "and" v leaves any bit, which v can put in the flag by itself.
+func (s *Shader) testsBits(user, v *ir.Value) bool {
+	return user.Op == ir.OpICmp && user.Pred.IsEquality() && user.Args[1].IsInt(0) && s.folded[user.ID] && s.isOnlyUse(user, v)
+}
+
+// isBitTest reports whether v is a compare that has absorbed an "and" so.
+func (s *Shader) isBitTest(v *ir.Value) bool {
+	return v.Op == ir.OpICmp && v.Args[0].Op == ir.OpAnd && s.isFolded(v.Args[0]) && !s.subDwords[v.Args[0].ID]
 }
 
 // isOnlyUse reports whether user, in v's own block, is all that uses v.

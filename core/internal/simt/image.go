@@ -108,17 +108,38 @@ func samplerControl(components int, others uint32) uint64 {
 	return uint64(0xF<<components&0xF)<<gen.SamplerMaskShift | uint64(others)
 }
 
-// samplerHeader is r0 with such a dword. A block's messages share it.
+// samplerHeader is r0 with such a dword. A block's messages share it. If many blocks need one, it is worth a
+// register for the whole kernel.
 func (g *generator) samplerHeader(components int, others uint32) visa.Operand {
 	control := samplerControl(components, others)
-	if header := g.samplerHeaders[control]; header.Var >= g.firstVar {
+	if header := g.samplerHeaders[control]; header.Var >= g.firstVar || header.Var != 0 && g.sharesHeaders {
 		return header
+	}
+	if current := g.block; g.sharesHeaders {
+		g.block = g.k.Blocks[0]
+		defer func() { g.block = current }()
 	}
 	header := g.k.NewLanes("header", gen.UD, g.t.NativeWidth())
 	g.samplerHeaders[control] = header
 	g.startSamplerHeader(header)
 	g.unmasked(1, gen.Mov, header.From(gen.SamplerControlDword).WithStride(0), visa.Imm(gen.UD, control))
 	return header
+}
+
+// samplesInManyBlocks reports whether a kernel reads images in a loop, or in more than a few blocks.
+func (s *Shader) samplesInManyBlocks() bool {
+	const few = 2
+	count := 0
+	for _, b := range s.f.Blocks {
+		if !slices.ContainsFunc(b.Instrs, (*ir.Value).IsImageRead) {
+			continue
+		}
+		count++
+		if count > few || s.loops.Innermost(b) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // startSamplerHeader gives a header the address of the samplers' states, which r0 has. From Xe on, other bits of r0

@@ -54,10 +54,12 @@ func (s *Shader) fusesIntegerProduct(sum *ir.Value, i int) bool {
 		return false
 	}
 	if factor, isConstant := signedFactor(sum, i); isConstant {
-		return factor >= math.MinInt16 && factor <= math.MaxUint16 && (sum.Op != ir.OpSub || i == 1)
+		return (fitsWord(factor) || product.Op == ir.OpMul && sum.Op == ir.OpAdd) && (sum.Op != ir.OpSub || i == 1)
 	}
-	return product.Op == ir.OpMul && sum.Op != ir.OpSub && s.isWord(product.Args[1])
+	return product.Op == ir.OpMul && sum.Op != ir.OpSub && s.suitsMad(product.Args[1])
 }
+
+func fitsWord(n int64) bool { return n >= math.MinInt16 && n <= math.MaxUint16 }
 
 // signedFactor is the constant by which operand i of a sum multiplies, negated if the sum subtracts that operand.
 func signedFactor(sum *ir.Value, i int) (factor int64, isConstant bool) {
@@ -105,9 +107,25 @@ func (s *Shader) madProductOf(v *ir.Value) int {
 func (g *generator) integerMad(sum *ir.Value) {
 	i := g.madProductOf(sum)
 	product := sum.Args[i]
-	word := g.place(product.Args[1])
-	if factor, isConstant := signedFactor(sum, i); isConstant {
-		word = imm(gen.IntType(2, factor <= math.MaxInt16), factor)
+	addend, x, y := g.integer(sum.Args[1-i], true), g.integer(product.Args[0], true), g.integer(product.Args[1], true)
+	if factor, isConstant := signedFactor(sum, i); isConstant && fitsWord(factor) {
+		y = imm(gen.IntType(2, factor <= math.MaxInt16), factor)
+	} else if y.typ().Size() == 4 && !y[0].IsImm() && (x.typ().Size() == 2 || x[0].IsScalar() && !y[0].IsScalar()) {
+		x, y = y, x
 	}
-	g.op(gen.Mad, g.define(sum), g.integer(sum.Args[1-i], true), g.integer(product.Args[0], true), word)
+	switch {
+	case y.typ().Size() == 2:
+		g.op(gen.Mad, g.define(sum), addend, x, y)
+	case g.scalar || g.width <= g.t.NativeWidth() || g.t.HasDwordMultiply || !y[0].IsScalar() || x[0].IsScalar():
+		// The whole product is as short.
+		whole := g.temp(product.Name, gen.D)
+		g.op(gen.Mul, whole, x, y)
+		g.op(gen.Add, g.define(sum), whole, addend)
+	default:
+		// The product with y's upper word reaches only the upper word of the sum.
+		upper, dst := g.temp("", gen.D), g.define(sum)
+		g.op(gen.Mul, upper, x, y.piece(gen.UW, 1))
+		g.op(gen.Mad, dst, addend, x, y.piece(gen.UW, 0))
+		g.op(gen.Add, dst.piece(gen.UW, 1), dst.piece(gen.UW, 1), upper.piece(gen.UW, 0))
+	}
 }

@@ -27,8 +27,7 @@ func (g *generator) matrixMad(v *ir.Value) {
 	if g.k.SIMD != shape.Columns {
 		diag.Fail(v.Pos, "this matrix product needs sub-groups of %d, and the kernel requires %d", shape.Columns, g.k.SIMD)
 	}
-	left, _ := g.asRows(v.Args[1], shape.PieceBits()/8)
-	right, _ := g.asRows(v.Args[2], 4)
+	left, right := g.factorOf(v, 1, shape.PieceBits()/8), g.factorOf(v, 2, 4)
 	sum, copied := g.asRows(v.Args[0], element)
 	result := sum
 	// The product overwrites its sum, unless something else may need that.
@@ -97,6 +96,7 @@ func (s *Shader) earlierProduct(v *ir.Value) *ir.Value {
 // become the rows of one variable, which the products update in place.
 func (g *generator) placeAccumulators() {
 	g.accumulates, g.fedBefore = map[*ir.Value]bool{}, map[*ir.Value]*ir.Block{}
+	g.factors = map[*ir.Value]*factorRows{}
 	// starts has the first product of the chain that each one ends.
 	starts := map[*ir.Value]*ir.Value{}
 	for last := range g.f.Instructions {

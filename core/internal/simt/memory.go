@@ -114,7 +114,12 @@ func (g *generator) surfaceOf(v *ir.Value) message.Surface {
 
 // access describes a load by v of a value of type t for each work-item.
 func (g *generator) access(v *ir.Value, t *ir.Type) message.Access {
-	return message.Access{Surface: g.surfaceOf(v), ElemBytes: t.Scalar().Size(), Count: t.Lanes(), Vector: true}
+	a := message.Access{Surface: g.surfaceOf(v), ElemBytes: t.Scalar().Size(), Count: t.Lanes(), Vector: true}
+	if v.Marked(ir.Unaligned) {
+		// The load/store cache asks for alignment only of vectors (VectorMessage::getLSCInfo in IGC).
+		a.Vector, a.Unaligned = false, !g.t.HasLSC
+	}
+	return a
 }
 
 // address is the payload with the addresses of v, and the offset that its message is to add to them.
@@ -194,7 +199,7 @@ func (g *generator) store(v *ir.Value) {
 		data = g.newPayload("", typeOf(value.Type), value.Type.Len, g.scalar)
 	}
 	for i := range value.Type.Len {
-		component := data.shifted(i * g.componentBytes(g.scalar))
+		component := data.shifted(i * g.pitchOf(value.Type, g.scalar))
 		p := g.elementPlace(value, i)
 		if p != component {
 			g.op(gen.Mov, component, p)

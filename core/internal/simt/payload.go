@@ -31,10 +31,21 @@ func (g *generator) componentBytes(uniform bool) int {
 	return message.ComponentBytes(g.t, g.activeLanes(uniform))
 }
 
+// pitchOf is that distance for the elements of a vector, which may be qwords. Those are never transposed.
+func (g *generator) pitchOf(vector *ir.Type, uniform bool) int {
+	if vector.Scalar().Size() == 8 {
+		return message.Pitch(g.t, g.activeLanes(uniform), 8)
+	}
+	return g.componentBytes(uniform)
+}
+
 // newPayload makes variables for count components of type t, and returns the first component.
 func (g *generator) newPayload(name string, t gen.Type, count int, uniform bool) place {
 	slot := gen.IntType(max(t.Size(), 4), false)
 	slots := max(count*g.componentBytes(uniform)/4, g.messageLanes(uniform))
+	if t.Size() == 8 {
+		slots = count * g.messageLanes(uniform)
+	}
 	var p place
 	for part := range p {
 		if part > 0 && (uniform || g.parts == 1) {
@@ -84,7 +95,7 @@ func (g *generator) placeInMessage(v *ir.Value) place {
 	if _, ok := g.payloads[store]; !ok {
 		g.payloads[store] = g.newPayload("", typeOf(v.Type), user.Type.Len, g.scalar)
 	}
-	return g.payloads[store].shifted(i * g.componentBytes(g.scalar))
+	return g.payloads[store].shifted(i * g.pitchOf(user.Type, g.scalar))
 }
 
 // addressesThread reports whether v, which no phi takes, is the address of a message that its block sends for the
@@ -113,8 +124,8 @@ func (g *generator) addressesThread(v *ir.Value) bool {
 
 // wholeReply finds a vector whose elements lie as a store wants them already, as those of a load do.
 func (g *generator) wholeReply(vector *ir.Value) (data place, found bool) {
-	data, pitch := g.elementPlace(vector, 0), g.componentBytes(g.scalar)
-	if g.scalar || !g.isPayload(data[0], vector.Type.Len*pitch/4) {
+	data, pitch := g.elementPlace(vector, 0), g.pitchOf(vector.Type, g.scalar)
+	if g.scalar || !g.isPayload(data[0], vector.Type.Len*pitch/vector.Type.Elem.Size()) {
 		return place{}, false
 	}
 	for i := range vector.Type.Len {
@@ -178,7 +189,7 @@ func (g *generator) component(vector *ir.Value, i int) place {
 		return g.place(vector).shifted(vector.Type.Offset(i))
 	}
 	if vector.IsIntrinsic(ir.SurfaceLoad) || vector.IsImageRead() || vector.IsStageReply() || vector.Op == ir.OpCall {
-		return g.place(vector).shifted(i * g.componentBytes(g.Uniform(vector)))
+		return g.place(vector).shifted(i * g.pitchOf(vector.Type, g.Uniform(vector)))
 	}
 	return g.place(vector).shifted(vector.Type.Offset(i))
 }

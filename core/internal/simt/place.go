@@ -106,6 +106,9 @@ func (g *generator) temp(name string, t gen.Type) place {
 // define gives v a place to be computed into.
 func (g *generator) define(v *ir.Value) place {
 	p := g.placeInMessage(v)
+	if !p.exists() && g.factors != nil {
+		p = g.placeInFactor(v)
+	}
 	if !p.exists() {
 		p = g.temp(v.Name, typeOf(v.Type))
 	}

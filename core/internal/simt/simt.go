@@ -96,8 +96,14 @@ type generator struct {
 	rounding isel.RoundingSwitch
 	// samplerHeaders has the latest that was made with each control dword.
 	samplerHeaders map[uint64]visa.Operand
+	// sharesHeaders says that they are made at the kernel's start.
+	sharesHeaders bool
+	// privateStarts has the latest address that was made for each size of private variable, as if it were the first.
+	privateStarts map[int64]place
 	// accumulates marks the matrix products that add to the variable of a loop's phis.
 	accumulates map[*ir.Value]bool
+	// factors has the variables of their factors. It is nil if the GPU multiplies no matrices.
+	factors map[*ir.Value]*factorRows
 	// fedBefore has, for some of those phis, the predecessor that finds their first value in place already.
 	fedBefore map[*ir.Value]*ir.Block
 	// headers2D has the headers of 2D blocks that are filled in so far, and hoistedHeaders those that each block fills
@@ -128,6 +134,7 @@ func (s *Shader) Generate(simd int) (*visa.Kernel, *program.Kernel) {
 		g.stage = g.newGraphics()
 	} else {
 		g.stage = &compute{generator: g}
+		g.sharesHeaders = len(s.functions) == 0 && s.samplesInManyBlocks()
 	}
 	g.startBlock("")
 	g.setFloatModes()
@@ -141,7 +148,7 @@ func (s *Shader) newGenerator(k *visa.Kernel, info *program.Kernel) *generator {
 	return &generator{
 		Shader: s, k: k, info: info, width: width, parts: k.SIMD / width, pos: s.f.Pos,
 		places: make([]place, s.f.NumValues()), incoming: make([]place, s.f.NumValues()),
-		payloads: map[*ir.Value]place{}, samplerHeaders: map[uint64]visa.Operand{},
+		payloads: map[*ir.Value]place{}, samplerHeaders: map[uint64]visa.Operand{}, privateStarts: map[int64]place{},
 	}
 }
 

@@ -47,6 +47,7 @@ func (a *access) distanceFrom(other *access) (int, bool) {
 // group is loads, or stores, of neighbouring bytes that can be made at one point: loads at the
 // first of them, and stores at the last.
 type group struct {
+	abilities
 	members []*access
 	// offsets places each member, and low and high bound them all, relative to the first.
 	offsets   []int
@@ -66,14 +67,15 @@ func (g *group) leader() int {
 // grouper puts the accesses of one function in groups.
 type grouper struct {
 	linearizer
+	abilities
 	// recent lists the accesses since the last instruction that none may cross.
 	recent []*access
 }
 
 // groupAccesses returns the group of each access that aligns has an entry for, by ID.
-func groupAccesses(f *ir.Func, aligns []int) []*group {
+func groupAccesses(f *ir.Func, aligns []int, can abilities) []*group {
 	groups := make([]*group, len(aligns))
-	g := &grouper{linearizer: linearizer{f: f}}
+	g := &grouper{linearizer: linearizer{f: f}, abilities: can}
 	defer g.recycle()
 	for _, block := range f.Blocks {
 		g.recent = g.recent[:0]
@@ -111,7 +113,7 @@ func (g *grouper) add(a *access) *group {
 		}
 	}
 	if a.group == nil {
-		a.group = &group{members: []*access{a}, offsets: []int{0}, high: a.size, start: len(g.recent)}
+		a.group = &group{abilities: g.abilities, members: []*access{a}, offsets: []int{0}, high: a.size, start: len(g.recent)}
 	}
 	g.recent = append(g.recent, a)
 	return a.group

@@ -189,7 +189,7 @@ func (l *lowering) lowerFunc(f *ir.Func) []LocalVariable {
 	places := l.place(f)
 	aligns := l.addressAccesses(f, origins, places)
 	widenPointers(f, places)
-	formMessages(f, aligns)
+	formMessages(f, aligns, l.Target)
 	opt.DCE(f)
 	return places.locals.variables
 }

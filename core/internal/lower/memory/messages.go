@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
 // formMessages replaces loads and stores of any type by those that are one message each.
@@ -11,13 +12,13 @@ import (
 // Neighbouring accesses are grouped first, and a lone one is a group too. Each byte that a group
 // spans is needed, or spare (a message may touch it: an unused element of a load, an undefined one
 // of a store), or forbidden. Messages then cover the needed bytes from the lowest up: up to four
-// dwords where the alignment is known and no byte is forbidden, and else a word or a byte.
+// dwords where the alignment is known and no byte is forbidden, and else one dword at any address, a word or a byte.
 //
 // Take loads of bytes 0, 1 and 6 past an aligned address. The group spans "NN....N", where N is needed and a dot
 // spare. No message may pass its end, so they take a word and a byte. With byte 7 needed too, one message of two
 // dwords serves all. For stores the gap is forbidden, and they would take two words.
-func formMessages(f *ir.Func, aligns []int) {
-	groups := groupAccesses(f, aligns)
+func formMessages(f *ir.Func, aligns []int, t *target.Target) {
+	groups := groupAccesses(f, aligns, abilities{movesDoubles: t.HasLSC && t.HasDouble && !f.IsShader(), takesAnyAddress: !f.IsShader()})
 	users := f.Users()
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if int(v.ID) >= len(groups) || groups[v.ID] == nil {
@@ -34,6 +35,10 @@ func formMessages(f *ir.Func, aligns []int) {
 	})
 }
 
+// abilities is what messages can do besides moving bytes, words and aligned dwords. A shader's constants may yet become
+// part of its payload, which has only those.
+type abilities struct{ movesDoubles, takesAnyAddress bool }
+
 // byteUse says what a message may do with one byte of a group's span.
 type byteUse uint8
 
@@ -47,6 +52,7 @@ const (
 type message struct {
 	offset, count int
 	elem          *ir.Type
+	unaligned     bool
 }
 
 func (m message) dataType() *ir.Type {
@@ -70,6 +76,9 @@ func (g *group) misalignment() (int, bool) {
 
 // cover chooses the messages for these bytes. Dwords take the type of the group's data if they can.
 func (g *group) cover(bytes []byteUse) []message {
+	if g.movesDoubles && !slices.ContainsFunc(bytes, func(use byteUse) bool { return use != needed }) && g.isAlignedDoubles() {
+		return []message{{count: len(bytes) / 8, elem: ir.Double}}
+	}
 	misalignment, isAligned := g.misalignment()
 	dwordType := ir.Float
 	if slices.ContainsFunc(g.members, func(a *access) bool { return movedType(a.instr).Scalar() != ir.Float }) {
@@ -81,7 +90,7 @@ func (g *group) cover(bytes []byteUse) []message {
 			at++
 			continue
 		}
-		m := message{at, 1, ir.I8}
+		m := message{offset: at, count: 1, elem: ir.I8}
 		if at+1 < len(bytes) && bytes[at+1] == needed {
 			m.elem = ir.I16
 		}
@@ -90,13 +99,29 @@ func (g *group) cover(bytes []byteUse) []message {
 			count := countDwords(bytes[start:])
 			smallEnd, dwordsEnd := at+m.elem.Size(), start+count*dword
 			if smallEnd < dwordsEnd && slices.Contains(bytes[smallEnd:dwordsEnd], needed) {
-				m = message{start, count, dwordType}
+				m = message{offset: start, count: count, elem: dwordType}
+			}
+		}
+		if rest := bytes[at:min(at+dword, len(bytes))]; !isAligned && g.takesAnyAddress && countDwords(rest) == 1 {
+			if slices.Contains(rest[m.elem.Size():], needed) {
+				m = message{offset: at, count: 1, elem: ir.I32, unaligned: true}
 			}
 		}
 		messages = append(messages, m)
 		at = m.offset + m.count*m.elem.Size()
 	}
 	return messages
+}
+
+// isAlignedDoubles reports whether a group is one or two doubles that a message can move as they lie in registers.
+func (g *group) isAlignedDoubles() bool {
+	const qword = 8
+	for i, a := range g.members {
+		if movedType(a.instr).Scalar() != ir.Double || a.align < qword || g.offsets[i]%qword != 0 {
+			return false
+		}
+	}
+	return g.high-g.low <= messageBytes
 }
 
 // countDwords is how many dwords one message should take from the start of bytes.
@@ -118,10 +143,16 @@ func countDwords(bytes []byteUse) int {
 func (g *group) send(b *ir.Builder, m message, data *ir.Value) *ir.Value {
 	leader := g.members[g.leader()].instr
 	surface, address := leader.Args[0], g.addressOf(b, m.offset+g.low)
+	var sent *ir.Value
 	if data != nil {
-		return b.Like(leader, ir.Void, surface, address, data)
+		sent = b.Like(leader, ir.Void, surface, address, data)
+	} else {
+		sent = b.Like(leader, m.dataType(), surface, address)
 	}
-	return b.Like(leader, m.dataType(), surface, address)
+	if m.unaligned {
+		sent.Mark(ir.Unaligned)
+	}
+	return sent
 }
 
 // addressOf prefers the address that a store has computed already. A later load's may not exist yet.
@@ -150,7 +181,7 @@ func (g *group) load(b *ir.Builder, users ir.Users) {
 	var pieces []piece
 	for _, m := range g.cover(bytes) {
 		for i, value := range scalarsOf(b, g.send(b, m, nil)) {
-			pieces = append(pieces, piece{m.offset + i*dword, value})
+			pieces = append(pieces, piece{m.offset + i*m.elem.Size(), value})
 		}
 	}
 	for i, a := range g.members {
@@ -212,7 +243,7 @@ func (g *group) store(b *ir.Builder) {
 	for _, m := range g.cover(bytes) {
 		elems := make([]*ir.Value, m.count)
 		for i := range elems {
-			elems[i] = assemble(b, pieces, m.offset+i*dword, m.elem)
+			elems[i] = assemble(b, pieces, m.offset+i*m.elem.Size(), m.elem)
 		}
 		data := elems[0]
 		if m.count > 1 {

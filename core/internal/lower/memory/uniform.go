@@ -39,7 +39,8 @@ func MergeUniformLoads(f *ir.Func, t *target.Target) (changed bool) {
 var blockDwords = [...]int{32, 16, 8}
 
 func isDwordLoad(v *ir.Value) bool {
-	return v.IsIntrinsic(ir.SurfaceLoad) && v.Type.Scalar().Bits == 32 && v.Type.Lanes() <= 4 && !v.Flags.Has(ir.Volatile)
+	isPlain := v.IsIntrinsic(ir.SurfaceLoad) && !v.Flags.Has(ir.Volatile) && !v.Marked(ir.Unaligned)
+	return isPlain && v.Type.Scalar().Bits == 32 && v.Type.Lanes() <= 4
 }
 
 // hasManyLoads reports whether a block's loads could fill the smallest block, to spare most kernels the analysis.

@@ -1,11 +1,3 @@
-// Kernels for selection_test.go. Each reads in, writes out, and runs in work-groups of 16 by 3 with n = 5.
-// A line "// GPU: COUNT TEXT" says how many lines of the assembly at SIMD16 have that text.
-
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#define ARGUMENTS global uint *in, global uint *out, int n
-#define ME (get_global_id(1) * 16 + get_global_id(0))
-#define LANE get_sub_group_local_id()
-
 // bmg: 0 r[a0
 kernel void constantShuffles(ARGUMENTS) {
   uint x = in[ME];
@@ -144,3 +136,60 @@ kernel void localRows(ARGUMENTS) {
 
 // dg2: 0 mov (16
 kernel void copies(ARGUMENTS) { vstore4(vload4(ME, in), ME, out); }
+
+// Products of two dwords, with a sum that is also a factor and lives round a loop.
+kernel void wideMultiplyAdds(ARGUMENTS) {
+  uint x = in[ME], y = in[64 + ME], uniform = in[n];
+  for (int i = 0; i < n; i++) x = x * uniform + x, y = y * 0x9E3779B9u + x, x = y * x + uniform;
+  out[ME] = x ^ y;
+}
+
+// dg2: 4 load 1 dword
+// dg2: 1 store 1 dword
+// dg2: 1 store 1 word
+// tgllp: 4 scattered read 4 bytes
+kernel void unalignedDwords(ARGUMENTS) {
+  global uchar *bytes = (global uchar *)in + n;
+  uchar8 mine = vload8(0, bytes + ME * 7);
+  uchar4 shared = vload4(0, bytes + n * n + 1);
+  ushort2 words = vload2(ME, (global ushort *)in + n);
+  uchar4 sum = mine.lo + mine.hi * shared;
+  global uchar *to = (global uchar *)out + n + ME * 7;
+  vstore4(sum, 0, to);
+  vstore2(convert_uchar2(words >> (ushort)4), 0, to + 4);
+}
+
+// bmg: 0 cmp
+kernel void bitTests(ARGUMENTS) {
+  uint x = in[ME], y = in[64 + ME];
+  if (x & 0x80000010) out[ME] = y;
+  if (!(x & y & 0x10003)) out[64 + ME] = x;
+}
+
+kernel void chainsOfTests(ARGUMENTS) {
+  uint x = in[ME], y = in[64 + ME], found = 0;
+  for (int i = 0; i < 40; i++) {
+    bool isNear = in[i] < x / 8;
+    found = isNear ? i : found;
+    if (isNear || (y >> i & 6) == 0 || (n & i) != 0 && x > y) break;
+    out[64 + ME] += i;
+  }
+  out[ME] = found;
+}
+
+#define MIX(x) x = (x ^ x >> 15) * 77, x = (x ^ x >> 13) + 5, x = (x ^ x << 7) - 9
+#define SCRAMBLE(x) (MIX(x), MIX(x), MIX(x), x)
+
+// Only the choice by an ID is worth a branch.
+// bmg: 1 goto
+kernel void costlyChoices(ARGUMENTS) {
+  uint x = in[ME], y = in[64 + ME], z = in[128 + ME];
+  uint first = SCRAMBLE(x), second = SCRAMBLE(y);
+  out[ME] = select(first, z, (uint)(get_global_id(0) > 3)) + select(z, second, (uint)(z > 1000000000));
+}
+
+kernel void finiteNumbers(ARGUMENTS) {
+  const uint edges[4] = {0x7F800000, 0xFF800000, 0x7FC00000, 0x7F7FFFFF};
+  float x = as_float(ME < 4 ? edges[ME] : in[ME]);
+  out[ME] = (fabs(x) < INFINITY) + 2 * !(fabs(x * 2) < INFINITY);
+}

@@ -52,14 +52,14 @@ func neighbours(typ, from, to string) string {
 func TestAccessesTakeFewMessages(t *testing.T) {
 	for name, c := range map[string]struct{ body, want string }{
 		"aligned char4": {move("<4 x i8>", 4), "load i32 1, store i32 2"},
-		"unaligned int": {move("i32", 1), "load i16 1, load i16 1, store i16 2, store i16 2"},
+		"unaligned int": {move("i32", 1), "load i32 1, store i32 2"},
 		"char3":         {move("<3 x i8>", 4), "load i16 1, load i8 1, store i16 2, store i8 2"},
 		"float3":        {move("<3 x float>", 16), "load <3 x float> 1, store <3 x float> 2"},
 		"double":        {move("double", 8), "load <2 x i32> 1, store <2 x i32> 2"},
 		"short16": {move("<16 x i16>", 32),
 			"load <4 x i32> 1, load <4 x i32> 1, store <4 x i32> 2, store <4 x i32> 2"},
 		"neighbours":       {neighbours("float", "%a", "%b"), "load <2 x float> 0, store <2 x float> 1"},
-		"short neighbours": {neighbours("i16", "%a", "%b"), "load i32 0, store i16 1, store i16 1"},
+		"short neighbours": {neighbours("i16", "%a", "%b"), "load i32 0, store i32 1"},
 		"may alias":        {neighbours("i32", "%b", "%c"), "load i32 1, store i32 2, load i32 1, store i32 2"},
 		"volatile": {strings.ReplaceAll(neighbours("i32", "%a", "%b"), "load", "load volatile"),
 			"load i32 0, store i32 1, load i32 0, store i32 1"},

@@ -30,6 +30,8 @@ type BuildOption struct {
 // The fields that stand for something else than a switch of IGC's compOpt.
 const (
 	SetsLargeGRF      = "forceTotalGRFNum"
+	SetsRegularGRF    = "RegularGRF"
+	SetsAutoGRF       = "AutoGRF"
 	SetsLargeKernel   = "LargeGRFKernels"
 	SetsRegularKernel = "RegularGRFKernels"
 )
@@ -56,13 +58,15 @@ var buildRows = [...]struct{ names, clang, sets string }{
 	{"take-global-address", "", "EnableTakeGlobalAddress"},
 	{"disableEUFusion", "", "DisableEUFusion"},
 	{"256-GRF-per-thread large-register-file doubleGRF exp-register-file-size=256 reqd-eu-thread-count=4", "", SetsLargeGRF},
+	{"128-GRF-per-thread exp-register-file-size=128 reqd-eu-thread-count=8", "", SetsRegularGRF},
+	{"enable-auto-large-GRF-mode", "", SetsAutoGRF},
 	{"large-grf-kernel=", "", SetsLargeKernel},
 	{"regular-grf-kernel=", "", SetsRegularKernel},
 	// These only permit, tune or instrument something that genplay does not do, or ask for what it always does.
 	{`g gline-tables-only dwarf-column-info debug-info profiler s= x= triple= spir-std= std= dump-opt-llvm= igc_opts= Xfinalizer=
 		O1 O2 O3 level= strict-aliasing kernel-arg-info match-sincospi create-library enable-link-options vc-codegen
-		library-compilation 128-GRF-per-thread exp-register-file-size= reqd-eu-thread-count= num-thread-per-eu=
-		enable-auto-large-GRF-mode no-prera-scheduling disable-recompilation replace-global-offsets-by-zero
+		library-compilation exp-register-file-size= reqd-eu-thread-count= num-thread-per-eu=
+		no-prera-scheduling disable-recompilation replace-global-offsets-by-zero
 		use-32bit-ptr-arith force-disable-4GB-buffer has-buffer-offset-arg buffer-offset-arg-required
 		force-global-mem-allocation no-local-to-generic disable-a64WA disable-sendwarwa no-fusedCallWA skip-fde
 		disable-compaction poison-unsupported-fp64-kernels fp64-gen-emu fp64-gen-conv-emu static-profile-guided-trimming

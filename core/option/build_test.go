@@ -19,7 +19,7 @@ func TestBuildOptionsAreReadAsTheDriverReadsThem(t *testing.T) {
 		"-ze-opt-level=0 -cl-mad-enable":             "OptDisable|-cl-mad-enableMadEnable",
 
 		"-igc_opts 'A=1, B=2' -Xfinalizer -nolocalra -ze-opt-256-GRF-per-thread": "forceTotalGRFNum",
-		"-cl-intel-reqd-eu-thread-count 4 -ze-exp-register-file-size=128":        "forceTotalGRFNum",
+		"-cl-intel-reqd-eu-thread-count 4 -ze-exp-register-file-size=128":        "forceTotalGRFNum|RegularGRF",
 
 		"-D":                "error: the build option -D needs a value",
 		"-DA=(1 + 2)":       `error: "+" is no build option`,

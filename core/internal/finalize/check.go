@@ -240,30 +240,36 @@ func (c *checker) afterParking(from, join int, state owners) owners {
 	return left
 }
 
-// writesBefore collects the writes of every block that the thread can run between leaving from and reaching join.
+// writesBefore collects the writes of all that the thread can run between leaving from and reaching join.
 func (c *checker) writesBefore(from, join int) owners {
-	writes, seen := make(owners, len(c.entry[0])), map[int]bool{}
-	work := []int{from}
+	writes := make(owners, len(c.entry[0]))
+	for _, b := range c.blocksBefore(from, join) {
+		for _, in := range b.Insts {
+			c.applyCall(in, writes)
+			c.writesOf(in, func(id visa.VarID, offset int) {
+				if owner := &writes[c.base(id)+offset]; *owner == 0 {
+					*owner = id
+				} else if *owner != id {
+					*owner = contested
+				}
+			})
+		}
+	}
+	return writes
+}
+
+// blocksBefore lists those that the thread can run between leaving from and reaching join.
+func (c *checker) blocksBefore(from, join int) (blocks []*visa.Block) {
+	seen, work := map[int]bool{}, []int{from}
 	for len(work) > 0 {
 		block := work[len(work)-1]
 		work = work[:len(work)-1]
 		for _, next := range append(c.logicalSuccessors(block), block+1) {
-			if next >= join || seen[next] {
-				continue
-			}
-			seen[next] = true
-			work = append(work, next)
-			for _, in := range c.Blocks[next].Insts {
-				c.applyCall(in, writes)
-				c.writesOf(in, func(id visa.VarID, offset int) {
-					if owner := &writes[c.base(id)+offset]; *owner == 0 {
-						*owner = id
-					} else if *owner != id {
-						*owner = contested
-					}
-				})
+			if next < join && !seen[next] {
+				seen[next] = true
+				work, blocks = append(work, next), append(blocks, c.Blocks[next])
 			}
 		}
 	}
-	return writes
+	return blocks
 }

@@ -13,6 +13,11 @@ import (
 // What a call destroys is not taken from the allocator: it is every byte that an instruction of the
 // callee writes, or of any function that the callee can reach.
 func Check(k *visa.Kernel, a *Allocation) error {
+	for _, w := range a.witnesses {
+		if err := w.check(); err != nil {
+			return fmt.Errorf("%s: %w", k.Name, err)
+		}
+	}
 	var checkers []*checker
 	destroyed := map[*visa.Kernel][]bool{}
 	for i, part := range k.WithFunctions() {

@@ -24,8 +24,8 @@ const cacheLineBytes = 64
 // It serves to choose between two versions of the same code, before either has run.
 //
 // It has the three parts of the profile's model: issue, the port to memory that the units of a core share, and stalls, which the
-// unit's other threads partly fill. Each block counts by the loops around it, and both arms of a branch count. Of the
-// traffic to memory only spills count, as the rest depends on addresses and is the same for each version.
+// unit's other threads partly fill. Each block counts by the loops around it, and both arms of a branch count. Addresses
+// are not known, so a message is taken to move the fewest cache lines that it could.
 func EstimateTime(k *visa.Kernel) (cycles float64) {
 	t, f := k.Target, newFlow(k)
 	lineCycles := float64(cacheLineBytes*t.XeCore.EUs) / float64(t.XeCore.PortBytes)
@@ -39,7 +39,7 @@ func EstimateTime(k *visa.Kernel) (cycles float64) {
 			if written := in.Written(); written != 0 {
 				readyAt[written] = start + latency
 			}
-			if in.Spill && in.Op == gen.Send {
+			if in.Op == gen.Send {
 				bytes := (in.Message.DstLen() + int(in.Message.Src1Len)) * t.GRFBytes
 				lines += int32((bytes + cacheLineBytes - 1) / cacheLineBytes)
 			}

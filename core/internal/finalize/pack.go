@@ -21,15 +21,10 @@ import (
 // Small variables share a register with others where they can. Flags are packed likewise, in a file of their own.
 // They live within one block, and the scheduler keeps them few, so they always fit.
 //
-// A message reads its payload and writes its reply long after it is issued, and whatever overwrites either before that
-// must wait. So the first attempt leaves those registers alone for a while, if it can find others.
+// The first two attempts also keep apart the variables that would make each other wait, as far as there is room (pack_delays.go).
 
-const (
-	// maxPackings bounds the attempts, and maxMisfits the variables without a place for which another is worthwhile.
-	maxPackings, maxMisfits = 8, 48
-	// inFlightPoints is how long a message is taken to use its registers, unless its reply is read sooner.
-	inFlightPoints = 2 * 48
-)
+// maxPackings bounds the attempts, and maxMisfits the variables without a place for which another is worthwhile.
+const maxPackings, maxMisfits = 9, 48
 
 type packer struct {
 	*liveness
@@ -39,10 +34,7 @@ type packer struct {
 	// lowest has the first register that each variable may have, and address its place.
 	lowest  []int
 	address []int32
-	// quietAt has, for each cell, the point by which messages are taken to be done with it. busy is the file's own table
-	// of what is taken, with each cell kept until then.
-	quietAt []point
-	busy    timetable
+	delays  *delays
 }
 
 // pack returns the address of each variable, or nil if it finds no way to place them all.
@@ -51,7 +43,7 @@ func pack(l *liveness, usable, roomy int) []int32 {
 		liveness: l, usable: int32(usable), roomy: int32(min(roomy, usable)),
 		lowest: lowestRegisters(l.Kernel, l.intervals), address: make([]int32, len(l.Vars)),
 	}
-	p.findQuietPoints()
+	p.delays = newDelays(l)
 	order := p.inOrderOfStart()
 	for attempt := range maxPackings {
 		misfits := p.placeAll(order)
@@ -59,8 +51,9 @@ func pack(l *liveness, usable, roomy int) []int32 {
 		case len(misfits) == 0:
 			return p.address
 		case attempt == 0:
-			p.roomy = 0
 			slices.SortStableFunc(order, func(a, b visa.VarID) int { return cmp.Compare(p.area(b), p.area(a)) })
+		case p.roomy > 0:
+			p.roomy = 0
 		case len(misfits) > maxMisfits:
 			return nil
 		default:
@@ -102,38 +95,12 @@ func (p *packer) inOrderOfStart() []visa.VarID {
 	return order
 }
 
-// findQuietPoints goes backwards, so as to know where each reply is first read.
-func (p *packer) findQuietPoints() {
-	p.quietAt = make([]point, len(p.cells))
-	nextRead := make([]point, len(p.Vars))
-	at := 2 * p.count()
-	for _, b := range slices.Backward(p.Blocks) {
-		for _, in := range slices.Backward(b.Insts) {
-			at -= 2
-			if in.HasRawOperands() {
-				quiet := min(at+inFlightPoints, 2*p.count())
-				if read := nextRead[in.Dst.Var]; in.Dst.Var != 0 && read != 0 {
-					quiet = min(quiet, read)
-				}
-				for i := range visa.NumOperands {
-					for c, end := p.cellsTouched(in, i); c < end; c++ {
-						p.quietAt[c] = max(p.quietAt[c], quiet)
-					}
-				}
-			}
-			for s := range in.Src {
-				nextRead[in.Src[s].Var] = at
-			}
-		}
-	}
-}
-
 // placeAll starts from an empty file, and returns the variables for which it found no place.
 func (p *packer) placeAll(order []visa.VarID) (misfits []visa.VarID) {
 	t, points := p.Target, 2*p.count()
 	p.general = newRegisterFile(t.GRFCount, t.GRFBytes, points)
 	p.flags = newRegisterFile(t.FlagRegisters, flagRegisterBytes, points)
-	p.busy = newTimetable(int32(t.GRFCount), points)
+	p.delays.clear()
 	for id := range p.Vars {
 		if v := &p.Vars[id]; v.Kind == visa.Fixed && p.intervals[id].used() {
 			p.put(visa.VarID(id), v.Address)
@@ -153,7 +120,10 @@ func (p *packer) placeAll(order []visa.VarID) (misfits []visa.VarID) {
 
 func (p *packer) placeFlag(id visa.VarID) {
 	v, iv, count := &p.Vars[id], &p.intervals[id], int32(p.Target.FlagRegisters)
-	address, found := p.flags.findShared(0, count, v.Size, v.Align, iv)
+	address, found := int32(0), false
+	for r := int32(0); r < count && !found; r++ {
+		address, found = p.flags.findBeside(r, v, iv)
+	}
 	for r := int32(0); r < count && !found; r++ {
 		address, found = r*flagRegisterBytes, p.flags.taken.isFree(r, iv.start, iv.end)
 	}
@@ -172,7 +142,7 @@ func (p *packer) put(id visa.VarID, address int32) {
 		if c.used() {
 			p.general.take(address, c.size, &c.interval)
 			for r := address / grf; r*grf < address+c.size; r++ {
-				p.busy.take(r, c.start, max(c.end, p.quietAt[i]))
+				p.delays.addCell(i, r)
 			}
 		}
 		address += c.size
@@ -181,17 +151,36 @@ func (p *packer) put(id visa.VarID, address int32) {
 
 // find chooses a place for a variable.
 func (p *packer) find(id visa.VarID) (address int32, found bool) {
-	v := &p.Vars[id]
-	if v.Size < p.general.registerBytes {
-		address, found = p.general.findShared(int32(p.lowest[id]), p.usable, v.Size, v.Align, &p.intervals[id])
+	isSmall := p.Vars[id].Size < p.general.registerBytes
+	if isSmall {
+		address, found = p.findShared(id, p.roomy > 0)
+	}
+	// A scalar that lives long is written seldom, and is not worth a register of its own.
+	iv := &p.intervals[id]
+	if !found && isSmall && !iv.isLocal() && p.delays.writes(id) == 1 {
+		address, found = p.findShared(id, false)
 	}
 	if !found {
-		address, found = p.findEmpty(id, &p.busy, p.roomy)
+		address, found = p.findEmpty(id, &p.delays.busy, p.roomy)
+	}
+	if !found && isSmall {
+		address, found = p.findShared(id, false)
 	}
 	if !found {
 		address, found = p.findEmpty(id, &p.general.taken, p.usable)
 	}
 	return address, found
+}
+
+// findShared looks for a register that a small variable can share with others, and if it is choosy, without delays.
+func (p *packer) findShared(id visa.VarID, choosy bool) (address int32, found bool) {
+	for r := int32(p.lowest[id]); r < p.usable; r++ {
+		address, found = p.general.findBeside(r, &p.Vars[id], &p.intervals[id])
+		if found && (!choosy || !p.delays.disturbs(id, r)) {
+			return address, true
+		}
+	}
+	return 0, false
 }
 
 // findEmpty looks below the register end for some that are all free in a table. A single register goes beside one that is

@@ -35,7 +35,7 @@ func addBallast(k *visa.Kernel, left int) {
 }
 
 func TestRandomProgramsAreRightWithFewRegisters(t *testing.T) {
-	spilled := 0
+	spilled, repeated := 0, 0
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
 		gpu := target.All[seed%len(target.All)]
 		options := pipeline.Options{Target: gpu, SIMD: gpu.Widths[seed/len(target.All)%len(gpu.Widths)], Check: true}
@@ -46,6 +46,9 @@ func TestRandomProgramsAreRightWithFewRegisters(t *testing.T) {
 				addBallast(stage.Code, 20+6*options.SIMD/gpu.NativeWidth()+seed%11)
 			case stage.Name == "allocate-registers" && stage.Allocation.Spilled:
 				spilled++
+			}
+			if stage.Name == "allocate-registers" && stage.Allocation.Repeats {
+				repeated++
 			}
 		}
 		p := randprog.Generate(uint64(seed), randprog.Options{Double: gpu.HasDouble})
@@ -61,7 +64,7 @@ func TestRandomProgramsAreRightWithFewRegisters(t *testing.T) {
 			t.Errorf("seed %d, %s, SIMD%d: %v", seed, gpu.Name, options.SIMD, err)
 		}
 	}
-	if 2*spilled < *programs {
-		t.Errorf("only %d of %d programs spill", spilled, *programs)
+	if 3*min(spilled, repeated) < *programs {
+		t.Errorf("of %d programs only %d spill, and %d compute values again", *programs, spilled, repeated)
 	}
 }

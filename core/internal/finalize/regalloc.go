@@ -35,7 +35,7 @@ import (
 //     be packed, the spills are undone and chosen again, to leave more registers spare.
 //
 // A variable has one place for all its life, so no edge needs a move. The last two remedies cut a life short by handing
-// parts of it to new variables, its pieces. calls.go adds what a call destroys, and check.go judges the result with
+// parts of it to new variables. calls.go adds what a call destroys, and check.go judges the result with
 // none of this reasoning.
 
 // Allocation says where a kernel's variables live.
@@ -47,6 +47,8 @@ type Allocation struct {
 	Demand int
 	// Spilled says that registers ran out. A variable that is only saved across a call does not count.
 	Spilled bool
+	// Repeats says that some values are computed more than once, for want of registers.
+	Repeats bool
 	// Rewrote says that the code may have changed: by spills, by frames, or by a schedule that needs fewer registers.
 	Rewrote bool
 
@@ -57,6 +59,8 @@ type Allocation struct {
 	// liveBytes has the bytes in use at each instruction.
 	liveBytes []int32
 	functions []*Allocation
+	// witnesses has the code after each round of rematerialization, for the checker.
+	witnesses []witness
 }
 
 // part is the allocation of entry i of the kernel's WithFunctions.
@@ -85,8 +89,15 @@ func Allocate(k *visa.Kernel, allowed Remedies) (*Allocation, bool) {
 
 // allocate completes a for one function, with spills after the bytes that it has already.
 func allocate(k *visa.Kernel, a *Allocation, allowed Remedies) (*Allocation, bool) {
-	if a.placeOrBackOff(k, spareRegisters) {
+	fits := a.placeOrBackOff(k, spareRegisters)
+	if fits {
 		return a, true
+	}
+	if allowed.Reorder && (allowed.Spill || a.Demand <= k.Target.GRFCount*3/2) {
+		fits = a.rematerialize(k, allowed)
+		if fits {
+			return a, true
+		}
 	}
 	if !allowed.Spill {
 		return a, false
@@ -136,7 +147,7 @@ func (a *Allocation) placeOrBackOff(k *visa.Kernel, spare int) (fits bool) {
 		if fits {
 			return true
 		}
-		spare *= 3
+		spare *= 2
 		if a.Demand > k.Target.GRFCount {
 			spare = k.Target.GRFCount
 		}
@@ -146,6 +157,32 @@ func (a *Allocation) placeOrBackOff(k *visa.Kernel, spare int) (fits bool) {
 		}
 		a.Rewrote = true
 	}
+}
+
+// rematRounds is how often variables are chosen to be computed again, and rematMargin the registers that this aims to leave free.
+const rematRounds, rematMargin = 3, 6
+
+// rematerialize tries to make the code fit by computing values again. Unless the code may be spilled too, it starts
+// only if that has a chance.
+func (a *Allocation) rematerialize(k *visa.Kernel, allowed Remedies) (fits bool) {
+	grf := k.Target.GRFBytes
+	for range rematRounds {
+		l := newLiveness(k)
+		excess := l.liveBytes()
+		addToEach(excess, int32((rematMargin-a.usable(k))*grf))
+		r := chooseRemats(l, excess)
+		if len(r.chosen) == 0 || !allowed.Spill && int(slices.Max(excess)) > 2*rematMargin*grf {
+			break
+		}
+		a.witnesses = append(a.witnesses, r.apply())
+		newScheduler(k).scheduleForPressure(true)
+	}
+	if a.witnesses == nil {
+		return false
+	}
+	a.Rewrote, a.Repeats = true, true
+	newScheduler(k).scheduleForLatency(rematMargin / 2)
+	return a.placeOrBackOff(k, rematMargin/2)
 }
 
 // fillMargin is the registers that spills may leave free, so that fills can start early.

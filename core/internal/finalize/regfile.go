@@ -1,5 +1,7 @@
 package finalize
 
+import "github.com/genplay-dev/genplay/core/internal/visa"
+
 const (
 	// flagRegisterBytes is the size of f0 and its like, each of which has two halves of 16 channels.
 	flagRegisterBytes = 4
@@ -91,17 +93,14 @@ func (f *registerFile) takeWords(r, offset, size int32, iv *interval) {
 	}
 }
 
-// findShared looks among the registers first..end-1 for one that a small variable can share with others, which are
-// there already when it starts.
-func (f *registerFile) findShared(first, end, size, align int32, iv *interval) (address int32, found bool) {
-	for r := first; r < end; r++ {
-		if f.words[r].words == nil || !f.taken.isTakenAt(r, iv.start) || !f.filled.isFree(r, iv.start, iv.end) {
-			continue
-		}
-		for offset := int32(0); offset+size <= f.registerBytes; offset += max(align, wordBytes) {
-			if f.areWordsFree(r, offset, size, iv) {
-				return r*f.registerBytes + offset, true
-			}
+// findBeside looks for room for a small variable in a register that has others when it starts.
+func (f *registerFile) findBeside(r int32, v *visa.Var, iv *interval) (address int32, found bool) {
+	if f.words[r].words == nil || !f.taken.isTakenAt(r, iv.start) || !f.filled.isFree(r, iv.start, iv.end) {
+		return 0, false
+	}
+	for offset := int32(0); offset+v.Size <= f.registerBytes; offset += max(v.Align, wordBytes) {
+		if f.areWordsFree(r, offset, v.Size, iv) {
+			return r*f.registerBytes + offset, true
 		}
 	}
 	return 0, false

@@ -33,7 +33,8 @@ import (
 //  2. sweep is a forward data flow, whose state is the accesses that may be in flight (inflight.go). It
 //     follows the thread's own path, with the skips over blocks that no channel wants. Where paths meet it
 //     takes their union, and it is repeated until the heads of loops learn nothing new.
-//  3. annotate writes the waits. An instruction has room for about one, and the rest go on a sync before it.
+//  3. annotate writes the waits. An instruction has room for about one, and the rest go on a sync before it,
+//     unless waits.go finds a better place for them.
 //
 // Mesa's brw_lower_scoreboard.cpp and IGC's SWSB_G4IR.cpp do the same job, and are the sources of the rules here.
 
@@ -47,6 +48,7 @@ func Scoreboard(t *target.Target, code *Code) {
 	for again := true; again; {
 		again = s.sweep(waits)
 	}
+	s.hoistWaits(waits)
 	s.annotate(waits)
 }
 
@@ -174,14 +176,15 @@ const entryAlign = 4
 func (s *scoreboarder) annotate(waits []waitSet) {
 	insts, starts := s.code.Insts, blockStarts(s.code.Insts)
 	var history blockHistory
-	firstAddressWrite := -1
+	var sentAt [maxTokens]int
+	blockStart, firstAddressWrite := 0, -1
 	if s.t.Needs(target.AddressWriteAfterRead) {
 		firstAddressWrite = slices.IndexFunc(insts, func(in gen.Inst) bool { return in.Dst.File == gen.Address })
 	}
 	s.code.expand(func(out []gen.Inst, i int) []gen.Inst {
 		in, w := insts[i], waits[i]
 		if starts[i] {
-			history = blockHistory{}
+			history, blockStart = blockHistory{}, len(out)
 		}
 		// Nothing tracks a control register, so its writer and the next instruction each wait for all before
 		// (hasDistOneAReg, in IGC's G4_BB_SB::SBDDD).
@@ -201,13 +204,21 @@ func (s *scoreboarder) annotate(waits []waitSet) {
 			out = append(appendSyncs(out, w), dummyDpas(s.t, in), in)
 		} else {
 			s.absorb(&in, &w)
+			s.waitSooner(out[blockStart:], &w, s.insts[i].skippable)
+			if w.results|w.sources != 0 {
+				s.mergeWaits(&w, i, waits, starts, &sentAt)
+			}
 			out = append(appendSyncs(out, w), in)
 		}
 		history.note(&insts[i])
+		if in.SWSB.Use == gen.TokenSet {
+			sentAt[in.SWSB.Token] = i
+		}
 		if i+1 == s.code.SecondEntry {
 			for len(out)%entryAlign != 0 {
 				out = append(out, nop)
 			}
+			blockStart = len(out) // a thread may start here
 		}
 		return out
 	})

@@ -65,7 +65,7 @@ type spillChoice struct {
 	excess []int32
 	// saves allows Resident variables to be chosen too, as they must be to survive a call.
 	saves bool
-	// need sums, up to each instruction, the weights of those that are over the limit at first.
+	// need is what weighExcess makes of it at first.
 	need []float64
 	// demotionCost and demotionRelief are those of all the crossing gaps of a variable.
 	demotionCost, demotionRelief []float64
@@ -165,18 +165,24 @@ func (s *spillChoice) relief(u *use, from int32) float64 {
 	return float64(s.cells[u.cell].size) * (s.need[u.gapEnd] - s.need[from])
 }
 
-// weigh finds what it would cost and bring to demote each variable.
-func (s *spillChoice) weigh() {
-	s.need = make([]float64, s.count()+1)
-	for block := range s.Blocks {
-		weight := float64(s.weight(block))
-		for at := s.start[block] / 2; at < s.start[block+1]/2; at++ {
-			s.need[at+1] = s.need[at]
-			if s.excess[at] > 0 {
-				s.need[at+1] += weight
+// weighExcess sums, up to each instruction, the weights of those that are over the limit.
+func (f *flow) weighExcess(excess []int32) []float64 {
+	need := make([]float64, len(excess)+1)
+	for block := range f.innermost {
+		weight := float64(f.weight(block))
+		for at := f.start[block] / 2; at < f.start[block+1]/2; at++ {
+			need[at+1] = need[at]
+			if excess[at] > 0 {
+				need[at+1] += weight
 			}
 		}
 	}
+	return need
+}
+
+// weigh finds what it would cost and bring to demote each variable.
+func (s *spillChoice) weigh() {
+	s.need = s.weighExcess(s.excess)
 	s.demotionCost, s.demotionRelief = make([]float64, len(s.Vars)), make([]float64, len(s.Vars))
 	written := make([]bool, len(s.cells))
 	for i := range s.uses {

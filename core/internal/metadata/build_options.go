@@ -34,7 +34,7 @@ func (md *Metadata) applyBuildOptions(text string) {
 	build, _ := option.ParseBuild(text)
 	for _, o := range build.Options {
 		switch o.Sets {
-		case "", option.SetsLargeKernel, option.SetsRegularKernel: // see TargetFor
+		case "", option.SetsLargeKernel, option.SetsRegularKernel, option.SetsRegularGRF, option.SetsAutoGRF: // see registers.go
 		case option.SetsLargeGRF:
 			md.ComputeShader.ForceTotalGRFNum = target.LargeGRFCount
 		case "SubgroupIndependentForwardProgressRequired":

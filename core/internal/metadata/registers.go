@@ -22,3 +22,14 @@ func (md *Metadata) RegistersAskedFor(kernel *ir.Func, t *target.Target, options
 	}
 	return count
 }
+
+// MayDoubleRegisters reports whether the compiler is free to give a kernel the large register file. That halves the
+// largest work-group that it can be launched with. So the kernel must require its size, or an option must allow it.
+func (md *Metadata) MayDoubleRegisters(kernel *ir.Func, t *target.Target, options Options) bool {
+	build := option.Build{Options: md.buildOptions}
+	isRegular := build.Sets(option.SetsRegularGRF) || md.namesKernel(option.SetsRegularKernel, kernel)
+	if isRegular || md.RegistersAskedFor(kernel, t, options) != 0 {
+		return false
+	}
+	return build.Sets(option.SetsAutoGRF) || md.Entry(kernel).GroupSize != [3]int{}
+}

@@ -106,15 +106,6 @@ func generateCode(w *Work) {
 	w.info.GRFCount = w.file.GRFCount
 }
 
-func allocateOrGiveUp(w *Work) bool {
-	allocation, fits := finalize.Allocate(w.code, finalize.Remedies{Spill: w.maySpill, Reorder: !w.Settings().OptDisable})
-	w.allocation = allocation
-	if !fits {
-		w.gaveUp = "Finds that the variables do not fit in registers, and gives this attempt up."
-	}
-	return allocation.Rewrote
-}
-
 // emitCode makes this attempt the kernel's.
 func emitCode(w *Work) {
 	w.machine = finalize.Emit(w.code, w.allocation)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
-	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -102,12 +101,15 @@ func (u *Unit) generate() {
 	}
 }
 
-// attempt compiles a kernel at one width, in the register file of t, and returns the registers that it needs.
-func (u *Unit) attempt(k *Kernel, t *target.Target, simd int, maySpill bool) (demand int, fits bool) {
+// attempt compiles a kernel by a plan, unless that does not fit or its rival, which may be nil, is faster.
+func (u *Unit) attempt(k *Kernel, p plan, rival *plan) *Work {
 	u.at = k.pos
-	w := &Work{Unit: u, kernel: k, file: t, simd: simd, maySpill: maySpill}
+	w := &Work{Unit: u, kernel: k, plan: p}
+	if rival != nil {
+		w.rivalTime = func() float64 { return u.timeOf(k, *rival) }
+	}
 	w.walk(Table().EachWidth)
-	return w.allocation.Demand, w.gaveUp == ""
+	return w
 }
 
 // walk runs the rows that are on the work's path, until one gives up.

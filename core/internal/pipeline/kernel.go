@@ -31,7 +31,9 @@ type Kernel struct {
 	start, target *target.Target
 	// choosesRegisters says that the two may differ.
 	choosesRegisters bool
-	spilled          bool
+	// mayDouble says that they may too, on a GPU whose file is only usual or large.
+	mayDouble bool
+	spilled   bool
 	// oversizedGroup is nil unless the kernel requires a larger work-group than the driver allows.
 	oversizedGroup *diag.Error
 	// debugInfo is the module's Origins, unless positions are those of the original text already.

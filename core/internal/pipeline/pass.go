@@ -44,10 +44,12 @@ type Work struct {
 	baled  *vector.Kernel
 
 	// The rest is one attempt at a width, in Table.EachWidth.
-	simd int
-	// file is the target with the register file that the attempt has.
-	file       *target.Target
-	maySpill   bool
+	plan
+	// rivalTime is nil if the attempt has no rival, and slowdown is its own time over that once it is known. A trial ends
+	// once its registers are allocated. See rivals.go.
+	rivalTime  func() float64
+	slowdown   float64
+	isTrial    bool
 	code       *visa.Kernel
 	info       *program.Kernel
 	allocation *finalize.Allocation

@@ -5,9 +5,9 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
-// This file chooses the size of a kernel's register file, on a GPU that has it in steps. The fewer registers a
+// This file chooses the size of a kernel's register file, on a GPU that has a choice. The fewer registers a
 // thread has, the more threads run at once. So the search for a width starts from the usual size, takes a larger one
-// only in place of spilling, and gives back at the end what the code does not use.
+// only in place of spilling, and where the file comes in steps gives back at the end what the code does not use.
 
 var shrinkRegisters = &Pass{
 	Name: "shrink-registers", Doc: "Takes the smallest register file that holds the kernel, where the GPU has a choice.",
@@ -34,28 +34,30 @@ func (k *Kernel) takeRegisters(t *target.Target, asked int) {
 	k.start = k.target
 }
 
-// attemptLast compiles a kernel at a width that is not to be given up. It spills only in the largest register
-// file that it may have.
+// attemptLast compiles a kernel at a width that is not to be given up. Where the file comes in steps, it spills only in
+// the largest that it may have. To double the file halves the threads, which a few spills are not worth.
 func (u *Unit) attemptLast(k *Kernel, simd int) {
 	files := k.registerFiles(u, simd)
+	planFor := func(i int) plan { return plan{simd, files[i], !k.choosesRegisters || i == len(files)-1} }
 	demand := 0
-	for _, t := range files[:len(files)-1] {
+	for i, t := range files[:len(files)-1] {
 		if demand >= t.GRFCount {
 			continue
 		}
-		var fits bool
-		demand, fits = u.attempt(k, t, simd, false)
-		if fits {
+		rival := planFor(i + 1)
+		w := u.attempt(k, planFor(i), &rival)
+		if w.gaveUp == "" {
 			return
 		}
+		demand = w.allocation.Demand
 	}
-	u.attempt(k, files[len(files)-1], simd, true)
+	u.attempt(k, planFor(len(files)-1), nil)
 }
 
 // registerFiles lists those to try in turn. A larger one is of no use if the required work-group is then too large.
 func (k *Kernel) registerFiles(u *Unit, simd int) []*target.Target {
 	files := []*target.Target{k.start}
-	if !k.choosesRegisters {
+	if !k.choosesRegisters && !k.mayDouble {
 		return files
 	}
 	var group [3]int

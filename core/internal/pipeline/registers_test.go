@@ -69,3 +69,29 @@ func TestXe3TakesTheFewestRegistersThatHoldAKernel(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFileIsDoubledWhereThatIsFasterAndEveryLaunchStillWorks(t *testing.T) {
+	const smallGroup, wholeGroup = "!reqd_work_group_size !{i32 64, i32 1, i32 1}", "!reqd_work_group_size !{i32 1024, i32 1, i32 1}"
+	for _, c := range []struct {
+		live                 int
+		attachments, options string
+		registers            int
+	}{
+		{live: 200, attachments: smallGroup, registers: 256},
+		{live: 200, options: "-ze-intel-enable-auto-large-GRF-mode", registers: 256},
+		{live: 100, attachments: smallGroup, registers: 128},
+		// A few spills cost less than half the threads.
+		{live: 128, attachments: smallGroup, registers: 128},
+		// These may be launched with, or require, more work-items than the threads would then hold.
+		{live: 200, registers: 128},
+		{live: 200, attachments: wholeGroup, registers: 128},
+		{live: 200, attachments: smallGroup, options: "-cl-intel-128-GRF-per-thread", registers: 128},
+		{live: 200, attachments: smallGroup, options: "-cl-intel-regular-grf-kernel k", registers: 128},
+	} {
+		options := must(pipeline.Request{Target: "bmg", CLOptions: c.options}.Options())
+		u, p := pipelinetest.MustBuild(t, rotates(c.live, c.attachments), options)
+		if k := p.Kernels[0]; k.GRFCount != c.registers || k.SpillBytes > 0 != (c.live >= k.GRFCount) {
+			t.Errorf("%+v: %d registers and %d bytes of spills; %v", c, k.GRFCount, k.SpillBytes, u.Kernels[0].Variants)
+		}
+	}
+}

@@ -58,6 +58,7 @@ func (u *Unit) wantedKernels() (kernels []*Kernel) {
 			u.at = f.Pos
 			k := &Kernel{Func: f, pos: f.Pos}
 			k.takeRegisters(u.Target, u.Metadata().RegistersAskedFor(f, u.Target, u.Settings()))
+			k.mayDouble = !f.IsShader() && u.Metadata().MayDoubleRegisters(f, u.Target, u.Settings())
 			kernels = append(kernels, k)
 		}
 	}

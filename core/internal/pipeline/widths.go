@@ -18,7 +18,7 @@ type Variant struct {
 	Outcome string
 }
 
-// searchWidths makes a kernel's code at the widest SIMD width that fits in registers.
+// searchWidths makes a kernel's code at the widest SIMD width that fits in registers, unless that is slower (rivals.go).
 //
 // An attempt is given up as soon as its demand for registers is known. Half the width needs about half as many, which
 // may rule out the next width without trying it. Only the narrowest may spill. With 128 registers, for example:
@@ -30,7 +30,7 @@ func (u *Unit) searchWidths(k *Kernel) {
 	u.step, u.at = "the choice of a width", k.pos
 	widths, reason := k.widths(u)
 	available := k.start.GRFCount
-	demand := 0
+	demand, outpaced := 0, false
 	for i, simd := range slices.Backward(widths) {
 		if isNarrowest := i == 0; isNarrowest {
 			u.attemptLast(k, simd)
@@ -41,14 +41,18 @@ func (u *Unit) searchWidths(k *Kernel) {
 			k.Variants = append(k.Variants, Variant{simd, fmt.Sprintf("not tried: it would need about %d registers", demand)})
 			continue
 		}
-		var fits bool
-		demand, fits = u.attempt(k, k.start, simd, false)
-		if fits {
+		w := u.attempt(k, plan{simd: simd, file: k.start}, &plan{simd: widths[i-1], file: k.start})
+		if w.gaveUp == "" {
 			break
 		}
-		k.Variants = append(k.Variants, Variant{simd, spillReason(demand, available)})
+		demand, outpaced = w.allocation.Demand, w.slowdown >= rivalMargin
+		k.Variants = append(k.Variants, Variant{simd, w.whyGivenUp()})
 	}
 	switch {
+	case outpaced:
+		reason = "the fastest by estimate"
+	case reason != "" && k.GRFCount > available:
+		reason += fmt.Sprintf(", with %d registers in place of spilling", k.GRFCount)
 	case reason != "":
 	case k.spilled:
 		reason = "the narrowest, as every width spills"
@@ -60,13 +64,6 @@ func (u *Unit) searchWidths(k *Kernel) {
 	k.Variants = append(k.Variants, Variant{k.SIMD, "chosen: " + reason})
 }
 
-func spillReason(demand, available int) string {
-	if demand > available {
-		return fmt.Sprintf("would spill: it needs %d registers of %d", demand, available)
-	}
-	return fmt.Sprintf("would spill: the %d registers that it needs cannot be packed into %d", demand, available)
-}
-
 // AtWidth runs the back end again for another width, spilling if it must. It gives nil if the kernel would be
 // wrong at that width, or could not be launched.
 func (u *Unit) AtWidth(k *Kernel, simd int) (*Kernel, *diag.Error) {
@@ -76,6 +73,7 @@ func (u *Unit) AtWidth(k *Kernel, simd int) (*Kernel, *diag.Error) {
 	unobserved := *u
 	unobserved.Observe = nil
 	other := &Kernel{Source: k.Source, Func: k.Func, pos: k.pos, start: k.start, choosesRegisters: k.choosesRegisters}
+	other.mayDouble = k.mayDouble
 	fault := unobserved.protect(func() { unobserved.attemptLast(other, simd) })
 	if fault != nil {
 		return nil, fault

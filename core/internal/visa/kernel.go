@@ -88,10 +88,12 @@ type Var struct {
 	Size, Align int32
 	// Address is where a Fixed variable lies, in bytes from the start of the register file.
 	Address int32
-	// PieceOf is set if the variable stands in for another, which is spilled or computed again. It then holds that
-	// one's bytes from PieceAt on, for a while.
+	// PieceOf is set if the variable stands in for another, which is spilled. It then holds that one's bytes from
+	// PieceAt on, for a while.
 	PieceOf VarID
 	PieceAt int32
+	// RepeatOf is set if it has the value of another, computed again.
+	RepeatOf VarID
 }
 
 // VarKind says what may be done with a variable.

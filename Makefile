@@ -100,6 +100,7 @@ bench-compiler: test-tools cli
 	go run ./core/internal/testkit/bench -genplay dist/genplay -timings dist/timings.json
 	$(BIN)/tsx scripts/page/bench.ts dist/timings.json
 	$(BIN)/tsx scripts/page/bench-draw.ts
+	$(BIN)/tsx scripts/page/bench-debug.ts
 	go test -run none -bench Growth -benchtime 5x ./core/internal/pipeline
 
 screenshot: cli

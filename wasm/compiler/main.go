@@ -18,8 +18,8 @@ const (
 	memoryLimit = 256 << 20
 )
 
-// checkKernel is set in the whole build alone.
-var checkKernel func(request []byte) []byte
+// checkKernel and locateValues are set in the whole build alone.
+var checkKernel, locateValues func(request []byte) []byte
 
 func main() {
 	debug.SetGCPercent(gcPercent)
@@ -28,6 +28,9 @@ func main() {
 	js.Global().Set("genplayCall", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		if args[0].String() == "check" && checkKernel != nil {
 			return string(checkKernel([]byte(args[1].String())))
+		}
+		if args[0].String() == "locate" && locateValues != nil {
+			return string(locateValues([]byte(args[1].String())))
 		}
 		return string(session.Call(args[0].String(), []byte(args[1].String())))
 	}))

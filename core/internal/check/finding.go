@@ -32,6 +32,36 @@ type Finding struct {
 	Message   string `json:"message"`
 	// Note, if not empty, suggests the next step.
 	Note string `json:"note,omitempty"`
+	// Who met the bug on Line, and OtherWho on OtherLine. Only the debugger needs them: see [Placed].
+	Who, OtherWho Who `json:"-"`
+}
+
+// Who is a work-item or a thread.
+type Who struct {
+	// Group counts the work-groups that run before its own.
+	Group int `json:"group"`
+	// Item is its position in the work-group, with x changing fastest. In machine code it is -1.
+	Item int `json:"item"`
+	// Thread and Instruction are then known, and perhaps the very Step.
+	Thread      int   `json:"thread"`
+	Instruction int   `json:"instruction,omitempty"`
+	Step        int64 `json:"step,omitempty"`
+}
+
+// Placed is a finding as the page gets it.
+type Placed struct {
+	Finding
+	By      Who `json:"by"`
+	OtherBy Who `json:"otherBy"`
+}
+
+// Place gives an empty list for none.
+func Place(findings []Finding) []Placed {
+	placed := []Placed{}
+	for _, f := range findings {
+		placed = append(placed, Placed{f, f.Who, f.OtherWho})
+	}
+	return placed
 }
 
 // MaxFindings bounds those of one run.

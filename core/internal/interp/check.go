@@ -62,7 +62,7 @@ func Check(m *ir.Module, l *launch.Launch, options CheckOptions) (*Checked, erro
 		stopped = nil
 	}
 	if message, _ := d.memory.FailedAssertion(); message != "" {
-		c.add(check.Trap, d.assertedAt, diag.Pos{}, message, "")
+		c.add(check.Trap, d.assertedBy, d.assertedAt, diag.Pos{}, message, "")
 	}
 	return &Checked{Result: d.result(bound), Findings: c.list(), Stopped: stopped, AtLimit: c.atLimit}, nil
 }
@@ -127,10 +127,17 @@ func (c *checker) isNew(kind check.Kind, pos, other diag.Pos, subject *declarati
 	return true
 }
 
-func (c *checker) add(kind check.Kind, pos, other diag.Pos, message, note string) {
+// who is for the debugger.
+func (it *item) who() check.Who {
+	return check.Who{Group: it.checker.groupsStarted - 1, Item: it.number}
+}
+
+func (c *checker) add(kind check.Kind, who check.Who, pos, other diag.Pos, message, note string) *finding {
 	c.findings = append(c.findings, finding{Finding: check.Finding{
 		Kind: kind, Line: int(pos.Line), Column: int(pos.Column), OtherLine: int(other.Line), Message: message, Note: note,
+		Who: who, OtherWho: who,
 	}})
+	return &c.findings[len(c.findings)-1]
 }
 
 // list leaves out an undefined value that was read in a race, since it was only read too soon.
@@ -311,6 +318,6 @@ func (it *item) reportTrap(v *ir.Value) {
 		what = "reaches code that is marked as unreachable"
 	}
 	if it.checker.isNew(check.Trap, pos, diag.Pos{}, nil) {
-		it.checker.add(check.Trap, pos, diag.Pos{}, it.spell()+" "+what, "")
+		it.checker.add(check.Trap, it.who(), pos, diag.Pos{}, it.spell()+" "+what, "")
 	}
 }

@@ -267,7 +267,7 @@ func (it *item) reportStray(p *place, address uint64, size int) {
 		if p.write {
 			verb = "writes"
 		}
-		c.add(check.OutOfBounds, pos, diag.Pos{}, fmt.Sprintf("out of bounds: %s %s %s", it.spell(), verb, what), note)
+		c.add(check.OutOfBounds, it.who(), pos, diag.Pos{}, fmt.Sprintf("out of bounds: %s %s %s", it.spell(), verb, what), note)
 	}
 	c.strayAccesses++
 	if c.strayAccesses > maxStrayAccesses || size < 0 || size > maxPrivateBytes {
@@ -354,6 +354,6 @@ func (it *item) checkSubscript(fr *frame, v *ir.Value) {
 	if uint64(index) >= length && inside && c.isNew(check.OutOfBounds, pos, diag.Pos{}, p.declaration) {
 		message := fmt.Sprintf("out of bounds: %s uses the index %d in an array of %s within %s, and so reaches %s",
 			it.spell(), index, countElements(int(length)), p.name, p.spellElement(p.offset-p.start))
-		c.add(check.OutOfBounds, pos, diag.Pos{}, message, "")
+		c.add(check.OutOfBounds, it.who(), pos, diag.Pos{}, message, "")
 	}
 }

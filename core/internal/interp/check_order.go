@@ -93,7 +93,9 @@ func (it *item) reportRace(p *place, a *check.Access, earlier *check.Conflict) {
 	case earlier.Unfenced:
 		note = "the barrier between them does not order local memory: give it CLK_LOCAL_MEM_FENCE"
 	}
-	c.add(check.Race, pos, other, message, note)
+	// Any work-item has a part in an asynchronous copy, so the first stands for the copier.
+	who := func(p party) check.Who { return check.Who{Group: p.group, Item: p.member % c.copier} }
+	c.add(check.Race, who(first), pos, other, message, note).OtherWho = who(second)
 }
 
 // order tells the race detector what an instruction has done.
@@ -302,7 +304,8 @@ func (it *item) reportAbsent() {
 	if it.checker.isNew(check.Barrier, pos, other, nil) {
 		message := fmt.Sprintf("only %d of the work-group's %d work-items reach this barrier: %s %s",
 			present, len(it.items), absent.spell(), instead)
-		it.checker.add(check.Barrier, pos, other, message, "every work-item of a work-group must reach the same barrier")
+		const note = "every work-item of a work-group must reach the same barrier"
+		it.checker.add(check.Barrier, it.who(), pos, other, message, note).OtherWho = absent.who()
 	}
 }
 
@@ -311,12 +314,14 @@ func (d *dispatch) reportUnawaited() {
 	c.unawaited = diag.Pos{}
 	anyTrapped := slices.ContainsFunc(d.items, func(it *item) bool { return it.state == trapped })
 	if pos.Known() && !anyTrapped && c.isNew(check.Barrier, pos, diag.Pos{}, nil) {
-		c.add(check.Barrier, pos, diag.Pos{}, "the work-group ends without waiting for this copy", "call wait_group_events")
+		const message = "the work-group ends without waiting for this copy"
+		c.add(check.Barrier, d.items[0].who(), pos, diag.Pos{}, message, "call wait_group_events")
 	}
 }
 
 // reportDeadlock ends the run.
 func (it *item) reportDeadlock() {
-	it.checker.add(check.Barrier, it.position(), diag.Pos{}, it.spell()+" waits at this barrier for others that never come", "")
+	message := it.spell() + " waits at this barrier for others that never come"
+	it.checker.add(check.Barrier, it.who(), it.position(), diag.Pos{}, message, "")
 	errEnough.Raise()
 }

@@ -100,7 +100,7 @@ func (it *item) reportUndefined(origin check.Origin, use string) {
 	}
 	message := fmt.Sprintf("an uninitialized value %s: %s reads %s on line %d before anything is written to it",
 		use, it.spell(), v.spellElement(int(uint64(origin)&ir.Mask(originOffsetBits))), read.Line)
-	c.add(check.Uninitialized, pos, read, message, "")
+	c.add(check.Uninitialized, it.who(), pos, read, message, "")
 	c.findings[len(c.findings)-1].read = site
 }
 

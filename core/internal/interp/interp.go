@@ -17,6 +17,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/check"
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/launch"
@@ -37,6 +38,8 @@ type Options struct {
 	RequiredGroupSize [3]int
 	// FunctionName, if set, spells the name of a function that is called and has no body.
 	FunctionName func(*ir.Func) string
+	// Computed, if set, is told the results of a work-item's instructions, some more than once. It is for tests.
+	Computed func(globalID [3]int, v *ir.Value, words []uint64)
 }
 
 // DefaultGroupSteps stops an endless loop within seconds.
@@ -126,6 +129,7 @@ type dispatch struct {
 	// floatMode is the kernel's, and holds in all that it calls.
 	floatMode    ir.FloatMode
 	functionName func(*ir.Func) string
+	computed     func(globalID [3]int, v *ir.Value, words []uint64)
 
 	memory  launch.Memory
 	buffers []*launch.Block
@@ -150,6 +154,8 @@ type dispatch struct {
 	latest *item
 	// assertedAt is the first trap in a built-in, which is that of a failed assert.
 	assertedAt diag.Pos
+	// assertedBy is who reached that, in a checked run.
+	assertedBy check.Who
 	// checker is nil unless the run looks for bugs.
 	checker *checker
 
@@ -165,6 +171,7 @@ func newDispatch(m *ir.Module, l *launch.Launch, options Options) *dispatch {
 		groupSteps:    cmp.Or(options.GroupSteps, DefaultGroupSteps),
 		lockstep:      usesWaves(m),
 		functionName:  options.FunctionName,
+		computed:      options.Computed,
 		addresses:     map[*ir.Value]uint64{},
 		functions:     map[*ir.Func]*function{},
 		shortNames:    map[*ir.Func]string{},

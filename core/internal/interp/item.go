@@ -160,7 +160,24 @@ func (it *item) run() {
 				WithNote("this loop may never end, or wait for a work-item that has yet to run: " +
 					"they take turns only at barriers").Raise()
 		}
+		if it.computed != nil {
+			it.tellComputed(fr)
+		}
 		it.step(fr, v)
+	}
+}
+
+// tellComputed tells of the instruction before the current one, or of all the block's phis.
+func (it *item) tellComputed(fr *frame) {
+	var id [3]int
+	for i := range id {
+		id[i] = it.Offset[i] + it.group[i]*it.Local[i] + it.id[i]
+	}
+	for _, v := range slices.Backward(fr.block.Instrs[:fr.index]) {
+		it.computed(id, v, it.slot(fr, fr.results[v.ID]))
+		if v.Op != ir.OpPhi {
+			return
+		}
 	}
 }
 
@@ -183,6 +200,9 @@ func (it *item) step(fr *frame, v *ir.Value) {
 	case v.IsIntrinsic(ir.Trap):
 		if !v.Pos.Known() && !it.assertedAt.Known() {
 			it.assertedAt = it.position()
+			if it.checker != nil {
+				it.assertedBy = it.who()
+			}
 		}
 		it.state = trapped
 	case isWave(v):

@@ -129,6 +129,9 @@ func (w *Work) run(row *Pass) {
 			continue
 		}
 		w.step = p.Name
+		if w.BeforePass != nil {
+			w.BeforePass(p.Name, w.stage(p, false))
+		}
 		changed := p.Do(w)
 		if changed && w.verifies {
 			w.verify()

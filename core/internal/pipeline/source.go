@@ -93,6 +93,7 @@ func prepareSIMT(w *Work) {
 	k := w.kernel
 	shader := simt.Prepare(k.Func, k.target, w.Settings().FloatMode())
 	shader.GroupSize = w.Metadata().Entry(k.Func).GroupSize
+	shader.Placed = w.Placed
 	shader.Link(w.functionsOf(k.Func))
 	if s := w.stages[k.Func]; s != nil {
 		shader.Stage = &s.State

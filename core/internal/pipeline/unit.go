@@ -10,6 +10,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/programscope"
+	"github.com/genplay-dev/genplay/core/internal/simt"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visaasm"
 )
@@ -38,6 +39,9 @@ type Options struct {
 	Check bool
 	// Observe, if set, is called after each stage.
 	Observe func(Stage)
+	// BeforePass and Placed are for package locate. Only Unit, Kernel and Code of the stage are of use.
+	BeforePass func(pass string, s Stage)
+	Placed     simt.PlaceObserver
 }
 
 // Unit is a module on its way through the passes, with what they have made of it so far.

@@ -49,6 +49,12 @@ type race struct {
 type party struct {
 	index, group, thread int
 	operation            check.Operation
+	// step is 0 for the access that came first.
+	step int64
+}
+
+func (p party) who() check.Who {
+	return check.Who{Group: p.group, Item: -1, Thread: p.thread, Instruction: p.index, Step: p.step}
 }
 
 // Start implements [Listener].
@@ -114,8 +120,8 @@ func (f *RaceFinder) Access(a *Access) {
 		return
 	}
 	found := race{offset: earlier.Offset, memory: a.Block.Name, parties: [2]party{
-		{a.Issue.Index, f.group, thread, access.Operation},
-		{int(earlier.Site), earlier.Group, earlier.Member, earlier.Operation},
+		{a.Issue.Index, f.group, thread, access.Operation, a.Issue.Step},
+		{int(earlier.Site), earlier.Group, earlier.Member, earlier.Operation, 0},
 	}}
 	slices.SortStableFunc(found.parties[:], func(a, b party) int { return cmp.Compare(b.index, a.index) })
 	found.readsAtomic = access.Operation != check.Write && earlier.Operation != check.Write
@@ -155,6 +161,7 @@ func (f *RaceFinder) Findings(fault *Fault, lineOf func(index int) int) []check.
 		}
 		findings = append(findings, check.Finding{
 			Kind: check.Race, Line: line, OtherLine: other, Note: "nothing orders the two",
+			Who: r.parties[0].who(), OtherWho: r.parties[1].who(),
 			Message: fmt.Sprintf("data race on byte %d of %s: %s, and %s",
 				r.offset, r.memory, f.spell(r.parties[0], line), f.spell(r.parties[1], other)),
 		})

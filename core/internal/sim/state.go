@@ -116,6 +116,9 @@ func (o Operand) Bytes(offset, size int) (value uint64, defined bool) {
 	return littleEndian(p.data), littleEndian(p.undefined) == 0
 }
 
+// Size is the bytes from the operand's start to its end.
+func (o Operand) Size() int { return o.x.end - o.x.start }
+
 // Touched lists the bytes of the general registers that the operand has for the enabled channels, counted from r0.
 func (o Operand) Touched(hasElements bool) (spans []gen.Span) {
 	x := o.x

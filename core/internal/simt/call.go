@@ -26,7 +26,7 @@ func (s *Shader) Link(functions []*ir.Func) {
 	s.callees = map[*ir.Func]int32{}
 	for i, f := range functions {
 		callee := Prepare(f, s.t, s.mode)
-		callee.callees = s.callees
+		callee.callees, callee.Placed = s.callees, s.Placed
 		s.functions = append(s.functions, callee)
 		s.callees[f] = int32(i)
 	}

@@ -17,6 +17,26 @@ import (
 // A boolean is a dword of all ones or all zeros.
 type place [2]visa.Operand
 
+// PlaceObserver is told where a function's values are, once its code has been made. Each is in one operand for each
+// of some equal parts of the channels. One that is narrower than its type is extended as its operand's type says.
+type PlaceObserver func(code *visa.Kernel, places map[*ir.Value][]visa.Operand)
+
+// tellPlaces leaves out the values that their users absorb, which exist nowhere as such.
+func (g *generator) tellPlaces() {
+	places := map[*ir.Value][]visa.Operand{}
+	for v := range g.f.Instructions {
+		p := &g.places[v.ID]
+		isID := v.IsIntrinsic(ir.LocalID) || v.IsIntrinsic(ir.LaneID)
+		if p[0].File != gen.GRF || p[0].Mod != 0 || v.Type.IsVector() || v.Type.IsAggregate() {
+			continue
+		}
+		if isID || !g.folded[v.ID] && p.typ().Size() == typeOf(v.Type).Size() {
+			places[v] = p[:g.parts]
+		}
+	}
+	g.Placed(g.k, places)
+}
+
 // broadcast is the place of an operand that every part of the channels reads alike, such as a scalar or an immediate.
 func broadcast(o visa.Operand) place { return place{o, o} }
 

@@ -34,6 +34,8 @@ type Shader struct {
 	Stage *program.Stage
 	// GroupSize is the work-group size that a kernel requires, or zeros.
 	GroupSize [3]int
+	// Placed may be nil.
+	Placed PlaceObserver
 
 	f     *ir.Func
 	t     *target.Target
@@ -174,6 +176,9 @@ func (g *generator) generate() {
 	g.firstBlock = append(g.firstBlock, g.startBlock("exit"))
 	g.stage.end()
 	isel.ResolveBranches(g.k, g.firstBlock)
+	if !lean.Build && g.Placed != nil {
+		g.tellPlaces()
+	}
 }
 
 // startBlock returns the index of a new vISA block, which takes the instructions from here on.

@@ -18,6 +18,11 @@ import (
 type Contract struct {
 	Request request  `json:"request"`
 	Answer  response `json:"answer"`
+	// Locate is that of [Locate].
+	Locate struct {
+		Request locateRequest `json:"request"`
+		Answer  located       `json:"answer"`
+	} `json:"locate"`
 }
 
 type request struct {
@@ -32,7 +37,7 @@ type request struct {
 
 type response struct {
 	// Findings is absent for a source that only the simulator can check.
-	Findings []check.Finding `json:"findings,omitzero"`
+	Findings []check.Placed `json:"findings,omitzero"`
 	// Problem says why the checks did not reach the end of the launch.
 	Problem string `json:"problem,omitempty"`
 }
@@ -73,7 +78,7 @@ func call(requestJSON []byte) (reply response, err error) {
 	if checked == nil || r.Faulted && checked.Stopped != nil && len(checked.Findings) == 0 {
 		return reply, nil
 	}
-	reply.Findings = append([]check.Finding{}, checked.Findings...)
+	reply.Findings = check.Place(checked.Findings)
 	if checked.Stopped != nil && !r.Faulted {
 		reply.Problem = checksource.Unfinished(checked).Message
 	}

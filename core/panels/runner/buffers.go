@@ -2,9 +2,7 @@ package runner
 
 import (
 	"bytes"
-	"math"
 	"strconv"
-	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/paneldata"
@@ -21,6 +19,10 @@ type buffer struct {
 	Member  string `json:"member,omitempty"`
 	Type    string `json:"type"`
 	Changed int    `json:"changed"`
+	// Memory names its block for the debugger. Its elements have Size bytes, and start at the byte Start there.
+	Memory string `json:"memory"`
+	Start  int    `json:"start"`
+	Size   int    `json:"size"`
 	// It is open at its first change.
 	paged
 	// Picture is set for an image.
@@ -53,7 +55,7 @@ func buffersIn(before launch.Arg, after *launch.Contents, param int, member stri
 		return list
 	}
 	b := compare(after.Type, before.Data, after.Data)
-	b.Param, b.Member = param, member
+	b.Param, b.Member, b.Memory = param, member, "argument "+strconv.Itoa(param)+member
 	if after.Image != nil {
 		width, rgba := texture.Picture(launch.Arg{Type: after.Type, Data: after.Data, Image: after.Image}, maxPictureSide)
 		b.Picture = &picture{width, rgba}
@@ -74,6 +76,7 @@ func variableBuffers(r *paneldata.Runnable, outcome *sim.Outcome) (list []buffer
 			part := func(data []byte) []byte { return data[symbol.Offset:][:symbol.Size] }
 			b := compare(t, part(outcome.GlobalsBefore), part(outcome.Globals))
 			b.Param, b.Name = -1, "@"+symbol.Name
+			b.Memory, b.Start = "the "+program.Globals+" buffer", symbol.Offset
 			list = append(list, b)
 		}
 	}
@@ -96,7 +99,7 @@ func compare(t launch.Type, before, after []byte) buffer {
 	if changed == 0 {
 		first = 0
 	}
-	return buffer{Type: t.String(), Changed: changed, paged: keep(e, first)}
+	return buffer{Type: t.String(), Size: t.Size(), Changed: changed, paged: keep(e, first)}
 }
 
 func (e elements) length() int { return len(e.after) / e.t.Size() }
@@ -122,9 +125,9 @@ func (e elements) fill(p *page) {
 		now := e.t.Bits(e.after, i)
 		before := ""
 		if old != now {
-			before = format(e.t, old)
+			before = e.t.Format(old)
 		}
-		p.Values = append(p.Values, format(e.t, now))
+		p.Values = append(p.Values, e.t.Format(now))
 		p.Before = append(p.Before, before)
 	}
 	if next := e.nextChange(p.End); next < e.length() {
@@ -135,23 +138,7 @@ func (e elements) fill(p *page) {
 // appendText writes a column, which the form, a spreadsheet and NumPy all read.
 func (e elements) appendText(text []byte, start, end int) []byte {
 	for i := start; i < end; i++ {
-		text = append(append(text, format(e.t, e.t.Bits(e.after, i))...), '\n')
+		text = append(append(text, e.t.Format(e.t.Bits(e.after, i))...), '\n')
 	}
 	return text
-}
-
-// format writes an element with as few digits as read back to the same bits.
-func format(t launch.Type, bits uint64) string {
-	switch {
-	case t.IsSigned():
-		return strconv.FormatInt(t.Int(bits), 10)
-	case !t.IsFloat():
-		return strconv.FormatUint(bits, 10)
-	}
-	x := t.Float(bits)
-	notation := byte('g')
-	if size := math.Abs(x); 1e-4 <= size && size < 1e9 {
-		notation = 'f'
-	}
-	return strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(x, notation, -1, max(32, 8*t.Size())), "+"))
 }

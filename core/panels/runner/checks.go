@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"github.com/genplay-dev/genplay/core/internal/check"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 )
@@ -24,12 +25,13 @@ func (c *checksRequest) listeners(p *program.Program, races *sim.RaceFinder) []s
 
 // report leaves out a fault, which the page lists as such.
 func (c *checksRequest) report(r *result, races *sim.RaceFinder) {
-	r.Findings = races.Findings(nil, func(index int) int {
+	findings := races.Findings(nil, func(index int) int {
 		if index < len(c.Origins) {
 			return c.Origins[index]
 		}
 		return 0
 	})
+	r.Findings = check.Place(findings)
 	if races.Overflowed {
 		r.Faults = append(r.Faults, fault{Message: sim.OverflowWarning, Index: -1})
 	}

@@ -63,10 +63,17 @@ func (r rows) appendText(text []byte, start, end int) []byte {
 	return text
 }
 
+func checkPictureSize(d *launch.Draw) error {
+	if d.Size[0]*d.Size[1] <= maxPixels {
+		return nil
+	}
+	message := fmt.Sprintf("the page draws up to %d pixels; genplay run draws more", maxPixels)
+	return &form.Error{Field: "draw.size", Message: message}
+}
+
 func runDraw(runnable *paneldata.Runnable, l *launch.Launch) (*result, error) {
-	if size := l.Draw.Size; size[0]*size[1] > maxPixels {
-		message := fmt.Sprintf("the page draws up to %d pixels; genplay run draws more", maxPixels)
-		return nil, &form.Error{Field: "draw.size", Message: message}
+	if err := checkPictureSize(l.Draw); err != nil {
+		return nil, err
 	}
 	l.Kernel = runnable.Kernel
 	outcome, err := sim.RunDraw(&runnable.Program, l, sim.Options{})
@@ -82,6 +89,7 @@ func runDraw(runnable *paneldata.Runnable, l *launch.Launch) (*result, error) {
 		if after != nil {
 			b := compare(after.Type, l.Draw.Buffers[i].Data, after.Data)
 			b.Param, b.Name = -1, "buffer "+strconv.Itoa(i)
+			b.Memory = b.Name
 			r.Buffers = append(r.Buffers, b)
 		}
 	}
@@ -147,7 +155,7 @@ func cell(components ...uint32) string {
 		if n := int32(bits); n != 0 && -smallInteger < n && n < smallInteger {
 			texts[i] = "#" + strconv.Itoa(int(n))
 		} else {
-			texts[i] = format(launch.Float, uint64(bits))
+			texts[i] = launch.Float.Format(uint64(bits))
 		}
 	}
 	return strings.Join(texts, " ")

@@ -23,7 +23,7 @@ type result struct {
 	// SIMD is the width that a kernel ran at, which is the size of its sub-groups.
 	SIMD int `json:"simd,omitempty"`
 	// Findings is absent unless the machine code was checked.
-	Findings []check.Finding `json:"findings,omitzero"`
+	Findings []check.Placed `json:"findings,omitzero"`
 	// Counts has one for each instruction.
 	Counts []count `json:"counts"`
 	// Surfaces and Tables are a draw's.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/genplay-dev/genplay/core/internal/debugger"
 	"github.com/genplay-dev/genplay/core/internal/form"
 	"github.com/genplay-dev/genplay/core/internal/paneldata"
 )
@@ -24,6 +25,14 @@ type Contract struct {
 			Request profileRequest `json:"request"`
 			Answer  profiled       `json:"answer"`
 		} `json:"profile"`
+		Record struct {
+			Request recordRequest    `json:"request"`
+			Answer  debugger.Outline `json:"answer"`
+		} `json:"record"`
+		Debug struct {
+			Request debugRequest    `json:"request"`
+			Answer  debugger.Moment `json:"answer"`
+		} `json:"debug"`
 		Page struct {
 			Request itemRequest `json:"request"`
 			Answer  page        `json:"answer"`
@@ -89,6 +98,10 @@ func call(method string, requestJSON []byte) (any, error) {
 		return serve(requestJSON, func(r runRequest) (any, error) { return run(r.Program, &r.Launch, r.Checks) })
 	case "profile":
 		return serve(requestJSON, func(r profileRequest) (any, error) { return profileRun(r) })
+	case "record":
+		return serve(requestJSON, func(r recordRequest) (any, error) { return record(r) })
+	case "debug":
+		return serve(requestJSON, func(r debugRequest) (any, error) { return debug(r) })
 	case "page":
 		return serve(requestJSON, func(r itemRequest) (any, error) { return turnPage(r.Listing, r.At) })
 	case "part":

@@ -1,4 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
+import { debuggerSlot } from "../debugger/link.ts";
 import { Problems } from "../editor/Problems.tsx";
 import { SourceEditor } from "../editor/SourceEditor.tsx";
 import type { Ties } from "../editor/ties.ts";
@@ -53,6 +54,7 @@ export function EditorPane({ store, ties }: { store: AppStore; ties: Ties }) {
           help={session.language === "gen" ? help : undefined}
           diagnostics={diagnostics}
           faults={faults}
+          debugging={debuggerSlot("source")}
           ties={ties}
           remarks={stale ? undefined : store.state.output?.panels.remarks}
           marks={store.state.output?.panels.flow?.marks}

@@ -21,11 +21,12 @@ interface Props {
 async function makeSnippet(compiler: Compiler, session: Session, form: Form, show: string) {
   if (session.binary) throw new Error("A zebin has no source, so it cannot be embedded.");
   const unlessDefault = (value: string, usual: string) => (value === usual ? "" : value);
-  const { draw } = session.launch ?? pickedLaunch(session) ?? {};
+  const launch = session.launch ?? pickedLaunch(session);
   const demo = demoFromFields({
     ...session,
     launches: undefined,
-    launch: draw && { draw },
+    // A step means something only in the run that it is of.
+    launch: session.pause ? launch : launch?.draw && { draw: launch.draw },
     language: unlessDefault(session.language, "llvm"),
     show: unlessDefault(show, "asm"),
   });

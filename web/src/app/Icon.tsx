@@ -16,10 +16,16 @@ const paths = {
   right: "M2 3h12v10H2zM12.6 3v10M11.2 3v10M9.8 3v10",
   above: "M2 3h12v10H2zM2 4.4h12M2 5.8h12M2 6.5h12",
   below: "M2 3h12v10H2zM2 11.6h12M2 10.2h12M2 9.5h12",
+  stepOn: "M3 8h10M9 4l4 4-4 4",
+  stepBack: "M13 8H3M7 4L3 8l4 4",
+  lineOn: "M8 2.5v8M4.5 7L8 10.5 11.5 7M3.5 13.5h9",
+  lineBack: "M8 13.5v-8M4.5 9L8 5.5 11.5 9M3.5 2.5h9",
+  runOn: "M3.5 3.5v9l6.5-4.5zM12.5 3.5v9",
+  runBack: "M12.5 3.5v9L6 8zM3.5 3.5v9",
   logo: "M3 3v10M6.5 4.5v7M10 6v4M13.5 7.7v.6",
 };
 
-type IconName = keyof typeof paths;
+export type IconName = keyof typeof paths;
 
 export function Icon({ name }: { name: IconName }) {
   return (

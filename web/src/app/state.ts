@@ -60,7 +60,8 @@ export function changeSession(store: AppStore, change: Partial<Session>): void {
   const { session } = store.state;
   const followed = change.panels && withPanels(session, change.panels);
   const superseded = change.launches && { launch: undefined };
-  store.update({ session: { ...session, ...followed, ...superseded, ...change } });
+  const unpaused = change.panels?.includes("debug") === false && { pause: undefined };
+  store.update({ session: { ...session, ...followed, ...superseded, ...unpaused, ...change } });
 }
 
 export function changePreferences(store: AppStore, change: Partial<Preferences>): void {

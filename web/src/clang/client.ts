@@ -66,7 +66,10 @@ export class Clang extends JobQueue<Job, Output> implements FrontEnd {
     const { source, headers } = request;
     const [setup] = answer.clang ?? [];
     if (!setup || !answer.clang) return { diagnostics: answer.diagnostics, milliseconds: 0 };
-    const attempts = answer.clang.map((each) => ({ flags: each.flags, prelude: preludeFor(each, source) }));
+    const attempts = answer.clang.map((each) => ({
+      flags: request.withVariables ? [...each.flags, "-g"] : each.flags,
+      prelude: preludeFor(each, source),
+    }));
     const translation = await this.submit(view, { source, headers, attempts });
     return (
       translation && { ...translation, diagnostics: translation.diagnostics.map((d) => withHint(setup, d)) }

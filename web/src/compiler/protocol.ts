@@ -41,6 +41,8 @@ export interface Request extends Options, InsightSettings, Rest {
   language?: Language;
   /** The runner answers for this, and for Gen assembly. */
   binary?: Binary;
+  /** Asks a front end to name the source's variables in its IR, which takes it longer. */
+  withVariables?: boolean;
 }
 
 export const isError = (diagnostic: Diagnostic): boolean => diagnostic.severity === "error";

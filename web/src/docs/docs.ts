@@ -21,7 +21,7 @@ addEventListener("click", async ({ target, pageX, pageY }) => {
   if (!(target instanceof Element) || target.closest("a")) return;
   const demo = target.closest("gen-play:not(:defined)");
   const button = demo?.querySelector(".demo-edit");
-  const selecting = target !== button && !getSelection()?.isCollapsed;
+  const selecting = !target.matches("button") && !getSelection()?.isCollapsed;
   if (!demo || !button || selecting) return;
   try {
     await loadScript(beside("gen-play.js"));

@@ -41,6 +41,8 @@ interface Props {
   marks?: readonly LineMark[];
   /** The compiler's, while their panel is open. */
   remarks?: readonly Explanation[];
+  /** The debugger's marks. Read once. */
+  debugging?: Extension;
   onEdit(text: string): void;
 }
 
@@ -81,6 +83,7 @@ export function SourceEditor(props: Props) {
   const { parent, view } = useEditorView(initialText, () => [
     baseExtensions(props.label ?? "Source"),
     languageSlot.of(supportFor(language, hint)),
+    props.debugging ?? [],
     editing,
     stoppedLine,
     tiesExtension((line) => latest.current.ties.onHover(line)),

@@ -4,8 +4,10 @@
 import { isolateHistory } from "@codemirror/commands";
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { isError } from "../compiler/protocol.ts";
+import { DebuggerView } from "../debugger/DebuggerView.tsx";
+import { assemblyMarks, sourceMarks } from "../debugger/marks.ts";
 import { Listing } from "../editor/Listing.tsx";
 import { gen, llvm, visa } from "../editor/languages.ts";
 import { Problems } from "../editor/Problems.tsx";
@@ -18,6 +20,7 @@ import { describeLanguage } from "../session/language.ts";
 import { offeredNames, targetNamed } from "../session/targets.ts";
 import { useStore } from "../store.ts";
 import { type Demo, languageOf, outputs, playgroundFields, titleOf } from "./demo.ts";
+import type { PausedDemo } from "./paused.ts";
 import { embed, site } from "./site.ts";
 import type { DemoStore } from "./state.ts";
 
@@ -53,6 +56,7 @@ export function DemoView({ store }: { store: DemoStore }) {
           language={languageOf(demo)}
           diagnostics={diagnostics}
           ties={ties}
+          debugging={store.paused && sourceMarks(store.paused.debugger)}
           onEdit={(source) => store.change({ source })}
         />
         <Problems
@@ -72,6 +76,33 @@ export function DemoView({ store }: { store: DemoStore }) {
           </button>
         )}
       </div>
+      {store.paused && <PausedPane paused={store.paused} demo={shown} ties={ties} />}
+    </div>
+  );
+}
+
+/** It fetches the compiler and the runner once it comes into view. Until then it shows what its page was built with. */
+function PausedPane({ paused, demo, ties }: { paused: PausedDemo; demo: Demo; ties: Ties }) {
+  const element = useRef<HTMLDivElement>(null);
+  const [seen, setSeen] = useState(false);
+  useEffect(() => {
+    const observer = new IntersectionObserver((entries) => {
+      if (entries.some(({ isIntersecting }) => isIntersecting)) setSeen(true);
+    });
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  useEffect(() => void (seen && paused.follow(demo)), [seen, demo]);
+  const { moment, problem } = useStore(paused.debugger);
+  return (
+    <div class="demo-pane demo-paused" ref={element}>
+      {moment || problem ? (
+        <DebuggerView debugger={paused.debugger} ties={ties} />
+      ) : (
+        <slot name="paused">
+          <p class="debug-note">Starting the simulator…</p>
+        </slot>
+      )}
     </div>
   );
 }
@@ -201,7 +232,8 @@ function Output({
   ties: Ties;
 }) {
   const demo = store.state.shown;
-  const extensions = [scrollAlone, highlightingOf(demo, store.explain)];
+  const marks = store.paused ? assemblyMarks(store.paused.debugger) : [];
+  const extensions = [scrollAlone, highlightingOf(demo, store.explain), marks];
   // Selecting output must not move the source's cursor, which may be far up the page.
   const following = { ...ties, onSelect() {} };
   return (

@@ -4,11 +4,12 @@ import type { Request } from "../compiler/protocol.ts";
 import type { ListingData } from "../generated/protocol.ts";
 import { languages } from "../generated/tables.ts";
 import { pickedLaunch } from "../runner/launches.ts";
-import { restoreLaunches } from "../runner/restore.ts";
+import { restoreLaunches, restoreWrittenLaunch } from "../runner/restore.ts";
 import type { Fields } from "../session/fragment.ts";
 import { restoreHeaders } from "../session/headers.ts";
 import { findLanguage, type Language, languageNamed } from "../session/language.ts";
 import { restoreOptions } from "../session/options.ts";
+import { restorePause } from "../session/pause.ts";
 import { quoted, readHeaders, readLaunch, readOptions, spellLaunch, spellOptions } from "./options.ts";
 
 /** The element's attributes, which are also the keys of its link and the options after a Markdown fence. */
@@ -22,6 +23,7 @@ const optionNames = [
   "show",
   "passes",
   "launch",
+  "pause",
 ] as const;
 
 /** An empty option has its default. */
@@ -90,7 +92,14 @@ export function languageOf(demo: DemoOptions): Language {
 }
 
 /** What is wrong with a demo's options, if anything. readMarking in `genplay docs` refuses the same. */
-export function problemOf({ language, simd, options, headers, launch }: DemoOptions): string | undefined {
+export function problemOf({
+  language,
+  simd,
+  options,
+  headers,
+  launch,
+  pause,
+}: DemoOptions): string | undefined {
   if (language && !findLanguage(language)) {
     return `language= takes one of ${languages.map(({ name }) => name).join(", ")}, and not ${quoted(language)}`;
   }
@@ -100,6 +109,8 @@ export function problemOf({ language, simd, options, headers, launch }: DemoOpti
     return `options= does not take ${quoted(wrong)}: it takes words such as fastMath and rounding=zero`;
   if (headers && !readHeaders(headers))
     return `headers= takes JSON with a text for each name, and not ${quoted(headers)}`;
+  if (pause && !restorePause(pause))
+    return `pause= takes a step, or such as line:7, and not ${quoted(pause)}`;
   return readLaunch(launch).problem;
 }
 
@@ -129,9 +140,19 @@ function panelFor({ show, passes }: Demo): { panel?: string; stage?: object } {
 export function playgroundFields(demo: Demo): Fields {
   const { launch } = readLaunch(demo.launch);
   const { panel, stage } = panelFor(demo);
-  const wanted = [panel, launch && "run"].filter(Boolean);
+  const pause = restorePause(demo.pause);
+  const wanted = [panel, pause ? "debug" : launch && "run"].filter(Boolean);
   const panels = wanted.length > 0 ? [...wanted, "assembly"] : undefined;
-  return { ...sessionFields(demo), launch, panels, stage };
+  return { ...sessionFields(demo), launch, panels, stage, pause };
+}
+
+/** Asks for what it takes to run a demo. */
+export function runRequestFor(demo: Demo): Request {
+  return {
+    ...sessionFields(demo),
+    panels: ["run"],
+    launch: restoreWrittenLaunch(readLaunch(demo.launch).launch),
+  };
 }
 
 export function requestFor(demo: Demo): Request {

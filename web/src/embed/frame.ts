@@ -3,6 +3,7 @@
 import type { Compiler } from "../compiler/client.ts";
 import { messageOf } from "../format.ts";
 import { CompilerWithFrontEnds } from "../frontend/compiler.ts";
+import { Runner } from "../runner/client.ts";
 import type { Answer, Question } from "./remote.ts";
 
 type Owner = Window & { genplayCompiler?: Compiler };
@@ -34,9 +35,16 @@ function sharedCompiler(): Compiler {
 /** The compiler tells its callers apart by identity. */
 const callers: object[] = [];
 
-async function answer({ demo = 0, request }: Question): Promise<Answer> {
+/** Each paused demo has its own, which holds its recording. */
+const runners: Runner[] = [];
+
+async function answer({ demo = 0, request, job }: Question): Promise<Answer> {
   callers[demo] ??= {};
   try {
+    if (job) {
+      runners[demo] ??= new Runner();
+      return { response: await runners[demo].call(job.method, job.request as never) };
+    }
     return { result: request && (await sharedCompiler().compile(callers[demo], request)) };
   } catch (error) {
     return { failure: messageOf(error) };

@@ -6,16 +6,21 @@
 
 import type { Result } from "../compiler/client.ts";
 import type { Request } from "../compiler/protocol.ts";
+import type { Recorder } from "../debugger/debugger.ts";
+import { messageOf } from "../format.ts";
 import { embed, site } from "./site.ts";
 
 /** A message to the frame, with a port for the answer. A greeting has no request. */
 export interface Question {
   demo?: number;
   request?: Request;
+  /** A paused demo's job for the runner takes the place of a request. */
+  job?: { method: "record" | "debug"; request: object };
 }
 
 export interface Answer {
   result?: Result;
+  response?: object;
   failure?: string;
 }
 
@@ -59,12 +64,27 @@ function openFrame() {
   return { frame, ready };
 }
 
-/** Gives undefined if the same demo asks again first. Rejects if the compiler itself fails. */
-export async function compile(demo: number, request: Request): Promise<Result | undefined> {
+async function askFrame(question: Question): Promise<Answer> {
   if (!current?.frame.isConnected) current = openFrame();
   const { frame, ready } = current;
   await ready;
-  const { result, failure } = await ask(frame, { demo, request });
-  if (failure) throw new Error(failure);
-  return result;
+  const answer = await ask(frame, question);
+  if (answer.failure) throw new Error(answer.failure);
+  return answer;
+}
+
+/** Gives undefined if the same demo asks again first. Rejects if the compiler itself fails. */
+export async function compile(demo: number, request: Request): Promise<Result | undefined> {
+  return (await askFrame({ demo, request })).result;
+}
+
+/** A runner of the demo's own, in the frame. */
+export function remoteRunner(demo: number): Recorder {
+  return {
+    call: (method, request) =>
+      askFrame({ demo, job: { method, request } }).then(
+        ({ response }) => response,
+        (error) => ({ refusal: { field: "", message: messageOf(error) } }),
+      ),
+  };
 }

@@ -37,6 +37,7 @@ const element: Snippet = (demo, site) =>
 const lineHeight = 19;
 const paneHeight = 34 + 12 + 1 + 11;
 const mostLines = 60;
+const pausedHeight = 251;
 
 const iframe: Snippet = async (demo, site) => {
   const { source, listing } = demo;
@@ -47,7 +48,7 @@ const iframe: Snippet = async (demo, site) => {
   return `<iframe${attributes([
     ["title", "genplay demo"],
     ["width", "100%"],
-    ["height", String(height(source) + height(listing.text))],
+    ["height", String(height(source) + height(listing.text) + (demo.pause ? pausedHeight : 0))],
     ["style", "border: 0"],
     ["loading", "lazy"],
     ["src", link],

@@ -5,6 +5,7 @@ import { explainer } from "../help/ask.ts";
 import type { Lines } from "../session/session.ts";
 import { Store } from "../store.ts";
 import { type Demo, problemOf, requestFor } from "./demo.ts";
+import { PausedDemo } from "./paused.ts";
 import { compile } from "./remote.ts";
 
 interface State {
@@ -46,8 +47,12 @@ export class DemoStore extends Store<State> {
     (diagnostics) => this.update({ diagnostics }),
   );
 
+  /** Only a paused demo has one. */
+  readonly paused?: PausedDemo;
+
   constructor(readonly original: Demo) {
     super(initial(original));
+    if (original.pause && !problemOf(original)) this.paused = new PausedDemo(callers++);
   }
 
   reset(): void {

@@ -742,6 +742,14 @@ export interface RunnerContract {
       request: ProfileRequest;
       answer: Profiled;
     };
+    record: {
+      request: RecordRequest;
+      answer: RunOutline;
+    };
+    debug: {
+      request: DebugRequest;
+      answer: Moment;
+    };
     page: {
       request: ItemRequest;
       answer: Page;
@@ -805,6 +813,10 @@ export interface ResultBuffer {
   member?: string;
   type: string;
   changed: number;
+  /** `memory` names its block for the debugger. Its elements have `size` bytes, and start at the byte `start` there. */
+  memory: string;
+  start: number;
+  size: number;
   /** `listing` is its number in a request for more. */
   listing: number;
   count: number;
@@ -853,7 +865,7 @@ export interface Fault {
   instruction?: string;
 }
 
-/** Finding is a bug that a run has shown. */
+/** Finding is a finding as the page gets it. */
 export interface Finding {
   kind: "race" | "uninitialized" | "out-of-bounds" | "barrier" | "trap";
   /** `line` counts from 1, and is 0 for a binary that has no lines. */
@@ -864,6 +876,20 @@ export interface Finding {
   message: string;
   /** `note`, if not empty, suggests the next step. */
   note?: string;
+  by: Who;
+  otherBy: Who;
+}
+
+/** Who is a work-item or a thread. */
+export interface Who {
+  /** `group` counts the work-groups that run before its own. */
+  group: number;
+  /** `item` is its position in the work-group, with x changing fastest. In machine code it is -1. */
+  item: number;
+  /** `thread` and `instruction` are then known, and perhaps the very `step`. */
+  thread: number;
+  instruction?: number;
+  step?: number;
 }
 
 export interface Count {
@@ -1053,6 +1079,185 @@ export interface ChannelAccess {
   size: number;
 }
 
+export interface RecordRequest {
+  /** `program` and `origins` are as the Run panel's data has them. */
+  program: string;
+  origins: number[];
+  launch: Launch;
+}
+
+/** RunOutline is what stays the same throughout a run. */
+export interface RunOutline {
+  /** The steps go from `first` to `last`. */
+  first: number;
+  last: number;
+  /** `groups` counts the work-groups that ran, and `threads` those of each. Most shaders have groups of one thread. */
+  groups: number;
+  threads: number;
+  /** `grid` has the work-groups of the launch in each dimension, if there are work-groups. */
+  grid?: number[];
+  /** `fault` is the message of one that ended the run. */
+  fault?: string;
+}
+
+/** DebugRequest moves about in the run that was recorded last. */
+export interface DebugRequest {
+  move: Move;
+  view: MomentView;
+  /** `values` is what the compiler has said of the source's, which the page passes on unread. It is sent only once. */
+  values?: string;
+}
+
+/** Move is a request to go somewhere. It has the members that its way needs. */
+export interface Move {
+  way: "instruction" | "line" | "breakpoint" | "step" | "reach" | "thread" | "fault" | "write" | "pixel";
+  /** `step` is where the move starts, and for "step" where it ends. */
+  step?: number;
+  back?: boolean;
+  /** `breakLines` and `breakInstructions` are the breakpoints. `oneThread` ignores them in other threads. */
+  breakLines?: number[];
+  breakInstructions?: number[];
+  oneThread?: boolean;
+  line?: number;
+  who?: Who;
+  /** The element is `size` bytes at `offset` in the memory of that name. */
+  memory?: string;
+  offset?: number;
+  size?: number;
+  x?: number;
+  y?: number;
+}
+
+/** MomentView says which of the larger parts of a moment are wanted. */
+export interface MomentView {
+  /** `allVariables` asks for more than those around the present line. */
+  allVariables?: boolean;
+  registers?: RegistersView;
+  memory?: MemoryView;
+}
+
+/** RegistersView asks for the general registers. */
+export interface RegistersView {
+  /** `type` is "hex", or one of a launch's. If it is empty, each register gets the type that the code last used for it. */
+  type?: string;
+}
+
+/** MemoryView asks for a part of some memory. */
+export interface MemoryView {
+  /** `name` and `offset`, in bytes, say which. If `follow` is set they count only where the instruction touches no memory. */
+  name?: string;
+  offset?: number;
+  follow?: boolean;
+  /** `type` is "hex", or one of a launch's. By default it is the buffer's own. */
+  type?: string;
+}
+
+/** Moment is a thread that is about to run an instruction. */
+export interface Moment {
+  step: number;
+  /** `index` is the number of the instruction, and `line` its source line or 0. */
+  index: number;
+  line: number;
+  /** `group` is the serial of the thread's group, and `thread` its index there. */
+  group: number;
+  thread: number;
+  /** `place` says in words which thread it is. */
+  place: string;
+  /** `channel` is the one that the move was about, or -1. */
+  channel: number;
+  /** `note` says why the move ended here, if that is not where it was meant to. `fault` is set at the step that has one. */
+  note?: string;
+  fault?: string;
+  /** `subject` says what a channel works on, and is empty if the channels have no names. */
+  subject?: string;
+  channels: Channel[];
+  /** `operands` has what the instruction reads, and then what it will have written. */
+  operands: ChannelRow[];
+  flags: ChannelRow[];
+  /** `variables` is absent until the compiler has said where they are. */
+  variables?: ChannelRow[];
+  /** `moreVariables` counts those that are left out. */
+  moreVariables?: number;
+  parked: Parking[];
+  /** `tokens` is absent on a GPU without a software scoreboard. */
+  tokens?: ScoreboardToken[];
+  /** `depth` counts the calls that have not returned. */
+  depth: number;
+  registers?: RegisterRow[];
+  memory?: MemoryWindow;
+}
+
+/** Channel is a column of the table. */
+export interface Channel {
+  /** `name` is a work-item's global ID, or a pixel. */
+  name: string;
+  state: "active" | "parked" | "absent";
+  /** `helper` marks a pixel outside its triangle. */
+  helper?: boolean;
+}
+
+/** ChannelRow has a cell for each channel. One is empty if there is nothing, and "?" if its bits were never written. */
+export interface ChannelRow {
+  /** `role` is such as "src0", or a variable's line. `name` is the operand, or the variable. */
+  role: string;
+  name: string;
+  cells: string[];
+  /** `read` and `written` have a bit for each cell that the instruction does that to. */
+  read?: number;
+  written?: number;
+  /** `before` has what the cells of a result hold now. */
+  before?: string[];
+  /** `line` is a variable's. `text` stands in for the cells of a row that has none. */
+  line?: number;
+  text?: string;
+  /** `speculated` marks a variable that the code may compute before its line is reached, or though it never is. */
+  speculated?: boolean;
+}
+
+/** Parking is channels that wait for the thread to reach an instruction. */
+export interface Parking {
+  channels: string;
+  index: number;
+}
+
+/** ScoreboardToken is one of the scoreboard's that is in flight. */
+export interface ScoreboardToken {
+  number: number;
+  /** `index` is the instruction that set it. */
+  index: number;
+  /** `doing` says what that may still be doing. */
+  doing: string;
+  /** `awaited` says that the present instruction waits for it. */
+  awaited?: boolean;
+}
+
+/** RegisterRow is a general one that has been written, or is about to be. */
+export interface RegisterRow {
+  number: number;
+  type: string;
+  cells: string[];
+  /** `read` and `written` list the cells that the instruction does that to. */
+  read?: number[];
+  written?: number[];
+}
+
+/** MemoryWindow is a window on a buffer, or on the local or private memory of the present thread. */
+export interface MemoryWindow {
+  /** `names` lists all that there are. */
+  names: string[];
+  name: string;
+  type: string;
+  /** `size` is the bytes of an element, and `count` the elements of the whole. */
+  size: number;
+  count: number;
+  /** `cells` has the elements from `start` on. */
+  start: number;
+  cells: string[];
+  /** `read` and `written` list the cells that the instruction does that to. */
+  read?: number[];
+  written?: number[];
+}
+
 /** ItemRequest asks for more of the last run: the page that holds an item, or the part of a file that starts at one. */
 export interface ItemRequest {
   listing: number;
@@ -1220,6 +1425,11 @@ export interface SpirvFault {
 export interface CheckerContract {
   request: CheckerRequest;
   answer: CheckerResponse;
+  /** `locate` is that of [`locate`]. */
+  locate: {
+    request: LocateRequest;
+    answer: LocatedValues;
+  };
 }
 
 export interface CheckerRequest {
@@ -1305,5 +1515,90 @@ export interface CheckerResponse {
   /** `findings` is absent for a source that only the simulator can check. */
   findings?: Finding[];
   /** `problem` says why the checks did not reach the end of the launch. */
+  problem?: string;
+}
+
+export interface LocateRequest {
+  /**
+   * Compile for this GPU.
+   * The default is tgllp.
+   */
+  target?: string;
+  /**
+   * Force a `simd` width.
+   * By default the compiler chooses one for each kernel.
+   */
+  simd?: number;
+  /**
+   * Make code for this kernel alone.
+   * Metadata leaves out what it would take the others' code to know, or has null for it.
+   */
+  kernel?: string;
+  /**
+   * Pick how functions are called.
+   * The default is auto.
+   * That inlines all that it can. Recursive and indirect calls always use the stack, and inline refuses them.
+   * The choices are auto, inline, subroutine, stack.
+   */
+  calls?: string;
+  /**
+   * Set the rounding mode of arithmetic and conversions.
+   * The default is nearest.
+   * The choices are nearest, up, down, zero.
+   */
+  rounding?: string;
+  /**
+   * Reach program-scope data through relocations, or from the bases of its buffers.
+   * The default is zebin.
+   * A zebin file cannot hold patch tokens.
+   * The choices are zebin, patchtokens.
+   */
+  binaryFormat?: string;
+  /** Give each float operation all fast-math flags. */
+  fastMath?: boolean;
+  /** Let any a * b + c become one mad. */
+  mad?: boolean;
+  /** Treat subnormal floats and doubles as zero. */
+  flushDenormals?: boolean;
+  /** Round float division and sqrt correctly. */
+  correctlyRoundedDivSqrt?: boolean;
+  /** Run only the passes that correct code needs. */
+  noOptimize?: boolean;
+  /**
+   * Allow buffers of 4 GiB or more.
+   * Every address then has 64 bits.
+   */
+  largeBuffers?: boolean;
+  /**
+   * Give each thread 256 registers, if the GPU can.
+   * Half as many threads then run at once.
+   */
+  largeGRF?: boolean;
+  /**
+   * Keep unused program-scope variables.
+   * The host may look them up.
+   */
+  takeGlobalAddress?: boolean;
+  /** Give SPIR-V's specialization constants their values, as in 1=16,2=0.5. */
+  spec?: string;
+  /** Require this sub-group size of kernels that state none. */
+  subGroupSize?: number;
+  /** Require this work-group size of kernels that state none. */
+  workGroupSize?: [number, number, number];
+  /** Take the build options that clBuildProgram would, such as -D N=4 -cl-mad-enable. */
+  clOptions?: string;
+  /**
+   * `original`, if not empty, is the text from which a front end made the source, with debug lines.
+   * Every line and column that is reported then counts in that text.
+   */
+  original?: string;
+  /** `source` is IR, with full debug info if its front end can give that. */
+  source: string;
+}
+
+/** LocatedValues has one of its members. */
+export interface LocatedValues {
+  /** `values` is JSON for the runner, which the page passes on unread. */
+  values?: string;
   problem?: string;
 }

@@ -45,6 +45,13 @@ export function showRun(session: Arranged): Arranged {
   return untouched ? { panels: ["run", "assembly"], layout: undefined } : showPanel(session, "run");
 }
 
+/** Brings Debug into view. If it is closed it opens as a tab beside Run, so as not to cover Assembly. */
+export function showDebug(session: Arranged, shown: Tree): Arranged {
+  const besideRun = !session.panels.includes("debug") && session.panels.includes("run");
+  const next = showPanel(session, "debug");
+  return besideRun ? changeLayout(next, { tree: addTabs(shown, "run", ["debug"]) }) : next;
+}
+
 /** Shows a panel from its tab, and leaves its place maximized if it is. */
 export function pickTab(session: Arranged, id: PanelId): Arranged {
   return changeLayout(showPanel(session, id), { maximized: session.layout?.maximized && id });
@@ -99,6 +106,11 @@ export const tasks: Task[] = [
     title: "Run",
     description: "A run's results, and its counts in Assembly",
     places: [["run"], ["assembly"]],
+  },
+  {
+    title: "Debug",
+    description: "Step through a run, beside its assembly",
+    places: [["debug", "run"], ["assembly"]],
   },
   {
     title: "Tune",

@@ -30,6 +30,7 @@ export const leastSizes: Record<PaneId, Size> = {
   pressure: { width: 560, height: 260 },
   statistics: { width: 360, height: 220 },
   profile: { width: 560, height: 300 },
+  debug: { width: 560, height: 260 },
   remarks: { width: 340, height: 160 },
   compare: { width: 560, height: 300 },
 };

@@ -4,6 +4,7 @@ import { EditorView } from "@codemirror/view";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type AppStore, changeSession } from "../app/state.ts";
 import { isError } from "../compiler/protocol.ts";
+import { debuggerSlot } from "../debugger/link.ts";
 import { baseExtensions, useEditorView, useLatest } from "../editor/base.ts";
 import { marksFor, showMarks } from "../editor/diagnostics.ts";
 import { followOrigins, replaceText, useReveal } from "../editor/Listing.tsx";
@@ -37,6 +38,7 @@ export function AssemblyEditor(props: Props) {
   const extensions = useMemo(
     () => [
       baseExtensions("Gen code"),
+      debuggerSlot("assembly"),
       runCounts,
       editing,
       gen,

@@ -4,6 +4,7 @@ import { closeBinary } from "../app/documents.ts";
 import { Picker } from "../app/Picker.tsx";
 import { type AppStore, changeSession } from "../app/state.ts";
 import { CompilerContext } from "../compiler/context.ts";
+import { debuggerSlot } from "../debugger/link.ts";
 import { Listing } from "../editor/Listing.tsx";
 import { Problems } from "../editor/Problems.tsx";
 import { SourceEditor } from "../editor/SourceEditor.tsx";
@@ -66,6 +67,7 @@ export function BinaryPane({ store, binary, ties }: Props) {
           diagnostics={noDiagnostics}
           faults={faults}
           ties={sourceTies}
+          debugging={debuggerSlot("source")}
           onEdit={(source) => changeSession(store, { source })}
         />
       </div>

@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { debuggerSlot } from "../debugger/link.ts";
 import { Listing } from "../editor/Listing.tsx";
 import { gen } from "../editor/languages.ts";
 import { count } from "../format.ts";
@@ -17,7 +18,7 @@ export const assembly: Panel<AssemblyData> = {
 
 function Body({ data, output, ties }: PanelProps<AssemblyData>) {
   const explain = useExplain(data.target);
-  const extensions = useMemo(() => [gen, runCounts, assemblyHelp(explain)], []);
+  const extensions = useMemo(() => [gen, debuggerSlot("assembly"), runCounts, assemblyHelp(explain)], []);
   if (!output.kernel && output.fromMachineCode) return <p class="empty">There is no code.</p>;
   if (!output.kernel) {
     return (

@@ -32,6 +32,7 @@ export const panels: { [Id in PanelId]: Panel<ShownData[Id]> } = {
   ),
   statistics: lazyPanel("Statistics", "Costs, and why this SIMD width won", () => import("./statistics.tsx")),
   profile: lazyPanel("Profile", "Where a run's time goes, line by line", () => import("./profile.tsx")),
+  debug: lazyPanel("Debug", "Step through a run, forwards and backwards", () => import("./debug.tsx")),
   remarks: lazyPanel("Remarks", "What costs time in the source, and why", () => import("./remarks.tsx")),
   compare: lazyPanel(
     "Compare",

@@ -1,5 +1,9 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { ChecksRequest, Draw, Launch, RunData } from "../generated/protocol.ts";
+import { arrangementOf } from "../app/screen.ts";
+import { debuggerLink } from "../debugger/link.ts";
+import { useLatest } from "../editor/base.ts";
+import type { ChecksRequest, Draw, Launch, Move, RunData } from "../generated/protocol.ts";
+import { showDebug } from "../layout/changes.ts";
 import { editArgument, type KeptLaunch, plainLaunch } from "../runner/arguments.ts";
 import { useSourceChecks } from "../runner/checks.ts";
 import { DrawForm } from "../runner/DrawForm.tsx";
@@ -74,8 +78,18 @@ function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
   };
   const beforeReset = launchBeforeReset(launches, shown);
   const { onSelect } = ties;
+  const debugAt = useLatest((move: Move) => {
+    // A picture is painted by the last of a draw's shaders, and the debugger follows the one in view.
+    const kernel = (move.way === "pixel" && data.drawnAlike?.at(-1)) || output.kernel;
+    debuggerLink.update({ wish: { move, kernel } });
+    onChange({
+      ...showDebug(session, arrangementOf(session).tree),
+      ...(kernel !== output.kernel && { kernel }),
+    });
+  });
+  const onDebug = (move: Move) => debugAt.current(move);
   const results = useMemo(
-    () => last && <Results run={last} onLine={(line) => onSelect([line, line])} />,
+    () => last && <Results run={last} onLine={(line) => onSelect([line, line])} onDebug={onDebug} />,
     [last, onSelect],
   );
   const edited = useMemo(() => JSON.stringify(launch) !== JSON.stringify(proposal), [launch]);
@@ -108,7 +122,7 @@ function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
         data-preview={last?.preview}
         data-refused={refusal !== undefined}
       >
-        <Findings onLine={(line) => onSelect([line, line])} />
+        <Findings onLine={(line) => onSelect([line, line])} onDebug={onDebug} />
         {results}
       </div>
     </div>

@@ -31,7 +31,13 @@ const steps: Record<string, [number, number]> = {
   ArrowUp: [0, 1],
 };
 
-export function SurfaceView({ surface }: { surface: Surface }) {
+export function SurfaceView({
+  surface,
+  onPixel,
+}: {
+  surface: Surface;
+  onPixel?(x: number, y: number): void;
+}) {
   const { name, width, channels, data } = surface;
   const floats = useMemo(() => new Float32Array(fromBase64(data).buffer), [data]);
   const height = floats.length / channels / width;
@@ -48,6 +54,7 @@ export function SurfaceView({ surface }: { surface: Surface }) {
     setProbe([((clientX - box.left) / box.width) * width, ((box.bottom - clientY) / box.height) * height]);
   };
   const step = (event: KeyboardEvent) => {
+    if (event.key === "Enter") onPixel?.(x, y);
     const [dx, dy] = steps[event.key] ?? [];
     if (dx === undefined || dy === undefined) return;
     event.preventDefault();
@@ -68,6 +75,7 @@ export function SurfaceView({ surface }: { surface: Surface }) {
           onPointerDown={point}
           onPointerLeave={({ pointerType }) => pointerType === "mouse" && setProbe(undefined)}
           onKeyDown={step}
+          onClick={() => onPixel?.(x, y)}
           onBlur={() => setProbe(undefined)}
         />
         {wanted && <span class="probe" style={{ "--x": x, "--y": y }} />}

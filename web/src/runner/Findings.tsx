@@ -1,3 +1,4 @@
+import type { Move } from "../generated/protocol.ts";
 import { useFindings } from "./checks.ts";
 
 export function ChecksSwitch({ on, onChange }: { on: boolean; onChange(on: boolean): void }) {
@@ -12,13 +13,26 @@ export function ChecksSwitch({ on, onChange }: { on: boolean; onChange(on: boole
   );
 }
 
+export function DebugButton({ label, onClick }: { label: string; onClick(): void }) {
+  return (
+    <button
+      type="button"
+      class="to-debugger"
+      title="Stop in the debugger where this happened"
+      onClick={onClick}
+    >
+      {label}
+    </button>
+  );
+}
+
 /** The bugs that the checks found in the last run. */
-export function Findings({ onLine }: { onLine(line: number): void }) {
+export function Findings({ onLine, onDebug }: { onLine(line: number): void; onDebug(move: Move): void }) {
   const { findings, problem, busy } = useFindings();
   if (!findings && !problem && !busy) return null;
   return (
     <ul class="findings" aria-label="Findings" aria-busy={busy}>
-      {findings?.map(({ line, otherLine = 0, message, note }) => (
+      {findings?.map(({ line, otherLine = 0, by, otherBy, kind, message, note }) => (
         <li>
           {[...new Set([line, otherLine])].map(
             (each) =>
@@ -28,7 +42,13 @@ export function Findings({ onLine }: { onLine(line: number): void }) {
                 </button>
               ),
           )}
-          {message}
+          {message} <DebugButton label="Debug" onClick={() => onDebug({ way: "reach", line, who: by })} />
+          {kind === "race" && (
+            <DebugButton
+              label="Debug the other"
+              onClick={() => onDebug({ way: "reach", line: otherLine, who: otherBy })}
+            />
+          )}
           {note && <small>{note}</small>}
         </li>
       ))}

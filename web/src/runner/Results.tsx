@@ -1,14 +1,21 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../format.ts";
-import type { Page, ResultBuffer, RunResult } from "../generated/protocol.ts";
+import type { Move, Page, ResultBuffer, RunResult } from "../generated/protocol.ts";
 import { SurfaceView, TableView } from "./Drawn.tsx";
+import { DebugButton } from "./Findings.tsx";
 import { lineOf } from "./faults.ts";
 import { Listed } from "./Listed.tsx";
 import { Picture } from "./Picture.tsx";
 import type { Run } from "./runs.ts";
 
+interface Props {
+  run: Run;
+  onLine(line: number): void;
+  onDebug(move: Move): void;
+}
+
 /** What a run left: its faults, what it printed or drew, and its buffers. */
-export function Results({ run, onLine }: { run: Run; onLine(line: number): void }) {
+export function Results({ run, onLine, onDebug }: Props) {
   const { data, result } = run;
   const { ruler, columns } = useColumns();
   const listing = result.faults.length > 0 ? data.assembly.split("\n") : [];
@@ -40,6 +47,11 @@ export function Results({ run, onLine }: { run: Run; onLine(line: number): void 
           </button>
         );
       })}
+      {result.faults[0]?.fatal && (
+        <p class="fault-actions">
+          <DebugButton label="Debug the fault" onClick={() => onDebug({ way: "fault" })} />
+        </p>
+      )}
       {result.printed && <PrintedView run={run} printed={result.printed} />}
       {result.buffers.map(
         ({ param, picture }) =>
@@ -48,7 +60,11 @@ export function Results({ run, onLine }: { run: Run; onLine(line: number): void 
       {result.surfaces && (
         <div class="surfaces" style={{ "--count": result.surfaces.length }}>
           {result.surfaces.map((surface) => (
-            <SurfaceView key={surface.name} surface={surface} />
+            <SurfaceView
+              key={surface.name}
+              surface={surface}
+              onPixel={(x, y) => onDebug({ way: "pixel", x, y })}
+            />
           ))}
         </div>
       )}
@@ -58,7 +74,10 @@ export function Results({ run, onLine }: { run: Run; onLine(line: number): void 
       <div class="ruler" ref={ruler} />
       {result.buffers.map((buffer) => {
         const name = buffer.name ?? `${data.params[buffer.param]?.name ?? ""}${buffer.member ?? ""}`;
-        return <BufferView key={name} run={run} name={name} buffer={buffer} room={columns} />;
+        const { memory, start, size } = buffer;
+        const onElement = (index: number) =>
+          onDebug({ way: "write", memory, offset: start + index * size, size });
+        return <BufferView key={name} {...{ run, name, buffer, onElement }} room={columns} />;
       })}
     </>
   );
@@ -109,9 +128,10 @@ interface BufferProps {
   buffer: ResultBuffer;
   /** The characters that fit in a row. */
   room: number;
+  onElement(index: number): void;
 }
 
-function BufferView({ run, name, buffer, room }: BufferProps) {
+function BufferView({ run, name, buffer, room, onElement }: BufferProps) {
   const heading = (
     <>
       <code>{name}</code>
@@ -126,25 +146,51 @@ function BufferView({ run, name, buffer, room }: BufferProps) {
   const file = `${name.replace(/^@/, "")}.txt`;
   return (
     <Listed run={run} listing={buffer} name={name} file={file} heading={heading} open={buffer.changed > 0}>
-      {(page) => <Elements name={name} page={page} room={room} />}
+      {(page) => <Elements {...{ name, page, room, onElement }} />}
     </Listed>
   );
 }
 
-function Elements({ name, page, room }: { name: string; page: Page; room: number }) {
+/** A click on an element goes to its last write. For the keyboard the table is one stop, with a cursor in it. */
+function Elements({ name, page, room, onElement }: Omit<BufferProps, "run" | "buffer"> & { page: Page }) {
   const { start, end, values = [], before = [] } = page;
   const longest = Math.max(2, ...values.map(({ length }) => length));
   const indexWidth = String(end).length + 1;
   const perRow = [16, 8, 4, 2].find((n) => indexWidth + n * (longest + 1.2) <= room) ?? 1;
   const rowStarts = values.map((_, i) => i).filter((i) => i % perRow === 0);
+  const [wanted, setCursor] = useState(0);
+  const cursor = Math.max(Math.min(wanted, values.length - 1), 0);
+  const onKeyDown = (event: KeyboardEvent) => {
+    const distance = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -perRow, ArrowDown: perRow }[event.key];
+    if (event.key === "Enter") onElement(start + cursor);
+    if (distance === undefined) return;
+    event.preventDefault();
+    setCursor(cursor + distance);
+  };
+  const onClick = ({ target }: MouseEvent) => {
+    const index = (target as Element).closest("td")?.dataset.index;
+    // A drag that selects some numbers, to copy them, ends in a click too.
+    if (index !== undefined && getSelection()?.isCollapsed !== false) onElement(Number(index));
+  };
   return (
-    <table class="elements" aria-label={name} style={{ "--longest": `${longest}ch` }}>
+    <table
+      class="elements"
+      aria-label={name}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it has a cursor, which the arrow keys move
+      tabIndex={0}
+      style={{ "--longest": `${longest}ch` }}
+      {...{ onKeyDown, onClick }}
+    >
       <tbody>
         {rowStarts.map((i) => (
           <tr>
             <th scope="row">{start + i}</th>
             {values.slice(i, i + perRow).map((value, j) => (
-              <td title={`[${start + i + j}]${before[i + j] && ` was ${before[i + j]}`}`}>
+              <td
+                title={`[${start + i + j}]${before[i + j] && ` was ${before[i + j]}`}`}
+                data-index={start + i + j}
+                data-cursor={i + j === cursor || undefined}
+              >
                 {before[i + j] ? <mark>{value}</mark> : value}
               </td>
             ))}

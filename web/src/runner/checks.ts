@@ -20,7 +20,8 @@ interface Checks extends CheckerResponse {
 
 const idle: Checks = { busy: false, findings: undefined, problem: undefined };
 const checks = new Store(idle);
-const checker = new Runner(new LazyModule(() => release.files.whole.url, "The checker"));
+export const wholeCompiler = new LazyModule(() => release.files.whole.url, "The checker");
+const checker = new Runner(wholeCompiler);
 
 /** Clang serves the editor too, and so is not asked for more at each key press. */
 const settleMs = 200;

@@ -6,7 +6,10 @@ import type { CheckerContract, RunnerContract, RunnerResponse } from "../generat
 import { release } from "../release.ts";
 import type { Job, Reply } from "./worker.ts";
 
-export type Methods = RunnerContract["methods"] & { check: CheckerContract };
+export type Methods = RunnerContract["methods"] & {
+  check: CheckerContract;
+  locate: CheckerContract["locate"];
+};
 
 export interface Response<Answer> extends RunnerResponse {
   answer?: Answer;
@@ -41,7 +44,7 @@ export class LazyModule {
 
 const runnerModule = new LazyModule(() => release.runner.wasm, "The runner");
 
-/** Does one job at a time. A run cancels the one before. Any other call must wait its turn. */
+/** Does one job at a time. A run or a recording cancels the job before. Any other call must wait its turn. */
 export class Runner {
   #worker?: Worker;
   #pending?: PromiseWithResolvers<Reply | undefined>;
@@ -55,7 +58,7 @@ export class Runner {
     method: Method,
     request: Methods[Method]["request"],
   ): Promise<Response<Methods[Method]["answer"]> | undefined> {
-    if (method === "run") this.cancel();
+    if (method === "run" || method === "record") this.cancel();
     const pending = Promise.withResolvers<Reply | undefined>();
     this.#pending = pending;
     this.wasm.load().then(

@@ -1,8 +1,9 @@
 import type { Session } from "./session.ts";
 
-/** Whether two sessions hold the same work: whether nothing but the cursor differs. */
+/** Whether two sessions hold the same work: whether nothing but the cursor and the pause differs. */
 export function sameDocument(a: Session, b: Session): boolean {
-  return sameJSON({ ...a, lines: undefined }, { ...b, lines: undefined });
+  const places = { lines: undefined, pause: undefined };
+  return sameJSON({ ...a, ...places }, { ...b, ...places });
 }
 
 /** As in JSON, the order of keys means nothing, and a key without a value is absent. */

@@ -8,6 +8,7 @@ import { restoreInsight } from "./insight.ts";
 import { type Language, languageNamed } from "./language.ts";
 import { restoreLayout } from "./layout.ts";
 import { restoreOptions } from "./options.ts";
+import { restorePause } from "./pause.ts";
 import { defaultPanels, type Lines, type PanelId, type Session } from "./session.ts";
 
 /**
@@ -20,7 +21,9 @@ export function restoreSession(source: string, fields: Record<string, unknown> =
   const example = release.examples.find((example) => example.source === source);
   const launches = restoreLaunches(fields.launches);
   const launch = restoreWrittenLaunch(fields.launch ?? example?.launch);
-  const usual: PanelId[] = example?.launch?.draw ? ["run", ...defaultPanels] : defaultPanels;
+  const pause = restorePause(fields.pause);
+  const unpaused: PanelId[] = example?.launch?.draw ? ["run", ...defaultPanels] : defaultPanels;
+  const usual: PanelId[] = pause ? ["debug", "assembly"] : unpaused;
   const open = Array.isArray(panels) ? [...new Set(panels.filter(isPanelId))] : usual;
   return {
     // The editor counts lines as the compiler does only if both see the same line breaks.
@@ -39,6 +42,7 @@ export function restoreSession(source: string, fields: Record<string, unknown> =
     launches,
     launch: launches ? undefined : launch,
     checks: fields.checks === "none" ? "none" : undefined,
+    pause: open.includes("debug") ? pause : undefined,
     binary: restoreBinary(binary),
   };
 }

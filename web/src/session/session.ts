@@ -4,13 +4,13 @@ import type { KernelLaunch, WrittenLaunch } from "../runner/launches.ts";
 import type { Language } from "./language.ts";
 import type { Layout } from "./layout.ts";
 
-/** The data of each panel. Profile runs what Run does. */
-export type ShownData = PanelData & { profile: PanelData["run"] };
+/** The data of each panel. Profile and Debug run what Run does. */
+export type ShownData = PanelData & { profile: PanelData["run"]; debug: PanelData["run"] };
 export type PanelId = keyof ShownData;
 
 /** The name that Go gives a panel's data. */
 export function dataName(id: PanelId): keyof PanelData {
-  return id === "profile" ? "run" : id;
+  return id === "profile" || id === "debug" ? "run" : id;
 }
 
 /** A panel's data, if that has been computed. */
@@ -36,6 +36,8 @@ export interface Session extends Options, InsightSettings {
   launch?: WrittenLaunch;
   /** Is set if runs are not to look for bugs. */
   checks?: "none";
+  /** Where the Debug panel is paused: see pause.ts. Like the cursor, it is no part of the work. */
+  pause?: string;
   /** A zebin that is shown in place of compiled code. `source` is then its source, or empty. */
   binary?: Binary;
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/genplay-dev/genplay/core"
 	"github.com/genplay-dev/genplay/core/language"
 	"github.com/genplay-dev/genplay/core/panels"
+	"github.com/genplay-dev/genplay/core/panels/runner"
 	"github.com/genplay-dev/genplay/core/run"
 	"github.com/genplay-dev/genplay/core/spirv"
 )
@@ -32,6 +33,8 @@ type demo struct {
 	Source, Output []line
 	// Origins lets the element colour its lines before it has a compiler.
 	Origins string
+	// Still is nil unless the demo has a pause.
+	Still *runner.Still
 }
 
 type line struct {
@@ -82,6 +85,12 @@ func compileDemo(words []string, source string) (*panels.Listing, demo, core.Dia
 	listing, diagnostics := list(source, d.Options, d.View)
 	if listing == nil {
 		return nil, d, diagnostics[0]
+	}
+	if d.Pause != "" {
+		d.Still, err = pauseDemo(d.marking, source)
+		if err != nil {
+			return nil, d, unplaced(err)
+		}
 	}
 	return listing, d, core.Diagnostic{}
 }
@@ -167,7 +176,7 @@ func (r pageRenderer) writeDemo(w io.Writer, d demo, source string, listing *pan
 	ties := tiesOf(listing.Origins)
 	var linkErr, sourceErr, outputErr error
 	session := link.NewSession(source+"\n", d.Language, d.Options)
-	session.Launch, session.Headers = []byte(d.Launch), d.headers
+	session.Launch, session.Headers, session.Pause = []byte(d.Launch), d.headers, d.Pause
 	session.Panels, session.Stage = panelsFor(d.marking)
 	d.Link, linkErr = link.To(r.page.urlTo(path.Join(r.playground, frontPage)), session)
 	d.Source, sourceErr = tiedLines(lexerFor(d.Language.Name), source, func(i int) string { return ties[int32(i+1)] })
@@ -177,7 +186,19 @@ func (r pageRenderer) writeDemo(w io.Writer, d demo, source string, listing *pan
 		}
 		return ties[listing.Origins[i]]
 	})
+	if d.Still != nil {
+		markCurrent(d.Source, int(d.Still.Line)-1)
+		if kind.title == outputKinds[core.Assembly].title {
+			markCurrent(d.Output, d.Still.AssemblyLine())
+		}
+	}
 	return cmp.Or(linkErr, sourceErr, outputErr, templates().ExecuteTemplate(w, "demo", d))
+}
+
+func markCurrent(lines []line, index int) {
+	if 0 <= index && index < len(lines) {
+		lines[index].Tie += " debug-current"
+	}
 }
 
 // panelsFor gives the playground's panels for a demo, as playgroundFields in web/src/embed/demo.ts does.
@@ -191,7 +212,9 @@ func panelsFor(m marking) (open []string, stage link.Stage) {
 	default:
 		open, stage = []string{"pipeline"}, link.Stage{ID: shown, Whole: true}
 	}
-	if m.Launch != "" {
+	if m.Pause != "" {
+		open = append(open, "debug")
+	} else if m.Launch != "" {
 		open = append(open, "run")
 	}
 	if len(open) > 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/genplay-dev/genplay/core/language"
 	"github.com/genplay-dev/genplay/core/option"
 	"github.com/genplay-dev/genplay/core/panels"
+	"github.com/genplay-dev/genplay/core/panels/runner"
 )
 
 // demoMark is the second word after a demo's fence. GitHub reads only the first, the language.
@@ -25,6 +26,8 @@ type marking struct {
 	Others string
 	// Launch is JSON, for the playground to run.
 	Launch string
+	// Pause, if not empty, is where the demo opens in the debugger.
+	Pause string
 	// Headers is the value of headers=, as it was written, and headers what that says.
 	Headers string
 	headers map[string]string
@@ -43,12 +46,12 @@ func readMarking(words []string) (m marking, err error) {
 	var simd string
 	options := map[string]*string{
 		"target": &m.Target, "simd": &simd, "kernel": &m.Kernel, "options": &m.Others, "show": &m.Show, "passes": &m.Passes,
-		"launch": &m.Launch, "headers": &m.Headers,
+		"launch": &m.Launch, "headers": &m.Headers, "pause": &m.Pause,
 	}
 	for _, word := range words[2:] {
 		name, value, _ := strings.Cut(word, "=")
 		if options[name] == nil || value == "" {
-			const known = "target=, simd=, kernel=, options=, show=, passes=, launch= and headers="
+			const known = "target=, simd=, kernel=, options=, show=, passes=, launch=, headers= and pause="
 			return m, fmt.Errorf("%q is not an option: a demo takes %s", word, known)
 		}
 		*options[name] = strings.Trim(value, `"'`)
@@ -62,6 +65,9 @@ func readMarking(words []string) (m marking, err error) {
 	if m.Headers != "" && json.Unmarshal([]byte(m.Headers), &m.headers) != nil {
 		const example = `{"a.h":"#define\u0020N\u00204"}`
 		return m, fmt.Errorf("headers= takes JSON without spaces, such as %s, and not %.40q", example, m.Headers)
+	}
+	if err := runner.CheckPause(cmp.Or(m.Pause, "0")); err != nil {
+		return m, err
 	}
 	m.Target = cmp.Or(m.Target, core.DefaultTarget)
 	m.SIMD, err = strconv.Atoi(cmp.Or(simd, "0"))

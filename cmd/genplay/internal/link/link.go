@@ -34,6 +34,8 @@ type Session struct {
 	Launch json.RawMessage `json:"launch,omitempty"`
 	Panels []string        `json:"panels,omitempty"`
 	Stage  Stage           `json:"stage,omitzero"`
+	// Pause is where the Debug panel opens: a step, or such as "line:7".
+	Pause string `json:"pause,omitempty"`
 }
 
 // Stage is what the Pipeline panel shows: the stage with this ID, as a diff or whole.

@@ -72,7 +72,6 @@ function Status({ moment, data }: { moment: Moment; data: RunData }) {
           {depth > 0 && `, call depth ${depth}`}
         </span>
       </p>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: many tokens make it scroll */}
       <dl class="debug-waits" tabIndex={0}>
         <dt>Parked</dt>
         {parked.map(({ channels, index: at }) => (

@@ -18,9 +18,12 @@ func stageItems(s *program.Stage) []*outline.Item {
 		}),
 		list("pushedConstants", s.Pushed, func(_ int, r program.PushedRange) *outline.Item {
 			to := s.Register(program.StageArgument{Address: s.RegisterBytes*s.ConstantStart + r.At})
-			name := "runtime values"
-			if r.Buffer != program.RuntimeValues {
-				name = program.Resource{Kind: program.ConstantBuffer, Number: r.Buffer}.String()
+			name := program.Resource{Kind: program.ConstantBuffer, Number: r.Buffer}.String()
+			switch r.Buffer {
+			case program.RuntimeValues:
+				name = "runtime values"
+			case program.Literals:
+				name = "literals"
 			}
 			return row(name, fmt.Sprintf("%d bytes at %d, to %s", r.Size, r.Offset, to),
 				map[string]any{"buffer": r.Buffer, "offset": r.Offset, "size": r.Size, "register": to})

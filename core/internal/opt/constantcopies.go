@@ -40,13 +40,14 @@ func (s *slot) constantSource() (source *ir.Value) {
 		if a.instr.Op == ir.OpLoad {
 			continue
 		}
-		if source != nil || !a.instr.IsIntrinsic(ir.MemCopy) || a.indexed || a.offset != 0 || a.size != s.size {
+		if !a.instr.IsIntrinsic(ir.MemCopy) || a.indexed || a.offset != 0 || a.size != s.size {
 			return nil
 		}
-		source = withoutCast(a.instr.Args[1])
-		if source.Op != ir.OpGlobal || !isReadOnly(source.Global()) {
+		from := withoutCast(a.instr.Args[1])
+		if from.Op != ir.OpGlobal || !isReadOnly(from.Global()) || source != nil && from != source {
 			return nil
 		}
+		source = from
 	}
 	if s.escapes {
 		return nil

@@ -32,6 +32,11 @@ func (s *simplifier) simplifyCast(v *ir.Value) *ir.Value {
 		if x.Op == ir.OpIntToPtr && x.Args[0].Type == t && t == ir.I64 {
 			return x.Args[0]
 		}
+		// An offset from the null pointer is how a front end writes the size of a type.
+		isFromNull := x.IsPtrAdd() && x.Args[0].Op == ir.OpConst && x.Args[0].Imm == 0
+		if isFromNull && x.Type.Space == ir.PrivateSpace && x.Args[1].Type == t {
+			return x.Args[1]
+		}
 	case ir.OpIntToPtr:
 		if x.Op == ir.OpPtrToInt && x.Args[0].Type == t && x.Type == ir.I64 {
 			return x.Args[0]

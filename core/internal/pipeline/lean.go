@@ -28,9 +28,11 @@ var (
 	checkVectorLegal       = leftOut(ExplicitOnly)
 	bale                   = leftOut(ExplicitOnly)
 
-	bindBuffers  = leftOut(GraphicsOnly)
-	lowerStage   = leftOut(GraphicsOnly)
-	pushAnalysis = leftOut(GraphicsOnly)
+	bindBuffers    = leftOut(GraphicsOnly)
+	lowerStage     = leftOut(GraphicsOnly)
+	pushAnalysis   = leftOut(GraphicsOnly)
+	simplifyShader = leftOut(GraphicsOnly)
+	pushLiterals   = leftOut(GraphicsOnly)
 
 	parseVISA = leftOut(FromVISA)
 )

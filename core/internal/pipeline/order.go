@@ -51,6 +51,10 @@ var constraints = []constraint{
 	{"expose-images", prepares, "bind-images", "a handle cannot be traced through memory, with optimization off either"},
 	{"inline", prepares, "bind-images", "only a kernel knows where its images are bound"},
 
+	{"scalarize", prepares, "simplify-shader", "it takes only scalars"},
+	{"simplify-shader", leavesWorkFor, "dce", "it leaves behind what it has replaced"},
+	{"push-analysis", prepares, "push-literals", "they get the registers that other constants leave"},
+
 	// Calls.
 	{"divide-by-constants", prepares, "library-calls", "a division in the library no longer shows its divisor"},
 	{"dce", prepares, "library-calls", "it refuses built-ins that cannot work, which dead code may call"},

@@ -49,8 +49,10 @@ func newTable() *Sections {
 			expandGEP, bindBuffers,
 			promoteVolatile.then(always(mem2reg)),
 			mem2reg, sroa, inferAddressSpaces, dce, simplify, simplifyCFG,
+			simplifyShader.after(refuseExplicitIntrinsics, scalarize, simplify).then(dce),
 			// Folded indexes may free more variables, and loops show their counters only now.
 			sroa, cse, rotateLoops, simplify, simplifyCFG, dce, unrollLoops, forwardConstantCopies, selectFromArrays,
+			simplifyShader.after(simplify),
 			inferAddressSpaces, cse, dse, narrowIntegers, simplify, divideByConstants, dce,
 
 			// Bind images, and the inputs and outputs of shaders.
@@ -71,6 +73,7 @@ func newTable() *Sections {
 			splitAggregates.after(checkVectorInput, expandOverflow, simplifyAtomics),
 			lowerSwitch, expandIntrinsics, legalizeIntegers,
 			simplify, cse, dce, simplifyCFG,
+			simplifyShader.then(simplify, cse, dce, simplifyShader),
 
 			// Lower memory.
 			programScope,
@@ -81,7 +84,7 @@ func newTable() *Sections {
 			formByteDots, expandIntrinsics, promoteInt8, emulateInt64,
 			simplify, dce, simplifyCFG, reduceStrength, regroupSums, licm, cse, simplify, dce,
 			skipCostlyChoices.after(emulateLeftovers), shareAddresses, offsetAddresses, narrowFactors,
-			checkLegal,
+			pushLiterals, checkLegal,
 
 			// Explicit SIMD has kept its vectors so far, and has its own way to the back end.
 			expandVectorIntrinsics, placePrivate,

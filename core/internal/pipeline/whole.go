@@ -83,6 +83,15 @@ var (
 		Name: "lower-stage", Doc: "Turns a shader's inputs into parameters, and its outputs and samples into messages.",
 		Path: GraphicsOnly, Do: eachShader((*stage.Shader).Lower),
 	}
+	simplifyShader = &Pass{
+		Name: "simplify-shader", Doc: "Rearranges a shader's inexact arithmetic, and merges its selects.",
+		Path: GraphicsOnly, Optional: true,
+		Do: eachFuncOf(func(u *Unit, f *ir.Func) bool { return u.stages[f].Simplify() }),
+	}
+	pushLiterals = &Pass{
+		Name: "push-literals", Doc: "Pushes the constants that no instruction of a shader can hold.",
+		Path: GraphicsOnly, Optional: true, Do: eachShader((*stage.Shader).PushLiterals),
+	}
 	pushAnalysis = &Pass{
 		Name: "push-analysis", Doc: "Turns into parameters the constants that can be in registers when a thread starts.",
 		Path: GraphicsOnly, Do: eachShader((*stage.Shader).Push),

@@ -30,6 +30,8 @@ type Stage struct {
 	// Pushed fills ConstantRegisters registers, from ConstantStart on. The inputs follow them.
 	ConstantStart, ConstantRegisters int
 	Pushed                           []PushedRange
+	// Literals has constants of the code itself, which the driver is to push.
+	Literals []byte
 	// GatherMap says the same as Pushed in the hardware's form, if constants are gathered.
 	GatherMap []GatherEntry
 	Resources []Resource
@@ -72,8 +74,11 @@ const (
 	PointCoord
 )
 
-// RuntimeValues stands for the driver's constants where a constant buffer's number is expected.
-const RuntimeValues = -1
+// These stand where a constant buffer's number is expected: for the driver's constants, and for Stage.Literals.
+const (
+	RuntimeValues = -1
+	Literals      = -2
+)
 
 // PushedRange copies Size bytes at Offset of a constant buffer to byte At of the pushed constants.
 type PushedRange struct {

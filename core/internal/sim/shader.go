@@ -143,6 +143,10 @@ func (d *dispatch) pushConstants() error {
 		if r.At < 0 || r.Size < 0 || r.At > len(d.crossThread)-r.Size {
 			return fmt.Errorf("%d bytes are pushed at byte %d of %d registers", r.Size, r.At, s.ConstantRegisters)
 		}
+		if r.Buffer == program.Literals {
+			copy(d.crossThread[r.At:][:r.Size], s.Literals)
+			continue
+		}
 		if err := s.resources.ReadConstants(d.crossThread[r.At:][:r.Size], r.Buffer, int64(r.Offset)); err != nil {
 			return err
 		}

@@ -79,6 +79,9 @@ func (g *generator) subtract(v *ir.Value) {
 
 // addFloats emits a sum or a difference, as a mad if one of its terms is a folded product.
 func (g *generator) addFloats(v *ir.Value) {
+	if g.isGraphics() && g.fraction(v) {
+		return
+	}
 	term := func(i int, p place) place {
 		if i == 1 && v.Op == ir.OpFSub {
 			return p.negated()

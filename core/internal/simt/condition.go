@@ -52,7 +52,8 @@ func (s *Shader) testsFlag(user, v *ir.Value) bool {
 		return true
 	case user.Op == ir.OpSelect:
 		// A compare is cheap enough to repeat for each select, and a chain is not.
-		return user.Args[1] != v && user.Args[2] != v && (v.Op.IsCompare() || s.isOnlyUse(user, v))
+		return user.Args[1] != v && user.Args[2] != v && (v.Op.IsCompare() || s.isOnlyUse(user, v) ||
+			s.isGraphics() && s.isTestedInARow(v))
 	case !isCondition(user) || user.Op.IsCompare() || !s.folded[user.ID] || !s.isOnlyUse(user, v):
 		return false
 	case user.Args[0] == v: // the start of a folded chain, or what a folded "not" inverts

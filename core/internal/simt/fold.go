@@ -42,6 +42,8 @@ func (s *Shader) foldRule(v *ir.Value) func(s *Shader, user, v *ir.Value) bool {
 		return (*Shader).takesNarrow
 	case v.IsIntrinsic(ir.MinNum) || v.IsIntrinsic(ir.MaxNum):
 		return (*Shader).completesClamp
+	case s.isGraphics() && v.IsIntrinsic(ir.Floor):
+		return (*Shader).takesFraction
 	case isSubDword(v) && s.Uniform(v) == s.Uniform(v.Args[0]):
 		return (*Shader).takesSubDword
 	case v.Op == ir.OpAnd && v.Type == ir.I32 && s.Uniform(v) == s.Uniform(v.Args[0]):

@@ -57,8 +57,11 @@ func (g *generator) bindInput(v *ir.Value, p place) {
 
 func (g *generator) floatIntrinsic(v *ir.Value, form isel.Form) {
 	switch {
-	case g.folded[v.ID]: // the max of a clamp, which its min turns into saturation
+	case g.folded[v.ID]: // the max of a clamp, which its min turns into saturation, or the floor of a fraction
 	case v.IsIntrinsic(ir.MinNum) && v.Args[0].IsIntrinsic(ir.MaxNum) && g.isFolded(v.Args[0]):
+		if g.isGraphics() && g.saturateAtSource(v, v.Args[0].Args[0]) {
+			return
+		}
 		g.emit(visa.Inst{Op: gen.Mov, Options: gen.Saturate}, g.define(v), g.inRegister(g.place(v.Args[0].Args[0])))
 	case len(v.Args) == 2:
 		g.emit(form.Inst(), g.define(v), g.place(v.Args[0]), g.place(v.Args[1]))

@@ -91,14 +91,13 @@ func (s *graphics) position(a *program.StageArgument, corners place) place {
 	// Each digit here is what a channel adds.
 	digits := [...]uint64{program.PixelX: 0x10101010, program.PixelY: 0x11001100}[a.Offset]
 	inQuad := broadcast(visa.Imm(gen.UV, digits))
-	whole, position := s.temp("", gen.UW), s.temp(a.Name, gen.F)
+	whole := s.temp(a.Name, gen.UW)
 	if s.t.AlignsSubDwords { // so the corners' words cannot be packed, and a vector of digits needs that
 		s.op(gen.Mov, whole, inQuad)
-		inQuad, corners, whole = whole, s.joined("", gen.UD, corners), s.temp("", gen.UD)
+		inQuad, corners, whole = whole, s.joined("", gen.UD, corners), s.temp(a.Name, gen.UD)
 	}
 	s.op(gen.Add, whole, corners, inQuad)
-	s.op(gen.Mov, position, whole)
-	return position
+	return whole.piece(gen.W, 0)
 }
 
 // joined copies the halves of a value side by side.

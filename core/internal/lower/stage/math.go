@@ -17,7 +17,10 @@ func isOneInstruction(id ir.Intrinsic) bool {
 func (s *Shader) approximate(b *ir.Builder, v *ir.Value) *ir.Value {
 	call := func(id ir.Intrinsic, x *ir.Value) *ir.Value { return b.Intrinsic(id, v.Type, x) }
 	scaled := func(x *ir.Value, factor float64) *ir.Value {
-		return b.Binary(ir.OpFMul, x, ir.ConstFloat(v.Type, factor))
+		// The step is ours, and so may merge with what the source lets merge.
+		product := b.Binary(ir.OpFMul, x, ir.ConstFloat(v.Type, factor))
+		product.Flags = inexact | ir.AllowContract
+		return product
 	}
 	if len(v.Args) == 0 {
 		return v

@@ -136,6 +136,8 @@ var valueNames = [...]string{
 func (p *pixel) value(which program.PixelValue) *ir.Value {
 	state, t := &p.State.Pixel, ir.Float
 	switch which {
+	case program.PixelX, program.PixelY:
+		t = ir.I16
 	case program.PixelDepth:
 		state.SourceDepth = true
 	case program.PixelW:
@@ -163,5 +165,9 @@ func (p *pixel) systemValue(b *ir.Builder, usage graphics.Usage) *ir.Value {
 		shifted := b.BinaryInt(ir.OpShl, facing, int64(31-p.t.FacingBit%32))
 		return b.BinaryInt(ir.OpOr, b.BinaryInt(ir.OpAnd, shifted, sign), one)
 	}
-	return p.value(program.PixelX + program.PixelValue(usage))
+	position := p.value(program.PixelX + program.PixelValue(usage))
+	if position.Type == ir.I16 {
+		return b.Cast(ir.OpUIToFP, b.Cast(ir.OpZExt, position, ir.I32), ir.Float)
+	}
+	return position
 }

@@ -86,18 +86,18 @@ func (s *Shader) Push() (changed bool) {
 }
 
 // recordUniformity says in pushInfo how each parameter varies.
-func (p *pusher) recordUniformity() {
+func (s *Shader) recordUniformity() {
 	// The numbers are those of WIDependancy in IGC's WIAnalysis.hpp, where 0 is the same in all threads.
 	const sameInThread, random = 2, 6
-	dependencies := make([]metadata.ArgDependency, len(p.f.Params))
-	for i, argument := range p.State.Arguments {
+	dependencies := make([]metadata.ArgDependency, len(s.f.Params))
+	for i, argument := range s.State.Arguments {
 		if argument.Varying {
 			dependencies[i].ArgDependency = random
 		} else if argument.Area == program.FixedArea || argument.Area == program.InputArea {
 			dependencies[i].ArgDependency = sameInThread
 		}
 	}
-	p.info.PushAnalysisWIInfos = dependencies
+	s.md.Push.PushAnalysisWIInfos = dependencies
 }
 
 // pushable gives the first dword that v loads, if it is a load that could be pushed.

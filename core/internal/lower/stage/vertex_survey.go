@@ -17,11 +17,33 @@ type survey struct {
 	// endWritten bounds the slots of an output vertex, and writesEarly says that not all writes are in the last block.
 	endWritten  int
 	writesEarly bool
+	// readsSecondSlot marks each URBRead of which more than the first four dwords may be used.
+	readsSecondSlot map[*ir.Value]bool
 	// runtimeRegisters is the size of the driver's constants.
 	runtimeRegisters int
 }
 
+func (s *survey) findWideReads(f *ir.Func) {
+	s.readsSecondSlot = map[*ir.Value]bool{}
+	for v := range f.Instructions {
+		isInFirstSlot := v.Op == ir.OpExtractElement && v.Args[1].Op == ir.OpConst && v.Args[1].Imm < 4
+		for _, arg := range v.Args {
+			if arg.IsIntrinsic(ir.URBRead) && !isInFirstSlot {
+				s.readsSecondSlot[arg] = true
+			}
+		}
+	}
+}
+
+func (s *survey) slotsRead(read *ir.Value) int {
+	if s.readsSecondSlot[read] {
+		return 2
+	}
+	return 1
+}
+
 func (l *vertices) takeSurvey() {
+	l.findWideReads(l.f)
 	l.usage = map[graphics.Usage]bool{}
 	l.firstRead = maxEntrySlots
 	in, out := l.settings.InputHeader, l.settings.OutputHeader
@@ -62,7 +84,7 @@ func (l *vertices) takeSurvey() {
 		case ir.RuntimeValue:
 			l.runtimeRegisters = max(l.runtimeRegisters, l.registersFor((constantOperand(v, 0, "index")+1)*dword))
 		case ir.URBRead:
-			read(v.Args[0], v.Args[1], 0, 2)
+			read(v.Args[0], v.Args[1], 0, l.slotsRead(v))
 		case ir.HullInput, ir.GeometryInput:
 			read(v.Args[0], v.Args[1], in, 1)
 		case ir.Output, ir.GeometryOutput:

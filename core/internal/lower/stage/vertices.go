@@ -174,7 +174,14 @@ func (l *vertices) visit(b *ir.Builder, v *ir.Value) *ir.Value {
 	case ir.ControlPointID:
 		return l.controlPoint(b)
 	case ir.URBRead:
-		return results(b, v, 0, 8, l.read(b, v, address{}.plus(b, v.Args[1], 1), 2))
+		slots := l.slotsRead(v)
+		dwords := l.read(b, v, address{}.plus(b, v.Args[1], 1), slots)
+		return results(b, v, 0, 8, func(i int) *ir.Value {
+			if i >= 4*slots {
+				return ir.Undef(ir.Float)
+			}
+			return dwords(i)
+		})
 	case ir.HullInput, ir.GeometryInput:
 		return results(b, v, 0, 4, l.read(b, v, address{slot: l.settings.InputHeader}.plus(b, v.Args[1], 1), 1))
 	case ir.ControlPointInput:

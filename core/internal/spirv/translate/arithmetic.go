@@ -138,13 +138,14 @@ var fastMathFlags = [...]struct {
 	{spirv.FPFastMathModeAllowReassoc, "reassoc"}, {spirv.FPFastMathModeFast, "fast"},
 }
 
-// shaderFreedoms is what Vulkan allows of a float operation by default, as far as it leaves NaNs and infinities alone.
+// shaderFreedoms is what Vulkan allows of a float operation by default. No pass is told to assume that there are no NaNs
+// or infinities, since shaders test for them.
 func (t *translator) shaderFreedoms() (mask uint32) {
 	if t.has(t.inst.Result, spirv.DecorationNoContraction) || t.settings.forbidsContraction {
 		return 0
 	}
 	if !t.settings.keepsSignedZeros {
-		mask = spirv.FPFastMathModeNSZ
+		mask = spirv.FPFastMathModeNSZ | spirv.FPFastMathModeAllowReassoc
 	}
 	return mask | spirv.FPFastMathModeAllowContract
 }

@@ -2,6 +2,7 @@ package translate
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/genplay-dev/genplay/core/internal/spirv"
@@ -19,6 +20,7 @@ func addShaderArithmetic(table handlers) {
 			t.setResult(t.sub(x, t.mul(divisor, t.llvm(round, t.div(x, divisor)))))
 		}
 	}
+	table[spirv.OpSMod] = (*translator).signedModulo
 	table[spirv.OpIsNan] = func(t *translator) {
 		x := t.shapedArg(0, floatKind, t.resultOf(boolKind))
 		t.setResult(t.compare("uno", x, x))
@@ -48,6 +50,21 @@ func addShaderArithmetic(table handlers) {
 		}
 		t.setResult(v)
 	}
+}
+
+// signedModulo has a short form for the usual divisor, a positive constant: a negative remainder is too small by that.
+func (t *translator) signedModulo() {
+	y := t.resultOf(intKind)
+	x, divisor, sign := t.argOf(0, y), t.argOf(1, y), y.scalar().format.Bits-1
+	isPositive := func(v *value) bool { return v.isNumber && v.bits != 0 && v.bits>>sign == 0 }
+	isOther := func(v *value) bool { return !isPositive(v) }
+	if !isPositive(divisor) && (divisor.members == nil || slices.ContainsFunc(divisor.members, isOther)) {
+		instructions()[spirv.OpSMod](t)
+		return
+	}
+	remainder := t.binary("srem", x, divisor)
+	shortfall := t.binary("and", t.binary("ashr", remainder, t.integerLike(x, int64(sign))), divisor)
+	t.setResult(t.binary("add", remainder, shortfall))
 }
 
 func (t *translator) add(a, b *value) *value { return t.binary("fadd", a, b) }

@@ -130,10 +130,7 @@ func (r *portReader) readSlot(p *port) *value {
 	case r.isOutput || r.stage == program.Domain && p.slot < 0:
 		return r.patchSlots(p)
 	case p.slot < 0:
-		// The hardware pushes slots in pairs, so the read starts at an even one.
-		at := entrySlot(p.slot)
-		pair := r.genISA(vectorOf(floatType, 8), "URBRead", r.vertex, word(uint32(at&^1)))
-		return r.compose(four, func(i int) *value { return r.part(pair, at%2*4+i) })
+		return r.genISA(vectorOf(floatType, 8), "URBRead", r.vertex, word(uint32(entrySlot(p.slot))))
 	case r.stage == program.Hull:
 		return r.genISA(four, "DCL.HSinputVec", r.vertex, attribute)
 	case r.stage == program.Geometry:

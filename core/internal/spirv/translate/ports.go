@@ -72,7 +72,8 @@ func (t *translator) findPorts(v *varying) {
 	f := &portFinder{translator: t, varying: v, location: -1}
 	decorations := func(kind uint32) ([]uint32, bool) { return t.decoration(v.id, kind) }
 	y := v.object
-	if v.isArrayed = f.isForEachVertex(); v.isArrayed {
+	v.isArrayed = f.isForEachVertex()
+	if v.isArrayed {
 		t.need(y.kind == arrayKind && !y.isMatrix, "an array, with an element for each vertex")
 		y = y.elem
 	}

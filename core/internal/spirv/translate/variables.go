@@ -26,7 +26,11 @@ func (t *translator) localVariable() {
 	pointer, object, initializer := t.variable()
 	t.need(pointer.space == privateSpace, "the storage class Function inside a function")
 	t.define("alloca %s%s", object, align(t.alignmentOf(t.inst.Result)))
-	if initializer != nil {
+	switch {
+	case initializer == nil:
+	case t.isShader:
+		t.storeTo(t.values[t.inst.Result], initializer, access{})
+	default:
 		t.emit("store %s, %s", initializer, t.values[t.inst.Result])
 	}
 }

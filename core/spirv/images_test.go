@@ -1,6 +1,7 @@
 package spirv_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -77,6 +78,69 @@ func TestATextureMustBeAsTheShaderDeclaresIt(t *testing.T) {
 		result, err := run.Source(spirv.Translate(options).IR, []byte(launch), run.Options{Options: options})
 		if got := fmt.Sprint(result, err); !strings.Contains(got, "picture (set 0, binding 3) "+c[2]) {
 			t.Errorf("%s for %s: got %s, want %q", c[1], c[0], got, c[2])
+		}
+	}
+}
+
+// This is how DXC and Slang declare a combined image sampler. The shader stores what it samples beyond the edge.
+const sharedBinding = `OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpDecorate %textures Binding 0
+OpDecorate %sampler Binding 0
+OpDecorate %result Binding 1
+%void = OpTypeVoid
+%int = OpTypeInt 32 1
+%float = OpTypeFloat 32
+%vec4 = OpTypeVector %float 4
+%zero = OpConstant %int 0
+%one = OpConstant %int 1
+%two = OpConstant %int 2
+%level = OpConstant %float 0
+%beyond = OpConstant %float 1.25
+%signature = OpTypeFunction %void
+%Texture = OpTypeImage %float 1D 2 0 0 1 Unknown
+%Textures = OpTypeArray %Texture %two
+%Sampler = OpTypeSampler
+%Both = OpTypeSampledImage %Texture
+%Image = OpTypeImage %float 1D 2 0 0 2 R32f
+%toTexture = OpTypePointer UniformConstant %Texture
+%toTextures = OpTypePointer UniformConstant %Textures
+%toSampler = OpTypePointer UniformConstant %Sampler
+%toImage = OpTypePointer UniformConstant %Image
+%textures = OpVariable %toTextures UniformConstant
+%sampler = OpVariable %toSampler UniformConstant
+%result = OpVariable %toImage UniformConstant
+%main = OpFunction %void None %signature
+%entry = OpLabel
+%second = OpAccessChain %toTexture %textures %one
+%t = OpLoad %Texture %second
+%s = OpLoad %Sampler %sampler
+%both = OpSampledImage %Both %t %s
+%texel = OpImageSampleExplicitLod %vec4 %both %beyond Lod %level
+%i = OpLoad %Image %result
+OpImageWrite %i %zero %texel
+OpReturn
+OpFunctionEnd`
+
+func TestATextureAndASamplerMayShareABinding(t *testing.T) {
+	const texture = `"binding": 0, "type": "float", "image": [2], "channels": "r", "data": [5, 6]`
+	const clamps = `"sampler": {"addressing": "clamp_to_edge"}`
+	options := core.Options{Original: sharedBinding}
+	for bindings, want := range map[string]string{
+		`{"element": 1, ` + texture + `}`:                                                    "[5]",
+		`{"element": 1, ` + texture + `}, {"binding": 0, ` + clamps + `}`:                    "[6]",
+		`{"element": 1, ` + texture + `}, {` + texture + `, ` + clamps + `}`:                 "[6]",
+		`{` + texture + `}, {"binding": 0, ` + clamps + `}, {"element": 1, ` + texture + `}`: "[6]",
+	} {
+		launch := `{"draw": {"groups": [1], "bindings": [{"binding": 1, "type": "float", "image": [1], "channels": "r"}, ` +
+			bindings + `]}}`
+		result, err := run.Source(spirv.Translate(options).IR, []byte(launch), run.Options{Options: options})
+		if err != nil || result.Failed() {
+			t.Fatalf("%s: %v, %+v", bindings, err, result)
+		}
+		if got, _ := json.Marshal(result.Bindings[0]); !strings.Contains(string(got), `"data":`+want) {
+			t.Errorf("%s: got %s, want %s", bindings, got, want)
 		}
 	}
 }

@@ -92,9 +92,15 @@ func (r *Resources) bind(b *report.Binding) error {
 	if b.Kind == report.PushConstants {
 		return r.checkPushConstants(b)
 	}
-	isFound := false
+	isFound, isHalf := false, r.isHalfOfPair(b)
+	if isHalf && b.Kind == report.Sampler {
+		isFound = true
+		for element := range b.Count {
+			put(&r.draw.Samplers, b.SamplerSlot+element, launch.DefaultSampler())
+		}
+	}
 	for i, given := range r.draw.Bindings {
-		if given.Set != b.Set || given.Binding != b.Binding {
+		if given.Set != b.Set || given.Binding != b.Binding || isHalf && isForOtherHalf(b, &given) {
 			continue
 		}
 		isFound = true

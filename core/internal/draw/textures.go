@@ -2,6 +2,7 @@ package draw
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/sampling"
@@ -37,6 +38,23 @@ func textureMisfit(declared report.TextureType, given *launch.Texture) string {
 		return fmt.Sprintf(`holds integers, so it needs a type such as %s, and no "normalized"`, declared.Scalar)
 	}
 	return ""
+}
+
+// isHalfOfPair reports whether b is a texture or a sampler that shares its binding with one of the other kind. That is
+// how HLSL and Slang declare a combined image sampler.
+func (r *Resources) isHalfOfPair(b *report.Binding) bool {
+	other := map[report.BindingKind]report.BindingKind{report.Sampler: report.SampledImage, report.SampledImage: report.Sampler}
+	return slices.ContainsFunc(r.layout.Bindings, func(partner report.Binding) bool {
+		return partner.Set == b.Set && partner.Binding == b.Binding && partner.Kind == other[b.Kind]
+	})
+}
+
+// isForOtherHalf reports whether such a binding can take nothing of what a draw gives.
+func isForOtherHalf(b *report.Binding, given *launch.Binding) bool {
+	if b.Kind == report.Sampler {
+		return given.Sampler == nil || given.Texture != nil && given.Element >= b.Count
+	}
+	return given.Texture == nil && given.Sampler != nil
 }
 
 // boundTexture makes the texture of the draw's binding i.

@@ -64,12 +64,14 @@ func TestRequestsMatchKnownDescriptors(t *testing.T) {
 		}, Message{Unit: UnitUGM, Desc: 0x6228E500, ExDesc: 0xFF000000}, "block load 32 dwords, stateless"},
 		{pvc, Request{Kind: MsgLSCAtomic, Local: true, Lanes: 32, ElemBytes: 4, Atomic: AtomicCompareExchange, Return: true},
 			Message{Unit: UnitSLM, Desc: 0x04200512, Src1Len: 4}, "atomic compare-exchange with return, SIMD32, SLM"},
-		{tgl, Request{Kind: MsgSample, Sample: sampling.OpSampleBias, Surface: 1, Sampler: 2, Lanes: 16, Coordinates: 3, Count: 4},
-			Message{Unit: UnitSampler, Desc: 0x0C841201}, "sample with a bias, SIMD16, BTI 1"},
+		{tgl, Request{
+			Kind: MsgSample, Sample: sampling.OpSampleBias, Surface: 1, Sampler: 2, Lanes: 16, Coordinates: 3, Count: 4,
+		}, Message{Unit: UnitSampler, Desc: 0x0C841201}, "sample with a bias, SIMD16, BTI 1"},
 		{dg2, Request{Kind: MsgSample, Sample: sampling.OpLoadControl, Lanes: 16, Coordinates: 2, Count: 2, HalfInput: true},
 			Message{Unit: UnitSampler, Desc: 0x2445D000}, "load multisample control, SIMD16, BTI 0"},
-		{target.BMG, Request{Kind: MsgSample, Sample: sampling.OpGatherAtLevel, Lanes: 16, Coordinates: 3, Count: 4, Header: true},
-			Message{Unit: UnitSampler, Desc: 0x884AD000}, "gather at a level with offsets, SIMD16, BTI 0"},
+		{target.BMG, Request{
+			Kind: MsgSample, Sample: sampling.OpGatherAtLevel, Lanes: 16, Coordinates: 3, Count: 4, Header: true,
+		}, Message{Unit: UnitSampler, Desc: 0x884AD000}, "gather at a level with offsets, SIMD16, BTI 0"},
 		{tgl, Request{Kind: MsgTyped, Surface: 2, Lanes: 8, Coordinates: 2, Atomic: AtomicAdd, Return: true},
 			Message{Unit: UnitDC1, Desc: 0x0411A702, Src1Len: 1}, "typed atomic add with return, SIMD8, BTI 2"},
 		{tgl, Request{Kind: MsgURB, Write: true, Lanes: 8, Offset: 1, Count: 8},

@@ -59,9 +59,11 @@ func (s subject) block2DExists() bool {
 }
 
 var sendLengthsRule = rule{
-	text:   "a send's payloads start a register, and have the lengths and lanes that its message needs",
-	scope:  sends,
-	checks: []check{subject.payloadsStartRegisters, subject.secondLengthHasPayload, subject.lengthsMatch, subject.samplerMessageFits},
+	text:  "a send's payloads start a register, and have the lengths and lanes that its message needs",
+	scope: sends,
+	checks: []check{
+		subject.payloadsStartRegisters, subject.secondLengthHasPayload, subject.lengthsMatch, subject.samplerMessageFits,
+	},
 }
 
 // Source: the layout of the bits, which has no sub-registers.

@@ -28,50 +28,53 @@ const (
 
 type params = []sampling.Param
 
+// first is the intrinsic that the table starts with.
+const first = ir.Sample
+
 var forms = [...]Form{
-	ir.Sample - ir.Sample:     {sampling.SampleImplicit, params{pu, pv, pr, cube, minLOD, tex, smp, su, sv, sr}},
-	ir.SampleBias - ir.Sample: {sampling.SampleImplicit, params{bias, pu, pv, pr, cube, minLOD, tex, smp, su, sv, sr}},
-	ir.SampleLOD - ir.Sample:  {sampling.SampleExplicit, params{lod, pu, pv, pr, cube, tex, smp, su, sv, sr}},
-	ir.SampleGradients - ir.Sample: {
+	ir.Sample - first:     {sampling.SampleImplicit, params{pu, pv, pr, cube, minLOD, tex, smp, su, sv, sr}},
+	ir.SampleBias - first: {sampling.SampleImplicit, params{bias, pu, pv, pr, cube, minLOD, tex, smp, su, sv, sr}},
+	ir.SampleLOD - first:  {sampling.SampleExplicit, params{lod, pu, pv, pr, cube, tex, smp, su, sv, sr}},
+	ir.SampleGradients - first: {
 		sampling.SampleGradients, params{pu, ux, uy, pv, vx, vy, pr, rx, ry, cube, minLOD, tex, smp, su, sv, sr},
 	},
-	ir.SampleCompare - ir.Sample:     {sampling.SampleImplicit, params{ref, pu, pv, pr, cube, minLOD, tex, smp, su, sv, sr}},
-	ir.SampleCompareBias - ir.Sample: {sampling.SampleImplicit, params{ref, bias, pu, pv, pr, cube, tex, smp, su, sv, sr}},
-	ir.SampleCompareBiasClamped - ir.Sample: {
+	ir.SampleCompare - first:     {sampling.SampleImplicit, params{ref, pu, pv, pr, cube, minLOD, tex, smp, su, sv, sr}},
+	ir.SampleCompareBias - first: {sampling.SampleImplicit, params{ref, bias, pu, pv, pr, cube, tex, smp, su, sv, sr}},
+	ir.SampleCompareBiasClamped - first: {
 		sampling.SampleImplicit, params{ref, bias, pu, pv, pr, cube, minLOD, tex, smp, su, sv, sr},
 	},
-	ir.SampleCompareLOD - ir.Sample: {sampling.SampleExplicit, params{ref, lod, pu, pv, pr, cube, tex, smp, su, sv, sr}},
-	ir.SampleCompareGradients - ir.Sample: {
+	ir.SampleCompareLOD - first: {sampling.SampleExplicit, params{ref, lod, pu, pv, pr, cube, tex, smp, su, sv, sr}},
+	ir.SampleCompareGradients - first: {
 		sampling.SampleGradients, params{ref, pu, ux, uy, pv, vx, vy, pr, rx, ry, cube, tex, smp, su, sv, sr},
 	},
-	ir.SampleCompareGradientsClamped - ir.Sample: {
+	ir.SampleCompareGradientsClamped - first: {
 		sampling.SampleGradients, params{ref, pu, ux, uy, pv, vx, vy, pr, rx, ry, cube, minLOD, tex, smp, su, sv, sr},
 	},
-	ir.TexelGather - ir.Sample:        {sampling.Gather, params{pu, pv, pr, cube, tex, smp, su, sv, sr, comp}},
-	ir.TexelGatherCompare - ir.Sample: {sampling.Gather, params{ref, pu, pv, pr, cube, tex, smp, su, sv, sr, comp}},
-	ir.TexelGatherOffsets - ir.Sample: {sampling.Gather, params{pu, pv, offU, offV, pr, tex, smp, su, sv, sr, comp}},
-	ir.TexelGatherCompareOffsets - ir.Sample: {
+	ir.TexelGather - first:        {sampling.Gather, params{pu, pv, pr, cube, tex, smp, su, sv, sr, comp}},
+	ir.TexelGatherCompare - first: {sampling.Gather, params{ref, pu, pv, pr, cube, tex, smp, su, sv, sr, comp}},
+	ir.TexelGatherOffsets - first: {sampling.Gather, params{pu, pv, offU, offV, pr, tex, smp, su, sv, sr, comp}},
+	ir.TexelGatherCompareOffsets - first: {
 		sampling.Gather, params{ref, pu, pv, offU, offV, pr, tex, smp, su, sv, sr, comp},
 	},
-	ir.TexelFetch - ir.Sample:   {sampling.Fetch, params{pu, pv, pr, lod, tex, su, sv, sr}},
-	ir.ControlFetch - ir.Sample: {sampling.FetchControl, params{pu, pv, pr, lod, tex, su, sv, sr}},
-	ir.SampleFetch - ir.Sample: {
+	ir.TexelFetch - first:   {sampling.Fetch, params{pu, pv, pr, lod, tex, su, sv, sr}},
+	ir.ControlFetch - first: {sampling.FetchControl, params{pu, pv, pr, lod, tex, su, sv, sr}},
+	ir.SampleFetch - first: {
 		sampling.FetchSample,
 		params{sampling.SampleIndex, sampling.ControlLow, sampling.ControlHigh, pu, pv, pr, lod, tex, su, sv, sr},
 	},
-	ir.QueryLOD - ir.Sample:     {sampling.QueryLevel, params{pu, pv, pr, cube, tex, smp}},
-	ir.QuerySize - ir.Sample:    {sampling.QuerySize, params{tex, lod}},
-	ir.QuerySamples - ir.Sample: {sampling.QuerySamples, params{tex}},
-	ir.TypedRead - ir.Sample:    {sampling.Read, params{tex, pu, pv, pr, lod}},
-	ir.TypedWrite - ir.Sample: {
+	ir.QueryLOD - first:     {sampling.QueryLevel, params{pu, pv, pr, cube, tex, smp}},
+	ir.QuerySize - first:    {sampling.QuerySize, params{tex, lod}},
+	ir.QuerySamples - first: {sampling.QuerySamples, params{tex}},
+	ir.TypedRead - first:    {sampling.Read, params{tex, pu, pv, pr, lod}},
+	ir.TypedWrite - first: {
 		sampling.Write, params{tex, pu, pv, pr, lod, sampling.Red, sampling.Green, sampling.Blue, sampling.Alpha},
 	},
-	ir.TypedAtomic - ir.Sample:  {sampling.Update, params{tex, pu, pv, pr, sampling.Red, sampling.Operation}},
-	ir.TypedCmpXchg - ir.Sample: {sampling.Update, params{tex, pu, pv, pr, sampling.Red, sampling.Green}},
+	ir.TypedAtomic - first:  {sampling.Update, params{tex, pu, pv, pr, sampling.Red, sampling.Operation}},
+	ir.TypedCmpXchg - first: {sampling.Update, params{tex, pu, pv, pr, sampling.Red, sampling.Green}},
 }
 
 // FormOf describes an intrinsic that UsesTexture.
-func FormOf(id ir.Intrinsic) *Form { return &forms[id-ir.Sample] }
+func FormOf(id ir.Intrinsic) *Form { return &forms[id-first] }
 
 // Index is the position of an operand, or -1.
 func (f *Form) Index(p sampling.Param) int { return slices.Index(f.Params, p) }

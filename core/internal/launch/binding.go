@@ -103,14 +103,20 @@ func (d *Draw) parseBindings(list, pushed field, room *int) {
 		d.PushAddresses = fields["addresses"].addresses(d.PushConstants)
 		checkAddresses(pushed, d.PushAddresses)
 	}
-	first := map[[3]int]int{}
+	first := map[[4]int]int{}
 	for i, b := range d.Bindings {
 		checkAddresses(list.element(i, nil), b.Addresses)
-		place := [3]int{b.Set, b.Binding, b.Element}
-		if earlier, isTaken := first[place]; isTaken && b.Binding != Unbound {
-			list.element(i, nil).fail("has the same set, binding and element as bindings[%d]", earlier)
+		// A sampler may be given apart from the texture that it shares a binding with.
+		for part, isGiven := range [...]bool{b.Texture != nil || b.Sampler == nil, b.Sampler != nil} {
+			if !isGiven || b.Binding == Unbound {
+				continue
+			}
+			place := [4]int{b.Set, b.Binding, b.Element, part}
+			if earlier, isTaken := first[place]; isTaken {
+				list.element(i, nil).fail("has the same set, binding and element as bindings[%d]", earlier)
+			}
+			first[place] = i
 		}
-		first[place] = i
 	}
 }
 

@@ -128,7 +128,8 @@ func (m *Mipmap) fetchSample(r *Request) (Pixel, error) {
 	for i, offset := range offsets(r) {
 		position[i] += offset
 	}
-	if control := controlOf(m.Position(r)); r.Own(sampling.ControlLow) != control[0] || r.Own(sampling.ControlHigh) != control[1] {
+	control := controlOf(m.Position(r))
+	if r.Own(sampling.ControlLow) != control[0] || r.Own(sampling.ControlHigh) != control[1] {
 		return Pixel{}, errors.New("a sample is fetched without the multisample control of its pixel")
 	}
 	if layers := max(m.size(0)[2], 1); sample >= uint32(m.samples) || uint32(position[2]) >= layers {

@@ -18,7 +18,8 @@ func (a *access) restate() {
 		// A fetch's offsets go into its coordinates, as with Mesa's lower_txf_offset.
 		for i := range sampling.Param(3) {
 			if a.has(sampling.ShiftU + i) {
-				a.operands[sampling.U+i] = a.b.Binary(ir.OpAdd, a.operand(sampling.U+i, ir.I32), a.take(sampling.ShiftU+i, ir.I32))
+				offset := a.take(sampling.ShiftU+i, ir.I32)
+				a.operands[sampling.U+i] = a.b.Binary(ir.OpAdd, a.operand(sampling.U+i, ir.I32), offset)
 			}
 		}
 	}
@@ -89,7 +90,8 @@ func (a *access) extents() (size [3]*ir.Value) {
 func (a *access) placeGatherOffsets() {
 	fitsHeader := func(i sampling.Param) bool {
 		offset := a.operand(sampling.OffsetU+i, ir.I32)
-		return offset.Op == ir.OpConst && offset.Int() >= -8 && offset.Int() <= 7 && (!a.has(sampling.ShiftU+i) || offset.Imm == 0)
+		isSmall := offset.Op == ir.OpConst && offset.Int() >= -8 && offset.Int() <= 7
+		return offset.IsInt(0) || isSmall && !a.has(sampling.ShiftU+i)
 	}
 	if fitsHeader(0) && fitsHeader(1) {
 		for i := range sampling.Param(2) {

@@ -316,7 +316,8 @@ func (a *access) update() *ir.Value {
 	if a.v.IsIntrinsic(ir.TypedAtomic) {
 		op = graphics.UpdateOf(a.v)
 	}
-	return a.typed(ir.UpdateImage, ir.I32, int32Const(int(op)), a.operand(sampling.Red, ir.I32), a.operand(sampling.Green, ir.I32))
+	first, second := a.operand(sampling.Red, ir.I32), a.operand(sampling.Green, ir.I32)
+	return a.typed(ir.UpdateImage, ir.I32, int32Const(int(op)), first, second)
 }
 
 // guardImageWrites keeps helper pixels from writing to storage images.

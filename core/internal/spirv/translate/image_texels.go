@@ -153,7 +153,8 @@ func (x texel) atomic(t *translator) {
 		}
 	}
 	fence()
-	name, operands := "icmpxchgatomictyped", []*value(nil)
+	name := "icmpxchgatomictyped"
+	var operands []*value
 	if t.inst.Op == spirv.OpAtomicCompareExchange {
 		operands = []*value{operand(5), operand(4)}
 	} else {

@@ -44,7 +44,9 @@ func withTexels(c *Case) {
 	}
 	c.Draw.Size = [2]int{16, 8}
 	if hasOwnTriangle := len(c.Draw.Vertices) == 3; !hasOwnTriangle {
-		c.Draw.Vertices = [][]launch.Vec{{launch.Floats(-1, -1, 0, 1)}, {launch.Floats(3, -1, 0, 1)}, {launch.Floats(-1, 3, 0, 1)}}
+		c.Draw.Vertices = [][]launch.Vec{
+			{launch.Floats(-1, -1, 0, 1)}, {launch.Floats(3, -1, 0, 1)}, {launch.Floats(-1, 3, 0, 1)},
+		}
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for n, texture := range c.Draw.Textures {
@@ -129,7 +131,7 @@ func throughSPIRV(t *testing.T, c *Case) string {
 func byBindings(d *launch.Draw, layout *report.PipelineLayout) *launch.Launch {
 	named := &launch.Draw{Size: d.Size, Vertices: d.Vertices, Groups: d.Groups}
 	for _, b := range layout.Bindings {
-		for element := 0; element < b.Count; element++ {
+		for element := range b.Count {
 			n := b.Binding + element
 			named.Bindings = append(named.Bindings,
 				launch.Binding{Binding: b.Binding, Element: element, Texture: d.Textures[n], Sampler: d.Samplers[n]})

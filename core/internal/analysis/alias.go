@@ -45,7 +45,8 @@ type Location struct {
 }
 
 const (
-	notSurface ir.Surface = -128
+	notSurface   ir.Surface = -128
+	arraySurface ir.Surface = -127
 	// maxAddressSteps bounds a walk up a chain of pointer arithmetic.
 	maxAddressSteps = 32
 )
@@ -63,6 +64,8 @@ func Locate(v *ir.Value) Location {
 		return locateSurface(v, v.Type)
 	case v.IsIntrinsic(ir.SurfaceStore):
 		return locateSurface(v, v.Args[2].Type)
+	case v.IsArrayAccess():
+		return locateElement(v.ArrayAccess())
 	case v.IsIntrinsic(ir.ImageSample):
 		return Location{} // only an image that is never written can be sampled
 	case v.IsPrefetch():
@@ -124,6 +127,15 @@ func locateSurface(v *ir.Value, t *ir.Type) Location {
 	case address.Op == ir.OpAdd && address.Args[1].Op == ir.OpConst:
 		l.Base = address.Args[0]
 		l.Offset = address.Args[1].Int()
+	}
+	return l
+}
+
+// locateElement puts the arrays in registers far apart in one surface. Only a constant index tells the element.
+func locateElement(a ir.ArrayAccess) Location {
+	l := Location{Memory: PrivateMemory, Surface: arraySurface}
+	if a.Limit == 0 {
+		l.Offset, l.Size = int64(a.Array*ir.MaxArrayElements+a.Offset), 1
 	}
 	return l
 }

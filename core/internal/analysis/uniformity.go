@@ -123,7 +123,8 @@ func alwaysVaries(v *ir.Value) bool {
 		return true
 	case ir.OpIntrinsic:
 		switch v.Intrinsic() {
-		case ir.LocalID, ir.LaneID, ir.PrivateAddress, ir.SurfaceAtomic, ir.SurfaceCmpXchg,
+		case ir.LocalID, ir.LaneID, ir.PrivateAddress, ir.ArrayLoad, ir.ArrayStore,
+			ir.SurfaceAtomic, ir.SurfaceCmpXchg,
 			ir.ImageSample, ir.ImageLoad, ir.ImageStore, ir.ImageBlockLoad,
 			ir.WavePrefix, ir.WaveClustered, ir.QuadPrefix, ir.ShuffleDown, ir.BlockLoad, ir.MatrixMad,
 			ir.SplitMatrixMad, ir.Block2DLoad:

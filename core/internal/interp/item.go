@@ -22,6 +22,8 @@ type item struct {
 	// words holds the frames' values, and stack the private memory.
 	words []uint64
 	stack []byte
+	// elements has those of the arrays in registers, by array and index.
+	elements map[[2]uint64]uint32
 	// room is the most bytes that those two have held.
 	room int
 
@@ -93,6 +95,7 @@ func (it *item) isHelper() bool { return it.stage != nil && it.stage.helper }
 
 func (it *item) start() {
 	it.frames, it.words, it.stack = it.frames[:0], it.words[:0], it.stack[:0]
+	clear(it.elements)
 	it.state, it.barrierState = running, barrierState{}
 	if it.isHelper() && !it.lockstep {
 		it.state = ended // no neighbour needs it

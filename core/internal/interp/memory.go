@@ -335,6 +335,13 @@ func (it *item) memoryIntrinsic(v *ir.Value, out []uint64, args [][]uint64) bool
 		out[0] = uint64(it.sampler(v, args[0][0]).Fact(v.Fact()))
 	case ir.PrivateAddress:
 		out[0] = it.top().private + args[0][0]
+	case ir.ArrayLoad:
+		out[0] = uint64(it.elements[arrayElement(args)])
+	case ir.ArrayStore:
+		if it.elements == nil {
+			it.elements = map[[2]uint64]uint32{}
+		}
+		it.elements[arrayElement(args)] = uint32(args[ir.ArrayValue][0])
 	case ir.ArgumentWord:
 		decode(v.Type, it.bytes(args[0][0]+args[1][0], v.Type.StoreSize(), false, v.Pos), out)
 	case ir.PrintfBuffer:
@@ -349,4 +356,9 @@ func (it *item) memoryIntrinsic(v *ir.Value, out []uint64, args [][]uint64) bool
 		return false
 	}
 	return true
+}
+
+// arrayElement gives the array and the index that the operands of an ir.ArrayAccess name.
+func arrayElement(args [][]uint64) [2]uint64 {
+	return [2]uint64{args[0][0], min(args[1][0], args[2][0]) + args[3][0]}
 }

@@ -275,6 +275,8 @@ const (
 	// Where memory lies.
 
 	PrivateAddress // the work-item's copy of the variable at this offset and of this size in its frame
+	ArrayLoad      // of an array in registers; see ArrayAccess
+	ArrayStore     // the same, then the dword
 	ArgumentWord   // what lies at this constant offset in a kernel's byval parameter
 	BufferOffset   // how far into its surface a pointer parameter points
 	ConstantBase   // the address of the constant buffer, with patch tokens

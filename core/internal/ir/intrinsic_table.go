@@ -307,6 +307,8 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	},
 
 	PrivateAddress: {"gen.private", i32, params{i32, i32}, pure, whole},
+	ArrayLoad:      {"gen.array.load", i32, params{i32, i32, i32, i32}, Reads, whole},
+	ArrayStore:     {"gen.array.store", void, params{i32, i32, i32, i32, i32}, Writes, whole},
 	ArgumentWord:   {"gen.argument", anyType, params{anyPtr, i32}, pure, whole},
 	BufferOffset:   {"gen.buffer.offset", i32, params{anyPtr}, pure, whole},
 	ConstantBase:   {"gen.constant.base", anyInt, nil, pure, whole},

@@ -122,6 +122,10 @@ func (c *verifier) intrinsicConstants(v *Value) {
 	case id == PrivateAddress:
 		constant(0, 0, maxOffset)
 		constant(1, 0, maxOffset)
+	case v.IsArrayAccess():
+		constant(0, 0, MaxArrayElements-1)
+		limit := constant(2, 0, MaxArrayElements-1)
+		constant(3, 0, MaxArrayElements-1-limit)
 	case id == ArgumentWord:
 		constant(1, 0, maxOffset)
 	case id == DotOfBytes:

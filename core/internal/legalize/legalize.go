@@ -56,7 +56,15 @@ type Legalizer struct {
 }
 
 // Add emits the legal instructions for one whose operands are regions.
-func (l *Legalizer) Add(in visa.Inst) { l.AddOperation(Operation{Inst: in}) }
+func (l *Legalizer) Add(in visa.Inst) {
+	o := Operation{Inst: in}
+	for i := range visa.NumOperands {
+		if operand := o.Operand(i); operand.File == gen.Indirect {
+			o.IndirectAlign, operand.Imm = int32(operand.Imm), 0
+		}
+	}
+	l.AddOperation(o)
+}
 
 // AddOperation is Add for operands whose lanes may lie anywhere. If those overlap the destination, the
 // caller must see to it that no lane overwrites what a later one reads.

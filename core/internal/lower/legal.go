@@ -235,6 +235,8 @@ func (c legality) isLegalIntrinsic(v *ir.Value) bool {
 		return v.Args[0].Type == ir.I64 || v.Args[0].Type == ir.Double
 	case ir.SurfaceLoad, ir.SurfaceStore, ir.SurfaceAtomic, ir.SurfaceCmpXchg:
 		return c.isLegalMessage(v)
+	case ir.ArrayLoad, ir.ArrayStore:
+		return v.Block.Func.Kernel
 	case ir.ImageSample:
 		return v.Args[2].Type == ir.Float
 	case ir.ArgumentWord, ir.BufferOffset:

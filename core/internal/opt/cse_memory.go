@@ -129,6 +129,8 @@ func storedValue(v *ir.Value) *ir.Value {
 		return v.Args[0]
 	case v.IsIntrinsic(ir.SurfaceStore):
 		return v.Args[2]
+	case v.IsIntrinsic(ir.ArrayStore):
+		return v.Args[ir.ArrayValue]
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
@@ -70,6 +71,17 @@ func isIntegerDivision(op ir.Op) bool { return ir.OpUDiv <= op && op <= ir.OpSRe
 
 // addressIndex is the place of the pointer among the operands of a load or a store.
 func addressIndex(access *ir.Value) int { return len(access.Args) - 1 }
+
+// pointersOf lists the operands that may be addresses, of a plain load or store or of a memory intrinsic.
+func pointersOf(v *ir.Value) []*ir.Value {
+	switch {
+	case isPlainAccess(v):
+		return v.Args[addressIndex(v):]
+	case analysis.IsBulkWrite(v):
+		return v.Args[:2]
+	}
+	return nil
+}
 
 // accessType is what a load gives or a store takes.
 func accessType(access *ir.Value) *ir.Type {

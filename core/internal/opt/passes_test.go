@@ -13,7 +13,7 @@ var passes = map[string]func(*ir.Func) bool{
 	"mem2reg":                 opt.Mem2Reg,
 	"sroa":                    opt.SROA,
 	"forward-constant-copies": opt.ForwardConstantCopies,
-	"select-from-arrays":      opt.SelectFromArrays,
+	"select-from-arrays":      func(f *ir.Func) bool { return opt.SelectFromArrays(f, 64) },
 	"infer-address-spaces":    opt.InferAddressSpaces,
 	"simplify":                opt.Simplify,
 	"simplify-cfg":            opt.SimplifyCFG,

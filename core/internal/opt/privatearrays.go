@@ -1,82 +1,49 @@
 package opt
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
-const (
-	// maxRegisterArray is the size of the largest array that can hope to stay in registers.
-	maxRegisterArray = 1024
-	// maxChoices bounds the scalars that one access chooses among. Each costs a compare and a select,
-	// against the hundreds of cycles of a trip to scratch.
-	maxChoices = 16
-	// maxChoicesInAll bounds them over all the accesses to an array.
-	maxChoicesInAll = 256
-)
-
-// SelectFromArrays makes each access to a small private array at a computed index into a choice among
-// accesses at constant ones, and then runs SROA, which puts the array in registers. For int a[2]:
+// SelectFromArrays moves to registers the private arrays that are indexed at run time, in the cheaper of two ways.
+//
+// An access to a small array becomes a choice among accesses at constant indexes, which SROA then turns into
+// values. A store writes every candidate, with its old value where it is not the one chosen. For int a[2]:
 //
 //	y = a[i]   becomes   y = 4*i == 4 ? a[1] : a[0]
 //
-// A store writes every candidate, with its old value where it is not the one chosen.
-func SelectFromArrays(f *ir.Func) (changed bool) {
-	before := f.Edits()
-	fr := analyzeFrame(f)
-	strides := map[*ir.Value]int{}
-	var known *analysis.KnownBits
-	for _, s := range fr.slots {
-		isIndexed := slices.ContainsFunc(s.accesses, func(a access) bool { return a.indexed })
-		if s.escapes || s.size > maxRegisterArray || !isIndexed {
-			continue
+// A larger one becomes an array in registers (ir.ArrayAccess), which the back end indexes through the address
+// register. Those can never be spilled, so room bounds their dwords.
+func SelectFromArrays(f *ir.Func, room int) (changed bool) {
+	fr, planner := analyzeFrame(f), newArrayPlanner(f, room)
+	arrays, next := map[*slot]indirectArray{}, 0
+	plans := planner.plan(fr)
+	for i := range plans {
+		if plan := &plans[i]; plan.reason == inRegisters {
+			arrays[plan.slot] = indirectArray{plan, planner.numbered + next, planner.known}
+			if plan.unit != 0 {
+				next++
+			}
 		}
-		if known == nil {
-			known = analysis.FindKnownBits(f)
-		}
-		maps.Copy(strides, s.planChoices(known))
 	}
-	if len(strides) == 0 {
-		return f.Edits() > before
+	if len(arrays) == 0 {
+		return false
 	}
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-		if strides[v] == 0 {
-			return v
-		}
-		return chooseAccess(b, v, fr.placeOf(v.Args[addressIndex(v)]), strides[v])
-	})
-	SROA(f)
-	return f.Edits() > before
-}
-
-// planChoices gives the distance between the candidates of each indexed access, or nil if scratch is the better place.
-func (s *slot) planChoices(known *analysis.KnownBits) map[*ir.Value]int {
-	strides, total := map[*ir.Value]int{}, 0
-	for _, a := range s.accesses {
-		if !a.indexed {
-			if a.isUnsplittable() {
-				return nil
+		for _, pointer := range pointersOf(v) {
+			at := fr.placeOf(pointer)
+			switch array, isPlanned := arrays[at.slot]; {
+			case isPlanned && array.unit != 0:
+				return array.rewrite(b, v, at)
+			case isPlanned && at.indexed:
+				return chooseAccess(b, v, at, array.strides[v])
 			}
-			continue
 		}
-		if a.instr.Op == ir.OpIntrinsic || !hasByteScalars(accessType(a.instr)) || accessType(a.instr).IsAggregate() {
-			return nil
-		}
-		stride := 0
-		for _, index := range indexesOf(a.instr) {
-			stride = gcd(stride, divisorOf(known, index))
-		}
-		choices := (s.size + stride - 1) / stride * accessType(a.instr).Lanes()
-		total += choices
-		if stride < a.size || choices > maxChoices || total > maxChoicesInAll {
-			return nil
-		}
-		strides[a.instr] = stride
-	}
-	return strides
+		return v
+	})
+	DCE(f)
+	SROA(f)
+	return true
 }
 
 // indexesOf lists the offsets in an access's address that are not constant.

@@ -107,13 +107,7 @@ func (s *loopSurvey) arrayOf(pointer *ir.Value) *ir.Value {
 
 // accessedArray gives the private variable that v loads or stores, if any, and the set of its address.
 func (s *loopSurvey) accessedArray(v *ir.Value) (*ir.Value, loopSet) {
-	var pointers []*ir.Value
-	if isPlainAccess(v) {
-		pointers = v.Args[addressIndex(v):]
-	} else if analysis.IsBulkWrite(v) {
-		pointers = v.Args[:2]
-	}
-	for _, pointer := range pointers {
+	for _, pointer := range pointersOf(v) {
 		if array := s.arrayOf(pointer); array != nil {
 			return array, s.needsOf(pointer)
 		}

@@ -64,8 +64,9 @@ var (
 		Optional: true, Do: EachFunc(opt.UnrollLoops),
 	}
 	selectFromArrays = &Pass{
-		Name: "select-from-arrays", Doc: "Keeps small private arrays in registers, and indexes them with selects.",
-		Optional: true, Do: EachFunc(opt.SelectFromArrays),
+		Name: "select-from-arrays", Doc: "Keeps small private arrays in registers, and indexes them with selects or indirectly.",
+		Optional: true,
+		Do:       eachFuncOf(func(u *Unit, f *ir.Func) bool { return opt.SelectFromArrays(f, u.ArrayRoom(f)) }),
 	}
 	narrowIntegers = &Pass{
 		Name: "narrow-integers", Doc: "Computes in 32 bits the 64-bit values whose upper half adds nothing.",

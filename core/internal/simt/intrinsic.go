@@ -30,6 +30,8 @@ func (g *generator) intrinsic(v *ir.Value) {
 		g.integerIntrinsic(v, form)
 	case !lean.Build && (id.IsStageOperation() || id.IsGradient()):
 		g.stage.(*graphics).operation(v)
+	case v.IsArrayAccess():
+		g.accessArray(v)
 	case v.IsMatrixMad():
 		g.matrixMad(v)
 	case id.Info().Effects&(ir.Reads|ir.Writes) != 0:

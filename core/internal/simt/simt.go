@@ -51,6 +51,9 @@ type Shader struct {
 	madProducts []bool
 	// parks marks the blocks that end in a goto, which parks channels, and not in a jmpi.
 	parks []bool
+	// arrays has those in registers, by number. gathers says that some load has a varying index into one.
+	arrays  []registerArray
+	gathers bool
 	// functions has what a kernel can reach, and callees the index of each there.
 	functions []*Shader
 	callees   map[*ir.Func]int32
@@ -68,6 +71,7 @@ func Prepare(f *ir.Func, t *target.Target, mode ir.FloatMode) *Shader {
 		s.findIntegerMads()
 	}
 	s.findGotos()
+	s.findArrays()
 	return s
 }
 
@@ -94,6 +98,7 @@ type generator struct {
 	// payloads has the data of a store whose operands are computed straight into it.
 	payloads map[*ir.Value]place
 	laneIDs  visa.Operand
+	array    arrayState
 	lastFlag testedFlag
 	rounding isel.RoundingSwitch
 	// samplerHeaders has the latest that was made with each control dword.
@@ -156,6 +161,7 @@ func (s *Shader) newGenerator(k *visa.Kernel, info *program.Kernel) *generator {
 
 func (g *generator) generate() {
 	g.stage.begin()
+	g.beginArrays()
 	if g.t.HasMatrixUnit {
 		g.placeAccumulators()
 	}
@@ -212,6 +218,7 @@ func (g *generator) instruction(v *ir.Value) {
 	switch {
 	case v.Op.IsTerminator():
 		g.fillHoistedHeaders(v)
+		g.endHomeOfArrays(v.Block)
 		g.terminator(v)
 	case v.Op == ir.OpCall:
 		g.call(v)

@@ -5,8 +5,8 @@ import "github.com/genplay-dev/genplay/core/internal/gen"
 // Operand is a source or a destination. Both spell a stride s as the region <s;1,0>, so that what
 // one instruction writes can be handed to the next as it is.
 //
-// An indirect operand names in Var the variable that its addresses point into. An immediate with a
-// Var is the address of that variable plus Offset.
+// An indirect operand names in Var the variable that its addresses point into, and until it is legalized may
+// have in Imm what those are a multiple of. An immediate with a Var is the address of that variable plus Offset.
 type Operand struct {
 	File   gen.File
 	Type   gen.Type

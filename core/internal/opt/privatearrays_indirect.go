@@ -102,11 +102,15 @@ func (a indirectArray) store(b *ir.Builder, element ir.ArrayAccess, i int, unit 
 // rewriteBulk replaces a memset, or a copy between the array and memory that is not private.
 func (a indirectArray) rewriteBulk(b *ir.Builder, v *ir.Value, at place) {
 	element, piece := a.locate(b, v, at), ir.IntType(8*a.unit)
+	var filling *ir.Value
+	if v.IsIntrinsic(ir.MemSet) {
+		filling = b.Resize(ir.OpZExt, repeatByte(b, v.Args[1], piece), ir.I32)
+	}
 	for i := range int(v.Args[2].Imm) / a.unit {
 		offset := i * a.unit
 		switch {
-		case v.IsIntrinsic(ir.MemSet):
-			a.store(b, element, i, repeatByte(b, v.Args[1], piece))
+		case filling != nil:
+			a.store(b, element, i, filling)
 		case mayBePrivate(v.Args[0]):
 			a.store(b, element, i, b.Load(piece, offsetBy(b, v.Args[1], offset), ir.AlignAt(bulkAlign(v, 1), offset)))
 		default:

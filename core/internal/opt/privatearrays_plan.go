@@ -25,7 +25,7 @@ const (
 	perUniformIndex = 3
 	perVaryingIndex = 5
 	// perScratchAccess stands for the message's address, and for a part of its hundreds of cycles.
-	perScratchAccess = 40
+	perScratchAccess = 24
 )
 
 // MemoryReason says why a private variable stays in memory.
@@ -164,10 +164,10 @@ func (p *arrayPlanner) decide(plan *arrayPlan) {
 	switch {
 	case unit == 0:
 		plan.reason = IrregularAccess
-	case plan.size > unit*min(p.room, ir.MaxArrayElements-p.numbered):
-		plan.reason = TooLargeToIndex
 	case p.hasCalls:
 		plan.reason = IndexedAmongCalls
+	case plan.size > unit*min(p.room, ir.MaxArrayElements-p.numbered):
+		plan.reason = TooLargeToIndex
 	default:
 		indirectly, isShort := p.costOfIndirection(plan, unit)
 		if isShort && indirectly < inScratch && (!canSelect || indirectly < bySelects) {

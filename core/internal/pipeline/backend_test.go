@@ -119,7 +119,8 @@ func TestRandomProgramsSatisfyTheOutsideTools(t *testing.T) {
 	oracle.Need(t, "llvm-as-19", "iga64", "ocloc")
 	for seed := range 24 {
 		options := optionsFor(seed)
-		checkWithTools(t, randprog.Generate(uint64(seed), randprog.Options{Double: options.Target.HasDouble}).Source, options)
+		allowed := randprog.Options{Double: options.Target.HasDouble, Tiles: seed%3 == 0}
+		checkWithTools(t, randprog.Generate(uint64(seed), allowed).Source, options)
 	}
 }
 

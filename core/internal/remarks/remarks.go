@@ -19,6 +19,7 @@ const (
 	// asWritten still tells the source's own code from that of the built-ins.
 	asWritten = "parse"
 	unrolled  = "unroll-loops"
+	indexed   = "select-from-arrays"
 	// optimized is the last at which memory is reached by pointers.
 	optimized = "program-scope"
 )
@@ -34,7 +35,10 @@ type Explanation struct {
 
 // Find compiles a source, and gives its remarks in the order of its lines. One that does not compile has none.
 func Find(source string, options pipeline.Options) []Explanation {
-	f := &finder{remarks: []Explanation{}, writtenBranches: map[diag.Pos]bool{}, said: map[subject]bool{}}
+	f := &finder{
+		remarks: []Explanation{}, said: map[subject]bool{},
+		writtenBranches: map[diag.Pos]bool{}, writtenVariables: map[diag.Pos]bool{},
+	}
 	watched := options
 	watched.Observe = f.observe
 	unit, fault := pipeline.Compile(source, watched)
@@ -51,7 +55,7 @@ func Find(source string, options pipeline.Options) []Explanation {
 type finder struct {
 	remarks []Explanation
 	// writtenBranches has the places of the source's own. An inlined built-in's have the place of its call.
-	writtenBranches map[diag.Pos]bool
+	writtenBranches, writtenVariables map[diag.Pos]bool
 	// said keeps the copies that inlining and unrolling make from repeating a remark.
 	said map[subject]bool
 }
@@ -74,14 +78,18 @@ func (f *finder) add(pos diag.Pos, message, note string) {
 func (f *finder) observe(stage pipeline.Stage) {
 	switch u := stage.Unit; stage.Name {
 	case asWritten:
-		f.noteBranches(u.Module)
-	case unrolled:
+		f.noteWritten(u.Module)
+	case unrolled, indexed:
 		if u.Settings().OptDisable {
 			return
 		}
 		for _, function := range analysis.Calls(u.Module).Reachable(u.ChannelKernels()...) {
-			if function.Defined() {
+			switch {
+			case !function.Defined():
+			case stage.Name == unrolled:
 				f.explainLoops(function)
+			default:
+				f.explainArrays(function, u.ArrayRoom(function))
 			}
 		}
 	case optimized:
@@ -91,11 +99,16 @@ func (f *finder) observe(stage pipeline.Stage) {
 	}
 }
 
-func (f *finder) noteBranches(m *ir.Module) {
+func (f *finder) noteWritten(m *ir.Module) {
 	for _, function := range m.Funcs {
 		for _, b := range function.Blocks {
 			if pos := b.Terminator().Pos; pos.Known() {
 				f.writtenBranches[pos] = true
+			}
+			for _, v := range b.Instrs {
+				if v.Op == ir.OpAlloca {
+					f.writtenVariables[v.Pos] = true
+				}
 			}
 		}
 	}

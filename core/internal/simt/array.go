@@ -195,7 +195,7 @@ func (g *generator) indirectRow(id visa.VarID, access ir.ArrayAccess) place {
 	holds := g.array.inA0 == access && g.array.loadedIn == g.block
 	for i := g.array.loadedAt; holds && i < len(g.block.Insts); i++ {
 		in := g.block.Insts[i]
-		holds = in.Op.IsALU() && in.Dst.File != gen.Address
+		holds = in.Op < gen.OpCount && in.Op.IsALU() && in.Dst.File != gen.Address
 	}
 	if !holds {
 		offset := g.rowOffsets(g.integer(access.Index, false)[0], access.Limit, 1)

@@ -163,7 +163,7 @@ func TestRandomProgramsReadBack(t *testing.T) {
 		gpu := target.All[seed%len(target.All)]
 		options := pipeline.Options{Target: gpu, SIMD: gpu.Widths[seed/len(target.All)%len(gpu.Widths)]}
 		options.Flags.LargeBuffers, options.Flags.LargeGRF, options.Flags.OptDisable = seed%7 == 0, seed%5 == 0, seed%23 == 0
-		p := randprog.Generate(uint64(seed), randprog.Options{Double: gpu.HasDouble})
+		p := randprog.Generate(uint64(seed), randprog.Options{Double: gpu.HasDouble, Tiles: seed%3 == 0})
 		if err := readsBack(p.Source, p.Launch, options); err != nil {
 			t.Errorf("seed %d, %s, SIMD%d: %v", seed, gpu.Name, options.SIMD, err)
 		}

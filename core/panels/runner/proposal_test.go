@@ -59,7 +59,7 @@ func TestTheProposalIsWhatTheCodeNeeds(t *testing.T) {
 			%next = add i32 %j, 1
 			store i32 %next, ptr %counter
 			%more = icmp ult i32 %next, 64
-			br i1 %more, label %loop, label %done
+			br i1 %more, label %loop, label %done, !gen.unroll !{!"never"}
 			done:` + end, "64: int[448]"},
 		{"groups of a required size", `define spir_kernel void @k(ptr addrspace(1) %p)
 			!reqd_work_group_size !{i32 16, i32 1, i32 1} {

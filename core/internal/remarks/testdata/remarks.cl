@@ -49,3 +49,14 @@ kernel void loops(global float *data, int n) {
   // The built-in's own loops are not the author's concern.
   data[i] = fmod(x, n);
 }
+
+kernel void arrays(global int *data, int n) {
+  int i = get_global_id(0);
+  int small[24] = {0}, large[200] = {0}, counts[40] = {0};
+  small[n] = i;
+  large[n] = i; // remark: variable large is in scratch memory, because it is indexed at run time, and too large
+  counts[i] = n; // remark: variable counts is in scratch memory, because it is stored to at indexes that differ
+  _Pragma("nounroll") for (int k = 0; k < n; k++) // remark: not unrolled
+    counts[(i * k) & 31] += data[k * k];
+  data[i] = small[i] + large[i] + counts[n];
+}

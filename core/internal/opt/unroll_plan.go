@@ -11,6 +11,8 @@ import (
 // Bounds on the machine instructions that a loop may become, once what depends only on its counters has folded.
 const (
 	maxUnrolled = 320
+	// leastShareFolded halves that for a loop of which less than one instruction in so many folds.
+	leastShareFolded = 12
 	// maxFoldingBoost bounds the factor by which that grows for a loop of which much folds.
 	maxFoldingBoost = 4
 	// maxUnrolledForInner applies if that makes the trip count of an inner loop constant, which may then grow again.
@@ -173,6 +175,8 @@ func (p *unrollPlanner) decideInFull(plan *Unrolling, body loopBody, innermost b
 		plan.Reason = RolledNoGain
 		return
 	case plan.count.Count == 0: // each copy keeps its test, and some may never run
+		limit = maxUnrolled / 2
+	case body.kept > leastShareFolded*body.folded:
 		limit = maxUnrolled / 2
 	default:
 		limit = maxUnrolled * min(body.kept+2*body.folded, maxFoldingBoost*body.kept) / body.kept

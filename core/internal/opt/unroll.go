@@ -145,9 +145,27 @@ func (u *unroller) inPart() {
 	if u.remainder {
 		u.leadToRemainder(top, last)
 	} else {
+		u.testNextValue(last)
 		last.SetSucc(slices.Index(last.Succs, header), top)
 	}
 	last.Terminator().SetUnrollHint(ir.UnrolledAlready)
+}
+
+// testNextValue makes the last copy test the counter's next value in place of its own, which then need not be computed.
+func (u *unroller) testNextValue(last *ir.Block) {
+	trips := u.count
+	if trips.Count == 0 || trips.Offset != 0 || !hasSteadyCounter(u.Loop, trips) {
+		return
+	}
+	isSmall := func(v *ir.Value) bool { return v.Op == ir.OpConst && v.Imm < 1<<30 } // so that no sum wraps
+	if !isSmall(trips.Counter.Start) || !isSmall(trips.Counter.Step) || !isSmall(trips.Bound) {
+		return
+	}
+	pred := [...]ir.Pred{trips.Pred, trips.Pred.Inverse()}[u.stay]
+	branch := last.Terminator()
+	atEnd(last, func(b *ir.Builder) {
+		branch.Args[0] = b.CompareInt(pred, u.value(trips.Counter.Next), trips.Bound.Int()+trips.Counter.Step.Int())
+	})
 }
 
 // interposePhis gives a block, which has one predecessor and leads to header, a phi for each of header's.

@@ -247,10 +247,16 @@ func (p *unrollPlanner) isUniform(trips analysis.Trips) bool {
 	return !p.varying.Has(trips.Counter.Start) && !p.varying.Has(trips.Bound)
 }
 
+var linearOps = []ir.Op{ir.OpAdd, ir.OpSub, ir.OpShl, ir.OpZExt, ir.OpSExt, ir.OpGetElementPtr}
+
 func (p *unrollPlanner) measure(loop *analysis.Loop) loopBody {
 	body := loopBody{kept: 1}
 	// A value folds if it needs this loop and none inside it.
 	folds := func(needs loopSet) bool { return needs != neverConstant && needs/setOf(loop) == 1 }
+	// The copies of an index that is an invariant plus a counter lie constants apart, and share nearly all their work.
+	offset := map[*ir.Value]bool{}
+	isOffset := func(v *ir.Value) bool { return offset[v] || folds(p.needsOf(v)) }
+	isOther := func(v *ir.Value) bool { return p.nest.Defines(loop, v) && !isOffset(v) }
 	for _, b := range loop.Blocks {
 		body.instructions += len(b.Instrs)
 		if hint := b.Terminator().UnrollHint(); hint != ir.NoUnrollHint && p.nest.Innermost(b) == loop {
@@ -269,6 +275,10 @@ func (p *unrollPlanner) measure(loop *analysis.Loop) loopBody {
 			}
 			switch {
 			case folds(p.needs[v.ID]), limit == maxUnrolledForArray && needs != neverConstant:
+				body.folded += sizeOf(v)
+			case slices.Contains(linearOps, v.Op) && slices.ContainsFunc(v.Args, isOffset) &&
+				!slices.ContainsFunc(v.Args, isOther):
+				offset[v] = true
 				body.folded += sizeOf(v)
 			case v.IsIntrinsic(ir.WaveShuffle) && folds(p.needsOf(v.Args[1])):
 				body.folded += indirectCost

@@ -250,6 +250,9 @@ func (kb *KnownBits) ofIntrinsic(k Known, v *ir.Value) Known {
 		return k.ofGroupShape(id, kb.groupSize[v.Args[0].Imm])
 	case ir.WorkDim:
 		return k.withRange(1, 3)
+	case ir.SubGroupID:
+		items := cmp.Or(kb.groupSize[0]*kb.groupSize[1]*kb.groupSize[2], diag.MaxGroupSize)
+		return k.withRange(0, (items-1)/cmp.Or(kb.subGroupSize, 8))
 	case ir.LaneID:
 		return k.withRange(0, cmp.Or(kb.subGroupSize, 32)-1)
 	case ir.SIMDWidth:

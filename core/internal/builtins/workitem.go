@@ -38,7 +38,7 @@ func addWorkItem(t table) {
 	count("get_global_linear_id", (*call).globalLinearID)
 	count("get_sub_group_local_id", (*call).laneID)
 	count("get_max_sub_group_size", (*call).simdWidth)
-	count("get_sub_group_id", (*call).subGroupID)
+	count("get_sub_group_id", func(c *call) *ir.Value { return c.Intrinsic(ir.SubGroupID, ir.I32) })
 	count("get_sub_group_size", (*call).subGroupSize)
 	count("get_num_sub_groups", func(c *call) *ir.Value { return c.subGroupCount(ir.LocalSize) })
 	count("get_enqueued_num_sub_groups", func(c *call) *ir.Value { return c.subGroupCount(ir.EnqueuedLocalSize) })
@@ -97,6 +97,7 @@ func (c *call) overWidth(n *ir.Value) *ir.Value {
 	return c.Binary(ir.OpLShr, n, c.Intrinsic(ir.Cttz, ir.I32, c.simdWidth(), ir.ConstBool(false)))
 }
 
+// subGroupID reads the IDs of all dimensions, which holds the threads to linear order whatever else the kernel reads.
 func (c *call) subGroupID() *ir.Value { return c.overWidth(c.linearID(ir.FirstLocalID)) }
 
 func (c *call) subGroupCount(size ir.Intrinsic) *ir.Value {

@@ -359,14 +359,17 @@ func isQuery(v *ir.Value) bool {
 	return v.Op == ir.OpIntrinsic && ir.LocalID <= v.Intrinsic() && v.Intrinsic() <= ir.SIMDWidth
 }
 
+func (it *item) linearID() int { return (it.id[2]*it.Local[1]+it.id[1])*it.Local[0] + it.id[0] }
+
 func (it *item) query(id ir.Intrinsic, dimension uint64) uint64 {
 	var list [3]int
 	switch id {
 	case ir.LocalID:
 		list = it.id
 	case ir.FirstLocalID:
-		linear := (it.id[2]*it.Local[1]+it.id[1])*it.Local[0] + it.id[0]
-		list = it.LocalID(linear - it.lane)
+		list = it.LocalID(it.linearID() - it.lane)
+	case ir.SubGroupID:
+		list[0] = it.linearID() / it.simd
 	case ir.GroupID:
 		list = it.group
 	case ir.LocalSize, ir.EnqueuedLocalSize:

@@ -104,7 +104,8 @@ const (
 	GroupCount
 	GlobalOffset
 	WorkDim
-	LaneID // its channel: the linear local ID modulo the SIMD width
+	SubGroupID // its thread's number: the linear local ID over the SIMD width
+	LaneID     // its channel: the linear local ID modulo the SIMD width
 	SIMDWidth
 
 	// Synchronization.

@@ -134,6 +134,7 @@ var intrinsics = [NumIntrinsics]IntrinsicInfo{
 	GroupCount:        {"gen.group.count", i32, params{i32}, pure, whole},
 	GlobalOffset:      {"gen.global.offset", i32, params{i32}, pure, whole},
 	WorkDim:           {"gen.work.dim", i32, nil, pure, whole},
+	SubGroupID:        {"gen.subgroup.id", i32, nil, pure, whole},
 	LaneID:            {"gen.lane.id", i32, nil, pure, whole},
 	SIMDWidth:         {"gen.simd.width", i32, nil, pure, whole},
 

@@ -30,6 +30,8 @@ type expander struct{ target *target.Target }
 
 func (e *expander) expand(b *ir.Builder, v *ir.Value) *ir.Value {
 	switch {
+	case v.IsIntrinsic(ir.SubGroupID) && (!e.target.GeneratesLocalIDs || b.Func.IsShader()):
+		return SubGroupFromIDs(b, [3]int{})
 	case len(v.Args) == 0 || isComposite(v.Type) || isComposite(v.Args[0].Type):
 		return v
 	case v.Op == ir.OpIntrinsic:

@@ -234,3 +234,20 @@ func waveReaches(b *ir.Builder, v, from, to *ir.Value) *ir.Value {
 	}
 	return folder{b}.binary(ir.OpAnd, reaches, b.Compare(ir.ULT, b.Binary(ir.OpXor, from, to), cluster))
 }
+
+// SubGroupFromIDs works out a thread's number in its work-group, where the payload lacks it. groupSize is zeros if the
+// launch decides that.
+func SubGroupFromIDs(b *ir.Builder, groupSize [3]int) *ir.Value {
+	query := func(id ir.Intrinsic, dimension int) *ir.Value {
+		return b.Intrinsic(id, ir.I32, ir.ConstInt(ir.I32, int64(dimension)))
+	}
+	linear := query(ir.FirstLocalID, 2)
+	for _, dimension := range [...]int{1, 0} {
+		size := ir.ConstInt(ir.I32, int64(groupSize[dimension]))
+		if size.IsInt(0) {
+			size = query(ir.LocalSize, dimension)
+		}
+		linear = b.Binary(ir.OpAdd, b.Binary(ir.OpMul, linear, size), query(ir.FirstLocalID, dimension))
+	}
+	return b.Binary(ir.OpLShr, linear, countZeros(b, ir.Cttz, b.Intrinsic(ir.SIMDWidth, ir.I32)))
+}

@@ -259,6 +259,26 @@ func TestEverySpellingOfAChosenImageRuns(t *testing.T) {
 	}
 }
 
+// The third read needs the first, and so cannot be one of its batch.
+func TestReadsOfAChosenImageShareTheirBranches(t *testing.T) {
+	read := func(result, x string) string {
+		return strings.NewReplacer("%pixel", result, "1.5", x).Replace(clangRead) + "\n"
+	}
+	source := spellImages("ptr addrspace(1)", "ptr addrspace(2)", read("%left", "0.5")+
+		"%tens = fmul <4 x float> %left, splat (float 10.0)\n%x = extractelement <4 x float> %left, i32 0\n"+
+		"%back = fsub float 3.5, %x\n"+read("%found", "%back")+read("%right", "1.5")+
+		"%both = fadd <4 x float> %tens, %right\n%pixel = fmul <4 x float> %both, %found")
+	l := must(launch.Parse([]byte(`{"global": [2], "args": [{"type": "float", "image": [2], "channels": "r", "data": [1, 2]},
+		{"type": "float", "image": [2], "channels": "r", "data": [3, 4]}, {"type": "float", "count": 2}]}`)))
+	u, p := pipelinetest.MustBuild(t, source, pipeline.Options{Target: target.BMG})
+	if got := string(must(json.Marshal(must(sim.Run(p, l, sim.Options{})).Args[2]))); got != `{"type":"float","data":[24,102]}` {
+		t.Errorf("got %s", got)
+	}
+	if branches := strings.Count(u.Assembly(), ") goto"); branches != 2 {
+		t.Errorf("%d tests of the image, want 2:\n%s", branches, u.Assembly())
+	}
+}
+
 func TestImagesAndPrintfThatCannotBeCompiledGetLocatedErrors(t *testing.T) {
 	const pointer = "ptr addrspace(1)"
 	instead := func(name string) string {

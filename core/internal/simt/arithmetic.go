@@ -13,6 +13,10 @@ func (g *generator) operation(v *ir.Value) {
 		g.alias(v, g.place(v.Args[0]).piece(subDwordOf(v)))
 		return
 	}
+	if g.folded[v.ID] && isComplement(v) && !g.t.HasTernaryIntegers {
+		g.alias(v, g.inRegister(g.place(v.Args[0])).negated())
+		return
+	}
 	if g.folded[v.ID] && v.Op != ir.OpFNeg { // a folded negation still needs a place, with its modifier
 		return
 	}

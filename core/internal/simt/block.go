@@ -204,10 +204,18 @@ func (g *generator) sendBlock(block message.BlockSend, address place, data visa.
 	return send
 }
 
-// blockHeader is a register of zeros, but for the address.
+// blockHeader is a register with the address. One for a surface needs nothing else, and Intel's compiler sets no more.
+// So any register will do that has the address in the right place.
 func (g *generator) blockHeader(block message.BlockSend, address place) place {
-	header := g.k.NewLanes("", gen.UD, g.t.NativeWidth())
-	g.unmasked(g.t.NativeWidth(), gen.Mov, header, visa.Imm(gen.UD, 0))
+	header := visa.Packed(address[0].Var, gen.UD, int(address[0].Offset)-block.AddressOffset)
+	isInPlace := address[0].File == gen.GRF && address[0].Mod == 0 && address.typ().Size() == 4 && header.Offset == 0
+	if isInPlace && !block.A64 && block.AddressShift == 0 && g.isPayloadOf(header, g.t.GRFBytes) {
+		return broadcast(header)
+	}
+	header = g.k.NewLanes("", gen.UD, g.t.NativeWidth())
+	if block.A64 {
+		g.unmasked(g.t.NativeWidth(), gen.Mov, header, visa.Imm(gen.UD, 0))
+	}
 	field := broadcast(visa.Scalar(header.Var, gen.IntType(address.typ().Size(), false), block.AddressOffset))
 	if block.AddressShift == 0 {
 		g.op(gen.Mov, field, address)

@@ -208,6 +208,8 @@ func (c *compute) input(v *ir.Value) (place, bool) {
 		return c.spread(c.localIDs[operand]), true
 	case ir.FirstLocalID:
 		return broadcast(c.localIDs[operand].WithStride(0)), true
+	case ir.SubGroupID:
+		return broadcast(visa.Scalar(c.k.R0, gen.UB, threadNumberByte)), true
 	case ir.GroupID:
 		return broadcast(visa.Scalar(c.k.R0, gen.D, 4*visa.GroupIDDwords[operand])), true
 	case ir.ArgumentWord:

@@ -46,6 +46,8 @@ func (s *Shader) foldRule(v *ir.Value) func(s *Shader, user, v *ir.Value) bool {
 		return (*Shader).takesFraction
 	case isSubDword(v) && s.Uniform(v) == s.Uniform(v.Args[0]):
 		return (*Shader).takesSubDword
+	case isComplement(v) && !s.t.HasTernaryIntegers && s.Uniform(v) == s.Uniform(v.Args[0]):
+		return (*Shader).takesComplement
 	case v.Op == ir.OpAnd && v.Type == ir.I32 && s.Uniform(v) == s.Uniform(v.Args[0]):
 		return (*Shader).testsBits
 	case len(v.Args) != 1 || v.Args[0].IsConstant() || s.Uniform(v) != s.Uniform(v.Args[0]):
@@ -99,6 +101,15 @@ func (s *Shader) takesFloatModifier(user, _ *ir.Value) bool {
 	return false
 }
 
+func isComplement(v *ir.Value) bool {
+	return v.Op == ir.OpXor && v.Type == ir.I32 && v.Args[1].IsInt(-1) && !v.Args[0].IsConstant()
+}
+
+// takesComplement reports whether user is logic, to which a source's negation means "not". Where there is bfn, that does more.
+func (s *Shader) takesComplement(user, _ *ir.Value) bool {
+	return isLogic(user) && !isComplement(user) && !s.subDwords[user.ID]
+}
+
 func (s *Shader) takesIntegerNegation(user, _ *ir.Value) bool {
 	return user.Op == ir.OpAdd || user.Op == ir.OpSub
 }
@@ -113,8 +124,8 @@ func (s *Shader) takesNarrow(user, v *ir.Value) bool {
 	if isByte && len(s.users.Of(v)) > 1 {
 		return false // most instructions would each widen a byte for themselves
 	}
-	if s.subDwords[user.ID] {
-		return false // it may be wider than v's operand
+	if s.subDwords[user.ID] || isComplement(user) && s.folded[user.ID] {
+		return false // its place may be wider than v's operand
 	}
 	switch user.Op {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpShl:

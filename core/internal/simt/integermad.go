@@ -47,7 +47,7 @@ func isFunnelShift(v *ir.Value) bool {
 func (s *Shader) fusesIntegerProduct(sum *ir.Value, i int) bool {
 	product, addend := sum.Args[i], sum.Args[1-i]
 	isProduct := product.Op == ir.OpMul || product.Op == ir.OpShl
-	if !isProduct || product.IsConstant() || !s.isOnlyUse(sum, product) || s.Uniform(sum) != s.Uniform(product) {
+	if !isProduct || product.IsConstant() || !s.isOnlyUse(sum, product) || s.Uniform(product) && !s.Uniform(sum) && !hasWordFactor(sum, i) {
 		return false
 	}
 	if !s.suitsMad(addend) || !s.suitsMad(product.Args[0]) {
@@ -57,6 +57,11 @@ func (s *Shader) fusesIntegerProduct(sum *ir.Value, i int) bool {
 		return (fitsWord(factor) || product.Op == ir.OpMul && sum.Op == ir.OpAdd) && (sum.Op != ir.OpSub || i == 1)
 	}
 	return product.Op == ir.OpMul && sum.Op != ir.OpSub && s.suitsMad(product.Args[1])
+}
+
+func hasWordFactor(sum *ir.Value, i int) bool {
+	factor, isConstant := signedFactor(sum, i)
+	return isConstant && fitsWord(factor)
 }
 
 func fitsWord(n int64) bool { return n >= math.MinInt16 && n <= math.MaxUint16 }

@@ -65,7 +65,7 @@ func (c *compute) takesOnlyImages() bool {
 
 // crossesChannels reports whether an intrinsic's result depends on which work-items share a thread.
 func crossesChannels(id ir.Intrinsic) bool {
-	asksOfThread := id == ir.LaneID || id == ir.SIMDWidth || id == ir.FirstLocalID
+	asksOfThread := id == ir.LaneID || id == ir.SIMDWidth || id == ir.FirstLocalID || id == ir.SubGroupID
 	return asksOfThread || id != ir.Barrier && id.Info().Effects&ir.Convergent != 0
 }
 
@@ -117,9 +117,12 @@ func (c *compute) minimum16(x, y place) place {
 
 func word(n int) place { return imm(gen.UW, int64(n)) }
 
-// indexByThread counts a channel's place from the thread's number in its work-group, which r0 has from Xe-HP on.
+// threadNumberByte is where r0 has the thread's number in its work-group, from Xe-HP on.
+// Source: IGC's PayloadLoader, in visa/PrologEpilog.cpp.
+const threadNumberByte = 8
+
+// indexByThread counts a channel's place from that number.
 func (c *compute) indexByThread() place {
-	const threadNumberByte = 8 // r0.2[7:0]; source: IGC's PayloadLoader, in visa/PrologEpilog.cpp
 	c.scalar = true
 	thread := c.compute16(gen.And, broadcast(visa.Scalar(c.k.R0, gen.UW, threadNumberByte)), word(0xFF))
 	first := c.compute16(gen.Mul, thread, word(c.k.SIMD))

@@ -64,8 +64,10 @@ func (g *generator) newPayload(name string, t gen.Type, count int, uniform bool)
 // it there saves a copy.
 func (g *generator) placeInMessage(v *ir.Value) place {
 	users := g.users.Of(v)
-	if g.scalar && g.Uniform(v) && v.Op != ir.OpPhi && g.addressesThread(v) {
-		return g.newPayload(v.Name, typeOf(v.Type), 1, true)
+	if g.scalar && g.Uniform(v) {
+		if p := g.placeOfThreadAddress(v); p.exists() {
+			return p
+		}
 	}
 	if len(users) != 1 || users[0].Block != v.Block {
 		return place{}
@@ -98,28 +100,31 @@ func (g *generator) placeInMessage(v *ir.Value) place {
 	return g.payloads[store].shifted(i * g.pitchOf(user.Type, g.scalar))
 }
 
-// addressesThread reports whether v, which no phi takes, is the address of a message that its block sends for the
-// whole thread, and that has no header.
-func (g *generator) addressesThread(v *ir.Value) bool {
+// placeOfThreadAddress is where a message wants v, if v is the address of one that its block sends for the whole thread.
+// A value that a phi takes is better off in the phi's register.
+func (g *generator) placeOfThreadAddress(v *ir.Value) place {
 	users := g.users.Of(v)
-	isMessage := func(user *ir.Value) bool {
+	if v.Op == ir.OpPhi || slices.ContainsFunc(users, func(user *ir.Value) bool { return user.Op == ir.OpPhi }) {
+		return place{}
+	}
+	for _, user := range users {
 		if g.isFoldedOffset(user) {
 			user = g.users.Of(user)[0]
 		}
-		var isBare bool
-		switch {
-		case user.IsBlockAccess() || isUniformBlock(user):
-			isBare = g.t.HasLSC
-		case user.IsIntrinsic(ir.SurfaceLoad) || user.IsIntrinsic(ir.SurfaceStore):
-			isBare = g.Uniform(user)
+		isBlock := user.IsBlockAccess() || isUniformBlock(user)
+		isScattered := user.IsIntrinsic(ir.SurfaceLoad) || user.IsIntrinsic(ir.SurfaceStore)
+		if user.Block != v.Block || !isBlock && (!isScattered || !g.Uniform(user)) {
+			continue
 		}
-		if !isBare || user.Block != v.Block {
-			return false
+		switch base, _ := g.splitAddress(user); {
+		case base != v:
+		case !isBlock || g.t.HasLSC:
+			return g.newPayload(v.Name, typeOf(v.Type), 1, true)
+		case user.Surface() >= 0:
+			return g.newPayload(v.Name, typeOf(v.Type), 1, true).shifted(4 * gen.BlockOffsetDword)
 		}
-		base, _ := g.splitAddress(user)
-		return base == v
 	}
-	return slices.ContainsFunc(users, isMessage) && !slices.ContainsFunc(users, func(user *ir.Value) bool { return user.Op == ir.OpPhi })
+	return place{}
 }
 
 // wholeReply finds a vector whose elements lie as a store wants them already, as those of a load do.

@@ -150,12 +150,10 @@ func (g *generator) pickIndirectly(v *ir.Value, uniform bool, table visa.Operand
 	}
 	bits := gen.IntType(min(t.Size(), 4), false)
 	for first := 0; first < total; first += lanes {
-		offsets := g.k.NewLanes("", gen.UW, lanes)
-		g.unmasked(lanes, gen.And, offsets, g.lanes(index, first).Piece(gen.UW, 0), visa.Imm(gen.UW, uint64(count-1)))
-		g.unmasked(lanes, gen.Mul, offsets, offsets, visa.Imm(gen.UW, uint64(t.Size())))
+		offsets := g.offsetsOf(tableIndex{g.lanes(index, first), lanes, count, t.Size()})
 		g.unmasked(lanes, gen.Add, visa.AddressWords(), offsets, visa.ByteAddress(table.Var, 0))
 		for piece := range t.Size() / bits.Size() {
-			in := visa.Inst{Op: gen.Mov, ExecSize: uint8(lanes), Channel: uint8(first), Dst: g.k.NewLanes("", bits, lanes)}
+			in := visa.Inst{Op: gen.Mov, ExecSize: uint8(lanes), Channel: uint8(first), Dst: g.lanes(dst, first).Piece(bits, piece)}
 			in.Src[0] = visa.Operand{
 				File: gen.Indirect, Type: bits, Var: table.Var, Offset: int32(4 * piece),
 				Region: gen.Region{V: gen.PerRow, W: 1},
@@ -163,9 +161,35 @@ func (g *generator) pickIndirectly(v *ir.Value, uniform bool, table visa.Operand
 			if uniform {
 				in.Options, in.Src[0].Region = gen.NoMask, gen.Scalar
 			}
-			g.append(in)
-			in.Dst, in.Src[0] = g.lanes(dst, first).Piece(bits, piece), in.Dst
+			if t.Size() != 4 { // words and halves of qwords may lie where an indirect move cannot put them
+				final := in.Dst
+				in.Dst = g.k.NewLanes("", bits, lanes)
+				g.append(in)
+				in.Dst, in.Src[0] = final, in.Dst
+			}
 			g.append(in)
 		}
 	}
+}
+
+// tableIndex is the indexes of some channels into a table of count elements of a size.
+type tableIndex struct {
+	indexes            visa.Operand
+	lanes, count, size int
+}
+
+// offsetsOf turns indexes into bytes. The shuffles of a vector's elements follow each other, and share the result.
+func (g *generator) offsetsOf(index tableIndex) visa.Operand {
+	if offsets := g.tableOffsets[index]; offsets.Var >= g.firstVar {
+		return offsets
+	}
+	offsets := g.k.NewLanes("", gen.UW, index.lanes)
+	g.unmasked(index.lanes, gen.And, offsets, index.indexes.Piece(gen.UW, 0), visa.Imm(gen.UW, uint64(index.count-1)))
+	g.unmasked(index.lanes, gen.Mul, offsets, offsets, visa.Imm(gen.UW, uint64(index.size)))
+	const mostKept = 4
+	if g.tableOffsets == nil || len(g.tableOffsets) == mostKept {
+		g.tableOffsets = map[tableIndex]visa.Operand{}
+	}
+	g.tableOffsets[index] = offsets
+	return offsets
 }

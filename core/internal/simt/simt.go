@@ -107,6 +107,8 @@ type generator struct {
 	sharesHeaders bool
 	// privateStarts has the latest address that was made for each size of private variable, as if it were the first.
 	privateStarts map[int64]place
+	// tableOffsets has those of the latest few indirect shuffles.
+	tableOffsets map[tableIndex]visa.Operand
 	// accumulates marks the matrix products that add to the variable of a loop's phis.
 	accumulates map[*ir.Value]bool
 	// factors has the variables of their factors. It is nil if the GPU multiplies no matrices.

@@ -101,7 +101,7 @@ func (s *Shader) isInner(user *ir.Value, i int) bool {
 }
 
 func (s *Shader) isTernaryRoot(v *ir.Value) bool {
-	return v.Type == ir.I32 && (isSum(v) || isLogic(v)) && (s.isInner(v, 0) || s.isInner(v, 1))
+	return s.t.HasTernaryIntegers && v.Type == ir.I32 && (isSum(v) || isLogic(v)) && (s.isInner(v, 0) || s.isInner(v, 1))
 }
 
 // ternary emits the tree whose root is v. An immediate goes last, since the middle source cannot be one.

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/analysis"
@@ -18,12 +19,15 @@ func BindImages(f *ir.Func) (changed bool) {
 		return false
 	}
 	before := f.Edits()
-	binder := &imageBinder{choices: map[*ir.Value][]uint64{}}
-	isTraced := func(v *ir.Value) bool {
-		sampler := v.SamplerHandle()
-		return v.UsesImage() && binder.trace(v.Args[0]) && (sampler == nil || binder.trace(sampler))
+	binder := &imageBinder{
+		choices: map[*ir.Value][]uint64{}, batches: map[*ir.Value][]*ir.Value{}, lastOfBatch: map[*ir.Value]*ir.Value{},
 	}
-	f.ExpandWithBranches(isTraced, binder.bind)
+	for _, block := range f.Blocks {
+		binder.batchReads(block)
+	}
+	// The last read of a batch stands for all.
+	isBound := func(v *ir.Value) bool { return binder.isTraced(v) && cmp.Or(binder.lastOfBatch[v], v) == v }
+	f.ExpandWithBranches(isBound, binder.bind)
 	numberHandles(f)
 	return f.Edits() > before
 }
@@ -31,6 +35,15 @@ func BindImages(f *ir.Func) (changed bool) {
 type imageBinder struct {
 	// choices lists the values that each handle may have.
 	choices map[*ir.Value][]uint64
+	// batches has the reads that share their branches, by the last of them, and lastOfBatch that for each.
+	batches     map[*ir.Value][]*ir.Value
+	lastOfBatch map[*ir.Value]*ir.Value
+}
+
+// isTraced reports whether v is an access whose image and sampler are among known choices.
+func (m *imageBinder) isTraced(v *ir.Value) bool {
+	sampler := v.SamplerHandle()
+	return v.UsesImage() && m.trace(v.Args[0]) && (sampler == nil || m.trace(sampler))
 }
 
 // numberHandles makes each image and sampler parameter its handle, wherever it is still compared or passed on.
@@ -110,12 +123,18 @@ func copiedOperands(v *ir.Value) []*ir.Value {
 
 // bind replaces the access v by one for each pair of an image and a sampler that it may use.
 func (m *imageBinder) bind(b *ir.Builder, v *ir.Value) *ir.Value {
-	return m.each(b, v.Args[0], func(image *ir.Value) *ir.Value {
-		if sampler := v.SamplerHandle(); sampler != nil {
-			return m.each(b, sampler, func(sampler *ir.Value) *ir.Value { return sampling{b, v, image, sampler}.emit() })
-		}
-		return b.Like(v, v.Type, append([]*ir.Value{image}, v.Args[1:]...)...)
-	})
+	if batch := m.batches[v]; batch != nil {
+		return m.bindBatch(b, batch)
+	}
+	return m.each(b, v.Args[0], func(image *ir.Value) *ir.Value { return m.bindTo(b, v, image) })
+}
+
+// bindTo emits the access v for one image.
+func (m *imageBinder) bindTo(b *ir.Builder, v, image *ir.Value) *ir.Value {
+	if sampler := v.SamplerHandle(); sampler != nil {
+		return m.each(b, sampler, func(sampler *ir.Value) *ir.Value { return sampling{b, v, image, sampler}.emit() })
+	}
+	return b.Like(v, v.Type, append([]*ir.Value{image}, v.Args[1:]...)...)
 }
 
 // each emits an access for each choice of a handle, and the tests that lead to them.

@@ -22,6 +22,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lower"
 	"github.com/genplay-dev/genplay/core/internal/metadata"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -169,6 +170,9 @@ func (s *Shader) lowerCompute() {
 		if v.IsIntrinsic(ir.LocalSize) || v.IsIntrinsic(ir.EnqueuedLocalSize) {
 			// The sub-group functions ask for it.
 			return int32Const(s.settings.GroupSize[min(uint(constantOperand(v, 0, "dimension")), 2)])
+		}
+		if v.IsIntrinsic(ir.SubGroupID) {
+			return lower.SubGroupFromIDs(b, s.settings.GroupSize)
 		}
 		if !v.IsIntrinsic(ir.SystemValue) {
 			return v

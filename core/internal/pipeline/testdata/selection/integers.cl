@@ -193,3 +193,17 @@ kernel void finiteNumbers(ARGUMENTS) {
   float x = as_float(ME < 4 ? edges[ME] : in[ME]);
   out[ME] = (fabs(x) < INFINITY) + 2 * !(fabs(x * 2) < INFINITY);
 }
+
+// tgllp: 0 not (
+kernel void complements(ARGUMENTS) {
+  uint x = in[ME], y = in[64 + ME], z = in[128 + ME];
+  out[ME] = (x & ~y) + (z | ~x) + (~z & n) + (~n & y);
+  if (~(y >> 16) & z) out[64 + ME] = ~(uint)(ushort)z | y;
+}
+
+// The four elements share their offsets.
+// dg2: 1 0xF:uw
+kernel void vectorShuffle(ARGUMENTS) {
+  uint4 x = vload4(ME, in);
+  vstore4(intel_sub_group_shuffle(x, in[300 + ME] & 7), ME, out);
+}

@@ -101,6 +101,7 @@ bench-compiler: test-tools cli
 	$(BIN)/tsx scripts/page/bench.ts dist/timings.json
 	$(BIN)/tsx scripts/page/bench-draw.ts
 	$(BIN)/tsx scripts/page/bench-debug.ts
+	$(BIN)/tsx scripts/page/bench-shader.ts
 	go test -run none -bench Growth -benchtime 5x ./core/internal/pipeline
 
 screenshot: cli

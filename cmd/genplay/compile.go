@@ -15,7 +15,7 @@ import (
 
 type compileCommand struct {
 	File    string      `arg:"" help:"A source, a zebin to disassemble, or - for standard input."`
-	Emit    core.Format `enum:"asm,visa,ir,metadata,buffers,zebin,json" default:"asm" help:"What to print: ${enum}."`
+	Emit    core.Format `enum:"asm,visa,ir,spirv,metadata,buffers,zebin,json" default:"asm" help:"What to print: ${enum}."`
 	Remarks bool        `help:"Say on standard error what in the source costs time, and why."`
 	intoFlag
 	outputFlag
@@ -63,6 +63,9 @@ func (c *compileCommand) Run() error {
 			return errNoRemarks
 		}
 		return c.assemble(input)
+	}
+	if c.Emit == emitSPIRV {
+		return c.printSPIRV(input)
 	}
 	result, fault := c.compile(input)
 	if fault != nil && (c.Emit != core.JSON || !errors.Is(fault, errReported)) {

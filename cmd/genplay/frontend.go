@@ -15,7 +15,7 @@ import (
 type languageFlags struct {
 	Language string `short:"x" enum:"auto,${languages}" default:"auto" help:"One of ${enum}. auto goes by extension or text."`
 
-	clangFlags `group:"OpenCL C"`
+	clangFlags `group:"OpenCL C and GLSL"`
 }
 
 // frontEnd turns the text of some language into IR.
@@ -28,8 +28,9 @@ type frontEnd struct {
 
 // frontEnds has a row for each front end that core/language names.
 var frontEnds = map[language.FrontEnd]frontEnd{
-	language.Clang: {translate: (*languageFlags).runClang, pack: (*languageFlags).packOpenCL},
-	language.SPIRV: {translate: translateSPIRV},
+	language.Clang:   {translate: (*languageFlags).runClang, pack: (*languageFlags).packOpenCL},
+	language.SPIRV:   {translate: translateSPIRV},
+	language.Glslang: {translate: (*languageFlags).runGlslang, pack: (*languageFlags).packGLSL},
 }
 
 // translation is an input as the compiler takes it.
@@ -40,6 +41,8 @@ type translation struct {
 	diagnostics []core.Diagnostic
 	// headers are the files that the front end read.
 	headers []string
+	// spirv is the text of what glslang made, if it ran.
+	spirv string
 }
 
 func (f *languageFlags) languageOf(input source) *language.Language {

@@ -15,7 +15,7 @@ import (
 	"github.com/genplay-dev/genplay/core/run"
 )
 
-const linkHoldsIR = "note: the page would not find the same headers, so the link holds the IR that clang made"
+const linkHoldsIR = "note: the page would not find the same headers, so the link holds the IR that the front end made"
 
 type linkCommand struct {
 	File string `arg:"" help:"A source, or - for standard input."`

@@ -7,7 +7,7 @@ import (
 )
 
 type optCommand struct {
-	File    string   `arg:"" help:"LLVM IR, OpenCL C, SPIR-V, or - for standard input."`
+	File    string   `arg:"" help:"LLVM IR, OpenCL C, SPIR-V, GLSL, or - for standard input."`
 	Passes  []string `required:"" placeholder:"NAME" help:"The passes to run, in order."`
 	Remarks bool     `help:"Print what the passes decided to standard error."`
 	outputFlag

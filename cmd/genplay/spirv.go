@@ -23,15 +23,18 @@ func decodeSPIRV(name string, binary []byte) (source, error) {
 // translateSPIRV is the front end of SPIR-V.
 func translateSPIRV(_ *languageFlags, input source, options core.Options) (translation, error) {
 	made := spirv.Translate(options)
-	t := translation{ir: made.IR, options: options}
-	if f := made.Fault; f != nil {
-		fault := core.Diagnostic{Severity: core.Error, Line: f.Line, Column: f.Column, Message: f.Message, Note: f.Note}
-		t.diagnostics = append(t.diagnostics, fault)
-	}
+	t := translation{ir: made.IR, options: options, diagnostics: diagnosticsOf(made.Fault)}
 	return t, input.report(t.diagnostics)
 }
 
-var errSpecNeedsSPIRV = errors.New("--spec is for SPIR-V, and this input's constants are fixed; " +
+func diagnosticsOf(f *spirv.Fault) []core.Diagnostic {
+	if f == nil {
+		return nil
+	}
+	return []core.Diagnostic{{Severity: core.Error, Line: f.Line, Column: f.Column, Message: f.Message, Note: f.Note}}
+}
+
+var errSpecNeedsSPIRV = errors.New("--spec is for SPIR-V and GLSL, and this input's constants are fixed; " +
 	"for the SPIR-V in a zebin, add -x spirv")
 
 func (f *languageFlags) isSPIRV(path string, data []byte) bool {
@@ -47,7 +50,11 @@ func readInput(path string, languages *languageFlags, flags *compileFlags) ([]by
 	if err != nil {
 		return nil, err
 	}
-	if flags.Spec != "" && !languages.isSPIRV(path, data) {
+	isGLSL := !run.IsBinary(data) && languages.isGLSL(path, data)
+	if flags.ShaderStage != "auto" && !isGLSL {
+		return nil, usageError{errStageNeedsGLSL}
+	}
+	if flags.Spec != "" && !isGLSL && !languages.isSPIRV(path, data) {
 		return nil, usageError{errSpecNeedsSPIRV}
 	}
 	if languages.Language != language.SPIRVName || !run.IsBinary(data) {

@@ -20,6 +20,8 @@ type Language struct {
 	FrontEnd FrontEnd `json:"frontEnd"`
 	// Implies gives the build options that an extension stands for.
 	Implies map[string]string `json:"implies,omitempty"`
+	// Stages gives the shader stage that an extension stands for.
+	Stages map[string]string `json:"stages,omitempty"`
 	// Sign matches a text that is plainly in this language. It is a regular expression that means the same in Go and
 	// in JavaScript, where ^ is the start of any line.
 	Sign string `json:"sign"`
@@ -36,6 +38,8 @@ const (
 	None  FrontEnd = "none"
 	Clang FrontEnd = "clang"
 	SPIRV FrontEnd = "spirv"
+	// Glslang is followed by the front end for SPIR-V.
+	Glslang FrontEnd = "glslang"
 )
 
 // SPIRVName is the Name of SPIR-V, whose binaries are known by their first bytes and stand for their text.
@@ -59,6 +63,17 @@ var All = []Language{
 		Name: SPIRVName, Label: "SPIR-V", Extensions: []string{".spvasm", ".spv"}, Aliases: []string{"spvasm"}, FrontEnd: SPIRV,
 		Sign:       `^[ \t]*Op(?:Capability|MemoryModel)[ \t]`,
 		KernelHead: `^[ \t]*OpEntryPoint[ \t]+\w+[ \t]+%\S+[ \t]+"([^"\n]+)"`,
+	},
+	{
+		Name: "glsl", Label: "GLSL", Aliases: []string{}, FrontEnd: Glslang,
+		Extensions: []string{".glsl", ".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".vs", ".fs", ".vsh", ".fsh"},
+		Stages: map[string]string{
+			".vert": "vertex", ".tesc": "tesscontrol", ".tese": "tesseval", ".geom": "geometry", ".frag": "fragment",
+			".comp": "compute", ".vs": "vertex", ".fs": "fragment", ".vsh": "vertex", ".fsh": "fragment",
+		},
+		Sign: `^[ \t]*(?:#[ \t]*version[ \t]+\d|#pragma[ \t]+shader_stage|void\s+main\s*\(\s*(?:void\s*)?\))|` +
+			`\b(?:void|define)\s+mainImage\b`,
+		KernelHead: `^void\s+(main)(?:Image)?\s*\(`,
 	},
 	{
 		Name: "visa", Label: "vISA", Extensions: []string{".visaasm"}, FrontEnd: None,
@@ -107,6 +122,11 @@ func OfFile(name string) *Language {
 		}
 	}
 	return Default()
+}
+
+// StageOfFile gives the shader stage that the name of a file states, as sky.frag and sky.frag.glsl do, or "".
+func (l *Language) StageOfFile(name string) string {
+	return l.Stages[path.Ext(strings.TrimSuffix(strings.ToLower(name), l.Extensions[0]))]
 }
 
 // InLink is the value of "language" in a link or a demo, which leave out the default.

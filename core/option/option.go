@@ -121,6 +121,12 @@ var All = []Option{
 		Help: "Give SPIR-V's [specialization constants](spirv.md#specialization-constants) their values, as in `1=16,2=0.5`.",
 	},
 	{
+		Field: "ShaderStage", Key: "shaderStage", Flag: "stage", Kind: Choice, Label: "Shader stage",
+		Choices: []string{"auto", "vertex", "tesscontrol", "tesseval", "geometry", "fragment", "compute"}, Noun: "shader stage",
+		Help: "Compile GLSL as [this stage](glsl.md#the-stage).",
+		More: "That goes by the file's extension, or else by the text. A `#pragma shader_stage` wins over all.",
+	},
+	{
 		Field: "SubGroupSize", Key: "subGroupSize", Flag: "sub-group-size",
 		Kind: Width, Label: "Sub-group size, for kernels that require none",
 		Help: "Require this sub-group size of kernels that state none.",

@@ -49,6 +49,11 @@ type Set struct {
 	TakeGlobalAddress bool `json:"takeGlobalAddress,omitzero" name:"take-global-address" group:"Code"`
 	// Give SPIR-V's specialization constants their values, as in 1=16,2=0.5.
 	Spec string `json:"spec,omitzero" name:"spec" group:"Code" placeholder:"ID=VALUE" type:"list"`
+	// Compile GLSL as this stage.
+	// The default is auto.
+	// That goes by the file's extension, or else by the text. A #pragma shader_stage wins over all.
+	// The choices are auto, vertex, tesscontrol, tesseval, geometry, fragment, compute.
+	ShaderStage string `json:"shaderStage,omitzero" name:"stage" group:"Code" enum:"auto,vertex,tesscontrol,tesseval,geometry,fragment,compute" default:"auto"`
 	// Require this sub-group size of kernels that state none.
 	SubGroupSize int `json:"subGroupSize,omitzero" name:"sub-group-size" group:"Code" placeholder:"8|16|32"`
 	// Require this work-group size of kernels that state none.

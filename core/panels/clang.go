@@ -20,6 +20,9 @@ type clangData struct {
 // sourcePanel is empty, since only a front end knows that text. The page puts in what its own has found.
 func sourcePanel(query) any { return language.EmbeddedSource{Lines: []int32{}} }
 
+// spirvPanel is empty for the same reason.
+func spirvPanel(query) any { return language.Intermediate{Origins: []int32{}} }
+
 func clangPanel(q query) any {
 	u := q.unit
 	text := strings.TrimSuffix(u.Translated, "\n")

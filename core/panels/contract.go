@@ -23,6 +23,7 @@ type panelData struct {
 	Run        paneldata.Run            `json:"run"`
 	Clang      clangData                `json:"clang"`
 	Source     language.EmbeddedSource  `json:"source"`
+	SPIRV      language.Intermediate    `json:"spirv"`
 	Pipeline   pipelineData             `json:"pipeline"`
 	VISA       paneldata.TiedText       `json:"visa"`
 	Flow       paneldata.FlowData       `json:"flow"`

@@ -22,7 +22,8 @@ func drawPanel(q query) paneldata.Run {
 		k = u.Kernels[slices.Index(u.KernelNames, k.Name)]
 	}
 	data := describeRun(u, k, nil)
-	data.Proposal = form.Form{Args: []form.Argument{}, Draw: q.survey.propose(shaders)}
+	data.Proposal = form.Form{Args: []form.Argument{}}
+	data.Proposal.Draw, data.Names = q.survey.propose(shaders)
 	for _, partner := range shaders {
 		if slices.Equal(q.survey.drawnWith(partner.name), shaders) {
 			data.DrawnAlike = append(data.DrawnAlike, partner.name)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/form"
 	"github.com/genplay-dev/genplay/core/internal/graphics"
+	"github.com/genplay-dev/genplay/core/internal/paneldata"
 	"github.com/genplay-dev/genplay/core/internal/program"
 )
 
@@ -17,7 +18,7 @@ const (
 )
 
 // propose makes a draw that gives the shaders something to show.
-func (survey *runSurvey) propose(shaders []surveyedShader) *form.Draw {
+func (survey *runSurvey) propose(shaders []surveyedShader) (*form.Draw, *paneldata.ShaderNames) {
 	d := &form.Draw{Fields: map[string]string{}, Resources: map[string]form.Resource{}}
 	attributes := max(shaders[0].Inputs, 1)
 	runs := proposedSide
@@ -48,8 +49,11 @@ func (survey *runSurvey) propose(shaders []surveyedShader) *form.Draw {
 			d.Fields["patchConstants"] = strings.TrimSpace(strings.Repeat("1 1 1 1\n", s.PatchConstants))
 		}
 	}
+	if layout := survey.settings.Layout; layout != nil {
+		return d, proposeNamed(d, layout, shaders, runs)
+	}
 	proposeResources(d.Resources, shaders, runs)
-	return d
+	return d, nil
 }
 
 // proposeCorners goes round a square.

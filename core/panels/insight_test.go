@@ -37,6 +37,9 @@ func example(t *testing.T, name string) string {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join("../../web/examples", name+".ll"))
 	if err != nil {
+		text, err = os.ReadFile(filepath.Join("../testdata/dialect", name+".ll"))
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	return string(text)

@@ -2,11 +2,15 @@ package panels
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/outline"
 	"github.com/genplay-dev/genplay/core/internal/paneldata"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/program"
 )
 
 func metadataPanel(q query) any {
@@ -17,7 +21,31 @@ func metadataPanel(q query) any {
 		data.Facts = append(paneldata.KernelFacts(k.Kernel, "; "+chosen.Outcome), codeFacts(k)...)
 		data.Tables = append(paneldata.KernelTables(u.Target, k.Kernel), variantTable(k))
 	}
+	if !lean.Build && k != nil && k.Stage != nil {
+		data.Stage, data.Facts = string(k.Stage.Kind), shaderFacts(data.Facts, k.Stage.Kind, k.Variants[len(k.Variants)-1].Outcome)
+		data.Tables = append(paneldata.LayoutTables(u.StageSettings.Layout, k.Kernel), data.Tables...)
+	}
 	return data
+}
+
+// shaderFacts leaves out of a kernel's facts those that mean nothing for a stage.
+func shaderFacts(facts []*outline.Item, stage program.StageKind, whyThisWidth string) []*outline.Item {
+	return slices.DeleteFunc(facts, func(fact *outline.Item) bool {
+		fact.Help = strings.NewReplacer("the kernel", "the shader", " Local arguments come on top.", "").Replace(fact.Help)
+		switch fact.Name {
+		case "SIMD width":
+			fact.Help = "The invocations that one hardware thread runs; " + whyThisWidth + "."
+		case "Group size", "Local memory":
+			return stage != program.Compute
+		case "Barriers":
+			return stage != program.Compute && stage != program.Hull
+		case "Stack", "Bindings":
+			return true
+		case "Stateless", "Atomics":
+			return fact.Default
+		}
+		return false
+	})
 }
 
 // codeFacts has what a binary would not tell.

@@ -15,6 +15,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/form"
 	"github.com/genplay-dev/genplay/core/internal/help"
 	"github.com/genplay-dev/genplay/core/internal/kernelname"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/paneldata"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/pipeline/openclc"
@@ -42,6 +43,7 @@ var panels = map[string]panel{
 	"buffers":    {data: buffersPanel},
 	"clang":      {data: clangPanel},
 	"source":     {data: sourcePanel},
+	"spirv":      {data: spirvPanel},
 	"visa":       {data: visaPanel},
 	"pressure":   {data: pressurePanel},
 	"statistics": {data: statisticsPanel},
@@ -171,6 +173,9 @@ func (s *Session) showPanels(r request) response {
 	}
 	if c.kernel != nil {
 		out.Kernel, out.LinesWithCode = c.kernel.Name, linesWithCode(c.kernel)
+	}
+	if layout := c.unit.StageSettings.Layout; !lean.Build && layout != nil && out.Launch != nil && out.Launch.Draw != nil {
+		out.Launch.Draw.TakeBindings(r.Launch, layout)
 	}
 	kept := s.inView.panels
 	for _, name := range r.Panels {

@@ -78,6 +78,8 @@ type Member struct {
 	ColumnStride int `json:"columnStride"`
 	// Arrays has those that it lies in, outermost first.
 	Arrays []Array `json:"arrays"`
+	// Initial has the numbers of a loose uniform's initializer, with spaces between them.
+	Initial string `json:"initial,omitempty"`
 }
 
 // Array is one dimension of a member. Its Length is 0 if that is left to the size of the buffer.

@@ -63,7 +63,7 @@ func TestDraws(t *testing.T) {
 }
 
 func TestEachShaderOfADrawHasItsCounts(t *testing.T) {
-	source, err := os.ReadFile("../../web/examples/vertex.ll")
+	source, err := os.ReadFile("../testdata/dialect/vertex.ll")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,6 +15,7 @@ import { describeLanguage } from "../../web/src/session/language.ts";
 import { defaultPanels } from "../../web/src/session/session.ts";
 import { buildClang } from "./clang.ts";
 import { buildEmbedding } from "./embed.ts";
+import { glslangScript, glslangWasm } from "./glslang.ts";
 import { buildManual } from "./manual.ts";
 import { notices } from "./notices.ts";
 import { buildServiceWorker } from "./offline.ts";
@@ -84,6 +85,15 @@ async function buildSpirv({ worker }: Release["runner"]): Promise<Release["spirv
   return { wasm: (await fingerprint("spirv.wasm")).url, worker };
 }
 
+async function buildGlsl(): Promise<Release["glsl"]> {
+  await copyFile(glslangWasm, join(assets, "glslang.wasm"));
+  const worker = await bundle("web/src/glsl/glslang-worker.ts", {
+    alias: { "go:wasm_exec": goRuntimePath() },
+    plugins: [glslangScript],
+  });
+  return { wasm: (await fingerprint("glslang.wasm")).url, worker: worker(".js") };
+}
+
 /** A first visit opens on a GPU that people own today. */
 const firstTarget = "bmg";
 
@@ -106,7 +116,8 @@ async function buildRelease(): Promise<Release> {
   const worker = await bundle("web/src/compiler/worker.ts", { alias: { "go:wasm_exec": goRuntimePath() } });
   const files = { lean, whole, worker: worker(".js") };
   const runner = await buildRunner();
-  return { ...catalog, files, runner, spirv: await buildSpirv(runner), examples, firstTarget, firstOutputs };
+  const frontEnds = { spirv: await buildSpirv(runner), glsl: await buildGlsl() };
+  return { ...catalog, files, runner, ...frontEnds, examples, firstTarget, firstOutputs };
 }
 
 async function buildPage(release: Release): Promise<string> {
@@ -133,7 +144,7 @@ async function preloads(url: string): Promise<string> {
 
 async function buildModule(
   outdir: string,
-  wasm: Record<"compiler" | "spirv" | "runner", string>,
+  wasm: Record<"compiler" | "spirv" | "glslang" | "runner", string>,
 ): Promise<void> {
   await bundle("web/src/module/genplay.ts", {
     outdir,
@@ -143,6 +154,7 @@ async function buildModule(
     format: "esm",
     external: ["node:*"],
     alias: { "go:wasm_exec": goRuntimePath() },
+    plugins: [glslangScript],
     define: { WASM: JSON.stringify(wasm) },
   });
   await copyFile("web/src/module/genplay.d.mts", join(outdir, "genplay.d.mts"));
@@ -156,6 +168,7 @@ await buildEmbedding(site, release, { bundle, fingerprint });
 await buildModule(site, {
   compiler: release.files.whole.url,
   spirv: release.spirv.wasm,
+  glslang: release.glsl.wasm,
   runner: release.runner.wasm,
 });
 await copyFile("web/launch.schema.json", join(site, "launch.schema.json"));

@@ -13,8 +13,8 @@ interface Assets {
 }
 
 async function buildCompilerFrame(site: string, release: Release, { bundle, fingerprint }: Assets) {
-  const { files, runner, spirv, clang, defaultTarget } = release;
-  const needed = JSON.stringify({ files, runner, spirv, clang, defaultTarget });
+  const { files, runner, spirv, glsl, clang, defaultTarget } = release;
+  const needed = JSON.stringify({ files, runner, spirv, glsl, clang, defaultTarget });
   const script = await bundle("web/src/embed/frame.ts", { define: { RELEASE: needed } });
   const page = await readFile("web/compiler-frame.html", "utf8");
   await writeFile(join(site, "assets/frame.html"), page.replace("{script}", script(".js")));

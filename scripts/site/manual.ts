@@ -3,7 +3,8 @@
 import { execFileSync } from "node:child_process";
 import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
+import { buildGlslangCommand } from "./glslang.ts";
 
 const limitsSection = /^## Limits\r?\n.*?(?=^## |(?!.))/ms;
 
@@ -22,12 +23,18 @@ export async function buildManual(site: string): Promise<void> {
   const output = join(site, "docs");
   await rm(output, { recursive: true, force: true });
   const source = await mkdtemp(join(tmpdir(), "genplay-docs-"));
+  const tools = await mkdtemp(join(tmpdir(), "genplay-tools-"));
   try {
     await cp("docs", source, { recursive: true });
     await writeFile(join(source, "index.md"), await frontPage());
     const command = ["./cmd/genplay", "docs", source, output, "--playground", ".."];
-    execFileSync("go", ["run", "-trimpath", ...command], { stdio: "inherit" });
+    const env = {
+      ...process.env,
+      PATH: `${await buildGlslangCommand(tools)}${delimiter}${process.env.PATH}`,
+    };
+    execFileSync("go", ["run", "-trimpath", ...command], { stdio: "inherit", env });
   } finally {
     await rm(source, { recursive: true });
+    await rm(tools, { recursive: true });
   }
 }

@@ -69,6 +69,10 @@ export function notices(withClang: boolean): string {
       licenseFiles: ["core/internal/spirv/generate/license.txt"],
     },
     ...npmPackages(),
+    {
+      title: `glslang, as @webgpu/glslang ${packages["node_modules/@webgpu/glslang"].version}`,
+      licenseFiles: ["glslang", "emscripten"].map((name) => `scripts/site/licenses/${name}.txt`),
+    },
     ...(withClang ? clang() : []),
   ];
   const rule = "=".repeat(80);

@@ -13,6 +13,7 @@ function digest(content: Uint8Array | string): string {
 function partOf(name: string): Part {
   if (name.startsWith("clang/")) return "clang";
   if (/^assets\/spirv-.*\.wasm$/.test(name)) return "spirv";
+  if (name.startsWith("assets/glslang-")) return "glsl";
   // A first visit has the lean compiler. The whole one comes with the runner.
   if (/^assets\/(runner|compiler)-.*\.wasm$/.test(name)) return "runner";
   // The Profile panel can do nothing without the runner.
@@ -26,7 +27,7 @@ export async function buildServiceWorker(site: string): Promise<void> {
     .map((name) => name.replaceAll(sep, "/"))
     .filter((name) => name !== "service-worker.js" && !name.startsWith("."))
     .sort();
-  const parts: Listing["parts"] = { playground: [], manual: [], runner: [], clang: [], spirv: [] };
+  const parts: Listing["parts"] = { playground: [], manual: [], runner: [], clang: [], spirv: [], glsl: [] };
   const named: Listing["named"] = {};
   for (const name of files) {
     parts[partOf(name)].push(name);

@@ -25,6 +25,8 @@ export interface Release extends Catalog {
   clang?: ClangFiles;
   runner: { worker: string; wasm: string };
   spirv: { worker: string; wasm: string };
+  /** The wasm is glslang's. The worker runs it beside the module for SPIR-V. */
+  glsl: { worker: string; wasm: string };
   examples: [Example, ...Example[]];
   /** The target of a first visit. Links that name none have `defaultTarget`. */
   firstTarget: string;

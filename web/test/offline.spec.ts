@@ -76,7 +76,9 @@ test("after an update, all that worked offline still does", async ({ host }, inf
     await openControlled(app);
     await app.page.reload();
     // This is how the front ends get kept, without the seconds that clang takes to start.
-    const frontEnds = filesOf(old).filter((name) => /^clang\/.*\.(js|packed)$|spirv-.*wasm$/.test(name));
+    const frontEnds = filesOf(old).filter((name) =>
+      /^clang\/.*\.(js|packed)$|spirv-.*wasm$|glslang-/.test(name),
+    );
     await app.page.evaluate(
       (names) => Promise.all(names.map(async (name) => (await fetch(name)).blob())),
       frontEnds,
@@ -114,6 +116,8 @@ test("after an update, all that worked offline still does", async ({ host }, inf
     await expect(app.panel("Assembly")).toContainText("blur", { timeout: 120_000 });
     await app.page.goto(`${app.url}#example=spirv`);
     await expect(app.panel("Assembly")).toContainText("divide");
+    await app.page.goto(`${app.url}#example=compute`);
+    await expect(app.panel("Run")).toContainText("32 changed");
   });
 });
 

@@ -20,18 +20,18 @@ export function load(settings?: LoadSettings): Promise<Compiler>;
 
 export interface LoadSettings {
   /** The languages to load a module for. LLVM IR and vISA need none. */
-  languages?: ("spirv" | "gen")[];
+  languages?: ("spirv" | "glsl" | "gen")[];
 }
 
 export interface Compiler {
   /** The GPUs, oldest first. */
   targets: Target[];
   /**
-   * Compiles LLVM IR or vISA. If the language says so, it compiles the text of SPIR-V, or checks Gen assembly.
+   * Compiles LLVM IR or vISA. If the language says so, it compiles GLSL or the text of SPIR-V, or checks Gen assembly.
    * Bytes are a SPIR-V binary, whose lines count in its text.
    * Faults in the source are the report's diagnostics; a wrong or unknown option throws.
    */
-  compile(source: string | Uint8Array, options?: Options & { language?: "llvm" | "visa" | "spirv" | "gen" }): Report;
+  compile(source: string | Uint8Array, options?: Options & { language?: "llvm" | "visa" | "spirv" | "glsl" | "gen" }): Report;
   /** Gives the text of a SPIR-V binary, as spirv-dis prints it. Throws if it is none. */
   disassemble(binary: Uint8Array): string;
 }

@@ -21,7 +21,11 @@ func (r *Resources) bindLayout(layout *report.PipelineLayout, plan Plan) error {
 	}
 	// The engines find textures and samplers by number, in a copy of the draw.
 	byNumber := *d
-	r.draw = &byNumber
+	r.draw, r.givenBindings = &byNumber, len(d.Bindings)
+	d = r.draw
+	if err := resolveNames(d, layout); err != nil {
+		return err
+	}
 	r.layout, r.bound = layout, make([]*launch.Block, len(d.Bindings))
 	for i, given := range d.Bindings {
 		if given.Buffer.Kind == launch.Buffer {
@@ -57,8 +61,8 @@ func checkNaming(d *launch.Draw, layout *report.PipelineLayout) error {
 	switch {
 	case layout != nil && hasNumbered:
 		return launch.Errorf("draw", `a shader for Vulkan takes its resources as "bindings" and "pushConstants", and not by number`)
-	case layout == nil && (len(d.Bindings) > 0 || d.PushConstants.Data != nil):
-		return launch.Errorf("draw", `"bindings" and "pushConstants" are for shaders in GLSL or SPIR-V; `+
+	case layout == nil && (len(d.Bindings)+len(d.Uniforms) > 0 || d.PushConstants.Data != nil):
+		return launch.Errorf("draw", `"bindings", "uniforms" and "pushConstants" are for shaders in GLSL or SPIR-V; `+
 			`this one takes "buffers", "constantBuffers", "runtimeValues", "textures" and "samplers"`)
 	}
 	return nil
@@ -74,6 +78,9 @@ func (r *Resources) writeAddresses(into []byte, addresses []launch.Address) {
 		binary.LittleEndian.PutUint64(into[a.Offset:], r.bound[a.Of].Base)
 	}
 }
+
+// BlockName is what faults and the debugger call the buffer of a draw's binding i, which has this name in the shader.
+func BlockName(name string, i int) string { return fmt.Sprintf("%s in bindings[%d]", name, i) }
 
 // describe names a binding as the shader does.
 func describe(b *report.Binding) string {
@@ -135,9 +142,7 @@ func (r *Resources) bindElement(b *report.Binding, i int) (problem string) {
 	case isBuffer && block == nil:
 		return `needs a buffer, such as {"type": "float", "count": 64}`
 	case isBuffer:
-		if b.Name != "" || b.Type != "" {
-			block.Name = fmt.Sprintf("%s in bindings[%d]", cmp.Or(b.Name, b.Type), i)
-		}
+		block.Name = BlockName(launch.BindingName(r.layout, b), i)
 		list := &r.buffers
 		if b.Kind == report.UniformBuffer {
 			list = &r.constants
@@ -211,8 +216,8 @@ func (r *Resources) missing(key string, slot int) error {
 
 // Bindings gives the contents of each of the draw's bindings, and nil for one that no shader can write.
 func (r *Resources) Bindings() []*launch.Contents {
-	contents := make([]*launch.Contents, len(r.bound))
-	for i, block := range r.bound {
+	contents := make([]*launch.Contents, r.givenBindings)
+	for i, block := range r.bound[:r.givenBindings] {
 		if block != nil {
 			contents[i] = &launch.Contents{Type: r.draw.Bindings[i].Buffer.Type, Data: block.Data}
 		}

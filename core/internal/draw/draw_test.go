@@ -200,7 +200,7 @@ func TestChoose(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		plan, err := Choose(l, module)
+		plan, err := Choose(l, module, nil)
 		var names []string
 		for _, s := range plan.Shaders {
 			names = append(names, s.Name)

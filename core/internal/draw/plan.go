@@ -8,6 +8,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/report"
 )
 
 // Shader is what the pipeline must know of a shader.
@@ -39,8 +40,8 @@ type Plan struct {
 // Choose picks a launch's shaders among those of a module, and makes sure that its draw suits them.
 //
 // A pixel shader takes the module's vertex shader with it. So does a vertex shader the pixel
-// shader, if the draw has a size. The other stages run alone.
-func Choose(l *launch.Launch, module []Shader) (Plan, error) {
+// shader, if the draw has a size. The other stages run alone. layout may be nil.
+func Choose(l *launch.Launch, module []Shader, layout *report.PipelineLayout) (Plan, error) {
 	if l.Draw == nil {
 		return Plan{}, errors.New(`launch: graphics shaders take a "draw", such as ` +
 			`{"draw": {"size": [8, 8], "vertices": [[[-1, -1, 0, 1]], [[3, -1, 0, 1]], [[-1, 3, 0, 1]]]}}, ` +
@@ -65,6 +66,7 @@ func Choose(l *launch.Launch, module []Shader) (Plan, error) {
 		}
 		plan.Shaders = []Shader{first, named}
 	}
+	coverPicture(l.Draw, plan, layout)
 	return plan, plan.check(l.Draw)
 }
 

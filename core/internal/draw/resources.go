@@ -25,6 +25,8 @@ type Resources struct {
 	bound  []*launch.Block
 	// boundImages has the storage images, by their places among the bindings.
 	boundImages map[int]*texture.Mipmap
+	// givenBindings counts those that the caller's draw has. The others were made for its uniforms.
+	givenBindings int
 }
 
 // Bind gives a draw's buffers their addresses, and makes its textures. Shaders write to copies. layout may be nil.

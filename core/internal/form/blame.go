@@ -18,6 +18,11 @@ func Blame(err error) *Error {
 	switch {
 	case isInDraw && index != "" && resourceKinds[key] != "":
 		return &Error{"draw." + key + "[" + index + "].values", fault.Message}
+	case isInDraw && strings.HasPrefix(path, "uniforms."):
+		return &Error{fault.Field, fault.Message}
+	case isInDraw && (key == "bindings" || key == "uniforms" || key == "pushConstants"):
+		// These name the resource themselves.
+		return &Error{Message: fault.Message}
 	case isInDraw && index != "" && key == "vertices":
 		return &Error{"draw.vertices", "vertex " + index + ": " + fault.Message}
 	case isInDraw:

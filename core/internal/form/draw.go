@@ -15,8 +15,10 @@ import (
 type Draw struct {
 	// Fields has "size", "vertices" and the like. A vertex is a line, with a bar between its attributes.
 	Fields map[string]string `json:"fields"`
-	// Resources has "runtimeValues", "textures[2]" and the like.
+	// Resources has "runtimeValues", "textures[2]" and the like, or else each under its [NamedKey].
 	Resources map[string]Resource `json:"resources"`
+	// Uniforms has the numbers of each, by its name.
+	Uniforms map[string]string `json:"uniforms,omitempty"`
 }
 
 // Resource is a buffer, a texture or a sampler.
@@ -38,12 +40,15 @@ func (d *Draw) read() (*launch.Launch, *Error) {
 		}
 	}
 	room := launch.MaxBytes
+	var named namedBindings
 	var fills []func(*launch.Draw)
 	for _, key := range slices.Sorted(maps.Keys(d.Resources)) {
 		r := d.Resources[key]
 		list, index, _ := strings.Cut(strings.TrimSuffix(key, "]"), "[")
 		n, err := strconv.ParseUint(cmp.Or(index, "0"), 10, 8)
-		if err != nil || resourceKinds[list] != r.Kind || r.Kind == "" {
+		name, isNamed := nameInKey(key)
+		isNumbered := err == nil && resourceKinds[list] == r.Kind
+		if !isNamed && !isNumbered || r.Kind != Buffer && r.Kind != Image && r.Kind != Sampler {
 			return nil, errorf("", "a draw has no %s named %.40q", r.Kind, key)
 		}
 		value, arg, wrong := r.spell(room)
@@ -52,6 +57,11 @@ func (d *Draw) read() (*launch.Launch, *Error) {
 			return nil, wrong
 		}
 		room -= len(arg.Data)
+		if isNamed {
+			named.add(name, r.Kind, value, arg)
+			draw["bindings"] = named.list
+			continue
+		}
 		if list != "runtimeValues" {
 			values, _ := draw[list].([]any)
 			values = append(values, make([]any, max(int(n)+1-len(values), 0))...)
@@ -64,8 +74,10 @@ func (d *Draw) read() (*launch.Launch, *Error) {
 	text, _ := json.Marshal(object{"draw": draw})
 	l, err := launch.Parse(text)
 	if err != nil {
-		return nil, Blame(err)
+		return nil, named.blame(err)
 	}
+	named.fillIn(l.Draw)
+	l.Draw.Uniforms = uniformsOf(d.Uniforms, l.Draw.Size)
 	for _, fill := range fills {
 		fill(l.Draw)
 	}
@@ -120,7 +132,7 @@ func fieldValue(key, text string) any {
 		return words(text)
 	case "depthTest":
 		return text == "true"
-	case "vertices", "domainPoints", "patchConstants":
+	case "vertices", "positions", "domainPoints", "patchConstants":
 		for line := range strings.Lines(text) {
 			if parts := attributes(line); key != "vertices" {
 				rows = append(rows, parts...)

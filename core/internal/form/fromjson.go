@@ -20,13 +20,8 @@ type object = map[string]any
 
 // FromJSON returns nil for what a form cannot show: anything but an object.
 func FromJSON(text json.RawMessage) *Form {
-	if len(text) == 0 {
-		return nil
-	}
-	var written object
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber() // a number keeps its digits
-	if decoder.Decode(&written) != nil || written == nil {
+	written := decode(text)
+	if written == nil {
 		return nil
 	}
 	f := &Form{
@@ -42,6 +37,18 @@ func FromJSON(text json.RawMessage) *Form {
 		f.Draw = drawFrom(draw)
 	}
 	return f
+}
+
+func decode(text json.RawMessage) (written object) {
+	if len(text) == 0 {
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber() // a number keeps its digits
+	if decoder.Decode(&written) != nil {
+		return nil
+	}
+	return written
 }
 
 // What stands between sizes, between values, and between the components of an attribute.
@@ -144,7 +151,9 @@ func imageFormatFrom(o object) string {
 	return element + " " + choice(o, "channels", "rgba")
 }
 
-var drawFields = []string{"size", "groups", "vertexShader", "depthTest", "vertices", "domainPoints", "patchConstants", "factors"}
+var drawFields = []string{
+	"size", "groups", "vertexShader", "depthTest", "vertices", "positions", "domainPoints", "patchConstants", "factors",
+}
 
 func drawFrom(o object) *Draw {
 	d := &Draw{Fields: map[string]string{}, Resources: map[string]Resource{}}
@@ -165,6 +174,14 @@ func drawFrom(o object) *Draw {
 		if resource, isObject := value.(object); isObject {
 			list, _ := firstStep(key)
 			d.Resources[key] = resourceFrom(resourceKinds[list], resource)
+		}
+	}
+	if uniforms, given := o["uniforms"].(object); given {
+		d.Uniforms = map[string]string{}
+		for name, value := range uniforms {
+			// A matrix may be a list of columns, and a number true or false. It has been read from JSON.
+			text, _ := json.Marshal(value)
+			d.Uniforms[name] = strings.NewReplacer("[", "", "]", "", `"`, "", ", ", comma, ",", space).Replace(string(text))
 		}
 	}
 	return d
@@ -194,7 +211,7 @@ func resourceFrom(kind Kind, o object) Resource {
 		r.More = more
 		return r
 	}
-	for _, key := range [...]string{"mipmaps", "array", "mipFilter"} {
+	for _, key := range [...]string{"mipmaps", "array", "cube", "samples", "mipFilter", "compare"} {
 		if o[key] != nil {
 			r.More[key] = o[key]
 		}

@@ -27,7 +27,7 @@ func Draw(m *ir.Module, settings graphics.Settings, l *launch.Launch, options Op
 	if fault := diag.Catch(func() { module = p.describe() }); fault != nil {
 		return nil, fault
 	}
-	plan, err := draw.Choose(l, module)
+	plan, err := draw.Choose(l, module, settings.Layout)
 	if err != nil {
 		return nil, err
 	}

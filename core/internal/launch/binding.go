@@ -13,6 +13,8 @@ const MaxBindings = 1024
 type Binding struct {
 	// Binding is Unbound for a buffer that is reached only by its address. Element is an index in an array of descriptors.
 	Set, Binding, Element int
+	// Name, unless it is empty, stands for Set and Binding, which is then Unbound.
+	Name string
 	// It holds a buffer, or else a texture, a sampler or both.
 	Buffer  Arg
 	Texture *Texture
@@ -35,7 +37,8 @@ func (f field) without(keys ...string) (rest field, taken map[string]field) {
 		taken[key] = field{f.path + "." + key, members[key]}
 	}
 	maps.DeleteFunc(members, func(key string, _ json.RawMessage) bool { return slices.Contains(keys, key) })
-	if rest.path = f.path; len(members) > 0 {
+	rest.path = f.path
+	if len(members) > 0 {
 		// The members have been parsed, so they can be written.
 		rest.raw, _ = json.Marshal(members)
 	}
@@ -44,7 +47,7 @@ func (f field) without(keys ...string) (rest field, taken map[string]field) {
 
 // binding reads one, and takes its bytes from room.
 func (f field) binding(room *int) Binding {
-	resource, fields := f.without("set", "binding", "element", "sampler", "addresses")
+	resource, fields := f.without("name", "set", "binding", "element", "sampler", "addresses")
 	optional := func(key string) int {
 		if !fields[key].given() {
 			return 0
@@ -64,7 +67,13 @@ func (f field) binding(room *int) Binding {
 		b.Buffer = resource.drawBuffer(room)
 	}
 	b.Addresses = fields["addresses"].addresses(b.Buffer)
-	if !fields["binding"].given() {
+	if name := fields["name"]; name.given() {
+		name.decode(&b.Name, "the name of a resource")
+		if b.Name == "" || fields["set"].given() || fields["binding"].given() {
+			name.fail(`must name a resource, in place of "set" and "binding"`)
+		}
+		b.Binding = Unbound
+	} else if !fields["binding"].given() {
 		if b.Buffer.Kind != Buffer || fields["set"].given() || fields["element"].given() {
 			fields["binding"].fail("is missing")
 		}

@@ -52,6 +52,8 @@ type Draw struct {
 	Bindings      []Binding
 	PushConstants Arg
 	PushAddresses []Address
+	// Uniforms are written over both.
+	Uniforms []Uniform
 
 	// A domain shader runs once for each of DomainPoints, on the one patch that Vertices,
 	// PatchConstants and Factors make. Factors is dwords 2 to 7 of the patch's header.
@@ -66,7 +68,7 @@ type Draw struct {
 func parseDraw(f field) *Draw {
 	fields := f.object("size", "vertices", "constantBuffers", "runtimeValues", "buffers", "textures", "samplers",
 		"depthTest", "vertexShader", "domainPoints", "patchConstants", "factors", "groups",
-		"bindings", "pushConstants", "positions")
+		"bindings", "pushConstants", "uniforms", "positions")
 	room := MaxBytes
 	buffer := func(f field) Arg { return f.drawBuffer(&room) }
 	d := &Draw{
@@ -88,6 +90,7 @@ func parseDraw(f field) *Draw {
 		}
 	}
 	d.parseBindings(fields["bindings"], fields["pushConstants"], &room)
+	d.Uniforms = fields["uniforms"].uniforms()
 	if name := fields["vertexShader"]; name.given() {
 		name.decode(&d.VertexShader, "a shader's name")
 	}

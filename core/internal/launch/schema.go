@@ -79,6 +79,7 @@ func bufferSchema(more schema) schema {
 // bindingSchemas describes a draw's bindings and its push constants.
 func bindingSchemas(texture, sampler schema) (bindings, pushed schema) {
 	place := schema{
+		"name":    about("What the shader calls it, in place of set and binding.", typed("string")),
 		"set":     about("The descriptor set. 0 by default.", whole(0, maxID)),
 		"binding": about("The number in that set. A buffer that is reached only by its address has none.", whole(0, maxID)),
 		"element": about("The index in an array of descriptors. 0 by default.", whole(0, maxID)),
@@ -88,10 +89,11 @@ func bindingSchemas(texture, sampler schema) (bindings, pushed schema) {
 		"of":     about("The index of the buffer among the bindings.", whole(0, MaxBindings-1)),
 	}, "offset", "of"), 0, MaxBindings))}
 	sampled := with(place, schema{"sampler": sampler})
-	boundTexture := record(sampled, "binding")
+	boundTexture := record(sampled)
 	boundTexture["properties"] = with(boundTexture["properties"].(schema), texture["properties"].(schema))
-	boundTexture["required"] = append([]string{"binding"}, texture["required"].([]string)...)
-	binding := anyOf(bufferSchema(with(place, addresses)), boundTexture, record(sampled, "binding", "sampler"))
+	boundTexture["required"] = texture["required"]
+	isPlaced := anyOf(given("binding"), given("name"))
+	binding := anyOf(bufferSchema(with(place, addresses)), with(boundTexture, isPlaced), with(record(sampled, "sampler"), isPlaced))
 	return list(binding, 0, MaxBindings), bufferSchema(addresses)
 }
 
@@ -154,8 +156,11 @@ func drawSchema() schema {
 	buffers := list(orNull(named("buffer")), 0, MaxResources)
 	bindings, pushed := bindingSchemas(texture, sampler)
 	return record(schema{
-		"bindings":        about("The buffers, textures and samplers of shaders in GLSL or SPIR-V.", bindings),
-		"pushConstants":   about("Their push constants.", pushed),
+		"bindings":      about("The buffers, textures and samplers of shaders in GLSL or SPIR-V.", bindings),
+		"pushConstants": about("Their push constants.", pushed),
+		"uniforms": about("Their uniforms by name, each a number or a list of them.", schema{
+			"type": "object", "additionalProperties": schema{"type": []string{"number", "string", "boolean", "array", "null"}},
+		}),
 		"size":            about("The width and height of the render targets.", list(whole(1, MaxTargetSide), 2, 2)),
 		"vertices":        about("Each vertex is a list of attributes.", list(attributes, 0, MaxVertices)),
 		"runtimeValues":   about("The buffer of runtime values.", named("buffer")),

@@ -14,6 +14,8 @@ import (
 
 // Metadata has the picked kernel at a glance, and then the whole module as a tree.
 type Metadata struct {
+	// Stage is that of a graphics shader, and empty for a kernel.
+	Stage  string          `json:"stage,omitempty"`
 	Facts  []*outline.Item `json:"facts"`
 	Tables []Table         `json:"tables"`
 	Tree   []*outline.Item `json:"tree"`

@@ -28,6 +28,8 @@ type Run struct {
 	Program  string     `json:"program"`
 	Params   []RunParam `json:"params"`
 	Proposal form.Form  `json:"proposal"`
+	// Names is for shaders in GLSL or SPIR-V.
+	Names *ShaderNames `json:"names,omitempty"`
 	// DrawnAlike names the shaders whose draw is this one, such as a pixel shader and its sole vertex shader.
 	DrawnAlike []string `json:"drawnAlike,omitempty"`
 	// Assembly is the Assembly panel's text. Lines and Origins have each instruction's line there,

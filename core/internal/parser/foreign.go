@@ -15,7 +15,7 @@ var foreignSources = [...]struct{ name, starts, holds, advice string }{
 		"it is for NVIDIA's GPUs alone, so go back to the CUDA, and " + diag.PortingCUDA},
 	{"SYCL", "", "sycl::|sycl.hpp", diag.BuildingSYCL},
 	{"CUDA or HIP", "", "__global__|threadIdx.", diag.PortingCUDA},
-	{"GLSL", "#version", "gl_GlobalInvocationID|gl_Position", diag.PortingShaders},
+	{"GLSL", "#version", "gl_GlobalInvocationID|gl_Position|gl_FragColor|mainImage", diag.ChoosingGLSL},
 	{"HLSL", "[numthreads|cbuffer ", ": SV_|RWStructuredBuffer", diag.PortingShaders},
 	{"WGSL", "@compute|@vertex|@fragment", "", diag.PortingShaders},
 	{"Metal", "", "<metal_stdlib>", diag.PortingShaders},

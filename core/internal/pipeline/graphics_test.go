@@ -248,21 +248,31 @@ func drawnDifference(wanted, drawn *draw.Result, tolerance float64) error {
 
 // The pictures are drawn at a tenth of their width and height.
 func TestTheGallerysShadersDrawAlikeOnEveryGPU(t *testing.T) {
-	const gallery = "../../../web/examples/"
-	var examples []struct {
+	type example struct {
 		Name   string
 		Launch json.RawMessage
+		dir    string
 	}
-	if err := json.Unmarshal(must(os.ReadFile(gallery+"gallery.json")), &examples); err != nil {
-		t.Fatal(err)
+	var examples []example
+	for _, dir := range []string{"../../../web/examples/", "../../testdata/dialect/"} {
+		var listed []example
+		if err := json.Unmarshal(must(os.ReadFile(dir+"gallery.json")), &listed); err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range listed {
+			e.dir = dir
+			examples = append(examples, e)
+		}
 	}
 	drawn := 0
 	for _, example := range examples {
-		if !bytes.Contains(example.Launch, []byte(`"draw"`)) {
+		// Those in GLSL leave most of their draws to the page, and are drawn by the tests of its runner.
+		text, err := os.ReadFile(example.dir + example.Name + ".ll")
+		if !bytes.Contains(example.Launch, []byte(`"draw"`)) || err != nil {
 			continue
 		}
 		drawn++
-		source, l := string(must(os.ReadFile(gallery+example.Name+".ll"))), must(launch.Parse(example.Launch))
+		source, l := string(text), must(launch.Parse(example.Launch))
 		l.Draw.Size[0], l.Draw.Size[1] = l.Draw.Size[0]/10, l.Draw.Size[1]/10
 		// A fractal magnifies the rounding that a fused multiply and add leaves out.
 		unfused := strings.ReplaceAll(source, " fast ", " ")

@@ -38,6 +38,10 @@ func (r Request) Options() (Options, error) {
 		return Options{}, err
 	}
 	// The choices of these two are in the order of the constants of Calls and ir.Rounding.
+	// The stage is for the front end of GLSL, but every wrong option is refused in one place.
+	if _, err := option.Named("ShaderStage").Index(r.ShaderStage); err != nil {
+		return Options{}, err
+	}
 	calls, err := option.Named("Calls").Index(r.Calls)
 	if err != nil {
 		return Options{}, err

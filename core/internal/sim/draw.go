@@ -38,7 +38,7 @@ func RunDraw(p *program.Program, l *launch.Launch, options Options) (*DrawOutcom
 }
 
 func newEngine(p *program.Program, l *launch.Launch, options Options) (*engine, error) {
-	plan, err := draw.Choose(l, shadersOf(p))
+	plan, err := draw.Choose(l, shadersOf(p), p.Layout)
 	if err != nil {
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func Decode(data []byte) (*Module, *diag.Error) {
 		if !ok {
 			return fail("the %s at byte %d of the SPIR-V binary needs a result, with an ID from 1 to %d", op, 4*at, MaxID)
 		}
-		m.add(inst)
+		m.Add(inst)
 		at += count
 	}
 	return m, nil

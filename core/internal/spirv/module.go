@@ -28,6 +28,10 @@ const (
 	maxInstructionWords = 0xFFFF
 )
 
+// InitialValues starts a UserSemantic decoration by which the front end for GLSL tells the numbers that a member of a
+// block of uniforms starts with. Vulkan has no initializers for those.
+const InitialValues = "initial: "
+
 // Inst is one instruction.
 type Inst struct {
 	Op           Op
@@ -49,7 +53,8 @@ type Module struct {
 	spellings []string
 }
 
-func (m *Module) add(inst Inst) {
+// Add appends an instruction.
+func (m *Module) Add(inst Inst) {
 	m.Insts = append(m.Insts, inst)
 	if missing := int(inst.Result) + 1 - len(m.definitions); missing > 0 {
 		m.definitions = append(m.definitions, make([]int32, missing)...)
@@ -90,7 +95,8 @@ func String(words []uint32) (text string, rest []uint32) {
 	return string(data), nil
 }
 
-func appendString(words []uint32, text string) []uint32 {
+// AppendString adds the words of a string.
+func AppendString(words []uint32, text string) []uint32 {
 	data := append([]byte(text), 0, 0, 0, 0)
 	for ; len(data) >= 4; data = data[4:] {
 		words = append(words, binary.LittleEndian.Uint32(data))

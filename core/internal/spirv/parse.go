@@ -105,7 +105,7 @@ func (p *parser) instruction() {
 	if p.expected.needsMore() && !p.lenient {
 		diag.Fail(p.inst.Pos, "%s lacks an operand: %s", opcode.name, describe(p.expected.next()))
 	}
-	p.add(p.inst)
+	p.Add(p.inst)
 }
 
 func (p *parser) opcode() *entry {
@@ -191,7 +191,7 @@ func (p *parser) operand(t token) {
 		if strings.Contains(t.text, "\x00") {
 			diag.Fail(t.pos, "this string holds a zero byte, which in SPIR-V would end it")
 		}
-		p.inst.Args = appendString(p.inst.Args, unquote(t.text))
+		p.inst.Args = AppendString(p.inst.Args, unquote(t.text))
 	case kind == KindLiteralContextDependentNumber:
 		p.number(t, p.literalFormat(&p.inst))
 	case kind == KindLiteralFloat:

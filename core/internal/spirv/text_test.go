@@ -96,7 +96,7 @@ func TestRandomNumbersAreReadAndPrintedAsKhronosDoes(t *testing.T) {
 		case 1:
 			bits |= exponent
 		}
-		m.add(Inst{Op: OpConstant, Type: id, Result: ID(4 + i),
+		m.Add(Inst{Op: OpConstant, Type: id, Result: ID(4 + i),
 			Args: []uint32{uint32(bits), uint32(bits >> 32)}[:format.words()]})
 		text += fmt.Sprintf("%%c%d = OpConstant %%%d %.7g\n", i, format.Bits, random.NormFloat64()*100)
 	}

@@ -1,4 +1,4 @@
-// Package frontend answers the page's requests to the front end for SPIR-V.
+// Package frontend answers the page's requests to the front ends for SPIR-V and GLSL.
 //
 // Like the package panels, it is public only so that a wasm module can reach it.
 package frontend
@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/genplay-dev/genplay/core/glsl"
+	"github.com/genplay-dev/genplay/core/language"
 	"github.com/genplay-dev/genplay/core/option"
 	"github.com/genplay-dev/genplay/core/spirv"
 )
@@ -18,24 +20,30 @@ type Contract struct {
 	Response response
 }
 
-// request has Binary for the method "disassemble", and the others for "translate".
+// request has Binary for the method "disassemble", Text and Spec for "translate", and all but Binary for "glsl".
 type request struct {
 	Binary []byte `json:"binary,omitempty"`
 	Text   string `json:"text,omitempty"`
 	Spec   string `json:"spec,omitempty"`
+
+	ShaderStage string            `json:"shaderStage,omitempty"`
+	CLOptions   string            `json:"clOptions,omitempty"`
+	Headers     map[string]string `json:"headers,omitempty"`
 }
 
 type response struct {
 	spirv.Translation
+	// SPIRV is what glslang made.
+	SPIRV *language.Intermediate `json:"spirv,omitempty"`
 	// Text is that of a binary.
 	Text         string  `json:"text,omitempty"`
 	Milliseconds float64 `json:"milliseconds"`
 }
 
-// Call answers one request. Any failure comes back as a fault.
-func Call(method string, requestJSON []byte) []byte {
+// Call answers one request. Any failure comes back as a fault. Only the method "glsl" needs glslang.
+func Call(method string, requestJSON []byte, glslang glsl.Glslang) []byte {
 	start := time.Now()
-	reply, err := call(method, requestJSON)
+	reply, err := call(method, requestJSON, glslang)
 	if err != nil {
 		reply.Fault = &spirv.Fault{Message: err.Error()}
 	}
@@ -45,7 +53,7 @@ func Call(method string, requestJSON []byte) []byte {
 	return text
 }
 
-func call(method string, requestJSON []byte) (reply response, err error) {
+func call(method string, requestJSON []byte, glslang glsl.Glslang) (reply response, err error) {
 	var r request
 	if err := json.Unmarshal(requestJSON, &r); err != nil {
 		return reply, err
@@ -55,6 +63,11 @@ func call(method string, requestJSON []byte) (reply response, err error) {
 		reply.Text, err = spirv.Disassemble(r.Binary)
 	case "translate":
 		reply.Translation = spirv.Translate(option.Set{Original: r.Text, Spec: r.Spec})
+	case "glsl":
+		var made glsl.Translation
+		options := option.Set{Original: r.Text, Spec: r.Spec, ShaderStage: r.ShaderStage, CLOptions: r.CLOptions}
+		made, err = glsl.Translate(options, glslang, glsl.Headers(r.Headers))
+		reply.IR, reply.Fault, reply.SPIRV = made.IR, made.Fault, made.SPIRV
 	default:
 		err = fmt.Errorf("there is no method named %q", method)
 	}

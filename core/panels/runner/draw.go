@@ -23,9 +23,10 @@ const maxPixels = 1 << 20
 type surface struct {
 	Name  string `json:"name"`
 	Width int    `json:"width"`
-	// Data has little-endian floats, Channels for each pixel. The bottom row is first.
+	// Data has little-endian floats, Channels for each pixel. The bottom row is first, unless TopDown is set.
 	Channels int    `json:"channels"`
 	Data     []byte `json:"data"`
+	TopDown  bool   `json:"topDown,omitempty"`
 }
 
 // table is the outputs of a stage that draws no picture.
@@ -71,12 +72,18 @@ func checkPictureSize(d *launch.Draw) error {
 	return &form.Error{Field: "draw.size", Message: message}
 }
 
-func runDraw(runnable *paneldata.Runnable, l *launch.Launch) (*result, error) {
+func runDraw(runnable *paneldata.Runnable, l *launch.Launch, withCosts bool) (*result, error) {
 	if err := checkPictureSize(l.Draw); err != nil {
 		return nil, err
 	}
 	l.Kernel = runnable.Kernel
-	outcome, err := sim.RunDraw(&runnable.Program, l, sim.Options{})
+	var options sim.Options
+	var costs *pixelCosts
+	if withCosts {
+		costs = newPixelCosts(l.Draw.Size)
+		options.Listeners = []sim.Listener{costs}
+	}
+	outcome, err := sim.RunDraw(&runnable.Program, l, options)
 	fault, faulted := errors.AsType[*sim.Fault](err)
 	if err != nil && !faulted {
 		return nil, form.Blame(err)
@@ -85,6 +92,10 @@ func runDraw(runnable *paneldata.Runnable, l *launch.Launch) (*result, error) {
 		Buffers: []buffer{}, Executed: outcome.InstructionsExecuted,
 		Surfaces: surfaces(outcome.Result), Tables: tables(outcome.Result),
 	}
+	if withCosts {
+		r.Costs = costs.floats()
+	}
+	r.nameOutputs(runnable.Layout, outcome.Shaders[len(outcome.Shaders)-1].Kernel.Name)
 	for i, after := range outcome.Buffers {
 		if after != nil {
 			b := compare(after.Type, l.Draw.Buffers[i].Data, after.Data)
@@ -96,7 +107,11 @@ func runDraw(runnable *paneldata.Runnable, l *launch.Launch) (*result, error) {
 	for i, after := range outcome.Bindings {
 		if given := &l.Draw.Bindings[i]; given.Buffer.Kind == launch.Buffer {
 			b := compare(after.Type, given.Buffer.Data, after.Data)
-			b.Param, b.Name = -1, fmt.Sprintf("set %d, binding %d", given.Set, given.Binding)
+			b.Param, b.Name = -1, given.Name
+			b.Memory = draw.BlockName(given.Name, i)
+			if given.Element > 0 {
+				b.Name = form.ResourceKey(given.Name, given.Element)
+			}
 			r.Buffers = append(r.Buffers, b)
 		}
 	}
@@ -110,14 +125,14 @@ func surfaces(r *draw.Result) (list []surface) {
 		for n := range 4 * len(pixels) {
 			data = binary.LittleEndian.AppendUint32(data, pixels[n/4][n%4])
 		}
-		list = append(list, surface{"target " + strconv.Itoa(i), r.Width, 4, data})
+		list = append(list, surface{"target " + strconv.Itoa(i), r.Width, 4, data, r.TopDown})
 	}
 	if r.Depth != nil {
 		var data []byte
 		for _, depth := range r.Depth {
 			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(depth))
 		}
-		list = append(list, surface{"depth", r.Width, 1, data})
+		list = append(list, surface{"depth", r.Width, 1, data, r.TopDown})
 	}
 	return list
 }

@@ -15,6 +15,9 @@ func example(t *testing.T, name, kernel string) runRequest {
 	t.Helper()
 	source, err := os.ReadFile(filepath.Join("../../../web/examples", name+".ll"))
 	if err != nil {
+		source, err = os.ReadFile(filepath.Join("../../testdata/dialect", name+".ll"))
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	toCompiler := map[string]any{"source": string(source), "kernel": kernel, "panels": []string{"run"}}

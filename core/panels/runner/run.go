@@ -29,6 +29,9 @@ type result struct {
 	// Surfaces and Tables are a draw's.
 	Surfaces []surface `json:"surfaces,omitempty"`
 	Tables   []table   `json:"tables,omitempty"`
+	// Costs, if it was asked for, is laid out as a surface with two channels: the instructions that ran for the pixel,
+	// and those that its thread ran.
+	Costs []byte `json:"costs,omitempty"`
 }
 
 type count struct {
@@ -70,14 +73,15 @@ func readRun(programJSON string, f *form.Form) (*paneldata.Runnable, *launch.Lau
 	return &runnable, l, nil
 }
 
-func run(programJSON string, f *form.Form, checks *checksRequest) (*result, error) {
+func run(request runRequest) (*result, error) {
 	listings = nil
-	runnable, l, err := readRun(programJSON, f)
+	checks := request.Checks
+	runnable, l, err := readRun(request.Program, &request.Launch)
 	if err != nil {
 		return nil, err
 	}
 	if l.Draw != nil {
-		return runDraw(runnable, l)
+		return runDraw(runnable, l, request.Costs)
 	}
 	p := &runnable.Program
 	races := sim.RaceFinder{MaxHistoryBytes: maxHistoryBytes}

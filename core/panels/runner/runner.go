@@ -63,6 +63,8 @@ type runRequest struct {
 	Launch  form.Form `json:"launch"`
 	// Checks, if set, asks for the races that machine code shows.
 	Checks *checksRequest `json:"checks,omitempty"`
+	// Costs asks for that of each pixel of a picture.
+	Costs bool `json:"costs,omitempty"`
 }
 
 // itemRequest asks for more of the last run: the page that holds an item, or the part of a file that starts at one.
@@ -95,7 +97,7 @@ func Call(method string, requestJSON []byte) []byte {
 func call(method string, requestJSON []byte) (any, error) {
 	switch method {
 	case "run":
-		return serve(requestJSON, func(r runRequest) (any, error) { return run(r.Program, &r.Launch, r.Checks) })
+		return serve(requestJSON, func(r runRequest) (any, error) { return run(r) })
 	case "profile":
 		return serve(requestJSON, func(r profileRequest) (any, error) { return profileRun(r) })
 	case "record":

@@ -1,4 +1,4 @@
-// What goes with a text of OpenCL C: its build options, and the headers that it includes.
+// What goes with a text of OpenCL C or GLSL: its build options, and the headers that it includes.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { SourceEditor } from "../editor/SourceEditor.tsx";
@@ -20,7 +20,7 @@ function setHeaders(store: AppStore, change: Headers): void {
 }
 
 export function BuildBar({ store, shown, onShow }: Props) {
-  const { options, headers = {} } = store.state.session;
+  const { options, language, headers = {} } = store.state.session;
   const [naming, setNaming] = useState(false);
   const setOptions = (clOptions: string) =>
     changeSession(store, { options: restoreOptions({ ...options, clOptions }) });
@@ -38,12 +38,13 @@ export function BuildBar({ store, shown, onShow }: Props) {
   return (
     <div class="build-bar">
       <div class="build-row">
+        {language === "glsl" && <StagePicker store={store} />}
         <label>
           Build options
           <input
             type="text"
             spellcheck={false}
-            placeholder="-D N=4 -cl-mad-enable"
+            placeholder={language === "glsl" ? "-D N=4" : "-D N=4 -cl-mad-enable"}
             value={options?.clOptions ?? ""}
             onInput={({ currentTarget }) => setOptions(currentTarget.value)}
           />
@@ -82,6 +83,28 @@ export function BuildBar({ store, shown, onShow }: Props) {
   );
 }
 
+/** The page's glslang has only these. */
+const stages = ["auto", "vertex", "fragment", "compute"];
+
+/** A text with `#pragma shader_stage` has picked its own. */
+function StagePicker({ store }: { store: AppStore }) {
+  const { options, source } = store.state.session;
+  if (/^[ \t]*#[ \t]*pragma[ \t]+shader_stage/m.test(source)) return null;
+  const picked = options?.shaderStage ?? "auto";
+  const pick = (shaderStage: string) =>
+    changeSession(store, { options: restoreOptions({ ...options, shaderStage }) });
+  return (
+    <label class="shader-stage" title="auto tells the stage from the text">
+      Stage
+      <select aria-label="Shader stage" value={picked} onChange={(event) => pick(event.currentTarget.value)}>
+        {[...new Set([...stages, picked])].map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
 /** Gives "" if the user thinks better of it. */
 function NameField({ onDone }: { onDone(name: string): void }) {
   const input = useRef<HTMLInputElement>(null);
@@ -104,7 +127,7 @@ function NameField({ onDone }: { onDone(name: string): void }) {
   );
 }
 
-/** Offers to add the header that clang missed. */
+/** Offers to add the header that the front end missed. */
 export function HeaderOffer({ store, onShow }: Omit<Props, "shown">) {
   const { diagnostics, session } = store.state;
   const [name] = diagnostics.flatMap(({ message }) => message.match(/'(.+)' file not found$/)?.[1] ?? []);
@@ -134,7 +157,7 @@ export function HeaderEditor({ store, name }: { store: AppStore; name: string })
     own.current.text = edited;
     setHeaders(store, { [name]: edited });
   };
-  // Clang's messages about a header start with their place in it.
+  // The front end's messages about a header start with their place in it.
   const diagnostics = store.state.diagnostics.flatMap((diagnostic) => {
     const [, file, line, column, message = ""] = diagnostic.message.match(/^(.+?):(\d+):(\d+): (.*)/) ?? [];
     return file === name ? { ...diagnostic, line: Number(line), column: Number(column), message } : [];
@@ -144,7 +167,7 @@ export function HeaderEditor({ store, name }: { store: AppStore; name: string })
       key={own.current.version}
       label={name}
       initialText={text}
-      language="opencl"
+      language={store.state.session.language}
       diagnostics={diagnostics}
       ties={{ ...noTies, selected, onSelect }}
       onEdit={onEdit}

@@ -6,12 +6,13 @@ import type { Ties } from "../editor/ties.ts";
 import { useExplain } from "../help/ask.ts";
 import { assemblyHelp } from "../help/tooltip.tsx";
 import { useRunFaults } from "../runner/faults.ts";
-import { needsClang } from "../session/language.ts";
+import { takesHeaders } from "../session/language.ts";
 import type { Lines } from "../session/session.ts";
 import { Maximize } from "./Arrange.tsx";
 import { BuildBar, HeaderEditor, HeaderOffer } from "./BuildBar.tsx";
 import { DocumentState } from "./DocumentState.tsx";
 import { ClangProgress, LanguageOffer, LanguagePicker, ShowIR } from "./Language.tsx";
+import { forPastedShader } from "./shaders.ts";
 import { type AppStore, changeSession } from "./state.ts";
 
 /** The editor, with the compiler's complaints under it. */
@@ -20,10 +21,10 @@ export function EditorPane({ store, ties }: { store: AppStore; ties: Ties }) {
   const faults = useRunFaults(stale ? undefined : store.state.output);
   const explain = useExplain(store.state.statedTarget ?? session.target);
   const help = useMemo(() => assemblyHelp(explain), [explain]);
-  const isOpenCL = needsClang(session.language);
+  const hasBuildBar = takesHeaders(session.language);
   const [picked, setPicked] = useState<{ name?: string; opened: number }>();
   const onShow = (name?: string) => setPicked({ name, opened });
-  const names = isOpenCL && picked?.opened === opened ? Object.keys(session.headers ?? {}) : [];
+  const names = hasBuildBar && picked?.opened === opened ? Object.keys(session.headers ?? {}) : [];
   const header = names.find((name) => name === picked?.name);
   const showLines = (lines: Lines) => {
     onShow(undefined);
@@ -39,7 +40,7 @@ export function EditorPane({ store, ties }: { store: AppStore; ties: Ties }) {
         <ShowIR store={store} />
         <Maximize id="editor" store={store} />
       </header>
-      {isOpenCL && <BuildBar store={store} shown={header} onShow={onShow} />}
+      {hasBuildBar && <BuildBar store={store} shown={header} onShow={onShow} />}
       {header !== undefined && (
         <div class="pane-body">
           <HeaderEditor key={header} store={store} name={header} />
@@ -58,7 +59,12 @@ export function EditorPane({ store, ties }: { store: AppStore; ties: Ties }) {
           ties={ties}
           remarks={stale ? undefined : store.state.output?.panels.remarks}
           marks={store.state.output?.panels.flow?.marks}
-          onEdit={(source) => changeSession(store, { source })}
+          onEdit={(source, isPastedWhole) =>
+            changeSession(store, {
+              source,
+              ...(isPastedWhole && forPastedShader(store.state.session, source)),
+            })
+          }
         />
       </div>
       <ClangProgress store={store} />

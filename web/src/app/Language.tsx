@@ -54,6 +54,7 @@ export function ShowIR({ store }: { store: AppStore }) {
   return (
     <>
       {store.state.output?.panels.source?.text && <ShowPanel store={store} panel="source" what="source" />}
+      {session.language === "glsl" && <ShowPanel store={store} panel="spirv" what="SPIR-V" />}
       <ShowPanel store={store} panel="clang" what="IR" />
     </>
   );

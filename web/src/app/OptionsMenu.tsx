@@ -7,7 +7,7 @@ import { type AppStore, changeSession } from "./state.ts";
 
 /** The options that are seldom wanted. The button counts those that are set, so none acts unseen. */
 export function OptionsMenu({ store }: { store: AppStore }) {
-  const set = Object.keys(store.state.session.options ?? {}).length;
+  const set = Object.keys(store.state.session.options ?? {}).filter((key) => key !== "shaderStage").length;
   const label = [
     <Icon name="sliders" />,
     <span class="wide-only">Options</span>,
@@ -23,7 +23,10 @@ export function OptionsMenu({ store }: { store: AppStore }) {
 function Options({ store }: { store: AppStore }) {
   const { options = {}, language, binary } = store.state.session;
   // Anywhere else the constants are fixed, and a value would be passed over.
-  const takesSpec = language === "spirv" && !binary;
+  const takesSpec = (language === "spirv" || language === "glsl") && !binary;
+  // The stage has a picker of its own, above the editor.
+  const isListed = ({ key }: MenuOption) => key !== "shaderStage" && (key !== "spec" || takesSpec);
+  const reset = () => changeSession(store, { options: restoreOptions({ shaderStage: options.shaderStage }) });
   const control = (option: MenuOption) => {
     const { key } = option;
     const onChange = (value: unknown) =>
@@ -42,8 +45,8 @@ function Options({ store }: { store: AppStore }) {
   return (
     <>
       {menuOptions.filter(({ kind }) => kind === "switch").map(control)}
-      {menuOptions.filter(({ kind, key }) => kind !== "switch" && (key !== "spec" || takesSpec)).map(control)}
-      <button type="button" class="item" onClick={() => changeSession(store, { options: undefined })}>
+      {menuOptions.filter((option) => option.kind !== "switch" && isListed(option)).map(control)}
+      <button type="button" class="item" onClick={reset}>
         Reset the options <small>What the module's own metadata turns on stays on</small>
       </button>
     </>

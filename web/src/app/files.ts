@@ -4,7 +4,7 @@ import type { Baseline } from "../compiler/protocol.ts";
 import { messageOf } from "../format.ts";
 import type { CompilerWithFrontEnds } from "../frontend/compiler.ts";
 import type { Opened } from "../generated/protocol.ts";
-import { showPanel } from "../layout/changes.ts";
+import { showPanel, showRun } from "../layout/changes.ts";
 import {
   baseName,
   type Headers,
@@ -13,7 +13,7 @@ import {
   losesHeader,
   withFiles,
 } from "../session/headers.ts";
-import { guessLanguage, languageOfFile, needsClang, optionsOfFile } from "../session/language.ts";
+import { guessLanguage, languageOfFile, optionsOfFile, takesHeaders } from "../session/language.ts";
 import { maxSourceBytes } from "../session/link.ts";
 import { restoreOptions } from "../session/options.ts";
 import { sessionLike } from "../session/restore.ts";
@@ -49,9 +49,10 @@ export async function openFiles(
   } else if (read.content) {
     const { session } = store.state;
     const { source, language = session.language } = read.content;
-    const options = restoreOptions({ clOptions: optionsOfFile(read.main.name) });
-    const headers = needsClang(language) ? withFiles(source, undefined, read.headers) : undefined;
+    const options = restoreOptions(optionsOfFile(read.main.name));
+    const headers = takesHeaders(language) ? withFiles(source, undefined, read.headers) : undefined;
     const next: Session = { ...sessionLike(session, source, language), options, headers };
+    if (language === "glsl") Object.assign(next, showRun(next));
     const compare = read.baseline && { ...baselineFrom(read.baseline), headers };
     openAsDraft(store, read.main.name, compare ? { ...next, compare, ...showPanel(next, "compare") } : next);
     noteUnopened(store, read.others);
@@ -84,7 +85,7 @@ async function readForBinary(store: AppStore, compiler: CompilerWithFrontEnds, f
 }
 
 async function readFiles(compiler: CompilerWithFrontEnds, files: File[], session: Session) {
-  const mayBeHeaders = files.length > 1 || (needsClang(session.language) && !session.binary);
+  const mayBeHeaders = files.length > 1 || (takesHeaders(session.language) && !session.binary);
   const candidates = mayBeHeaders ? files.filter(({ size }) => size <= maxSourceBytes) : [];
   const texts = await Promise.all(candidates.map(readText));
   // A header may have any name, if something includes it.
@@ -95,7 +96,7 @@ async function readFiles(compiler: CompilerWithFrontEnds, files: File[], session
     (hasHeaderExtension(file.name) || included.includes(file.name.toLowerCase()));
   const named = candidates.flatMap((file, i) => (isHeader(file) ? [[file.name, texts[i]]] : []));
   const [main, ...rest] = files.filter((file) => !isHeader(file));
-  if (!main && !needsClang(session.language)) throw new Error("open the OpenCL C that includes it first");
+  if (!main && !takesHeaders(session.language)) throw new Error("open the source that includes it first");
   const content = main && (await readFile(compiler, main, session.target));
   const second = rest.find((file) => guessLanguage(texts[candidates.indexOf(file)] ?? ""));
   const baseline = second && (await readFile(compiler, second, session.target));

@@ -78,6 +78,11 @@ export class Compiler {
     });
   }
 
+  /** Fetches the whole compiler ahead of a source that will need it. */
+  protected fetchWhole(): void {
+    void this.#load("whole").catch(() => {});
+  }
+
   async #drain(queue: Queue): Promise<void> {
     queue.busy = true;
     while (queue.waiting.size > 0) {

@@ -1,6 +1,7 @@
 // Starts the wasm module. This works in a worker and in Node, once wasm_exec.js has been loaded.
 
 import type { Catalog, Response } from "../generated/protocol.ts";
+import type { Glslang } from "../glsl/glslang.ts";
 import type { Report } from "../module/genplay.d.mts";
 import type { Request } from "./protocol.ts";
 
@@ -11,7 +12,7 @@ declare class Go {
 }
 
 /** Set by wasm/compiler or wasm/runner as it starts. */
-declare const genplayCall: (method: string, request: string) => string;
+declare const genplayCall: (method: string, request: string, glslang?: Glslang) => string;
 
 export interface Instance {
   panels(request: Request): Response;
@@ -27,8 +28,8 @@ export class NeedsWholeCompiler extends Error {}
 /** As in core/internal/lean. */
 const exitNeedsWhole = 3;
 
-/** Starts the compiler or the runner, which are called alike. */
-export async function start(module: WebAssembly.Module) {
+/** Starts the compiler or the runner, which are called alike, as are the front ends. One of those calls glslang. */
+export async function start(module: WebAssembly.Module, glslang?: Glslang) {
   const go = new Go();
   let exitStatus: number | undefined;
   go.exit = (status) => {
@@ -40,7 +41,7 @@ export async function start(module: WebAssembly.Module) {
   const call = (method: string, request: object, source?: string) => {
     const json = JSON.stringify(request);
     // A Go program that dies, as when memory runs out, returns nothing.
-    const reply = entry(method, source === undefined ? json : `${json}\n${source}`);
+    const reply = entry(method, source === undefined ? json : `${json}\n${source}`, glslang);
     if (exitStatus === exitNeedsWhole) throw new NeedsWholeCompiler();
     if (reply === undefined) throw new Error("it ran out of memory or crashed");
     return reply;

@@ -18,6 +18,7 @@ import type { Lines } from "../session/session.ts";
 import { baseExtensions, useEditorView, useLatest } from "./base.ts";
 import { marksFor, remarkMarks, showMarks } from "./diagnostics.ts";
 import { faultMarks, type RunFault, stoppedLine, useStoppedLine } from "./faults.ts";
+import { glsl } from "./glsl.ts";
 import { gen, llvm, spirv, visa } from "./languages.ts";
 import { opencl } from "./opencl.ts";
 import { type Ties, tiesExtension, useTies } from "./ties.ts";
@@ -43,7 +44,8 @@ interface Props {
   remarks?: readonly Explanation[];
   /** The debugger's marks. Read once. */
   debugging?: Extension;
-  onEdit(text: string): void;
+  /** `isPastedWhole` says that a paste has replaced all that was there. */
+  onEdit(text: string, isPastedWhole: boolean): void;
 }
 
 const noFaults: RunFault[] = [];
@@ -53,6 +55,7 @@ const languageSupport: Record<Language, [highlighting: Extension, hint: Extensio
   llvm: [llvm, placeholder("Paste LLVM IR for spir64, or drop a file here.")],
   opencl: [opencl, placeholder("Type a kernel in OpenCL C, or drop a file here.")],
   spirv: [spirv, placeholder("Paste what spirv-dis prints, or drop a .spv file here.")],
+  glsl: [glsl, placeholder("Type a shader in GLSL, paste one from Shadertoy, or drop a file here.")],
   visa: [visa, placeholder("Paste vISA assembly, or drop a .visaasm file here.")],
   gen: [gen, placeholder("Paste Gen assembly, or drop an .asm file here.")],
 };
@@ -87,8 +90,8 @@ export function SourceEditor(props: Props) {
     editing,
     stoppedLine,
     tiesExtension((line) => latest.current.ties.onHover(line)),
-    EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
-      if (docChanged) latest.current.onEdit(state.doc.toString());
+    EditorView.updateListener.of(({ docChanged, selectionSet, state, transactions }) => {
+      if (docChanged) latest.current.onEdit(state.doc.toString(), transactions.some(pastesWhole));
       if (docChanged || selectionSet) latest.current.ties.onSelect(selectedLines(state));
     }),
   ]);
@@ -125,9 +128,14 @@ function insertText({ inputType, data }: InputEvent, view: EditorView): boolean 
 
 /** The cursor lands at the end of a pasted module, where clang puts attributes and metadata, not the kernel. */
 function showTopOfPastedFile(transaction: Transaction) {
+  return pastesWhole(transaction) ? { effects: EditorView.scrollIntoView(0) } : null;
+}
+
+function pastesWhole(transaction: Transaction): boolean {
   const { doc, selection } = transaction.startState;
-  const whole = selection.main.from === 0 && selection.main.to === doc.length;
-  return whole && transaction.isUserEvent("input.paste") ? { effects: EditorView.scrollIntoView(0) } : null;
+  return (
+    selection.main.from === 0 && selection.main.to === doc.length && transaction.isUserEvent("input.paste")
+  );
 }
 
 function selectedLines({ doc, selection: { main } }: EditorState): Lines {

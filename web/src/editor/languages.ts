@@ -20,6 +20,21 @@ function language(name: string, comment: string, rules: Rule[]) {
   });
 }
 
+/** A language with C's two kinds of comment. */
+export function likeC(name: string, rules: Rule[]) {
+  return StreamLanguage.define({
+    name,
+    languageData: { commentTokens: { line: "//", block: { open: "/*", close: "*/" } } },
+    startState: () => ({ inComment: false }),
+    token(stream, state) {
+      if (!state.inComment && !stream.match("/*")) return firstMatch(stream, rules);
+      state.inComment = !stream.match(/^.*?\*\//);
+      if (state.inComment) stream.skipToEnd();
+      return "comment";
+    },
+  });
+}
+
 export const words = (list: string) => new RegExp(`^(?:${list.trim().split(/\s+/).join("|")})\\b`);
 
 export const llvm = language("llvm", ";", [

@@ -1,5 +1,4 @@
-import { StreamLanguage } from "@codemirror/language";
-import { firstMatch, type Rule, words } from "./languages.ts";
+import { likeC, type Rule, words } from "./languages.ts";
 
 const rules: Rule[] = [
   [/^\/\/.*/, "comment"],
@@ -22,14 +21,4 @@ const rules: Rule[] = [
   [/^\w+/, null],
 ];
 
-export const opencl = StreamLanguage.define({
-  name: "opencl",
-  languageData: { commentTokens: { line: "//", block: { open: "/*", close: "*/" } } },
-  startState: () => ({ inComment: false }),
-  token(stream, state) {
-    if (!state.inComment && !stream.match("/*")) return firstMatch(stream, rules);
-    state.inComment = !stream.match(/^.*?\*\//);
-    if (state.inComment) stream.skipToEnd();
-    return "comment";
-  },
-});
+export const opencl = likeC("opencl", rules);

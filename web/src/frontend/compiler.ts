@@ -5,6 +5,7 @@ import { Clang, missingClang } from "../clang/client.ts";
 import { Compiler, type Result } from "../compiler/client.ts";
 import { type Baseline, isError, type Request } from "../compiler/protocol.ts";
 import { notLoaded } from "../deploys.ts";
+import { Glsl } from "../glsl/client.ts";
 import { release } from "../release.ts";
 import { type FrontEndName, frontEndOf, guessLanguage } from "../session/language.ts";
 import { isMachineCode } from "../session/session.ts";
@@ -37,10 +38,8 @@ export class CompilerWithFrontEnds extends Compiler {
     super(release.files, onProgress);
     const ask = (view: object, request: Request) => super.compile(view, request);
     this.clang = release.clang && new Clang(release.clang, onClangProgress, ask);
-    this.frontEnds = {
-      clang: this.clang ?? missingClang,
-      spirv: new Spirv(),
-    };
+    const spirv = new Spirv();
+    this.frontEnds = { clang: this.clang ?? missingClang, spirv, glslang: new Glsl(spirv) };
   }
 
   override async compile(view: object, request: Request): Promise<Result | undefined> {
@@ -48,6 +47,8 @@ export class CompilerWithFrontEnds extends Compiler {
     this.#newest.set(view, turn);
     for (const frontEnd of Object.values(this.frontEnds)) frontEnd.cancel(view);
     const outdated = () => this.#newest.get(view) !== turn;
+    // The lean compiler takes no shaders, and would only find that out once the front end is done.
+    if (request.language === "glsl") this.fetchWhole();
     const compileText = (request: Request) => {
       const name = frontEndOf(request.language);
       return name
@@ -84,6 +85,7 @@ export class CompilerWithFrontEnds extends Compiler {
     const result = await this.#compileWithBaseline(view, request, outdated, translated);
     const panels = result?.response.output?.panels;
     if (panels && translation.source) panels.source = translation.source;
+    if (panels && translation.spirv) panels.spirv = translation.spirv;
     return (
       result && {
         response: { ...result.response, diagnostics: [...diagnostics, ...result.response.diagnostics] },

@@ -1,7 +1,7 @@
 // A front end turns the text of some language into IR, with each line's origin in its debug info.
 
 import type { Request } from "../compiler/protocol.ts";
-import type { Diagnostic, EmbeddedSource } from "../generated/protocol.ts";
+import type { Diagnostic, EmbeddedSource, Intermediate } from "../generated/protocol.ts";
 
 export interface Translation {
   /** Absent if there is an error. */
@@ -9,6 +9,8 @@ export interface Translation {
   diagnostics: Diagnostic[];
   /** What the text was itself compiled from, if it says. */
   source?: EmbeddedSource;
+  /** What GLSL was on its way to IR. */
+  spirv?: Intermediate;
   milliseconds: number;
 }
 

@@ -64,6 +64,12 @@ export interface CompileRequest {
   takeGlobalAddress?: boolean;
   /** Give SPIR-V's specialization constants their values, as in 1=16,2=0.5. */
   spec?: string;
+  /**
+   * Compile GLSL as this stage.
+   * The default is auto.
+   * That goes by the file's extension, or else by the text. A #pragma shader_stage wins over all.
+   */
+  shaderStage?: "auto" | "vertex" | "tesscontrol" | "tesseval" | "geometry" | "fragment" | "compute";
   /** Require this sub-group size of kernels that state none. */
   subGroupSize?: number;
   /** Require this work-group size of kernels that state none. */
@@ -193,6 +199,12 @@ export interface CompileOptions {
   takeGlobalAddress?: boolean;
   /** Give SPIR-V's specialization constants their values, as in 1=16,2=0.5. */
   spec?: string;
+  /**
+   * Compile GLSL as this stage.
+   * The default is auto.
+   * That goes by the file's extension, or else by the text. A #pragma shader_stage wins over all.
+   */
+  shaderStage?: "auto" | "vertex" | "tesscontrol" | "tesseval" | "geometry" | "fragment" | "compute";
   /** Require this sub-group size of kernels that state none. */
   subGroupSize?: number;
   /** Require this work-group size of kernels that state none. */
@@ -281,9 +293,13 @@ export interface Draw {
   fields: {
     [k: string]: string;
   };
-  /** `resources` has "runtimeValues", "textures[2]" and the like. */
+  /** `resources` has "runtimeValues", "textures[2]" and the like, or else each under its [NamedKey]. */
   resources: {
     [k: string]: Resource;
+  };
+  /** `uniforms` has the numbers of each, by its name. */
+  uniforms?: {
+    [k: string]: string;
   };
 }
 
@@ -368,6 +384,7 @@ export interface PanelData {
   run: RunData;
   clang: ClangData;
   source: EmbeddedSource;
+  spirv: Intermediate;
   pipeline: PipelineData;
   visa: TiedText;
   flow: FlowData;
@@ -391,6 +408,8 @@ export interface AssemblyData {
 
 /** MetadataData has the picked kernel at a glance, and then the whole module as a tree. */
 export interface MetadataData {
+  /** `stage` is that of a graphics shader, and empty for a kernel. */
+  stage?: string;
   facts: MetadataNode[];
   tables: MetadataTable[];
   tree: MetadataNode[];
@@ -464,6 +483,8 @@ export interface RunData {
   program: string;
   params: RunParam[];
   proposal: Launch;
+  /** `names` is for shaders in GLSL or SPIR-V. */
+  names?: ShaderNames;
   /** `drawnAlike` names the shaders whose draw is this one, such as a pixel shader and its sole vertex shader. */
   drawnAlike?: string[];
   /**
@@ -490,6 +511,31 @@ export interface RunParam {
   exact: boolean;
 }
 
+/** ShaderNames is what the form of a draw shows of a shader in GLSL or SPIR-V. */
+export interface ShaderNames {
+  /** `uniforms` and `resources` are in the order of the form. */
+  uniforms: UniformField[];
+  resources: ResourceField[];
+  /** `inputs` has the name of each attribute of a vertex, or "" for one that no shader reads. */
+  inputs: string[];
+}
+
+/** UniformField is a member of a uniform block or of the push constants. */
+export interface UniformField {
+  name: string;
+  type: string;
+  /** `control` is set if the picture has one for it. */
+  control?: "time" | "mouse";
+}
+
+/** ResourceField names one of a form's resources. */
+export interface ResourceField {
+  key: string;
+  name: string;
+  /** `title` says what it is, and where it is bound. */
+  title: string;
+}
+
 export interface ClangData {
   /** `text` is empty if the source was IR to begin with. */
   text: string;
@@ -503,6 +549,13 @@ export interface EmbeddedSource {
   text: string;
   /** `lines` has, for each line of the input, the line of `text` that it came from, or 0. */
   lines: number[];
+}
+
+/** Intermediate is a text that a front end has made on its way to IR. */
+export interface Intermediate {
+  text: string;
+  /** `origins` has, for each line of `text`, the line of the input that it came from, or 0. */
+  origins: number[];
 }
 
 export interface PipelineData {
@@ -780,6 +833,8 @@ export interface RunRequest {
   launch: Launch;
   /** `checks`, if set, asks for the races that machine code shows. */
   checks?: ChecksRequest;
+  /** `costs` asks for that of each pixel of a picture. */
+  costs?: boolean;
 }
 
 export interface ChecksRequest {
@@ -803,6 +858,11 @@ export interface RunResult {
   /** `surfaces` and `tables` are a draw's. */
   surfaces?: Surface[];
   tables?: OutputTable[];
+  /**
+   * `costs`, if it was asked for, is laid out as a surface with two channels: the instructions that ran for the pixel,
+   * and those that its thread ran.
+   */
+  costs?: string;
 }
 
 export interface ResultBuffer {
@@ -905,9 +965,10 @@ export interface Count {
 export interface Surface {
   name: string;
   width: number;
-  /** `data` has little-endian floats, `channels` for each pixel. The bottom row is first. */
+  /** `data` has little-endian floats, `channels` for each pixel. The bottom row is first, unless `topDown` is set. */
   channels: number;
   data: string;
+  topDown?: boolean;
 }
 
 /** OutputTable is the outputs of a stage that draws no picture. */
@@ -1394,11 +1455,16 @@ export interface SpirvContract {
   Response: SpirvResponse;
 }
 
-/** SpirvRequest has `binary` for the method "disassemble", and the others for "translate". */
+/** SpirvRequest has `binary` for the method "disassemble", `text` and `spec` for "translate", and all but `binary` for "glsl". */
 export interface SpirvRequest {
   binary?: string;
   text?: string;
   spec?: string;
+  shaderStage?: string;
+  clOptions?: string;
+  headers?: {
+    [k: string]: string;
+  };
 }
 
 export interface SpirvResponse {
@@ -1407,6 +1473,8 @@ export interface SpirvResponse {
   fault?: SpirvFault;
   /** `source` is nil unless the module's debug information holds the text that it was compiled from. */
   source?: EmbeddedSource;
+  /** `spirv` is what glslang made. */
+  spirv?: Intermediate;
   /** `text` is that of a binary. */
   text?: string;
   milliseconds: number;
@@ -1492,6 +1560,12 @@ export interface CheckerRequest {
   takeGlobalAddress?: boolean;
   /** Give SPIR-V's specialization constants their values, as in 1=16,2=0.5. */
   spec?: string;
+  /**
+   * Compile GLSL as this stage.
+   * The default is auto.
+   * That goes by the file's extension, or else by the text. A #pragma shader_stage wins over all.
+   */
+  shaderStage?: "auto" | "vertex" | "tesscontrol" | "tesseval" | "geometry" | "fragment" | "compute";
   /** Require this sub-group size of kernels that state none. */
   subGroupSize?: number;
   /** Require this work-group size of kernels that state none. */
@@ -1581,6 +1655,13 @@ export interface LocateRequest {
   takeGlobalAddress?: boolean;
   /** Give SPIR-V's specialization constants their values, as in 1=16,2=0.5. */
   spec?: string;
+  /**
+   * Compile GLSL as this stage.
+   * The default is auto.
+   * That goes by the file's extension, or else by the text. A #pragma shader_stage wins over all.
+   * The choices are auto, vertex, tesscontrol, tesseval, geometry, fragment, compute.
+   */
+  shaderStage?: string;
   /** Require this sub-group size of kernels that state none. */
   subGroupSize?: number;
   /** Require this work-group size of kernels that state none. */

@@ -24,6 +24,7 @@ export const leastSizes: Record<PaneId, Size> = {
   run: { width: 360, height: 260 },
   clang: { width: 420, height: 180 },
   source: { width: 360, height: 160 },
+  spirv: { width: 360, height: 160 },
   pipeline: { width: 560, height: 350 },
   visa: { width: 420, height: 180 },
   flow: { width: 340, height: 240 },

@@ -7,20 +7,20 @@ export function load(settings?: LoadSettings): Promise<Compiler>;
 
 export interface LoadSettings {
   /** The languages to load a module for. LLVM IR and vISA need none. */
-  languages?: ("spirv" | "gen")[];
+  languages?: ("spirv" | "glsl" | "gen")[];
 }
 
 export interface Compiler {
   /** The GPUs, oldest first. */
   targets: Target[];
   /**
-   * Compiles LLVM IR or vISA. If the language says so, it compiles the text of SPIR-V, or checks Gen assembly.
+   * Compiles LLVM IR or vISA. If the language says so, it compiles GLSL or the text of SPIR-V, or checks Gen assembly.
    * Bytes are a SPIR-V binary, whose lines count in its text.
    * Faults in the source are the report's diagnostics; a wrong or unknown option throws.
    */
   compile(
     source: string | Uint8Array,
-    options?: Options & { language?: "llvm" | "visa" | "spirv" | "gen" },
+    options?: Options & { language?: "llvm" | "visa" | "spirv" | "glsl" | "gen" },
   ): Report;
   /** Gives the text of a SPIR-V binary, as spirv-dis prints it. Throws if it is none. */
   disassemble(binary: Uint8Array): string;
@@ -109,6 +109,12 @@ export interface Options {
   takeGlobalAddress?: boolean;
   /** Give SPIR-V's specialization constants their values, as in 1=16,2=0.5. */
   spec?: string;
+  /**
+   * Compile GLSL as this stage.
+   * The default is auto.
+   * That goes by the file's extension, or else by the text. A #pragma shader_stage wins over all.
+   */
+  shaderStage?: "auto" | "vertex" | "tesscontrol" | "tesseval" | "geometry" | "fragment" | "compute";
   /** Require this sub-group size of kernels that state none. */
   subGroupSize?: number;
   /** Require this work-group size of kernels that state none. */
@@ -269,6 +275,8 @@ export interface Member {
   columnStride: number;
   /** `arrays` has those that it lies in, outermost first. */
   arrays: Array[];
+  /** `initial` has the numbers of a loose uniform's initializer, with spaces between them. */
+  initial?: string;
 }
 
 /** Array is one dimension of a member. Its `length` is 0 if that is left to the size of the buffer. */

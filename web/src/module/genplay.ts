@@ -4,12 +4,13 @@ import "go:wasm_exec";
 import { toBase64 } from "../base64.ts";
 import { type Instance, instantiate, start } from "../compiler/instance.ts";
 import type { SpirvRequest, SpirvResponse } from "../generated/protocol.ts";
+import { startGlslang } from "../glsl/glslang.ts";
 import { translationOf } from "../spirv/response.ts";
 import type { Compiler, LoadSettings, Options, Report } from "./genplay.d.mts";
 import { checkOptions } from "./options.ts";
 
-/** Where the site build put the compiler, the front end for SPIR-V and the runner, relative to this module. */
-declare const WASM: { compiler: string; spirv: string; runner: string };
+/** Where the site build put the compiler, the front ends, glslang and the runner, relative to this module. */
+declare const WASM: { compiler: string; spirv: string; glslang: string; runner: string };
 
 async function read(url: URL): Promise<BufferSource> {
   // Node cannot fetch a file.
@@ -24,11 +25,13 @@ async function loadWasm(path: string): Promise<WebAssembly.Module> {
 }
 
 export async function load({ languages = [] }: LoadSettings = {}): Promise<Compiler> {
-  if (!Array.isArray(languages) || languages.some((name) => name !== "spirv" && name !== "gen")) {
-    throw new TypeError('the only languages that can be loaded are ["spirv", "gen"]');
+  if (!Array.isArray(languages) || languages.some((name) => !["spirv", "glsl", "gen"].includes(name))) {
+    throw new TypeError('the only languages that can be loaded are ["spirv", "glsl", "gen"]');
   }
   const instance = await instantiate(await loadWasm(WASM.compiler));
-  const spirv = languages.includes("spirv") ? await start(await loadWasm(WASM.spirv)) : undefined;
+  const glslang = languages.includes("glsl") ? startGlslang(await loadWasm(WASM.glslang)) : undefined;
+  const spirv =
+    glslang || languages.includes("spirv") ? await start(await loadWasm(WASM.spirv), glslang) : undefined;
   const runner = languages.includes("gen") ? await start(await loadWasm(WASM.runner)) : undefined;
 
   function assemble(source: string, { target, kernel }: Options): Report {
@@ -54,9 +57,20 @@ export async function load({ languages = [] }: LoadSettings = {}): Promise<Compi
     const read =
       typeof source === "string" ? undefined : askSpirv("disassemble", { binary: toBase64(source) });
     const text = typeof source === "string" ? source : read?.text;
-    const { ir, diagnostics } = translationOf(
-      read?.fault ? read : askSpirv("translate", { text, spec: options.spec }),
-    );
+    const made = read?.fault ? read : askSpirv("translate", { text, spec: options.spec });
+    return compileTranslated(made, text, options);
+  }
+
+  function compileGlsl(text: string, options: Options): Report {
+    if (!glslang) throw new TypeError('GLSL needs glslang: call load({ languages: ["glsl"] })');
+    // The compiler throws for a wrong value, which the front end would take for a fault of the text.
+    report({ ...options, kernel: undefined, source: "" });
+    const { spec, shaderStage, clOptions } = options;
+    return compileTranslated(askSpirv("glsl", { text, spec, shaderStage, clOptions }), text, options);
+  }
+
+  function compileTranslated(made: SpirvResponse, text: string | undefined, options: Options): Report {
+    const { ir, diagnostics } = translationOf(made);
     if (ir === undefined) return { diagnostics, metadata: {}, buffers: [], kernels: [] };
     return report({ ...options, source: ir, original: text });
   }
@@ -70,6 +84,7 @@ export async function load({ languages = [] }: LoadSettings = {}): Promise<Compi
       checkOptions(given);
       const { language, ...options } = given ?? {};
       if (language === "gen" && typeof source === "string") return assemble(source, options);
+      if (language === "glsl" && typeof source === "string") return compileGlsl(source, options);
       return typeof source !== "string" || language === "spirv"
         ? compileSpirv(source, options)
         : report({ ...options, source });

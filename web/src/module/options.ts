@@ -17,8 +17,8 @@ const shapes: Record<(typeof declared)[number]["kind"], Shape> = {
   size: ["a list of three integers", isSize],
   gpu: text,
   language: [
-    '"llvm", "visa", "spirv" or "gen"',
-    (value) => ["llvm", "visa", "spirv", "gen"].includes(value as string),
+    '"llvm", "visa", "spirv", "glsl" or "gen"',
+    (value) => ["llvm", "visa", "spirv", "glsl", "gen"].includes(value as string),
   ],
   text,
 };

@@ -14,7 +14,7 @@ export interface Listing {
   named: Record<string, string>;
 }
 
-export type Part = "playground" | "manual" | "runner" | "clang" | "spirv";
+export type Part = "playground" | "manual" | "runner" | "clang" | "spirv" | "glsl";
 
 declare const OFFLINE: Listing;
 const { version, script, parts, named } = OFFLINE;
@@ -25,6 +25,7 @@ const signs: [Part, RegExp][] = [
   ["runner", /^assets\/runner-.*\.wasm$/],
   ["clang", /^clang\//],
   ["spirv", /^assets\/spirv-.*\.wasm$/],
+  ["glsl", /^assets\/glslang-/],
 ];
 
 /** The site's address. */

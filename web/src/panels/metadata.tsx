@@ -7,7 +7,9 @@ export const metadata: Panel<MetadataData> = {
   title: "Metadata",
   description: "What a driver needs to launch the kernel",
   Body,
-  Summary: ({ output }) => <span>{count(output.kernels.length, "kernel")}</span>,
+  Summary: ({ data, output }) => (
+    <span>{count(output.kernels.length, data.stage ? "shader" : "kernel")}</span>
+  ),
 };
 
 function Body({ data, output, onChange }: PanelProps<MetadataData>) {
@@ -20,8 +22,8 @@ function Body({ data, output, onChange }: PanelProps<MetadataData>) {
             <Kernel key={name} name={name} title={kernelTitle(output, name)} {...data} />
           ) : (
             <button key={name} type="button" class="heading" onClick={() => onChange({ kernel: name })}>
-              <span class="kind">kernel</span> <code>{kernelTitle(output, name)}</code>{" "}
-              <span class="aside">show</span>
+              <span class="kind">{data.stage ? "shader" : "kernel"}</span>{" "}
+              <code>{kernelTitle(output, name)}</code> <span class="aside">show</span>
             </button>
           ),
         )}
@@ -36,11 +38,11 @@ function Body({ data, output, onChange }: PanelProps<MetadataData>) {
   );
 }
 
-function Kernel({ name, title, facts, tables }: MetadataData & { name: string; title: string }) {
+function Kernel({ name, title, stage, facts, tables }: MetadataData & { name: string; title: string }) {
   return (
     <>
       <h3 class="heading">
-        <span class="kind">kernel</span> <code>{title}</code>
+        <span class="kind">{stage ? `${stage} shader` : "kernel"}</span> <code>{title}</code>
         {title !== name && <span class="aside">{name}</span>}
       </h3>
       <dl class="facts">

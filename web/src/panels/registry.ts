@@ -22,6 +22,10 @@ export const panels: { [Id in PanelId]: Panel<ShownData[Id]> } = {
     ),
     isEmpty: (data) => !data.text,
   },
+  spirv: {
+    ...lazyPanel("SPIR-V", "What glslang made of GLSL", () => import("./intermediate.tsx")),
+    isEmpty: (data) => !data.text,
+  },
   pipeline: lazyPanel("Pipeline", "Every pass, its time and what it changed", () => import("./pipeline.tsx")),
   visa: lazyPanel("vISA", "The code before it has registers", () => import("./visa.tsx")),
   flow: lazyPanel("Control flow", "Branches, loops and what varies by channel", () => import("./flow.tsx")),

@@ -7,11 +7,12 @@ import { showDebug } from "../layout/changes.ts";
 import { editArgument, type KeptLaunch, plainLaunch } from "../runner/arguments.ts";
 import { useSourceChecks } from "../runner/checks.ts";
 import { DrawForm } from "../runner/DrawForm.tsx";
-import { drawFor, isSmall } from "../runner/draw.ts";
+import { controlledBy, drawFor, isSmall } from "../runner/draw.ts";
 import { ChecksSwitch, Findings } from "../runner/Findings.tsx";
 import { useFields } from "../runner/fields.tsx";
 import { LaunchForm } from "../runner/LaunchForm.tsx";
 import { keptLaunch, launchBeforeReset, launchesOf, resetLaunch, withLaunch } from "../runner/launches.ts";
+import { PictureBar, uniformsOfDrag } from "../runner/PictureBar.tsx";
 import { Results } from "../runner/Results.tsx";
 import { RunBar } from "../runner/RunBar.tsx";
 import { pressRun, runs, startRun, stopRuns } from "../runner/runs.ts";
@@ -29,29 +30,34 @@ const settleMs = 150;
 
 /** Runs again after each change, from the press of Run on. A small draw does not wait for that. */
 function useRuns(data: RunData, launch: Launch, checks: ChecksRequest | undefined): void {
-  const { presses, cancelled } = useStore(runs);
+  const { presses, cancelled, overlay } = useStore(runs);
   const wanted = presses > 0 || (!cancelled && launch.draw !== undefined && isSmall(launch.draw));
   const typed = useMemo(() => JSON.stringify(launch), [launch]);
   // Comments and blank lines move the source lines and leave the program as it was.
   const origins = useMemo(() => String(data.origins), [data]);
-  const typedBefore = useRef(typed);
+  // A uniform may be following the pointer.
+  const unhurried = useMemo(
+    () => JSON.stringify({ ...launch, draw: { ...launch.draw, uniforms: 0 } }),
+    [launch],
+  );
+  const typedBefore = useRef(unhurried);
   useLayoutEffect(() => {
     const { last, running } = runs.state;
     if (!wanted) return last || running ? stopRuns({ cancelled }) : undefined;
-    // To drop a run is to start a new worker, which is not worth doing for each key.
-    const settles = last && (running || typed !== typedBefore.current);
-    typedBefore.current = typed;
+    // To drop a run is to start a new worker, which is not worth doing for each key. Previews spare a picture that.
+    const settles = last && ((running && !last.result.surfaces) || unhurried !== typedBefore.current);
+    typedBefore.current = unhurried;
     const timer = setTimeout(startRun, settles ? settleMs : 0, data, launch, checks);
     runs.update({ running: true });
     return () => clearTimeout(timer);
-  }, [wanted, presses, data.program, origins, typed, checks?.fromIR]);
+  }, [wanted, presses, data.program, origins, typed, checks?.fromIR, Boolean(overlay)]);
   // Whatever is still running has nobody to show it.
   useLayoutEffect(() => () => void (runs.state.running && stopRuns({ cancelled: false })), []);
 }
 
 function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
   const { running, last, refusal } = useStore(runs);
-  const { proposal } = data;
+  const { proposal, names } = data;
   const launches = launchesOf(session, output);
   const shown = { ...output, data };
   const kept = useMemo(() => keptLaunch(launches, shown), [output, session.launches, session.launch]);
@@ -69,10 +75,11 @@ function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
 
   const fields = useFields(refusal, pressRun);
   const keep = (launch: KeptLaunch) => onChange({ launches: withLaunch(launches, shown, launch) });
-  const editDraw = ({ fields, resources }: Partial<Draw>) => {
+  const editDraw = ({ fields, resources, uniforms }: Partial<Draw>) => {
     const draw = {
       fields: { ...kept.draw?.fields, ...fields },
       resources: { ...kept.draw?.resources, ...resources },
+      uniforms: proposal.draw?.uniforms ? { ...kept.draw?.uniforms, ...uniforms } : kept.draw?.uniforms,
     };
     keep({ ...kept, draw });
   };
@@ -88,16 +95,33 @@ function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
     });
   });
   const onDebug = (move: Move) => debugAt.current(move);
+  const { draw } = launch;
+  const edit = useLatest(editDraw);
   const results = useMemo(
-    () => last && <Results run={last} onLine={(line) => onSelect([line, line])} onDebug={onDebug} />,
-    [last, onSelect],
+    () =>
+      last && (
+        <Results
+          run={last}
+          onLine={(line) => onSelect([line, line])}
+          onDebug={onDebug}
+          onDrag={
+            controlledBy("mouse", names).length > 0
+              ? (drag) => edit.current({ uniforms: uniformsOfDrag(drag, names) })
+              : undefined
+          }
+          underPictures={
+            draw && <PictureBar draw={draw} names={names} onEdit={(change) => edit.current(change)} />
+          }
+        />
+      ),
+    [last, onSelect, draw, names],
   );
   const edited = useMemo(() => JSON.stringify(launch) !== JSON.stringify(proposal), [launch]);
   return (
     <div class="sheet run" data-shows={launch.draw?.fields.size !== undefined ? "picture" : last && "values"}>
       <div class="run-controls">
         {launch.draw ? (
-          <DrawForm draw={launch.draw} fields={fields} onEdit={editDraw} />
+          <DrawForm draw={launch.draw} names={names} fields={fields} onEdit={editDraw} />
         ) : (
           <LaunchForm
             params={data.params}
@@ -119,7 +143,7 @@ function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
       <div
         class="run-results"
         aria-busy={running}
-        data-preview={last?.preview}
+        data-preview={last?.preview && "true"}
         data-refused={refusal !== undefined}
       >
         <Findings onLine={(line) => onSelect([line, line])} onDebug={onDebug} />

@@ -1,11 +1,12 @@
 import { Fragment } from "preact";
-import type { Draw } from "../generated/protocol.ts";
+import type { Draw, ShaderNames } from "../generated/protocol.ts";
 import { drawFields, listResources } from "./draw.ts";
-import { Arguments, type Fields, type Row } from "./fields.tsx";
+import { Arguments, breakable, type Fields, type Row } from "./fields.tsx";
 import { typesFor } from "./launch.ts";
 
 interface Props {
   draw: Draw;
+  names?: ShaderNames;
   fields: Fields;
   /** Gives only the part that was changed, so that the others go on following the shader. */
   onEdit(change: Partial<Draw>): void;
@@ -14,22 +15,25 @@ interface Props {
 const addressingModes = ["repeat", "mirrored_repeat", "clamp_to_edge", "clamp"];
 const mostRows = 8;
 
-export function DrawForm({ draw, fields, onEdit }: Props) {
-  const rows = listResources(draw).map(
-    ({ key, name, resource }): Row => ({
+export function DrawForm({ draw, names, fields, onEdit }: Props) {
+  const rows = listResources(draw, names).map(
+    ({ key, name, title, resource }): Row => ({
       path: `draw.${key}`,
       name,
-      title: key,
+      title,
       argument: resource,
       types: typesFor(resource, false),
       modes: addressingModes,
       edit: (change) => onEdit({ resources: { [key]: { ...resource, ...change } } }),
     }),
   );
+  // A fragment shader without inputs has no vertices, unless a link has brought some.
+  const coversPicture = names?.inputs.length === 0 && draw.fields.vertices === "" && !draw.fields.depthTest;
+  const inputs = names?.inputs.map((name) => name || "unused").join(" | ");
   const field = ({ key, label, hint }: (typeof drawFields)[number]) => {
     const value = draw.fields[key];
     const onText = (text: string) => onEdit({ fields: { [key]: text } });
-    if (value === undefined) return null;
+    if (value === undefined || (coversPicture && key !== "size")) return null;
     if (key === "depthTest") {
       return (
         <label class="flag">
@@ -44,7 +48,7 @@ export function DrawForm({ draw, fields, onEdit }: Props) {
     }
     return hint ? (
       <label class="lines">
-        {label} <span>{hint}</span>
+        {label} <span>{key === "vertices" && inputs ? <code>{inputs}</code> : hint}</span>
         <textarea
           wrap="off"
           rows={Math.min(value.split("\n").length, mostRows)}
@@ -60,6 +64,24 @@ export function DrawForm({ draw, fields, onEdit }: Props) {
   };
   return (
     <div class="launch">
+      {names && names.uniforms.length > 0 && (
+        <div class="uniforms">
+          {names.uniforms.map(({ name, type }) => (
+            <Fragment key={name}>
+              <code>{breakable(name)}</code>
+              <span class="unit">{type}</span>
+              <input
+                aria-label={`Value of ${name}`}
+                placeholder="zeros"
+                {...fields.line(`draw.uniforms.${name}`, draw.uniforms?.[name] ?? "", (text) =>
+                  onEdit({ uniforms: { [name]: text } }),
+                )}
+              />
+              {fields.message(`draw.uniforms.${name}`)}
+            </Fragment>
+          ))}
+        </div>
+      )}
       <div class="draw-fields">
         {drawFields.map((described) => (
           <Fragment key={described.key}>

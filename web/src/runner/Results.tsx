@@ -1,21 +1,23 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../format.ts";
 import type { Move, Page, ResultBuffer, RunResult } from "../generated/protocol.ts";
-import { SurfaceView, TableView } from "./Drawn.tsx";
+import { type PictureProps, Surfaces, TableView } from "./Drawn.tsx";
 import { DebugButton } from "./Findings.tsx";
 import { lineOf } from "./faults.ts";
 import { Listed } from "./Listed.tsx";
 import { Picture } from "./Picture.tsx";
 import type { Run } from "./runs.ts";
 
-interface Props {
+interface Props extends Pick<PictureProps, "onDrag"> {
   run: Run;
   onLine(line: number): void;
   onDebug(move: Move): void;
+  underPictures?: ComponentChildren;
 }
 
 /** What a run left: its faults, what it printed or drew, and its buffers. */
-export function Results({ run, onLine, onDebug }: Props) {
+export function Results({ run, onLine, onDebug, onDrag, underPictures }: Props) {
   const { data, result } = run;
   const { ruler, columns } = useColumns();
   const listing = result.faults.length > 0 ? data.assembly.split("\n") : [];
@@ -58,16 +60,9 @@ export function Results({ run, onLine, onDebug }: Props) {
           picture && <Picture key={param} name={data.params[param]?.name ?? ""} picture={picture} />,
       )}
       {result.surfaces && (
-        <div class="surfaces" style={{ "--count": result.surfaces.length }}>
-          {result.surfaces.map((surface) => (
-            <SurfaceView
-              key={surface.name}
-              surface={surface}
-              onPixel={(x, y) => onDebug({ way: "pixel", x, y })}
-            />
-          ))}
-        </div>
+        <Surfaces run={run} onDrag={onDrag} onPixel={(x, y) => onDebug({ way: "pixel", x, y })} />
       )}
+      {result.surfaces && underPictures}
       {result.tables?.map((table) => (
         <TableView key={table.title} run={run} table={table} />
       ))}

@@ -53,6 +53,11 @@ export class Runner {
 
   constructor(private readonly wasm = runnerModule) {}
 
+  /** Whether a call would find a worker that has started and is idle. */
+  get isWarm(): boolean {
+    return this.#worker !== undefined && !this.#pending;
+  }
+
   /** Gives undefined if it is cancelled. A failure of the runner itself comes back as a refusal. */
   async call<Method extends keyof Methods>(
     method: Method,

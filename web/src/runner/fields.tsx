@@ -81,6 +81,10 @@ export function Arguments({ rows, fields }: { rows: Row[]; fields: Fields }) {
   );
 }
 
+/** Lets a long name wrap between its words. */
+export const breakable = (name: string) =>
+  name.split(/(?<=[_.])|(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, <wbr />]);
+
 function ArgumentRow({ fields, ...row }: Row & { fields: Fields }) {
   const { path, name, title, argument, types, modes, buffers = [], edit } = row;
   const hasElements = argument.type !== sameAs && argument.type !== nullPointer;
@@ -88,7 +92,7 @@ function ArgumentRow({ fields, ...row }: Row & { fields: Fields }) {
     fields.line(`${path}.${key}`, argument[key], (typed) => edit({ [key]: typed }));
   return (
     <>
-      <code title={title}>{name.split(/(?<=_)|(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, <wbr />])}</code>
+      <code title={title}>{breakable(name)}</code>
       {argument.kind === "local" ? (
         <span class="unit">local</span>
       ) : (

@@ -51,9 +51,12 @@ function restoreResource(fields: Fields): Resource {
   return { ...restoreArgument(fields), more: isRecord(more) && isShallow(more) ? more : undefined };
 }
 
-function restoreDraw({ fields, resources }: Fields): Draw {
+function restoreDraw({ fields, resources, uniforms }: Fields): Draw {
+  const texts = (record: unknown) =>
+    Object.fromEntries(entriesOf(record).map(([key, value]) => [key, text(value)]));
   return {
-    fields: Object.fromEntries(entriesOf(fields).map(([key, value]) => [key, text(value)])),
+    fields: texts(fields),
+    uniforms: isRecord(uniforms) ? texts(uniforms) : undefined,
     resources: Object.fromEntries(
       entriesOf(resources).map(([key, value]) => [key, restoreResource(Object(value))]),
     ),

@@ -29,6 +29,9 @@ export function frontEndOf(name: Language | undefined): FrontEndName | undefined
 
 export const needsClang = (name: Language | undefined): boolean => frontEndOf(name) === "clang";
 
+/** Whether a language has #include, and macros among its build options. */
+export const takesHeaders = (name: Language | undefined): boolean => needsClang(name) || name === "glsl";
+
 /** The language that a text is plainly in, if any. What a compiler has made may quote its source, so it goes first. */
 export function guessLanguage(source: string): Language | undefined {
   const hasSign = ({ sign }: Description) => new RegExp(sign, "m").test(source);
@@ -52,10 +55,13 @@ export function languageOfFile(name: string, source: string): Language {
   return named?.name ?? guessLanguage(source) ?? usual.name;
 }
 
-/** The build options that a file's extension stands for, if any. */
-export function optionsOfFile(name: string): string | undefined {
-  const implied = languages.flatMap((language) =>
-    "implies" in language ? Object.entries(language.implies) : [],
-  );
-  return implied.find(([extension]) => name.toLowerCase().endsWith(extension))?.[1];
+/** The options that a file's extension stands for: build options, or the stage of sky.frag and sky.frag.glsl. */
+export function optionsOfFile(name: string): { clOptions?: string; shaderStage?: string } {
+  const stem = name.toLowerCase().replace(/\.glsl$/, "");
+  const lookUp = (tables: Record<string, string>[]) =>
+    tables.flatMap((table) => Object.entries(table)).find(([extension]) => stem.endsWith(extension))?.[1];
+  return {
+    clOptions: lookUp(languages.map((language) => ("implies" in language ? language.implies : {}))),
+    shaderStage: lookUp(languages.map((language) => ("stages" in language ? language.stages : {}))),
+  };
 }

@@ -12,13 +12,13 @@ import { release } from "../release.ts";
 import type { Job, Reply } from "../runner/worker.ts";
 import { translationOf } from "./response.ts";
 
-type Answer = Exclude<Reply, { failure: string }>;
+export type Answer = Exclude<Reply, { failure: string }>;
 
 const title = "The reader of SPIR-V";
 const limits = { patienceMs: 60_000, timeLimitMs: 60_000 };
 
 /** Does a worker's first job, or ends the worker and rejects. */
-async function firstJob(worker: Worker, job: Job): Promise<SpirvResponse> {
+export async function firstJob(worker: Worker, job: Job): Promise<SpirvResponse> {
   const reply = await exchange<Reply>(worker, job, () => false, limits);
   if (reply && "json" in reply) return JSON.parse(reply.json);
   worker.terminate();
@@ -39,7 +39,7 @@ export class Spirv extends JobQueue<Job, Answer> implements FrontEnd {
 
   /** Gives a binary's text, or rejects with what is wrong with it. */
   async disassemble(binary: Uint8Array): Promise<string> {
-    const module = await this.#load();
+    const module = await this.load();
     const worker = new Worker(release.spirv.worker);
     const job = { module, method: "disassemble", request: { binary: toBase64(binary) } };
     const { text = "", fault } = await firstJob(worker, job);
@@ -49,7 +49,7 @@ export class Spirv extends JobQueue<Job, Answer> implements FrontEnd {
   }
 
   protected override async start(): Promise<Worker> {
-    const module = await this.#load();
+    const module = await this.load();
     const worker = new Worker(release.spirv.worker);
     await firstJob(worker, { module, method: "translate", request: {} });
     return worker;
@@ -59,7 +59,7 @@ export class Spirv extends JobQueue<Job, Answer> implements FrontEnd {
     return translationOf(JSON.parse(json));
   }
 
-  #load(): Promise<WebAssembly.Module> {
+  load(): Promise<WebAssembly.Module> {
     this.#module ??= this.#download();
     return this.#module;
   }

@@ -1,6 +1,6 @@
 import type { Translation } from "../frontend/frontend.ts";
 import type { SpirvResponse } from "../generated/protocol.ts";
 
-export function translationOf({ ir, fault, source, milliseconds }: SpirvResponse): Translation {
-  return { ir, source, diagnostics: fault ? [{ severity: "error", ...fault }] : [], milliseconds };
+export function translationOf({ ir, fault, source, spirv, milliseconds }: SpirvResponse): Translation {
+  return { ir, source, spirv, diagnostics: fault ? [{ severity: "error", ...fault }] : [], milliseconds };
 }

@@ -16,6 +16,8 @@ import (
 	"github.com/genplay-dev/genplay/cmd/genplay/internal/highlight"
 	"github.com/genplay-dev/genplay/cmd/genplay/internal/link"
 	"github.com/genplay-dev/genplay/core"
+	"github.com/genplay-dev/genplay/core/glsl"
+	"github.com/genplay-dev/genplay/core/glsl/glslang"
 	"github.com/genplay-dev/genplay/core/language"
 	"github.com/genplay-dev/genplay/core/panels"
 	"github.com/genplay-dev/genplay/core/panels/runner"
@@ -114,16 +116,29 @@ func unplaced(err error) core.Diagnostic {
 // frontEnds has a row for each front end that core/language names. Each gives the IR of a marking's Original, or else
 // the first error, and reads no file.
 var frontEnds = map[language.FrontEnd]func(marking) (string, core.Diagnostic){
-	language.Clang: runClang,
-	language.SPIRV: translateSPIRV,
+	language.Clang:   runClang,
+	language.SPIRV:   translateSPIRV,
+	language.Glslang: runGlslang,
 }
 
 func translateSPIRV(m marking) (string, core.Diagnostic) {
 	made := spirv.Translate(m.Options)
-	if f := made.Fault; f != nil {
-		return "", core.Diagnostic{Severity: core.Error, Line: f.Line, Column: f.Column, Message: f.Message, Note: f.Note}
+	return made.IR, diagnosticOf(made.Fault)
+}
+
+func runGlslang(m marking) (string, core.Diagnostic) {
+	made, err := glsl.Translate(m.Options, glslang.Run, glsl.Headers(m.headers))
+	if err != nil {
+		return "", unplaced(err)
 	}
-	return made.IR, core.Diagnostic{}
+	return made.IR, diagnosticOf(made.Fault)
+}
+
+func diagnosticOf(f *spirv.Fault) core.Diagnostic {
+	if f == nil {
+		return core.Diagnostic{}
+	}
+	return core.Diagnostic{Severity: core.Error, Line: f.Line, Column: f.Column, Message: f.Message, Note: f.Note}
 }
 
 func runClang(m marking) (string, core.Diagnostic) {

@@ -30,7 +30,7 @@ var templates = sync.OnceValue(func() *template.Template {
 // lexers has the names that a code block may give after its fence, but for the aliases of core/language.
 var lexers = map[string]highlight.Language{
 	"llvm": highlight.LLVM, "opencl": highlight.C, "spirv": highlight.SPIRV, "visa": highlight.Gen,
-	"asm": highlight.Gen, "gen": highlight.Gen, "json": highlight.JSON,
+	"asm": highlight.Gen, "gen": highlight.Gen, "json": highlight.JSON, "glsl": highlight.GLSL,
 }
 
 // lexerFor returns nil for a name that has none.

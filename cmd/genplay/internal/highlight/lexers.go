@@ -1,4 +1,4 @@
-// Package highlight colours IR, vISA, Gen assembly, OpenCL C, SPIR-V and JSON.
+// Package highlight colours IR, vISA, Gen assembly, OpenCL C, GLSL, SPIR-V and JSON.
 //
 // It imports neither chroma's lexers nor its styles, which would slow down every start of the command.
 package highlight
@@ -57,6 +57,17 @@ var C = Language{
 	{`(if|else|for|while|do|switch|case|default|break|continue|return)\b`, chroma.KeywordReserved},
 	{`(void|bool|size_t|unsigned|(u?(char|short|int|long)|half|float|double)\d*)\b`, chroma.KeywordType},
 	{`\d[\w.]*`, chroma.Number},
+	{`\w+`, chroma.Text},
+}
+
+// GLSL is that of any version.
+var GLSL = Language{
+	{`//.*|/\*[\s\S]*?\*/`, chroma.Comment},
+	{`#\w+|(layout|uniform|buffer|shared|in|out|inout|attribute|varying|flat|const|struct|precision|` +
+		`(low|medium|high)p|readonly|writeonly)\b`, chroma.Keyword},
+	{`(if|else|for|while|do|switch|case|default|break|continue|return|discard)\b`, chroma.KeywordReserved},
+	{`(void|bool|u?int|float|double|[biud]?vec[234]|d?mat[234](x[234])?|[iu]?(sampler|image)[123CB]\w*)\b`, chroma.KeywordType},
+	{`\.?\d[\w.]*`, chroma.Number},
 	{`\w+`, chroma.Text},
 }
 

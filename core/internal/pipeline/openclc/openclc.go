@@ -174,8 +174,11 @@ func hintsFor(t *target.Target) []Hint {
 		When: `'(sycl/sycl|CL/sycl)\.hpp' file not found`,
 		Note: "this looks like SYCL: " + diag.BuildingSYCL,
 	}, {
-		When: `undeclared identifier '(gl_\w+|numthreads)'|unknown type name '(layout|cbuffer|\w*StructuredBuffer)'`,
-		Note: "this looks like GLSL or HLSL: " + diag.PortingShaders,
+		When: `undeclared identifier 'gl_\w+'|unknown type name 'layout'`,
+		Note: "this looks like GLSL: " + diag.ChoosingGLSL,
+	}, {
+		When: `undeclared identifier 'numthreads'|unknown type name '(cbuffer|\w*StructuredBuffer)'`,
+		Note: "this looks like HLSL: " + diag.PortingShaders,
 	}}
 	hints = append(hints, extensionHints(t)...)
 	if !t.HasDouble {

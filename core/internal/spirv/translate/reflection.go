@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genplay-dev/genplay/core/internal/spirv"
 	"github.com/genplay-dev/genplay/core/report"
 )
 
@@ -27,7 +28,11 @@ func (t *translator) describeMembers(b *binding, p place, name string, arrays []
 	case y.kind == structKind:
 		for i := range y.members {
 			own := cmp.Or(t.memberNames[memberKey{y.id, uint32(i)}], fmt.Sprint("_", i))
+			first := len(b.Members)
 			t.describeMembers(b, p.inner(t, word(uint32(i))), strings.TrimPrefix(name+"."+own, "."), arrays)
+			if semantic, found := t.memberDecoration(y, i, spirv.DecorationUserSemantic); found {
+				t.describeInitialValues(b.Members[first:], semantic)
+			}
 		}
 	case y.kind == arrayKind && !y.isMatrix:
 		dimension := report.Array{Length: int(y.length), Stride: int(t.stride(p))}
@@ -43,6 +48,30 @@ func (t *translator) describeMembers(b *binding, p place, name string, arrays []
 		}
 		member.Scalar = launchType(p.typ.scalar())
 		b.Members = append(b.Members, member)
+	}
+}
+
+// describeInitialValues deals out the numbers of a uniform's initializer to its members. They are in the order of their bytes.
+func (t *translator) describeInitialValues(members []report.Member, semantic []uint32) {
+	text, _ := spirv.String(semantic)
+	text, isInitial := strings.CutPrefix(text, spirv.InitialValues)
+	if !isInitial {
+		return
+	}
+	var all []int
+	for _, m := range members {
+		all = append(all, m.Offsets()...)
+		t.checkRoom(8 * len(all))
+	}
+	slices.Sort(all)
+	numbers := strings.Fields(text)
+	for i := 0; len(numbers) == len(all) && i < len(members); i++ {
+		var own []string
+		for _, offset := range members[i].Offsets() {
+			rank, _ := slices.BinarySearch(all, offset)
+			own = append(own, numbers[rank])
+		}
+		members[i].Initial = strings.Join(own, " ")
 	}
 }
 

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -34,7 +35,14 @@ func interpret(source string, l *launch.Launch, options pipeline.Options) (*Resu
 }
 
 func interpretDraw(unit *pipeline.Unit, l *launch.Launch) (*Result, error) {
-	drawn, err := interp.Draw(unit.Module, unit.StageSettings, l, interp.Options{SIMD: unit.SIMD})
+	options := interp.Options{SIMD: unit.SIMD}
+	for _, shader := range unit.Module.Kernels() {
+		// Cooperative matrices have been dealt out among a sub-group of some size.
+		if l.Kernel == "" || l.Kernel == shader.Name {
+			options.SIMD = cmp.Or(unit.Metadata().Entry(shader).SubGroupSize, options.SIMD)
+		}
+	}
+	drawn, err := interp.Draw(unit.Module, unit.StageSettings, l, options)
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func TestCooperativeMatricesMultiply(t *testing.T) {
 	}{
 		{"bmg", "half", 8, 16, 16, 0}, {"bmg", "half", 11, 32, 32, 2}, {"bmg", "char", 16, 64, 16, 1},
 		{"bmg", "float", 3, 8, 16, 0}, {"pvc", "float", 10, 16, 16, 1}, {"dg2", "half", 1, 16, 16, 2},
-		{"dg2", "char", 8, 32, 8, 2},
+		{"dg2", "char", 8, 32, 8, 2}, {"bmg", "char", 16, 16, 32, 0}, {"dg2", "half", 8, 8, 16, 1},
 	} {
 		rows, inner, columns := test.rows, test.inner, test.columns
 		perDword := map[string]int{"char": 4, "half": 2, "float": 1}[test.factor]

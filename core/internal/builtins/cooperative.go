@@ -394,33 +394,54 @@ func (c *call) cooperativeProduct() *ir.Value {
 		return c.refuse("the GPU multiplies 8-bit integers, half, bfloat16 and tf32, and does not saturate")
 	case c.subGroup == wideSubGroup:
 		return c.refuse("genplay multiplies matrices in sub-groups of 8 on dg2, and of 16 on the later GPUs")
-	case a.strip != inner || b.strip != c.subGroup:
-		return c.refuse("the left factor's rows must be a multiple of 32 bytes, and the right one's of the sub-group's size")
+	case a.strip != inner && (a.Columns != c.subGroup || a.Columns > inner) || b.strip != c.subGroup:
+		return c.refuse("the left factor's rows must be a multiple of 32 bytes or as long as the sub-group, " +
+			"and the right one's a multiple of the sub-group's size")
 	}
 	as, bs, sums := c.elements(a, c.args[0].Value), c.elements(b, c.args[1].Value), c.elements(sum, c.args[2].Value)
+	if a.strip != inner {
+		// Each work-item has one column of the left factor. Zeros after each of those, and after each row of the right
+		// one, make the inner dimension that of a dpas.
+		spread := inner / a.Columns
+		as, bs = withZeros(as, spread), withZeros(bs, spread)
+		a.Columns, a.strip, a.piece, b.Rows = inner, inner, spread, inner
+	}
 	shape, pieceType := ir.MatrixShape{Left: left, Right: right}, ir.IntType(a.piece*a.Elem.Bits)
 	const dpasRows = 8
 	var results []*ir.Value
 	for strip := range b.Columns / b.strip {
 		for top := 0; top < a.Rows; top += dpasRows {
 			rows := min(dpasRows, a.Rows-top)
-			tile := c.packed(sums[strip*a.Rows+top:][:rows], sum.Elem)
+			tile, summed := c.packed(sums[strip*a.Rows+top:][:rows], sum.Elem), result.Elem
+			if summed == ir.Half && c.subGroup < usualSubGroup {
+				summed = ir.Float // the narrower unit has no sums of halves
+			}
 			for step := range a.Columns / inner {
 				// A round of tf32 covers two rows.
 				first := step*a.rounds()*a.piece + top*inner/c.subGroup
 				x := c.packed(as[first:][:(rows*inner+c.subGroup-1)/c.subGroup], pieceType)
 				y := c.packed(bs[strip*b.Rows+step*inner:][:inner], ir.I32)
-				tile = c.with(shaped(result.Elem, rows)).matrixMad(shape, x, y, tile)
-				if tile == nil || tile.Type.Scalar() != result.Elem {
+				tile = c.with(shaped(summed, rows)).matrixMad(shape, x, y, tile)
+				if tile == nil || tile.Type.Scalar() != summed {
 					return c.refuse("no GPU multiplies matrices of these types in sub-groups of this size")
 				}
 			}
+			tile = c.Nearest().Cast(ir.OpFPTrunc, tile, shaped(result.Elem, rows))
 			for row := range rows {
 				results = append(results, c.lane(tile, row))
 			}
 		}
 	}
 	return c.matrixOf(result, func(i int) *ir.Value { return results[i] })
+}
+
+// withZeros makes a list so many times as long, by zeros after each element.
+func withZeros(elements []*ir.Value, times int) []*ir.Value {
+	spread := slices.Repeat([]*ir.Value{ir.Zero(elements[0].Type)}, times*len(elements))
+	for i, element := range elements {
+		spread[i*times] = element
+	}
+	return spread
 }
 
 // packed puts the bits of some elements side by side in pieces of a type.

@@ -60,7 +60,8 @@ func checkNaming(d *launch.Draw, layout *report.PipelineLayout) error {
 	hasNumbered := len(d.ConstantBuffers)+len(d.Buffers)+len(d.Textures)+len(d.Samplers) > 0 || d.RuntimeValues.Data != nil
 	switch {
 	case layout != nil && hasNumbered:
-		return launch.Errorf("draw", `a shader for Vulkan takes its resources as "bindings" and "pushConstants", and not by number`)
+		return launch.Errorf("draw", `a shader for Vulkan takes its resources as "bindings" and "pushConstants", `+
+			"and not by number")
 	case layout == nil && (len(d.Bindings)+len(d.Uniforms) > 0 || d.PushConstants.Data != nil):
 		return launch.Errorf("draw", `"bindings", "uniforms" and "pushConstants" are for shaders in GLSL or SPIR-V; `+
 			`this one takes "buffers", "constantBuffers", "runtimeValues", "textures" and "samplers"`)

@@ -66,7 +66,8 @@ func (t *translator) stride(p place) uint64 {
 	case y.kind == vectorKind:
 		return cmp.Or(p.rowStride, y.elem.size)
 	case y.isMatrix && p.matrixStride == 0:
-		t.fail("the matrix %s lies in a block, so the member that holds it needs a MatrixStride", y.spelling)
+		// naga leaves it out for arrays of arrays of matrices. In WGSL a column of three takes the room of four.
+		return y.elem.elem.size * (y.elem.length + y.elem.length%2)
 	case y.isMatrix && p.isRowMajor:
 		return y.elem.elem.size
 	case y.isMatrix:
@@ -126,7 +127,12 @@ func (p place) base(t *translator) *value {
 		return zero(pointerTo(byteType, t.spaceOf(p.binding, int(p.element.bits))))
 	}
 	// An address space names one buffer, so one that is picked at run time is reached by its address.
-	return t.cast("inttoptr", t.driverValue(report.BufferAddress, p.binding, p.element, longType), pointerTo(byteType, globalSpace))
+	return p.flatBase(t)
+}
+
+func (p place) flatBase(t *translator) *value {
+	address := t.driverValue(report.BufferAddress, p.binding, p.element, longType)
+	return t.cast("inttoptr", address, pointerTo(byteType, globalSpace))
 }
 
 // start points to the first byte, in the address space of the buffer if that is known.
@@ -147,9 +153,8 @@ func (p place) address(t *translator) *value {
 		return pointer
 	}
 	t.need(p.binding.Kind != report.PushConstants, "a pointer that does not lead into the push constants")
-	flat := pointerTo(p.typ, globalSpace)
-	buffer := t.cast("inttoptr", t.driverValue(report.BufferAddress, p.binding, p.element, longType), flat)
-	return t.temporary(flat, "getelementptr i8, %s, %s", buffer, t.cast("ptrtoint", pointer, longType))
+	offset := t.cast("ptrtoint", pointer, longType)
+	return t.temporary(pointerTo(p.typ, globalSpace), "getelementptr i8, %s, %s", p.flatBase(t), offset)
 }
 
 // alignment is at least that of a scalar, which every layout of Vulkan's promises.
@@ -216,6 +221,13 @@ func addBlockInstructions(table handlers) {
 	table[spirv.OpArrayLength] = (*translator).arrayLength
 	table[spirv.OpCooperativeMatrixLoadKHR] = func(t *translator) { t.moveCooperative(t.resultType(), 1) }
 	table[spirv.OpCooperativeMatrixStoreKHR] = func(t *translator) { t.moveCooperative(t.arg(1).typ, 2) }
+	table[spirv.OpCooperativeMatrixMulAddKHR] = func(t *translator) {
+		// A kernel's would be taken for tf32.
+		if left := t.arg(0).typ; left.kind == cooperativeKind && left.elem.size > 2 {
+			t.fail("the GPU multiplies matrices of 8-bit integers, half and bfloat16, and not of %s", openCLName(left.elem))
+		}
+		t.callOwnBuiltIn()
+	}
 	for _, op := range []spirv.Op{
 		spirv.OpAtomicLoad, spirv.OpAtomicStore, spirv.OpAtomicExchange, spirv.OpAtomicCompareExchange,
 		spirv.OpAtomicIIncrement, spirv.OpAtomicIDecrement, spirv.OpAtomicIAdd, spirv.OpAtomicISub,

@@ -14,6 +14,15 @@ func addComposites(table handlers) {
 	table[spirv.OpCopyObject] = func(t *translator) { t.defineAs(t.argOf(0, t.resultType())) }
 	table[spirv.OpCopyLogical] = func(t *translator) { t.defineAs(t.copyAs(t.arg(0), t.resultType())) }
 	table[spirv.OpCompositeConstruct] = orCooperative((*translator).construct)
+	table[spirv.OpCompositeConstructReplicateEXT] = func(t *translator) {
+		y, member := t.resultType(), t.arg(0)
+		if y.kind == cooperativeKind {
+			t.callBuiltIn(builtInName(spirv.OpCompositeConstruct), member)
+			return
+		}
+		t.need(y.count() > 0, "a vector, an array or a struct as its result")
+		t.defineAs(t.compose(y, func(int) *value { return member }))
+	}
 	table[spirv.OpCompositeExtract] = onCooperative(0, (*translator).extract)
 	table[spirv.OpCompositeInsert] = onCooperative(1, (*translator).insert)
 	table[spirv.OpVectorShuffle] = (*translator).shuffle

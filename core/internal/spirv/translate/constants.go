@@ -33,9 +33,11 @@ func addConstants(table handlers) {
 		spirv.OpConstant:          (*translator).numberConstant,
 		spirv.OpSpecConstant:      (*translator).numberConstant,
 
-		spirv.OpConstantComposite:     (*translator).compositeConstant,
-		spirv.OpSpecConstantComposite: (*translator).compositeConstant,
-		spirv.OpSpecConstantOp:        (*translator).computedConstant,
+		spirv.OpConstantComposite:                 (*translator).compositeConstant,
+		spirv.OpSpecConstantComposite:             (*translator).compositeConstant,
+		spirv.OpConstantCompositeReplicateEXT:     (*translator).compositeConstant,
+		spirv.OpSpecConstantCompositeReplicateEXT: (*translator).compositeConstant,
+		spirv.OpSpecConstantOp:                    (*translator).computedConstant,
 
 		spirv.OpConstantNull: func(_ *translator, y *typ) *value { return zero(y) },
 		spirv.OpUndef:        func(_ *translator, y *typ) *value { return undefined(y) },
@@ -150,6 +152,10 @@ func (t *translator) compositeConstant(y *typ) *value {
 		return &value{call: &constantCall{name, t.expect(members[0], y.elem)}}
 	}
 	t.need(y.kind == vectorKind || y.kind == arrayKind || y.kind == structKind, "a vector, an array or a struct as its type")
+	if t.inst.Op == spirv.OpConstantCompositeReplicateEXT || t.inst.Op == spirv.OpSpecConstantCompositeReplicateEXT {
+		t.checkRoom(int(y.count()) * len(members[0].String()))
+		members = slices.Repeat(members, int(y.count()))
+	}
 	t.checkMembers(y, members)
 	return t.composite(y, members)
 }

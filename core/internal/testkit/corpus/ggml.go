@@ -53,7 +53,8 @@ func embeddedModules(data []byte) (modules [][]byte) {
 		end, last := len(magic), spirv.OpNop
 		for at := headerBytes; at+4 <= len(data); {
 			op, words := spirv.Op(binary.LittleEndian.Uint16(data[at:])), int(binary.LittleEndian.Uint16(data[at+2:]))
-			if words == 0 || at == headerBytes && op != spirv.OpCapability || last == spirv.OpFunctionEnd && op != spirv.OpFunction {
+			isForeign := at == headerBytes && op != spirv.OpCapability || last == spirv.OpFunctionEnd && op != spirv.OpFunction
+			if words == 0 || isForeign {
 				break
 			}
 			at, last = at+4*words, op

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ import (
 
 // setting reads a comment such as "// simd: 8".
 func setting(source, name, fallback string) string {
-	if found := regexp.MustCompile(`(?m)^// ` + name + `: (.*)`).FindStringSubmatch(source); found != nil {
+	if found := regexp.MustCompile(`(?m)^(?://|;) ` + name + `: (.*)`).FindStringSubmatch(source); found != nil {
 		return found[1]
 	}
 	return fallback
@@ -28,8 +29,8 @@ func setting(source, name, fallback string) string {
 // launchIn reads the draw in a shader's comments. The first two bindings get random numbers in place of a count of
 // zeros, unless the second is the last.
 func launchIn(t *testing.T, source string) *launch.Launch {
-	text := regexp.MustCompile(`(?s)// \{"draw".*?\]\}\}`).FindString(source)
-	l, err := launch.Parse([]byte(strings.ReplaceAll(text, "//", "")))
+	text := regexp.MustCompile(`(?s)\{"draw".*?\]\}\}`).FindString(source)
+	l, err := launch.Parse([]byte(strings.NewReplacer("//", "", ";", "").Replace(text)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,9 +43,22 @@ func launchIn(t *testing.T, source string) *launch.Launch {
 	return l
 }
 
-func glslang(t *testing.T, path string) []byte {
+// tool runs one of Khronos's, from the Debian that has this release of lavapipe.
+func tool(t *testing.T, release lavapipe.Release, stdin []byte, name string, args ...string) []byte {
+	if release == lavapipe.Stable {
+		return oracle.Run(t, stdin, name, args...)
+	}
+	program := oracle.NeedUnstable(t, "files/usr/bin/"+name)
+	return oracle.Run(t, stdin, oracle.NeedUnstable(t, "run"), append([]string{program}, args...)...)
+}
+
+func build(t *testing.T, release lavapipe.Release, path string) []byte {
 	output := filepath.Join(t.TempDir(), "shader.spv")
-	oracle.Run(t, nil, "glslangValidator", "--target-env", "vulkan1.2", "-o", output, path)
+	if filepath.Ext(path) == ".spvasm" {
+		tool(t, release, nil, "spirv-as", "--target-env", "vulkan1.1", "-o", output, path)
+	} else {
+		tool(t, release, nil, "glslangValidator", "--target-env", "vulkan1.2", "-o", output, path)
+	}
 	binary, err := os.ReadFile(output)
 	if err != nil {
 		t.Fatal(err)
@@ -53,35 +67,41 @@ func glslang(t *testing.T, path string) []byte {
 }
 
 func TestComputeShadersGiveLavapipesResults(t *testing.T) {
-	lavapipe.Stable.Need(t)
-	for _, path := range oracle.Glob(t, "testdata/compute/*.comp") {
+	for _, path := range oracle.Glob(t, "testdata/compute/*") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			text, err := os.ReadFile(path)
 			if err != nil {
 				t.Fatal(err)
 			}
 			source := string(text)
-			c := trial{binary: glslang(t, path), launch: launchIn(t, source), spec: setting(source, "spec", ""), scale: 1}
+			release := lavapipe.Stable
+			if setting(source, "lavapipe", "") == "unstable" {
+				release = lavapipe.Unstable
+			}
+			release.Need(t)
+			names := strings.Fields(setting(source, "targets", "tgllp ptl skl dg2 bmg"))
+			gpus := target.Where(func(gpu *target.Target) bool { return slices.Contains(names, gpu.Name) })
+			c := trial{binary: build(t, release, path), launch: launchIn(t, source), spec: setting(source, "spec", ""), scale: 1}
 			c.tolerance, _ = strconv.ParseFloat(setting(source, "tolerance", "1e-5"), 64)
 			c.simd, _ = strconv.Atoi(setting(source, "simd", "0"))
-			want, err := c.expected(lavapipe.Stable)
+			want, err := c.expected(release)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if err := c.check(want, target.SKL, target.TGLLP, target.DG2, target.BMG); err != nil {
+			if err := c.check(want, gpus...); err != nil {
 				t.Error(err)
 			}
 			// Optimized code has phis, and another shape.
-			c.binary = oracle.Run(t, c.binary, "spirv-opt", "-O", "--scalar-block-layout", "-", "-o", "-")
-			if err := c.check(want, target.TGLLP, target.PTL); err != nil {
-				t.Error(fmt.Errorf("after spirv-opt: %w", err))
+			c.binary = tool(t, release, c.binary, "spirv-opt", "-O", "--scalar-block-layout", "-", "-o", "-")
+			if err := c.check(want, gpus[len(gpus)/2]); err != nil {
+				t.Errorf("after spirv-opt: %v", err)
 			}
 		})
 	}
 }
 
 func TestTheLayoutNamesEachMember(t *testing.T) {
-	source, options, err := translate(glslang(t, "testdata/compute/layouts.comp"), core.Options{})
+	source, options, err := translate(build(t, lavapipe.Stable, "testdata/compute/layouts.comp"), core.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

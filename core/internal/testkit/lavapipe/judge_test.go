@@ -131,6 +131,14 @@ func (c *trial) simulate(gpu *target.Target, options sim.Options) (*sim.DrawOutc
 
 var floatTypes = map[launch.Type]*ir.Type{launch.Half: ir.Half, launch.Float: ir.Float, launch.Double: ir.Double}
 
+// floatAt is 0 for an integer.
+func floatAt(t launch.Type, data []byte, i int) float64 {
+	if floatTypes[t] == nil {
+		return 0
+	}
+	return ir.FloatFromBits(floatTypes[t], t.Bits(data, i))
+}
+
 // fill gives a buffer floats from -2 to 2, or integers of any bits.
 func fill(buffer launch.Arg, random *rand.Rand) {
 	var data []byte
@@ -156,8 +164,12 @@ func (c *trial) compare(got []*launch.Contents, want [][]byte) error {
 			if floatTypes[t] == nil {
 				return fmt.Errorf("element %d of bindings[%d] is %#x, and lavapipe has %#x", i, n, a, b)
 			}
-			x, y := ir.FloatFromBits(floatTypes[t], a), ir.FloatFromBits(floatTypes[t], b)
-			isClose := !math.IsInf(y, 0) && math.Abs(x-y) <= c.tolerance*max(math.Abs(y), c.scale)
+			x, y := floatAt(t, contents.Data, i), floatAt(t, want[n], i)
+			tolerance := c.tolerance
+			if t == launch.Half {
+				tolerance = max(tolerance, 0x1p-10) // two floats that are as close may round to neighbouring halves
+			}
+			isClose := !math.IsInf(y, 0) && math.Abs(x-y) <= tolerance*max(math.Abs(y), c.scale)
 			if areNaNs := math.IsNaN(x) && math.IsNaN(y); !isClose && !areNaNs {
 				return fmt.Errorf("element %d of bindings[%d] is %v, and lavapipe has %v", i, n, x, y)
 			}

@@ -124,10 +124,14 @@ func (r Release) execute(script []byte) ([]byte, error) {
 	settings := []string{
 		"MESA_SHADER_CACHE_DISABLE=true", "LP_NUM_THREADS=0", "LP_NATIVE_VECTOR_WIDTH=256", "GALLIVM_PERF=no_quad_lod",
 	}
+	if r == Unstable {
+		settings[len(settings)-1] += ",nopt" // its shaders are large
+	}
 	key := fmt.Appendf(nil, "%q %q %q %s", filepath.Base(command[len(command)-1]), version, settings, script)
 	path, err := corpus.Remember("vkrun", key, func(work string) error {
 		var output, log bytes.Buffer
-		cmd := exec.Command(command[0], command[1:]...)
+		// LLVM takes minutes over a few real shaders.
+		cmd := exec.Command("prlimit", slices.Concat([]string{"--cpu=10", "--core=0"}, command)...)
 		cmd.Env = slices.Concat(settings, []string{"VK_ICD_FILENAMES=" + manifest, "VK_LOADER_LAYERS_DISABLE=*"})
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(script), &output, &log
 		if err := cmd.Run(); err != nil {

@@ -165,3 +165,19 @@ func TestMutantsOfShadersBecomeValidIROrAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAGroupOfOneThreadWaitsAtNoBarrier(t *testing.T) {
+	text := strings.NewReplacer("%one =", "%two = OpConstant %uint 2 %one =", "%n =", "OpControlBarrier %two %two %zero %n =").
+		Replace(twoShaders)
+	// The group has twenty invocations.
+	for simd, waits := range map[int]bool{16: true, 32: false} {
+		options := core.Options{Original: text, Kernel: "count", SIMD: simd}
+		result, err := core.Compile(translate(t, options), options)
+		if err != nil || result.Failed() {
+			t.Fatal(err, result)
+		}
+		if assembly := result.Report().Kernels[0].Asm; strings.Contains(assembly, "sync.bar") != waits {
+			t.Errorf("at SIMD%d:\n%s", simd, assembly)
+		}
+	}
+}

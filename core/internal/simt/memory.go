@@ -72,6 +72,9 @@ func (g *generator) emitMessage(v *ir.Value) {
 	case ir.BarrierArrive, ir.BarrierWait, ir.NamedBarrierSignal, ir.NamedBarrierWait:
 		g.append(isel.BarrierHalf(v, g.f, g.info, g.firstChannel))
 	case ir.Barrier:
+		if g.isWholeGroup() {
+			return
+		}
 		g.info.UseBarrier(0)
 		barrier := g.unmasked(1, visa.Barrier, visa.Operand{})
 		if g.Stage != nil && g.Stage.Kind == program.Hull {
@@ -84,6 +87,12 @@ func (g *generator) emitMessage(v *ir.Value) {
 	default:
 		unsupported(v)
 	}
+}
+
+// isWholeGroup reports whether one thread runs all of a compute shader's group, and so has nobody to wait for.
+func (g *generator) isWholeGroup() bool {
+	size := g.GroupSize
+	return g.Stage != nil && g.Stage.Kind == program.Compute && size[0]*size[1]*size[2] <= g.k.SIMD
 }
 
 func (g *generator) fence(flags *ir.Value) {

@@ -132,6 +132,22 @@ test("an element, a fault and a finding each lead to where they happened", async
   await expect(status).toContainText("line 4");
 });
 
+test("an endless loop can be stepped through, and a launch that is refused says why", async ({ app }) => {
+  const source = triple.replace("br label %done", "br label %write");
+  await app.open(link({ source, simd: 16, launch: launchOn(64), pause: "999999999999" }));
+  const panel = app.panel("Debug");
+  const { status, step } = debuggerIn(panel);
+  await expect(panel.getByRole("alert")).toContainText("this loop never ends");
+  await step.fill("2,000");
+  await step.press("Enter");
+  await expect(step).toHaveValue("2000");
+  await expect(status).toContainText("thread 0 of work-group [0]");
+
+  await app.open(link({ source: triple, launch: { ...launchOn(64), local: [48] }, pause: "0" }));
+  await expect(panel).toContainText("Nothing ran:");
+  await expect(currentIn(app, "Editor")).toHaveCount(0);
+});
+
 test("a pixel leads to its thread and channel", async ({ app, page }) => {
   const source = `define void @ramp() "genplay-stage"="pixel" {
   %u = call float @llvm.genx.GenISA.DCL.inputVec.f32(i32 4, i32 2)

@@ -2,7 +2,7 @@ package sim
 
 import "slices"
 
-// checkpoint is a run between two turns, but for its memory, which the journal has.
+// checkpoint is a run between two instructions, but for its memory, which the journal has.
 type checkpoint struct {
 	step    int64
 	group   group

@@ -11,7 +11,7 @@ import (
 const turnSteps = 1 << 13
 
 // group is the state of the running work-group. It has all that decides whose turn is next, so that a run
-// can be taken up again between any two turns (recording.go).
+// can be taken up again in its middle (recording.go).
 type group struct {
 	id [3]int
 	// serial counts the groups that the kernel or the shader has run before, and position those of the same batch.
@@ -19,13 +19,14 @@ type group struct {
 	// barriers starts with the work-group's own.
 	barriers [maxBarriers]arrivals
 
-	// started counts the threads that have had their first turn.
 	started int
-	// unfinished has the teams that need more turns. They take them in rounds, and next indexes the one that is due.
+	// unfinished has the teams that have started. They take turns in rounds, and next indexes the one that is due.
 	unfinished []team
 	next       int
 	// These are steps of the run: where the group and the round began, and where the group must have ended.
 	start, roundStart, limit int64
+	// turnEnd is the step at which the present turn ends, or 0 between two.
+	turnEnd int64
 	// nextDryRun is the number of the group's steps after which its loops are looked at again.
 	nextDryRun int64
 }
@@ -63,7 +64,7 @@ func (d *dispatch) runBatch(enter func(position int) (id [3]int, exists bool)) {
 
 func (d *dispatch) startGroup(id [3]int, position int) {
 	d.group = group{
-		id: id, serial: d.groups, position: position, nextDryRun: firstDryRun,
+		id: id, serial: d.groups, position: position, nextDryRun: firstDryRun, unfinished: d.group.unfinished[:0],
 		start: d.steps, roundStart: -1, limit: min(d.steps+d.GroupSteps, d.GroupSteps*groupsAtLimit),
 	}
 	d.groups++
@@ -75,26 +76,26 @@ func (d *dispatch) startGroup(id [3]int, position int) {
 
 func (d *dispatch) finishGroup() {
 	g := &d.group
-	// A thread that ends in its first turn leaves its registers to the next, so most groups need only one set.
-	for g.started < d.threads {
-		d.recording.betweenTurns()
-		m := d.startTeam()
-		if done := d.turn(m); !done {
-			g.unfinished = append(g.unfinished, m)
-			g.next++
+	for g.started < d.threads || len(g.unfinished) > 0 {
+		d.recording.offerCheckpoint()
+		if g.turnEnd == 0 {
+			d.startTurn()
 		}
+		d.continueTurn()
 	}
-	for len(g.unfinished) > 0 {
-		d.recording.betweenTurns()
-		if g.next == len(g.unfinished) {
-			d.startRound()
-		}
-		if done := d.turn(g.unfinished[g.next]); done {
-			g.unfinished = slices.Delete(g.unfinished, g.next, g.next+1)
-		} else {
-			g.next++
-		}
+}
+
+// startTurn gives each thread its first before any has a second. One that ends in it leaves its registers to the
+// next, so most groups need only one set.
+func (d *dispatch) startTurn() {
+	g := &d.group
+	switch {
+	case g.started < d.threads:
+		g.unfinished = append(g.unfinished, d.startTeam())
+	case g.next == len(g.unfinished):
+		d.startRound()
 	}
+	g.turnEnd = min(d.steps+turnSteps, g.limit)
 }
 
 // startTeam starts the group's next thread, and its partner if it has one.
@@ -123,20 +124,25 @@ func (d *dispatch) startRound() {
 	g.roundStart, g.next = d.steps, 0
 }
 
-// turn lets a team run for a while, and reports whether it has finished.
-func (d *dispatch) turn(m team) (done bool) {
-	for _, t := range m {
-		t.saved = nil
+// continueTurn runs the team that is due to the end of its turn, or in a recording to the next chance of a checkpoint.
+func (d *dispatch) continueTurn() {
+	g := &d.group
+	m, until := g.unfinished[g.next], g.turnEnd
+	if d.recording != nil {
+		until = min(until, d.steps+closestCheckpoint)
+		for _, t := range m {
+			t.saved = nil
+		}
 	}
-	status := m.run(min(d.steps+turnSteps, d.group.limit))
-	if status == finished {
+	switch status := m.run(until); {
+	case status == finished:
 		d.idle = append(d.idle, m...)
-		return true
-	}
-	if d.steps >= d.group.limit {
+		g.unfinished, g.turnEnd = slices.Delete(g.unfinished, g.next, g.next+1), 0
+	case d.steps >= g.limit:
 		m[0].failAtLimit()
+	case status == blocked || d.steps >= g.turnEnd:
+		g.next, g.turnEnd = g.next+1, 0
 	}
-	return false
 }
 
 func (t *thread) failAtLimit() {

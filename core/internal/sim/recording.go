@@ -13,7 +13,7 @@ import (
 
 // A run is deterministic, so any moment of it can be had again: put back an earlier checkpoint, and run on.
 //
-// A recording runs once to the end, and leaves a checkpoint between two turns every few thousand steps. When those
+// A recording runs once to the end, and leaves a checkpoint every few thousand steps. When those
 // grow too many or too large it drops every other one, and doubles the interval. So its memory grows with the pages
 // that the run writes, and not with its steps.
 //
@@ -25,9 +25,10 @@ const (
 	maxCheckpoints = 512
 	// maxSavedBytes bounds the checkpoints, beyond two copies of each page that is written.
 	maxSavedBytes = 64 << 20
-	// Each nearby checkpoint is nearbyRatio times closer to the goal than the one before.
-	maxNearby   = 8
-	nearbyRatio = 8
+	// Each nearby checkpoint is nearbyRatio times closer to the goal than the one before, down to closestCheckpoint steps.
+	closestCheckpoint = 256
+	maxNearby         = 8
+	nearbyRatio       = 8
 )
 
 // Recording is a run of a kernel, or of one shader of a draw, that can be played again from any step.
@@ -159,8 +160,8 @@ func (r *Recording) finish() error {
 	return nil
 }
 
-// betweenTurns is where checkpoints are taken. It may be called when nothing is recorded.
-func (r *Recording) betweenTurns() {
+// offerCheckpoint takes one if it is due. It may be called when nothing is recorded.
+func (r *Recording) offerCheckpoint() {
 	switch {
 	case r == nil:
 	case r.replay != nil:

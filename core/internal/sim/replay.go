@@ -47,11 +47,11 @@ func (r *Recording) Play(from, until int64, w Watcher) {
 // Approach readies the recording for replays near a step, if its checkpoint is far away.
 func (r *Recording) Approach(step int64) {
 	distance := step - r.StretchAt(step).Start
-	if distance <= 2*turnSteps {
+	if distance <= 4*closestCheckpoint {
 		return
 	}
 	// Stopping at the step, it tells nothing.
-	r.play(&replay{from: step, until: step, nextNearby: step - max(distance/nearbyRatio, turnSteps)})
+	r.play(&replay{from: step, until: step, nextNearby: step - max(distance/nearbyRatio, 2*closestCheckpoint)})
 	if extra := len(r.nearby) - maxNearby; extra > 0 {
 		r.drop(func(i int) bool { return slices.Contains(r.nearby[:extra], r.checkpoints[i]) })
 		r.nearby = slices.Delete(r.nearby, 0, extra)
@@ -83,8 +83,8 @@ func (r *Recording) addNearby() {
 	r.checkpoints = slices.Insert(r.checkpoints, before+1, c)
 	r.nearby = append(r.nearby, c)
 	p.nextNearby = r.End
-	if distance := p.until - step; distance > turnSteps {
-		p.nextNearby = p.until - max(distance/nearbyRatio, turnSteps)
+	if distance := p.until - step; distance > 4*closestCheckpoint {
+		p.nextNearby = p.until - max(distance/nearbyRatio, 2*closestCheckpoint)
 	}
 }
 

@@ -1,7 +1,6 @@
 // The table with a column for each channel: the mask, the instruction's operands, the flags and the variables.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Ties } from "../editor/ties.ts";
 import { count } from "../format.ts";
 import type { Channel, ChannelRow, Moment } from "../generated/protocol.ts";
 import type { Debugger } from "./debugger.ts";
@@ -11,15 +10,13 @@ const operandRows = 4;
 
 const maskSigns = { active: "●", parked: "○", absent: "" };
 
-export function Channels({
-  debugger: debug,
-  moment,
-  ties,
-}: {
+interface Props {
   debugger: Debugger;
   moment: Moment;
-  ties: Ties;
-}) {
+  onLine(line: number): void;
+}
+
+export function Channels({ debugger: debug, moment, onLine }: Props) {
   const { channel, allVariables, noVariables } = debug.state;
   const { channels, subject, operands, flags, variables, moreVariables } = moment;
   const scroller = useScrollerTo(channel);
@@ -75,7 +72,7 @@ export function Channels({
         </tbody>
         <tbody>
           {variables?.map((row) => (
-            <Row row={row} {...columns} isCurrent={row.line === moment.line} ties={ties} />
+            <Row row={row} {...columns} isCurrent={row.line === moment.line} onLine={onLine} />
           ))}
         </tbody>
       </table>
@@ -112,21 +109,16 @@ interface RowProps {
   picked: number;
   /** These are for a variable. */
   isCurrent?: boolean;
-  ties?: Ties;
+  onLine?(line: number): void;
 }
 
-function Row({ row, channels, picked, isCurrent, ties }: RowProps) {
+function Row({ row, channels, picked, isCurrent, onLine }: RowProps) {
   const { role, name, cells, read = 0, written = 0, before, line, text, speculated } = row;
   return (
     <tr data-current={isCurrent || undefined} aria-hidden={!name || undefined}>
       <th scope="row" title={line ? `${role} ${name}` : undefined}>
         {line ? (
-          <button
-            type="button"
-            aria-label={`line ${line}`}
-            tabIndex={-1}
-            onClick={() => ties?.onSelect([line, line])}
-          >
+          <button type="button" aria-label={`line ${line}`} tabIndex={-1} onClick={() => onLine?.(line)}>
             {line}
           </button>
         ) : (

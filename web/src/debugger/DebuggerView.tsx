@@ -1,6 +1,7 @@
 // The debugger, as the Debug panel and a paused demo both show it. cmd/genplay/internal/docs/page.html draws a still of it.
 
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLatest } from "../editor/base.ts";
 import type { Ties } from "../editor/ties.ts";
 import type { Moment, RunData } from "../generated/protocol.ts";
 import { useStore } from "../store.ts";
@@ -10,42 +11,60 @@ import type { Debugger } from "./debugger.ts";
 import { moveByKey } from "./keys.ts";
 import { MemoryPane, RegistersPane } from "./Storage.tsx";
 
+/** A job that is done sooner shows no progress, which would only flicker. */
+const noticeableMs = 400;
+
 export function DebuggerView({ debugger: debug, ties }: { debugger: Debugger; ties: Ties }) {
-  const { data, moment, problem, pending, cancelled, tab } = useStore(debug);
+  const { data, moment, problem, pending, cancelled, tab, channel, memory, noVariables } = useStore(debug);
+  const isSlow = useLasts(pending > 0, noticeableMs);
+  const latestTies = useLatest(ties);
   const onKeyDown = (event: KeyboardEvent) => {
     const isTyping = (event.target as Element).matches("input:not([type=checkbox]), select");
     if (!isTyping) moveByKey(debug, event, "letter");
   };
+  // These tables have hundreds of cells, and a step renders this view several times.
+  const details = useMemo(() => {
+    if (!moment || !data) return null;
+    const onLine = (line: number) => latestTies.current.onSelect([line, line]);
+    return (
+      <>
+        <Status moment={moment} data={data} />
+        {tab === "channels" && <Channels debugger={debug} moment={moment} onLine={onLine} />}
+        {tab === "registers" && <RegistersPane debugger={debug} rows={moment.registers} />}
+        {tab === "memory" && <MemoryPane debugger={debug} window={moment.memory} />}
+      </>
+    );
+  }, [data, moment, tab, channel, memory, noVariables]);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls in it
     <div class="debugger" aria-busy={pending > 0} onKeyDown={onKeyDown}>
       <Controls debugger={debug} />
-      {(pending > 0 || cancelled) && <Progress debugger={debug} />}
+      {(isSlow || cancelled) && <Progress debugger={debug} />}
       {problem && <p class="debug-note debug-fault">{problem}</p>}
-      {moment && data && (
-        <>
-          <Status moment={moment} data={data} />
-          {tab === "channels" && <Channels debugger={debug} moment={moment} ties={ties} />}
-          {tab === "registers" && <RegistersPane debugger={debug} rows={moment.registers} />}
-          {tab === "memory" && <MemoryPane debugger={debug} window={moment.memory} />}
-        </>
-      )}
+      {details}
     </div>
   );
 }
 
-/** The style sheet shows it only once a job has taken long enough to notice. */
+/** Whether a condition has held for some time. */
+function useLasts(holds: boolean, milliseconds: number): boolean {
+  const [lasts, setLasts] = useState(false);
+  useLayoutEffect(() => {
+    if (!holds) return setLasts(false);
+    const timer = setTimeout(setLasts, milliseconds, true);
+    return () => clearTimeout(timer);
+  }, [holds]);
+  return holds && lasts;
+}
+
 function Progress({ debugger: debug }: { debugger: Debugger }) {
   const { cancelled } = debug.state;
+  const act = () => (cancelled ? debug.retry() : debug.cancel());
   return (
-    <p class="debug-progress" data-cancelled={cancelled}>
+    <p class="debug-progress">
       {cancelled ? "Cancelled." : "Running…"}
       {debug.canCancel && (
-        <button
-          type="button"
-          class="button outlined"
-          onClick={() => (cancelled ? debug.retry() : debug.cancel())}
-        >
+        <button type="button" class="button outlined" onClick={act}>
           {cancelled ? "Run again" : "Cancel"}
         </button>
       )}

@@ -20,7 +20,7 @@ var tourClaims = [][]string{
 	{`gen.load\S*\(i32 0, i32`, `gen.store\S*\(i32 0, i32`, `shl i32 %\w+, 2`, `gen.buffer.offset`},
 	{`_old .*num_elts=16`, `add \(M1, 16\).*_old`, `_step .*num_elts=1 `, `xor \(M1_NM, 1\)`, `\.input`, `raw_sends`},
 	{`\(16\|M0\)`, `\(W\) +xor`, `r0\.1<0;1,0>`, `<8;8,1>`, `:uw`, `\{EOT\}`},
-	{`(?s)\$0\}.* add [^\n]*\$0\.dst`, `\{@1\}`, `(?s) mul .* xor .* mach `},
+	{`(?s)\$0\}.* add [^\n]*\$0\.dst`, `\{@1\}`, `(?s) mad .* xor .* add .* send`},
 	{`(?s) cmp [^\n]*f0\.0.* goto .* join `},
 }
 
@@ -42,6 +42,7 @@ func TestOurOwnManual(t *testing.T) {
 		t.Error(problem)
 	}
 	checkClaims(t, built, "tour.html", tourClaims)
+	expectAll(t, built.Files["tour.html"], `<dd data-awaited><b>$0</b> of line 4`, `<b>0, 2–3, 6–7, 9–11, 13–15</b> until`)
 	checkClaims(t, built, "graphics.html", graphicsClaims)
 }
 

@@ -45,7 +45,7 @@ test("a click makes a demo live where it stands, and an edit fetches the compile
 
   await demos.last().getByText("slt").click();
   await expect(sourceOf(demos.last())).toBeFocused();
-  await expect(demos.last().locator(".cm-activeLineGutter")).toHaveText("6");
+  await expect(demos.last().locator(".cm-lineNumbers .cm-activeLineGutter")).toHaveText("6");
   expect(await boxes()).toEqual(before);
   expect(fetched).toHaveLength(1);
 

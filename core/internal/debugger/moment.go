@@ -61,7 +61,8 @@ type Moment struct {
 	Place string `json:"place"`
 	// Channel is the one that the move was about, or -1.
 	Channel int `json:"channel"`
-	// Note says why the move ended here, if that is not where it was meant to. Fault is set at the step that has one.
+	// Note says why the move ended here, if that is not where it was meant to. Fault is set at the step that is
+	// blamed for one, and at the last.
 	Note  string `json:"note,omitempty"`
 	Fault string `json:"fault,omitempty"`
 
@@ -153,7 +154,7 @@ func (d *Debugger) Go(m Move, view View) (*Moment, error) {
 		Step: at.step, Index: at.index, Line: d.origins[at.index], Group: at.group, Thread: at.thread,
 		Channel: at.channel, Note: at.note,
 	}
-	if at.step == d.fault.step {
+	if d.run.Fault != nil && (at.step == d.fault.step || at.step == d.run.End-1) {
 		moment.Fault = d.run.Fault.Message
 	}
 

@@ -29,6 +29,8 @@ addEventListener("click", async ({ target, pageX, pageY }) => {
     button.textContent = "The editor did not load. Try again";
     return;
   }
+  // The element was not there to hear this one.
+  if (target.closest(".debug-still")) target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   const detail = target.closest(".demo-source") && { x: pageX - scrollX, y: pageY - scrollY };
   if (detail || target === button) demo.dispatchEvent(new CustomEvent(editEvent, { detail }));
 });

@@ -76,33 +76,56 @@ export function DemoView({ store }: { store: DemoStore }) {
           </button>
         )}
       </div>
-      {store.paused && <PausedPane paused={store.paused} demo={shown} ties={ties} />}
+      {store.paused && (
+        <PausedPane paused={store.paused} demo={shown} isEdited={shown !== original} ties={ties} />
+      )}
     </div>
   );
 }
 
-/** It fetches the compiler and the runner once it comes into view. Until then it shows what its page was built with. */
-function PausedPane({ paused, demo, ties }: { paused: PausedDemo; demo: Demo; ties: Ties }) {
+interface PausedProps {
+  paused: PausedDemo;
+  demo: Demo;
+  isEdited: boolean;
+  ties: Ties;
+}
+
+/**
+ * A page from `genplay docs` has a still of the pause, which stays until it is clicked or the demo is edited. Any other
+ * demo fetches the compiler and the runner once it comes into view.
+ */
+function PausedPane({ paused, demo, isEdited, ties }: PausedProps) {
   const element = useRef<HTMLDivElement>(null);
-  const [seen, setSeen] = useState(false);
+  const [startedBy, start] = useState<"click" | "sight" | "edit">();
   useEffect(() => {
+    if (!element.current || element.current.querySelector("slot")?.assignedElements().length) return;
     const observer = new IntersectionObserver((entries) => {
-      if (entries.some(({ isIntersecting }) => isIntersecting)) setSeen(true);
+      if (entries.some(({ isIntersecting }) => isIntersecting)) start("sight");
     });
-    if (element.current) observer.observe(element.current);
+    observer.observe(element.current);
     return () => observer.disconnect();
   }, []);
-  useEffect(() => void (seen && paused.follow(demo)), [seen, demo]);
+  const isStarted = startedBy !== undefined;
+  useEffect(() => void (isEdited && !isStarted && start("edit")), [isEdited]);
+  useEffect(() => void (isStarted && paused.follow(demo)), [isStarted, demo]);
   const { moment, problem } = useStore(paused.debugger);
+  const isLive = Boolean(moment || problem);
+  // The button that had the focus has gone with the still.
+  useEffect(() => {
+    const next = element.current?.querySelector<HTMLElement>('[aria-label="Next instruction"]');
+    if (startedBy === "click") next?.focus({ preventScroll: true });
+  }, [isLive]);
   return (
     <div class="demo-pane demo-paused" ref={element}>
-      {moment || problem ? (
+      {isLive ? (
         <DebuggerView debugger={paused.debugger} ties={ties} />
       ) : (
-        <slot name="paused">
+        // biome-ignore lint/a11y: the still in it has a button, whose clicks come here
+        <slot name="paused" onClick={() => start("click")}>
           <p class="debug-note">Starting the simulator…</p>
         </slot>
       )}
+      {!isLive && startedBy === "click" && <p class="debug-progress">Starting the simulator…</p>}
     </div>
   );
 }

@@ -51,7 +51,9 @@ test("a click makes a demo live where it stands, and an edit fetches the compile
 
   await retype(demos.last(), "slt", "%negative = icmp slt i32 %value, 7001");
   await expect(outputOf(demos.last())).toContainText("7001:d");
-  expect(fetched).toHaveLength(2);
+  // This demo is paused, so an edit runs it too.
+  await expect(demos.last().getByRole("button", { name: "Next instruction" })).toBeVisible();
+  expect(fetched).toHaveLength(3);
 });
 
 test("each demo of the tour shows the same live as when it was built", async ({ app, page }) => {
@@ -68,7 +70,7 @@ test("each demo of the tour shows the same live as when it was built", async ({ 
     await sourceOf(demo).press("ControlOrMeta+End");
     await page.keyboard.type(" ");
     await expect(demo.getByRole("button", { name: "Reset" })).toBeVisible();
-    await expect(demo.locator("[aria-busy=false]")).toBeVisible();
+    await expect(demo.locator(".demo[aria-busy=false]")).toBeVisible();
     await expect(demo.locator(".problem")).toHaveCount(0);
     const lines = await outputOf(demo).locator(".cm-line").allTextContents();
     expect(`${lines.join("\n")}\n`).toBe(await demo.locator("pre").last().textContent());

@@ -252,6 +252,7 @@ func TestEveryStepOfIntelsCodeCanBeShown(t *testing.T) {
 			}
 		}
 		m := s.move(Move{Way: ToWrite, Memory: "argument 0", Offset: 4 * 20, Size: 4})
-		s.expect(gpu.Name+"'s store", []string{m.Channels[m.Channel].Name, s.row("stores").Cells[m.Channel]}, []string{"20", "40"})
+		s.expect("the work-item on "+gpu.Name, m.Channels[m.Channel].Name, "20")
+		s.expect("what it stores", s.row("stores").Cells[m.Channel], "40")
 	}
 }

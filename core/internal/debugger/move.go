@@ -142,7 +142,8 @@ func (d *Debugger) stepByLine(from position, back bool) stop {
 
 func (d *Debugger) runToBreakpoint(from position, m Move) stop {
 	breakpoints := d.atAny(func(index int) bool {
-		return slices.Contains(m.BreakInstructions, index) || d.startsLine[index] && slices.Contains(m.BreakLines, d.origins[index])
+		startsBreakLine := d.startsLine[index] && slices.Contains(m.BreakLines, d.origins[index])
+		return startsBreakLine || slices.Contains(m.BreakInstructions, index)
 	})
 	if m.OneThread {
 		return d.stepTo(from, m.Back, breakpoints)
@@ -198,8 +199,8 @@ func (d *Debugger) reachLine(from position, line int32, who *check.Who) stop {
 		}
 	}
 	start, _ := d.forward(d.run.First, goal{}.in(id))
-	note := fmt.Sprintf("The optimized code has nothing of line %d for this work-item. Turn optimization off to stop there.", line)
-	return stop{start, channel, note}
+	const note = "The optimized code has nothing of line %d for this work-item. Turn optimization off to stop there."
+	return stop{start, channel, fmt.Sprintf(note, line)}
 }
 
 // runningFor has a bit for each channel on whose behalf an instruction runs.

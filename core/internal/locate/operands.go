@@ -346,7 +346,9 @@ func (p *piece) isMadeOf(in *gen.Inst) bool {
 	return in.Op == p.shown.Op && o.File == gen.GRF && o.Type.Size() == was.Type.Size() && hasSameRegion
 }
 
-func (t *operandTracker) sightingsIn(insts []gen.Inst, origins []diag.Pos) (results []debuginfo.Result, all []debuginfo.Sighting) {
+func (t *operandTracker) sightingsIn(insts []gen.Inst, origins []diag.Pos) ([]debuginfo.Result, []debuginfo.Sighting) {
+	var results []debuginfo.Result
+	var all []debuginfo.Sighting
 	byMark := map[int32][]int{}
 	for i, origin := range origins {
 		byMark[origin.Column] = append(byMark[origin.Column], i)

@@ -78,14 +78,15 @@ func (t *valueTracker) track(v *ir.Value, links ...link) {
 	}
 	if isExtension := v.Op == ir.OpZExt || v.Op == ir.OpSExt; isExtension && v.Args[0].Type.Scalar() != ir.I1 {
 		var narrower []link
+		operand := v.Args[0].Resolved()
 		for _, l := range links {
 			// The sign of what has been extended with zeros is zero. The other way round the two make no one extension.
 			if l.extension != ir.OpZExt || v.Op == ir.OpZExt {
-				narrower = append(narrower, link{l.variable, l.lane, v.Op, l.isSpeculated || v.Args[0].Resolved().Block != v.Block})
+				narrower = append(narrower, link{l.variable, l.lane, v.Op, l.isSpeculated || operand.Block != v.Block})
 			}
 		}
 		// An operand is an extension only as deep as integers have widths.
-		t.track(v.Args[0].Resolved(), narrower...)
+		t.track(operand, narrower...)
 	}
 	all := slices.Clone(t.linksOf(v))
 	for _, l := range links {

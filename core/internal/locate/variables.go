@@ -170,8 +170,9 @@ func (r *reader) sourceAssignments(f *ir.Func) (list []assignment) {
 			continue
 		}
 		// A store to the first element of an array, or to a part of a union, is not one to the variable.
-		if d, isVariable := allocas[v.Args[1]]; isVariable && v.Args[1].Op == ir.OpAlloca && v.Args[1].ElemType() == v.Args[0].Type {
-			list = append(list, assignment{v.Args[0], d.name, r.sourceLine(v), d.unsigned})
+		stored, address := v.Args[0], v.Args[1]
+		if d, isVariable := allocas[address]; isVariable && address.Op == ir.OpAlloca && address.ElemType() == stored.Type {
+			list = append(list, assignment{stored, d.name, r.sourceLine(v), d.unsigned})
 		}
 	}
 	return list

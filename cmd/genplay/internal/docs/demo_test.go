@@ -31,19 +31,17 @@ func TestADemoOfVISAIsLabelledSo(t *testing.T) {
 
 func TestAPausedDemoHasItsMomentBuiltIn(t *testing.T) {
 	const launch = ` launch={"global":[2],"args":[{"type":"int","count":1},{"type":"int","value":7}]}`
-	const assembly = "(W) mov (8|M0) r127.0<1>:ud r0.0<8;8,1>:ud\n(W) send.ts (8|M0) null r127 null 0x0 0x02000010 {EOT,@1}\n"
-	built := build(t, map[string]string{
-		"index.md": fenced("llvm demo pause=line:3"+launch, kernel), "gen.md": fenced("gen demo pause=1", assembly),
-	})
-	expectAll(t, built.Files["index.html"], ` pause="line:3"`, `debug-current`, `<td class="written" data-state="active">82</td>`)
-	expectAll(t, built.Files["gen.html"], `Paused at step 1`)
+	page := build(t, map[string]string{"index.md": fenced("llvm demo pause=line:3"+launch, kernel)}).Files["index.html"]
+	expectAll(t, page, ` pause="line:3"`, `debug-current`, `<td class="written" data-state="active">82</td>`)
 
-	for pause, want := range map[string]string{
-		"soon": "pause= takes a step", "9999": "the run's last step is", "line:2": "no instruction of that line runs",
+	for demo, want := range map[string]string{
+		fenced("llvm demo pause=soon", kernel):   "pause= takes a step",
+		fenced("llvm demo pause=9999", kernel):   "the run's last step is",
+		fenced("llvm demo pause=line:2", kernel): "no instruction of that line runs",
+		fenced("gen demo pause=0", "nop\n"):      "how its kernel is launched",
 	} {
-		got := problems(build(t, map[string]string{"index.md": fenced("llvm demo pause="+pause, kernel)}))
-		if len(got) != 1 || !strings.Contains(got[0], want) {
-			t.Errorf("pause=%s gives %q, want %q", pause, got, want)
+		if got := problems(build(t, map[string]string{"index.md": demo})); len(got) != 1 || !strings.Contains(got[0], want) {
+			t.Errorf("%s gives %q, want %q", demo, got, want)
 		}
 	}
 }

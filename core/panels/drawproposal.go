@@ -96,11 +96,7 @@ func proposeResources(into map[string]form.Resource, shaders []surveyedShader, r
 	for r, use := range uses {
 		switch {
 		case r.Kind == program.Texture:
-			image := form.Argument{Kind: form.Image, Type: form.IntegerImage, Count: "32 × 32", Values: "pattern"}
-			if use.Floats {
-				image.Type = "float rgba"
-			}
-			into[form.ResourceKey("textures", r.Number)] = form.Resource{Argument: image, More: map[string]any{"mipmaps": true}}
+			into[form.ResourceKey("textures", r.Number)] = form.ProposeTexture(use.TextureType(), use.Stored)
 		case r.Kind == program.WritableBuffer:
 			into[form.ResourceKey("buffers", r.Number)] = proposeBuffer(use, runs, "0, 1, ...")
 		case r.Number == program.RuntimeValues:

@@ -89,10 +89,10 @@ func proposeBinding(d *form.Draw, name string, b *report.Binding, runs int) (fie
 	case report.Sampler:
 		add(name, true, sampler)
 	case report.CombinedSampler:
-		add(name, false, form.ProposeTexture(b))
+		add(name, false, form.ProposeTexture(b.Texture, b.Kind == report.StorageImage))
 		add(name+" sampler", true, sampler)
 	default:
-		add(name, false, form.ProposeTexture(b))
+		add(name, false, form.ProposeTexture(b.Texture, b.Kind == report.StorageImage))
 	}
 	return fields
 }

@@ -240,6 +240,9 @@ func (d *Debugger) findWorkItem(who check.Who) (id threadID, channel int, exists
 }
 
 func (d *Debugger) findWrite(from position, m Move) stop {
+	if m.Memory == "" {
+		return fallShort(from, "The writes to a shader's storage image are not traced.")
+	}
 	blocks := d.run.Blocks()
 	i := slices.IndexFunc(blocks, func(b *launch.Block) bool { return b.Name == m.Memory })
 	if i < 0 || m.Offset < 0 || m.Size < 1 || m.Offset > len(blocks[i].Data)-m.Size {

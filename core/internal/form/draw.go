@@ -106,6 +106,9 @@ func (r Resource) spell(room int) (value any, arg launch.Arg, err *Error) {
 	members["image"] = arg.Image.Size
 	members["channels"] = arg.Image.Channels
 	members["normalized"] = arg.Image.Normalized
+	if r.isPattern() {
+		members["data"] = patternValues // which a draw makes for each layer and face
+	}
 	return members, arg, nil
 }
 

@@ -25,6 +25,10 @@ var normalizedElements = map[string]launch.Type{
 	"snorm8": launch.Char, "unorm8": launch.UChar, "snorm16": launch.Short, "unorm16": launch.UShort,
 }
 
+func (a Argument) isPattern() bool {
+	return strings.EqualFold(strings.TrimSpace(a.Values), patternValues)
+}
+
 func (a Argument) readImage(room int) (launch.Arg, *Error) {
 	element, channels, _ := strings.Cut(a.Type, " ")
 	typ, normalized := normalizedElements[element]
@@ -52,7 +56,7 @@ func (a Argument) readImage(room int) (launch.Arg, *Error) {
 		}
 	}
 	arg := launch.Arg{Kind: launch.Image, Type: typ, Image: layout}
-	if strings.EqualFold(strings.TrimSpace(a.Values), patternValues) {
+	if a.isPattern() {
 		arg.Data = make([]byte, count*typ.Size())
 		texture.DrawPattern(arg)
 		return arg, nil

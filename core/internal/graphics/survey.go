@@ -5,6 +5,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sampling"
+	"github.com/genplay-dev/genplay/core/report"
 )
 
 // Survey is what a shader, as it was written, takes from a draw and gives to it.
@@ -25,17 +26,28 @@ type Use struct {
 	// Bytes is the end of the furthest access at a constant offset, and Stride the size of the largest other one.
 	Bytes, Stride int
 	Floats        bool
-	// Dim is a texture's. The others say that it is multisampled, compared with, or written.
-	Dim                            sampling.Dim
-	Multisampled, Compared, Stored bool
+	// Dim is a texture's. The others say that it is multisampled, written, or written by atomics.
+	Dim                           sampling.Dim
+	Multisampled, Stored, Updated bool
 }
 
 // With covers both uses.
 func (u Use) With(other Use) Use {
 	return Use{
 		max(u.Bytes, other.Bytes), max(u.Stride, other.Stride), u.Floats || other.Floats, max(u.Dim, other.Dim),
-		u.Multisampled || other.Multisampled, u.Compared || other.Compared, u.Stored || other.Stored,
+		u.Multisampled || other.Multisampled, u.Stored || other.Stored, u.Updated || other.Updated,
 	}
+}
+
+// TextureType is what a shader that uses a texture so would declare.
+func (u Use) TextureType() report.TextureType {
+	t := report.TextureType{Shape: u.Dim.String(), Scalar: "int", Multisampled: u.Multisampled}
+	if u.Updated {
+		t.Format = "R32i"
+	} else if u.Floats {
+		t.Scalar = "float"
+	}
+	return t
 }
 
 // SurveyOf looks through a shader and all that it can call.
@@ -124,8 +136,8 @@ func (s *Survey) texture(v *ir.Value) {
 	handle := HandleOf(form.Operand(v, sampling.Texture))
 	use := Use{
 		Floats: v.Type.Scalar().IsFloat() || form.Action == sampling.Write, Dim: handle.Dim,
-		Multisampled: form.Action == sampling.FetchSample, Compared: form.Has(sampling.Reference),
-		Stored: form.Action >= sampling.Write,
+		Multisampled: form.Action == sampling.FetchSample,
+		Stored:       form.Action >= sampling.Write, Updated: form.Action == sampling.Update,
 	}
 	r := Resource{program.Texture, handle.Number}
 	s.Resources[r] = use.With(s.Resources[r])

@@ -19,7 +19,8 @@ type buffer struct {
 	Member  string `json:"member,omitempty"`
 	Type    string `json:"type"`
 	Changed int    `json:"changed"`
-	// Memory names its block for the debugger. Its elements have Size bytes, and start at the byte Start there.
+	// Memory names its block for the debugger, and is empty for a storage image. Its elements have Size bytes, and start
+	// at the byte Start there.
 	Memory string `json:"memory"`
 	Start  int    `json:"start"`
 	Size   int    `json:"size"`

@@ -115,6 +115,7 @@ func runDraw(runnable *paneldata.Runnable, l *launch.Launch, withCosts bool) (*r
 			r.Buffers = append(r.Buffers, b)
 		}
 	}
+	r.Buffers = append(r.Buffers, storageImages(l.Draw, outcome)...)
 	r.report(runnable, l, outcome.Shaders, fault)
 	return r, nil
 }

@@ -56,8 +56,10 @@ export function Results({ run, onLine, onDebug, onDrag, underPictures }: Props) 
       )}
       {result.printed && <PrintedView run={run} printed={result.printed} />}
       {result.buffers.map(
-        ({ param, picture }) =>
-          picture && <Picture key={param} name={data.params[param]?.name ?? ""} picture={picture} />,
+        ({ name, param, picture }) =>
+          picture && (
+            <Picture key={name ?? param} name={name ?? data.params[param]?.name ?? ""} picture={picture} />
+          ),
       )}
       {result.surfaces && (
         <Surfaces run={run} onDrag={onDrag} onPixel={(x, y) => onDebug({ way: "pixel", x, y })} />

@@ -34,8 +34,16 @@ func (survey *runSurvey) propose(shaders []surveyedShader) (*form.Draw, *panelda
 			d.Fields["vertexShader"] = shaders[0].name
 		}
 	case program.Compute:
+		size := shaders[0].groupSize
 		d.Fields["groups"] = strconv.Itoa(proposedGroups)
-		runs = proposedGroups * s.GroupSize[0] * s.GroupSize[1] * s.GroupSize[2]
+		runs = proposedGroups * size[0] * size[1] * size[2]
+		if shaders[0].WritesImage() {
+			// An item for each pixel.
+			groupsFor := func(items int) int { return (form.ImageSide + items - 1) / items }
+			across, up := groupsFor(size[0]), groupsFor(size[1])
+			d.Fields["groups"] = fmt.Sprintf("%d × %d", across, up)
+			runs = across * up * size[0] * size[1] * size[2]
+		}
 	case program.Vertex:
 		d.Fields["vertices"] = proposeCorners(3, attributes)
 	case program.Hull:

@@ -24,8 +24,9 @@ type runSurvey struct {
 
 type surveyedShader struct {
 	*graphics.Survey
-	name string
-	kind program.StageKind
+	name      string
+	kind      program.StageKind
+	groupSize [3]int
 }
 
 // The stages after which the survey is taken.
@@ -43,7 +44,8 @@ func (survey *runSurvey) observe(stage pipeline.Stage) {
 		survey.settings = u.StageSettings
 		for _, f := range u.Module.Kernels() {
 			found := graphics.SurveyOf(u.Module, f, survey.settings)
-			survey.shaders = append(survey.shaders, surveyedShader{found, f.Name, graphics.StageOf(f)})
+			shader := surveyedShader{found, f.Name, graphics.StageOf(f), survey.settings.GroupSizeOf(f)}
+			survey.shaders = append(survey.shaders, shader)
 		}
 	case !u.HasShaders() && stage.Name == kernelsSurveyedAfter:
 		for _, f := range u.Module.Kernels() {

@@ -7,6 +7,9 @@ import (
 	"github.com/genplay-dev/genplay/core/report"
 )
 
+// ImageSide is the width and the height that proposedSizes gives a picture.
+const ImageSide = 32
+
 // proposedSizes has one for each dimensionality. A multisampled 2D texture is as large as an array.
 var proposedSizes = [...]string{
 	sampling.Unstated: "32 × 32", sampling.Buffer: "1024", sampling.Dim1D: "32", sampling.Array1D: "32 × 4",

@@ -72,6 +72,16 @@ func SurveyOf(m *ir.Module, shader *ir.Func, settings Settings) *Survey {
 	return s
 }
 
+// WritesImage reports whether the shader writes a storage image that may have two dimensions or more.
+func (s *Survey) WritesImage() bool {
+	for _, use := range s.Resources {
+		if use.Stored && use.Dim.Axes() > 1 {
+			return true
+		}
+	}
+	return false
+}
+
 // varyings notes the attributes and the other outputs that the intrinsic v names.
 func (s *Survey) varyings(v *ir.Value, stage program.StageKind, settings Settings) {
 	cover := func(count *int, index *ir.Value, perAttribute uint64, first int) {

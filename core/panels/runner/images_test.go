@@ -24,7 +24,11 @@ void main() {
 
 func TestEachKindOfImageGetsAProposalThatRuns(t *testing.T) {
 	var got string
-	for _, b := range drawProposal(t, compileGLSL(t, everyKindOfImage, "bmg", "").Panels.Run, "").Buffers {
+	data := compileGLSL(t, everyKindOfImage, "bmg", "").Panels.Run
+	if groups := data.Proposal.Draw.Fields["groups"]; groups != "8 × 8" {
+		t.Errorf("%s groups of 4 × 4 do not cover an image", groups)
+	}
+	for _, b := range drawProposal(t, data, "").Buffers {
 		got += fmt.Sprintln(b.Name, b.Type, b.Changed > 0, b.Picture.Width, len(b.Picture.RGBA)/4/b.Picture.Width)
 	}
 	const want = "counts uint true 32 32\ncounts[1] uint true 32 32\nfaces uchar true 32 192\nlayers half false 32 128\n"

@@ -104,3 +104,8 @@ func TestConformanceWithMesasCode(t *testing.T) {
 		})
 	}
 }
+
+func TestConformanceOfTexturesOnEveryGPU(t *testing.T) {
+	t.Run("ours", TestTexturesGiveLLVMPipesPixels)
+	t.Run("Mesa's", TestMesasTextureMessagesGiveLLVMPipesPixels)
+}

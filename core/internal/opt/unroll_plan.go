@@ -35,10 +35,6 @@ const (
 	maxCopiesWithRemainder = 4
 	// maxUnrollDepth bounds the loops inside one that is looked at, since each looks at all inside it.
 	maxUnrollDepth = 8
-	// libraryCost stands for the instructions of an operation that becomes code from the library.
-	libraryCost = 30
-	// indirectCost stands for those that a shuffle saves once its lane is a constant.
-	indirectCost = 4
 )
 
 // UnrollReason says why a loop is unrolled, or why it is not.
@@ -93,6 +89,7 @@ func PlanUnrolling(f *ir.Func) []Unrolling { return planUnrolling(f, surveyLoops
 func planUnrolling(f *ir.Func, s *loopSurvey) []Unrolling {
 	// The rest of the limit is left to lowering.
 	p := &unrollPlanner{loopSurvey: s, f: f, room: diag.MaxInstructions/4 - f.NumValues()}
+	p.fates, p.leaves = make([]fate, f.NumValues()), make([]bool, f.NumValues())
 	plans := make([]Unrolling, len(s.nest.Loops))
 	heights := make([]int, f.NumBlocks())
 	for i, loop := range slices.Backward(s.nest.Loops) {
@@ -113,20 +110,11 @@ type unrollPlanner struct {
 	f *ir.Func
 	// room counts the instructions that may still be added to f.
 	room int
+	// For the loop at hand, fates has that of each value, and leaves marks those that the loop around does not change.
+	fates  []fate
+	leaves []bool
 	// varying is nil until it is needed.
 	varying analysis.Varying
-}
-
-// loopBody describes one iteration.
-type loopBody struct {
-	// instructions counts the IR. kept and folded estimate the machine instructions that full unrolling leaves and saves.
-	instructions, kept, folded int
-	// limit is what the arrays that the loop indexes allow it to grow to, or 0.
-	limit                        int
-	hint                         ir.UnrollHint
-	convergent, allocates, loads bool
-	// countsInnerTrips says that the test of an inner loop depends only on its own counter and on this loop's.
-	countsInnerTrips bool
 }
 
 func (p *unrollPlanner) decide(loop *analysis.Loop, innermost bool) Unrolling {
@@ -181,7 +169,8 @@ func (p *unrollPlanner) decideInFull(plan *Unrolling, body loopBody, innermost b
 	default:
 		limit = maxUnrolled * min(body.kept+2*body.folded, maxFoldingBoost*body.kept) / body.kept
 	}
-	if plan.Trips > limit/body.kept || !p.fits(body, plan.Trips) {
+	isBulky := reason == UnrollsForOverhead && plan.Trips > max(maxFoldingBoost*maxUnrolled/(body.kept+body.folded), 1)
+	if plan.Trips > limit/body.kept || isBulky || !p.fits(body, plan.Trips) {
 		plan.Reason = RolledTooLarge
 		return
 	}
@@ -245,79 +234,4 @@ func (p *unrollPlanner) isUniform(trips analysis.Trips) bool {
 		p.varying = analysis.FindVarying(p.f)
 	}
 	return !p.varying.Has(trips.Counter.Start) && !p.varying.Has(trips.Bound)
-}
-
-var linearOps = []ir.Op{ir.OpAdd, ir.OpSub, ir.OpShl, ir.OpZExt, ir.OpSExt, ir.OpGetElementPtr}
-
-func (p *unrollPlanner) measure(loop *analysis.Loop) loopBody {
-	body := loopBody{kept: 1}
-	// A value folds if it needs this loop and none inside it.
-	folds := func(needs loopSet) bool { return needs != neverConstant && needs/setOf(loop) == 1 }
-	// The copies of an index that is an invariant plus a counter lie constants apart, and share nearly all their work.
-	offset := map[*ir.Value]bool{}
-	isOffset := func(v *ir.Value) bool { return offset[v] || folds(p.needsOf(v)) }
-	isOther := func(v *ir.Value) bool { return p.nest.Defines(loop, v) && !isOffset(v) }
-	for _, b := range loop.Blocks {
-		body.instructions += len(b.Instrs)
-		if hint := b.Terminator().UnrollHint(); hint != ir.NoUnrollHint && p.nest.Innermost(b) == loop {
-			body.hint = hint
-		}
-		if inner := p.nest.Innermost(b); inner.Parent == loop && b == exitingBlock(p.nest, inner) {
-			body.countsInnerTrips = body.countsInnerTrips || p.needs[b.Terminator().ID] == setOf(loop)|setOf(inner)
-		}
-		for _, v := range b.Instrs[len(b.Phis()):] {
-			body.convergent = body.convergent || v.Effects()&ir.Convergent != 0
-			body.loads = body.loads || v.Effects() == ir.Reads
-			body.allocates = body.allocates || v.Op == ir.OpAlloca
-			limit, needs := p.limitForIndex(v)
-			if needs != neverConstant && needs&setOf(loop) != 0 {
-				body.limit = max(body.limit, limit)
-			}
-			switch {
-			case folds(p.needs[v.ID]), limit == maxUnrolledForArray && needs != neverConstant:
-				body.folded += sizeOf(v)
-			case slices.Contains(linearOps, v.Op) && slices.ContainsFunc(v.Args, isOffset) &&
-				!slices.ContainsFunc(v.Args, isOther):
-				offset[v] = true
-				body.folded += sizeOf(v)
-			case v.IsIntrinsic(ir.WaveShuffle) && folds(p.needsOf(v.Args[1])):
-				body.folded += indirectCost
-			default:
-				body.kept += sizeOf(v)
-			}
-		}
-	}
-	return body
-}
-
-// limitForIndex says what it is worth to make constant the index with which v reaches into a private array or a
-// vector, and which loops that takes.
-func (p *unrollPlanner) limitForIndex(v *ir.Value) (limit int, needs loopSet) {
-	if v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement {
-		return maxUnrolledForArray, p.needsOf(v.Args[len(v.Args)-1])
-	}
-	array, needs := p.accessedArray(v)
-	switch {
-	case array == nil || array.ElemType().Size() > maxRegisterArray:
-		return 0, neverConstant
-	case p.staysIndexed[array]:
-		return maxUnrolledForIndexes, needs
-	}
-	return maxUnrolledForArray, needs
-}
-
-// sizeOf estimates the machine instructions that any instruction becomes.
-func sizeOf(v *ir.Value) int {
-	switch {
-	case v.Op == ir.OpBr, isExtension(v) && v.Type == ir.I64: // an address seldom stays 64 bits wide
-		return 0
-	case v.Op == ir.OpLoad || v.Op == ir.OpStore:
-		const lanesPerMessage = 4
-		return (accessType(v).Lanes() + lanesPerMessage - 1) / lanesPerMessage
-	case isIntegerDivision(v.Op) && exactLog2(v.Args[1]) >= 0:
-		return 1
-	case cost(v) == tooCostly:
-		return libraryCost * v.Type.Lanes()
-	}
-	return cost(v)
 }

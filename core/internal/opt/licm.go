@@ -8,9 +8,15 @@ import (
 )
 
 const (
-	// maxHoistedLive bounds the scalars that hoisting may add to those that live throughout a loop. At
-	// SIMD16 each takes two of the 128 registers.
-	maxHoistedLive = 16
+	// maxHoistedLive bounds the varying scalars that hoisting may add to those that live throughout a loop. At
+	// SIMD16 each takes two of the 128 registers, so a loop has room for about roomyLoop before it has temporaries.
+	// One that has nearly so many gets only leastHoistedLive more.
+	maxHoistedLive   = 16
+	leastHoistedLive = 4
+	roomyLoop        = 48
+	// uniformsPerVector is the uniform scalars that take the room of a varying one. More would fit, but the payload
+	// or the reply of a message has a register to itself.
+	uniformsPerVector = 4
 	// maxLoopWrites bounds the writes that are told apart. Further ones count as writing anywhere.
 	maxLoopWrites = 32
 	// maxLoopExits bounds the exits that each block is compared with. Past it, no block is taken as sure to run.
@@ -28,7 +34,7 @@ func LICM(f *ir.Func) (changed bool) {
 		return f.Edits() > before
 	}
 	addPreheaders(f)
-	h := &hoister{nest: analysis.Loops(f), dom: analysis.Dominators(f), uses: f.UseCounts()}
+	h := &hoister{nest: analysis.Loops(f), dom: analysis.Dominators(f), uses: f.UseCounts(), varying: analysis.FindVarying(f)}
 	for _, loop := range slices.Backward(h.nest.Loops) {
 		if !loop.Irreducible && loop.Depth <= maxHoistDepth {
 			h.hoist(loop)
@@ -50,17 +56,19 @@ func addPreheaders(f *ir.Func) {
 }
 
 type hoister struct {
-	nest *analysis.LoopNest
-	dom  *analysis.DomTree
-	uses []int32
+	nest    *analysis.LoopNest
+	dom     *analysis.DomTree
+	uses    []int32
+	varying analysis.Varying
 
 	loop   *analysis.Loop
 	writes []analysis.Location
 	// exits are the blocks that can end an iteration.
 	exits []*ir.Block
-	// live counts the hoisted scalars that the loop still uses, and usesLeft those uses for each.
-	live     int
-	usesLeft map[*ir.Value]int32
+	// live is the weight of the hoisted values that the loop still uses, and room what that may grow to.
+	// usesLeft counts those uses for each.
+	live, room int
+	usesLeft   map[*ir.Value]int32
 }
 
 func (h *hoister) hoist(loop *analysis.Loop) {
@@ -72,7 +80,7 @@ func (h *hoister) hoist(loop *analysis.Loop) {
 		canSkip := func(exit *ir.Block) bool { return !h.dom.Dominates(b, exit) }
 		certain := isPreheader && len(h.exits) <= maxLoopExits && !slices.ContainsFunc(h.exits, canSkip)
 		b.Instrs = slices.DeleteFunc(b.Instrs, func(v *ir.Value) bool {
-			if !h.isInvariant(v, certain) || h.liveAfter(v) > maxHoistedLive {
+			if !h.isInvariant(v, certain) || h.liveAfter(v) > h.room {
 				return false
 			}
 			h.countHoisted(v)
@@ -91,12 +99,22 @@ func (h *hoister) survey(loop *analysis.Loop) {
 	h.exits = h.exits[:0]
 	h.live = 0
 	h.usesLeft = map[*ir.Value]int32{}
+	throughout, isLive := 0, map[*ir.Value]bool{}
+	for _, phi := range loop.Header.Phis() {
+		throughout += h.weight(phi)
+	}
 	endsIteration := func(succ *ir.Block) bool { return succ == loop.Header || !h.nest.Contains(loop, succ) }
 	for _, b := range loop.Blocks {
 		if slices.ContainsFunc(b.Succs, endsIteration) {
 			h.exits = append(h.exits, b)
 		}
 		for _, v := range b.Instrs {
+			for _, arg := range v.Args {
+				if !arg.IsConstant() && !h.isInside(arg) && v.Op != ir.OpPhi && !isLive[arg] {
+					isLive[arg] = true
+					throughout += h.weight(arg)
+				}
+			}
 			switch {
 			case v.Effects()&ir.Writes == 0:
 			case len(h.writes) < maxLoopWrites:
@@ -106,6 +124,15 @@ func (h *hoister) survey(loop *analysis.Loop) {
 			}
 		}
 	}
+	h.room = uniformsPerVector * min(max(roomyLoop-throughout/uniformsPerVector, leastHoistedLive), maxHoistedLive)
+}
+
+// weight is the room that v takes in registers, counted in uniform scalars.
+func (h *hoister) weight(v *ir.Value) int {
+	if h.varying.Has(v) {
+		return uniformsPerVector * v.Type.Lanes()
+	}
+	return v.Type.Lanes()
 }
 
 func (h *hoister) isInside(v *ir.Value) bool {
@@ -123,13 +150,13 @@ func (h *hoister) isInvariant(v *ir.Value, certain bool) bool {
 	return isSpeculable(v) || certain && v.Op.IsBinary() // a division may move only if it was sure to run
 }
 
-// liveAfter is how many hoisted scalars the loop would use if v left it too. An operand that only v still uses
+// liveAfter is the weight of the hoisted values that the loop would use if v left it too. An operand that only v still uses
 // there no longer counts.
 func (h *hoister) liveAfter(v *ir.Value) int {
-	live := h.live + v.Type.Lanes()
+	live := h.live + h.weight(v)
 	for _, arg := range v.Args {
 		if h.usesLeft[arg] == 1 {
-			live -= arg.Type.Lanes()
+			live -= h.weight(arg)
 		}
 	}
 	return live

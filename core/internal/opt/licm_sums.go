@@ -22,7 +22,7 @@ func (h *hoister) splitSums(f *ir.Func, above *ir.Block) {
 		inside := ir.NewBuilder(b, last.Pos)
 		for _, v := range old {
 			inside.Pos, outside.Pos = v.Pos, v.Pos
-			if h.live < maxHoistedLive {
+			if h.live < h.room {
 				h.splitSum(v, inside, outside)
 			}
 			b.Instrs = append(b.Instrs, v)
@@ -49,7 +49,7 @@ func (h *hoister) splitSum(v *ir.Value, inside, outside *ir.Builder) {
 	}
 	v.Flags = 0
 	v.SetArgs(scale(inside, x), outside.Binary(ir.OpAdd, scale(outside, a), d))
-	h.live++
+	h.live += uniformsPerVector
 }
 
 // splitAdd gives the terms of a sum in the loop, if one changes there and the other is an invariant but no constant.

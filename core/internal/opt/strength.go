@@ -184,7 +184,9 @@ func (r *reducer) areRelated(a, b member) bool {
 	if a.address().Type != b.address().Type || len(a.step.minus(b.step).terms) > 0 {
 		return false
 	}
-	varies := func(t product) bool { return t.x != nil && r.varying.Has(t.x) || t.y != nil && r.varying.Has(t.y) }
+	varies := func(term product) bool {
+		return slices.ContainsFunc(term.values[:], func(v *ir.Value) bool { return v != nil && r.varying.Has(v) })
+	}
 	return !slices.ContainsFunc(a.start.minus(b.start).terms, varies)
 }
 
@@ -251,15 +253,13 @@ func (r *reducer) atFirst(b *ir.Builder, v *ir.Value) *ir.Value {
 func (r *reducer) build(b *ir.Builder, p polynomial) *ir.Value {
 	sum := ir.Zero(p.t)
 	for _, term := range p.terms {
-		value := ir.ConstBits(p.t, term.factor)
-		if term.x != nil {
-			x := r.atFirst(b, term.x)
-			if term.y != nil {
-				x = b.Binary(ir.OpMul, x, r.atFirst(b, term.y))
+		value := ir.ConstInt(p.t, 1)
+		for _, v := range term.values {
+			if v != nil {
+				value = b.Binary(ir.OpMul, value, r.atFirst(b, v))
 			}
-			value = b.Binary(ir.OpMul, x, value)
 		}
-		sum = b.Binary(ir.OpAdd, sum, value)
+		sum = b.Binary(ir.OpAdd, sum, b.Binary(ir.OpMul, value, ir.ConstBits(p.t, term.factor)))
 	}
 	return sum
 }

@@ -11,6 +11,8 @@ const (
 	// maxRecurrenceDepth and maxRecurrenceSteps bound the work for one address.
 	maxRecurrenceDepth = 12
 	maxRecurrenceSteps = 96
+	// maxFactors lets an index be multiplied by two strides, as one into three dimensions is.
+	maxFactors = 3
 )
 
 // recurrence is a value that is start + n * step in iteration n, modulo its width. That is an affine add recurrence,
@@ -23,19 +25,27 @@ type polynomial struct {
 	terms []product
 }
 
-// product is factor * x * y. A missing value counts as 1, and x is missing only if y is.
+// product is a constant times some values, which are in the order of their IDs and followed by nils.
 type product struct {
 	factor uint64
-	x, y   *ir.Value
+	values [maxFactors]*ir.Value
+}
+
+// times needs a product that is not full.
+func (p product) times(v *ir.Value) product {
+	i := slices.Index(p.values[:], nil)
+	for ; i > 0 && p.values[i-1].ID > v.ID; i-- {
+		p.values[i] = p.values[i-1]
+	}
+	p.values[i] = v
+	return p
 }
 
 func (p *polynomial) add(term product) {
-	i := slices.IndexFunc(p.terms, func(other product) bool {
-		return other.x == term.x && other.y == term.y || other.x == term.y && other.y == term.x
-	})
+	i := slices.IndexFunc(p.terms, func(other product) bool { return other.values == term.values })
 	if i < 0 {
 		i = len(p.terms)
-		p.terms = append(p.terms, product{0, term.x, term.y})
+		p.terms = append(p.terms, product{0, term.values})
 	}
 	p.terms[i].factor = (p.terms[i].factor + term.factor) & ir.Mask(p.t.Bits)
 	if p.terms[i].factor == 0 {
@@ -46,7 +56,7 @@ func (p *polynomial) add(term product) {
 func (p *polynomial) minus(other polynomial) polynomial {
 	difference := polynomial{p.t, slices.Clone(p.terms)}
 	for _, term := range other.terms {
-		difference.add(product{-term.factor, term.x, term.y})
+		difference.add(product{-term.factor, term.values})
 	}
 	return difference
 }
@@ -54,7 +64,7 @@ func (p *polynomial) minus(other polynomial) polynomial {
 // takeConstant removes the constant term, and returns it.
 func (p *polynomial) takeConstant() uint64 {
 	for i, term := range p.terms {
-		if term.x == nil {
+		if term.values[0] == nil {
 			p.terms = slices.Delete(p.terms, i, i+1)
 			return term.factor
 		}
@@ -80,19 +90,11 @@ func (r *reducer) recurrenceOf(v *ir.Value) (_ recurrence, isLinear bool) {
 	return e.recurrence, !e.failed
 }
 
-// times is the product of v and a scale, which has no more than one value.
-func (scale product) times(v *ir.Value) product {
-	if scale.x == nil {
-		return product{scale.factor, v, nil}
-	}
-	return product{scale.factor, scale.x, v}
-}
-
-// expand adds v * scale to a polynomial, and its step to the recurrence's.
+// expand adds v * scale to a polynomial, and its step to the recurrence's. The scale has room for one more value.
 func (e *expansion) expand(sum *polynomial, v *ir.Value, scale product, depth int) {
 	e.steps++
 	byConstant := v.Op.IsBinary() && v.Args[1].Op == ir.OpConst
-	scaled := func(factor uint64) product { return product{scale.factor * factor, scale.x, nil} }
+	scaled := func(factor uint64) product { return product{scale.factor * factor, scale.values} }
 	switch {
 	case v.Op == ir.OpConst:
 		sum.add(scaled(v.Imm))
@@ -109,7 +111,7 @@ func (e *expansion) expand(sum *polynomial, v *ir.Value, scale product, depth in
 		e.expand(sum, v.Args[0], scaled(v.Args[1].Imm), depth-1)
 	case v.Op == ir.OpShl && byConstant && v.Args[1].Imm < uint64(v.Type.Bits):
 		e.expand(sum, v.Args[0], scaled(1<<v.Args[1].Imm), depth-1)
-	case v.Op == ir.OpMul && scale.x == nil && !(e.isChanging(v.Args[0]) && e.isChanging(v.Args[1])):
+	case v.Op == ir.OpMul && scale.values[maxFactors-2] == nil && !(e.isChanging(v.Args[0]) && e.isChanging(v.Args[1])):
 		index, stride := v.Args[0], v.Args[1]
 		if e.isChanging(stride) || !e.isChanging(index) && stride.Op == ir.OpAdd && index.Op != ir.OpAdd {
 			index, stride = stride, index

@@ -74,7 +74,7 @@ type Unrolling struct {
 	// Copies counts those of the body, and is 0 if the loop stays as it is. Full says that no loop is left.
 	Copies int
 	Full   bool
-	// Trips is the loop's trip count, or a bound on it, or 0.
+	// Trips is the loop's trip count, or 0. For a loop that is unrolled in full, it may be only a bound.
 	Trips int
 
 	count analysis.Trips
@@ -134,6 +134,13 @@ func (p *unrollPlanner) decide(loop *analysis.Loop, innermost bool) Unrolling {
 			p.decideInPart(&plan, body)
 		}
 	}
+	// A bound on the trips is seldom what the author thinks of as their count.
+	if trips.Count == 0 && plan.Copies == 0 {
+		plan.Trips = 0
+		if plan.Reason == RolledTooLarge {
+			plan.Reason = RolledUnknownTrips
+		}
+	}
 	p.room -= plan.Copies * body.instructions
 	return plan
 }
@@ -163,7 +170,7 @@ func (p *unrollPlanner) decideInFull(plan *Unrolling, body loopBody, innermost b
 		plan.Reason = RolledNoGain
 		return
 	case plan.count.Count == 0: // each copy keeps its test, and some may never run
-		limit = maxUnrolled / 2
+		limit = min(maxUnrolled/2, maxCopies*body.kept)
 	case body.kept > leastShareFolded*body.folded:
 		limit = maxUnrolled / 2
 	default:

@@ -33,7 +33,8 @@ type Induction struct {
 	Phi, Start, Next, Step *ir.Value
 }
 
-// InductionOf reports whether v is an induction variable of loop, and describes it.
+// InductionOf reports whether v is a phi of loop's header to which each iteration adds a step, and describes it.
+// Whether that step is invariant is for the caller to check.
 func (nest *LoopNest) InductionOf(loop *Loop, v *ir.Value) (Induction, bool) {
 	entry, latch := nest.EntryAndLatch(loop)
 	if entry == nil || v.Op != ir.OpPhi || v.Block != loop.Header || !Tracked(v.Type) && !v.Type.IsPointer() {
@@ -48,7 +49,7 @@ func (nest *LoopNest) InductionOf(loop *Loop, v *ir.Value) (Induction, bool) {
 	default:
 		return Induction{}, false
 	}
-	return in, !nest.Defines(loop, in.Step)
+	return in, true
 }
 
 // Trips says how often a loop's header runs each time that the loop is entered.
@@ -134,7 +135,7 @@ func (nest *LoopNest) readTest(loop *Loop, b *ir.Block, test *ir.Value, stay int
 	}
 	phi, offset := splitConstant(tested)
 	counter, found := nest.InductionOf(loop, phi)
-	if !found || nest.Defines(loop, trips.Bound) {
+	if !found || nest.Defines(loop, counter.Step) || nest.Defines(loop, trips.Bound) {
 		return Trips{}
 	}
 	trips.Counter, trips.Offset = counter, offset

@@ -24,6 +24,7 @@ var passes = map[string]func(*ir.Func) bool{
 	"unroll-loops":            opt.UnrollLoops,
 	"copy-for-exits":          opt.CopyForExits,
 	"reduce-strength":         opt.ReduceStrength,
+	"form-rotations":          opt.FormRotations,
 	"licm":                    opt.LICM,
 	"regroup-sums":            opt.RegroupSums,
 	"narrow-integers":         opt.NarrowIntegers,
@@ -34,7 +35,7 @@ var passes = map[string]func(*ir.Func) bool{
 var sequence = []string{
 	"expand-gep", "mem2reg", "sroa", "infer-address-spaces", "simplify", "simplify-cfg", "cse", "dse", "rotate-loops",
 	"simplify", "simplify-cfg", "dce", "unroll-loops", "forward-constant-copies", "select-from-arrays", "narrow-integers",
-	"simplify", "divide-by-constants", "reduce-strength", "regroup-sums", "licm", "cse", "simplify", "dce",
+	"simplify", "form-rotations", "divide-by-constants", "reduce-strength", "regroup-sums", "licm", "cse", "simplify", "dce",
 }
 
 // TestFiles follows each pass with DCE, so that the expectations show only what matters.

@@ -121,7 +121,7 @@ func (e *expansion) expand(sum *polynomial, v *ir.Value, scale product, depth in
 		sum.add(scale.times(v))
 	case v.Op == ir.OpPhi:
 		counter, isCounter := e.nest.InductionOf(e.loop, v)
-		if !isCounter {
+		if !isCounter || e.isChanging(counter.Step) {
 			e.failed = true
 			return
 		}

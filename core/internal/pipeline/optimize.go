@@ -72,6 +72,10 @@ var (
 		Name: "narrow-integers", Doc: "Computes in 32 bits the 64-bit values whose upper half adds nothing.",
 		Optional: true, Do: EachFunc(opt.NarrowIntegers),
 	}
+	formRotations = &Pass{
+		Name: "form-rotations", Doc: "Finds the rotations that are spelled as two shifts.",
+		Optional: true, Do: EachFunc(opt.FormRotations),
+	}
 	divideByConstants = &Pass{
 		Name: "divide-by-constants", Doc: "Multiplies by a reciprocal in place of dividing by a constant.",
 		Optional: true, Do: EachFunc(opt.DivideByConstants),

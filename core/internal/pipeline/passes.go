@@ -53,7 +53,7 @@ func newTable() *Sections {
 			// Folded indexes may free more variables, and loops show their counters only now.
 			sroa, cse, rotateLoops, simplify, simplifyCFG, dce, unrollLoops, forwardConstantCopies, selectFromArrays,
 			simplifyShader.after(simplify),
-			inferAddressSpaces, cse, dse, narrowIntegers, simplify, divideByConstants, dce,
+			inferAddressSpaces, cse, dse, narrowIntegers, simplify, formRotations, divideByConstants, dce,
 
 			// Bind images, and the inputs and outputs of shaders.
 			bindImages.after(exposeImages).then(warnOfImages),

@@ -30,6 +30,10 @@ const (
 	maxTrips = 1024
 	// maxCopied bounds the IR that is copied for one loop before anything folds, and so the time to compile it.
 	maxCopied = 60000
+	// A function of over maxFunctionForOverhead instructions of IR takes long to compile, and to
+	// fetch. So it gets no more copies to save overhead, unless they have no more than alwaysCopied.
+	maxFunctionForOverhead = 10000
+	alwaysCopied           = 32
 	// maxCopies bounds the copies in a loop that stays one, and maxCopiesWithRemainder those before a second loop.
 	maxCopies              = 8
 	maxCopiesWithRemainder = 4
@@ -87,8 +91,7 @@ type Unrolling struct {
 func PlanUnrolling(f *ir.Func) []Unrolling { return planUnrolling(f, surveyLoops(f)) }
 
 func planUnrolling(f *ir.Func, s *loopSurvey) []Unrolling {
-	// The rest of the limit is left to lowering.
-	p := &unrollPlanner{loopSurvey: s, f: f, room: diag.MaxInstructions/4 - f.NumValues()}
+	p := &unrollPlanner{loopSurvey: s, f: f, size: f.NumValues()}
 	p.fates, p.leaves = make([]fate, f.NumValues()), make([]bool, f.NumValues())
 	plans := make([]Unrolling, len(s.nest.Loops))
 	heights := make([]int, f.NumBlocks())
@@ -108,8 +111,8 @@ func planUnrolling(f *ir.Func, s *loopSurvey) []Unrolling {
 type unrollPlanner struct {
 	*loopSurvey
 	f *ir.Func
-	// room counts the instructions that may still be added to f.
-	room int
+	// size counts f's instructions, with the copies that are planned.
+	size int
 	// For the loop at hand, fates has that of each value, and leaves marks those that the loop around does not change.
 	fates  []fate
 	leaves []bool
@@ -141,12 +144,17 @@ func (p *unrollPlanner) decide(loop *analysis.Loop, innermost bool) Unrolling {
 			plan.Reason = RolledUnknownTrips
 		}
 	}
-	p.room -= plan.Copies * body.instructions
+	p.size += plan.Copies * body.instructions
 	return plan
 }
 
 func (p *unrollPlanner) fits(body loopBody, copies int) bool {
-	return copies <= maxTrips && copies*body.instructions <= min(p.room, maxCopied)
+	copied := copies * body.instructions
+	limit := diag.MaxInstructions / 4 // the rest is left to lowering
+	if isForOverhead := body.hint == ir.NoUnrollHint && body.limit == 0; isForOverhead && copied > alwaysCopied {
+		limit = maxFunctionForOverhead
+	}
+	return copies <= maxTrips && copied <= maxCopied && p.size+copied <= limit
 }
 
 func (p *unrollPlanner) decideInFull(plan *Unrolling, body loopBody, innermost bool) {

@@ -130,6 +130,15 @@ test("an element, a fault and a finding each lead to where they happened", async
     .click();
   await expect(picked).toHaveText("50");
   await expect(status).toContainText("line 4");
+
+  // The kernel changes while the debugger is out of view.
+  await app.tab("Run").click();
+  await app.paste(
+    triple.replace("%tripled = mul i32 %x, 3", "%y = xor i32 %x, 1024\n%tripled = udiv i32 %y, 3"),
+  );
+  await run.getByRole("cell", { name: "390", exact: true }).click();
+  await expect(picked).toHaveText("47");
+  await expect(cell("stores", 15)).toHaveText("390");
 });
 
 test("an endless loop can be stepped through, and a launch that is refused says why", async ({ app }) => {
@@ -148,18 +157,25 @@ test("an endless loop can be stepped through, and a launch that is refused says 
   await expect(currentIn(app, "Editor")).toHaveCount(0);
 });
 
-test("a pixel leads to its thread and channel", async ({ app, page }) => {
-  const source = `define void @ramp() "genplay-stage"="pixel" {
-  %u = call float @llvm.genx.GenISA.DCL.inputVec.f32(i32 4, i32 2)
-  call void @llvm.genx.GenISA.OUTPUT.f32(float %u, float %u, float %u, float 1.0, i32 0, i32 0, i32 15)
-  ret void
+test("a pixel leads to its thread and channel, with the variables of GLSL", async ({ app, page }) => {
+  const source = `#version 330
+out vec4 colour;
+void main() {
+  vec2 at = floor(gl_FragCoord.xy);
+  float sum = at.x + 10.0 * at.y;
+  colour = vec4(sqrt(sum) / 25.0);
 }`;
-  await app.open(link({ source, panels: ["run", "assembly"] }));
-  await page.getByRole("img", { name: "Picture of target 0" }).focus();
+  await app.open(link({ source, language: "glsl", panels: ["run", "assembly"] }));
+  await expect(app.panel("Run").locator(".run-results")).toHaveAttribute("aria-busy", "false");
+  await page.getByRole("img", { name: /^Picture of/ }).focus();
   for (const key of ["ArrowRight", "ArrowUp", "ArrowUp", "ArrowUp", "Enter"]) await page.keyboard.press(key);
-  const { status, picked } = debuggerIn(app.panel("Debug"));
+  const panel = app.panel("Debug");
+  const { status, picked } = debuggerIn(panel);
   await expect(picked).toHaveText("1,3");
   await expect(status).toContainText("of triangle");
+  await panel.getByRole("checkbox", { name: "Only this" }).check();
+  await page.keyboard.press("c");
+  await expect(panel.getByRole("row", { name: "line 5 sum" }).locator("[data-picked]")).toHaveText("31");
 });
 
 test("OpenCL C has its variables, and its demo in the manual comes alive", async ({ app, page }) => {

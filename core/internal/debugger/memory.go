@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/draw"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 )
@@ -45,8 +46,13 @@ func (d *Debugger) argumentOf(block *launch.Block) (arg *launch.Arg, param int) 
 			return &d.launch.Args[i], i
 		}
 	}
-	if draw := d.launch.Draw; draw != nil {
-		for kind, list := range map[string][]launch.Arg{"buffer": draw.Buffers, "constant buffer": draw.ConstantBuffers} {
+	if given := d.launch.Draw; given != nil {
+		for i := range given.Bindings {
+			if block.Name == draw.BlockName(given.Bindings[i].Name, i) {
+				return &given.Bindings[i].Buffer, -1
+			}
+		}
+		for kind, list := range map[string][]launch.Arg{"buffer": given.Buffers, "constant buffer": given.ConstantBuffers} {
 			for i := range list {
 				if block.Name == fmt.Sprint(kind, " ", i) {
 					return &list[i], -1

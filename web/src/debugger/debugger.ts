@@ -52,7 +52,7 @@ export class Debugger extends Store<DebuggerState> {
   #recorded?: { data: RunData; launch: Launch };
   /** Where the compiler says that the variables of some program are. */
   #values?: { program: string; json: string; sent: boolean };
-  /** The last move that does not depend on where it starts, until a moment has come of it. */
+  /** The move that is to follow a recording, until a moment has come of it. */
   #goal?: Move;
 
   constructor(private readonly runner: Recorder) {
@@ -111,12 +111,6 @@ export class Debugger extends Store<DebuggerState> {
 
   retry(): void {
     if (this.#recorded) this.record(this.#recorded.data, this.#recorded.launch);
-  }
-
-  /** Makes a move that does not depend on where it starts. If the run is recorded anew first, it is made in that. */
-  goTo(move: Move): void {
-    this.move(move);
-    this.#goal = move;
   }
 
   move(move: Move): void {
@@ -190,7 +184,7 @@ export class Debugger extends Store<DebuggerState> {
     if (!response || outdated()) return;
     const moment = response.answer;
     if (!moment) return this.fail(response.refusal?.message ?? "");
-    if (this.#goal?.way === move.way) this.#goal = undefined;
+    this.#goal = undefined;
     const sameThread = moment.group === before?.group && moment.thread === before.thread;
     const channel = moment.channel < 0 && sameThread ? this.state.channel : moment.channel;
     // The window on memory stays where it was led to.

@@ -72,17 +72,18 @@ function useRecording(debug: Debugger, props: PanelProps<RunData>, focus: () => 
       record(moveToPause(session.pause));
     }
     if (known.inputs === inputs) return;
-    const timer = setTimeout(record, settleMs);
+    const timer = setTimeout(() => known.inputs !== inputs && record(), settleMs);
     return () => clearTimeout(timer);
   }, [output, inputs]);
 
-  // A panel that was out of view may have an older output, and hears of the present one once it is shown.
   const { wish } = useStore(debuggerLink);
   useLayoutEffect(() => {
     if (wish?.kernel !== output.kernel || !session.panels.includes("debug")) return;
     debuggerLink.update({ wish: undefined });
     known.wantsFocus = true;
-    debug.goTo(wish.move);
+    // While the panel was out of view it did not hear of changes.
+    if (known.inputs === inputs) debug.move(wish.move);
+    else record(wish.move);
   }, [wish, output]);
 
   useLayoutEffect(

@@ -1,8 +1,10 @@
 package locate
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -190,6 +192,24 @@ func TestVariablesOfOpenCLCHaveTheirNamesAndTypes(t *testing.T) {
 			if last[name] != value {
 				t.Errorf("at %s the variable %s is %q, want %s; all are %v", level, name, last[name], value, last)
 			}
+		}
+	}
+}
+
+// The debugger refuses the values of any other code, so this is what makes them available at all.
+func TestFollowingValuesChangesNoCode(t *testing.T) {
+	for _, path := range oracle.Glob(t, "../../../web/examples/*.ll", "../../../web/examples/*.visaasm") {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		options := pipeline.Options{Target: target.TGLLP, OneKernel: true}
+		values, fault := Values(string(text), options)
+		if fault != nil {
+			t.Fatalf("%s: %v", path, fault)
+		}
+		if _, p := pipelinetest.MustBuild(t, string(text), options); !bytes.Equal(values.Code, p.Kernels[0].Code) {
+			t.Errorf("%s compiles to other code", path)
 		}
 	}
 }

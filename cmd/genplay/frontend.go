@@ -41,8 +41,8 @@ type translation struct {
 	diagnostics []core.Diagnostic
 	// headers are the files that the front end read.
 	headers []string
-	// spirv is the text of what glslang made, if it ran.
-	spirv string
+	// spirv gives the text of what glslang made, if it ran.
+	spirv func() *language.Intermediate
 }
 
 func (f *languageFlags) languageOf(input source) *language.Language {

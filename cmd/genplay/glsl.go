@@ -84,9 +84,7 @@ func (f *languageFlags) runGlslang(input source, options core.Options) (translat
 	if err != nil {
 		return t, err
 	}
-	if made.SPIRV != nil {
-		t.spirv = made.SPIRV.Text + "\n"
-	}
+	t.spirv = made.SPIRV
 	return t, input.report(t.diagnostics)
 }
 
@@ -109,11 +107,11 @@ func (c *compileCommand) printSPIRV(input source) error {
 		return usageError{errors.New("--emit spirv is for GLSL")}
 	}
 	t, err := c.translate(input, c.Options)
-	if t.spirv == "" {
+	if t.spirv == nil || t.spirv() == nil {
 		return err
 	}
 	if err := c.spare(t.headers...); err != nil {
 		return err
 	}
-	return errors.Join(c.write([]byte(t.spirv), highlight.SPIRV), err)
+	return errors.Join(c.write([]byte(t.spirv().Text+"\n"), highlight.SPIRV), err)
 }

@@ -39,10 +39,10 @@ var ErrNoSuchStage = glsl.ErrNoSuchStage
 // Translation is what became of a text.
 type Translation struct {
 	// IR is empty if there is a Fault.
-	IR    string       `json:"ir,omitempty"`
-	Fault *front.Fault `json:"fault,omitempty"`
-	// SPIRV is what lies between the two. It is nil if the fault is in the GLSL.
-	SPIRV *language.Intermediate `json:"spirv,omitempty"`
+	IR    string
+	Fault *front.Fault
+
+	module *spirv.Module
 }
 
 // Headers finds headers among texts that are given by their names, such as "lib/noise.glsl".
@@ -79,7 +79,9 @@ func Translate(options option.Set, glslang Glslang, include Includer) (t Transla
 		return t, err
 	}
 	if fault == nil {
-		t.SPIRV, t.IR, fault = toIR(module, options.Spec)
+		t.module = module
+		module.SpellIDs()
+		t.IR, fault = translate.ToIR(module, options.Spec)
 	}
 	if fault != nil {
 		t.Fault = &front.Fault{Line: int(fault.Pos.Line), Column: int(fault.Pos.Column), Message: fault.Message, Note: fault.Note}
@@ -120,22 +122,19 @@ func sourceOf(options option.Set) (glsl.Source, error) {
 	return source, err
 }
 
-// toIR takes the way of any SPIR-V, through its text, but with each instruction at its place in the GLSL.
-func toIR(module *spirv.Module, spec string) (shown *language.Intermediate, ir string, fault *diag.Error) {
-	text, fault := spirv.Print(module)
+// SPIRV gives the text of the module that lies between the GLSL and the IR. It is nil if the fault is in the GLSL.
+func (t Translation) SPIRV() *language.Intermediate {
+	if t.module == nil {
+		return nil
+	}
+	text, fault := spirv.Print(t.module)
 	if fault != nil {
-		return nil, "", fault
+		text = "; " + fault.Message + "\n"
 	}
-	parsed, fault := spirv.Parse(text)
-	if fault != nil {
-		return nil, "", diag.Errorf(diag.Pos{}, "glslang made SPIR-V that genplay cannot read: %s", fault.Message)
+	// The last lines are each one instruction. Before them are the header, and strings that may have several.
+	origins := make([]int32, strings.Count(text, "\n"))
+	for i := 1; fault == nil && i <= len(t.module.Insts); i++ {
+		origins[len(origins)-i] = t.module.Insts[len(t.module.Insts)-i].Pos.Line
 	}
-	shown = &language.Intermediate{Text: strings.TrimSuffix(text, "\n"), Origins: make([]int32, strings.Count(text, "\n"))}
-	for i := range parsed.Insts {
-		inst := &parsed.Insts[i]
-		shown.Origins[inst.Pos.Line-1] = module.Insts[i].Pos.Line
-		inst.Pos = module.Insts[i].Pos
-	}
-	ir, fault = translate.ToIR(parsed, spec)
-	return shown, ir, fault
+	return &language.Intermediate{Text: strings.TrimSuffix(text, "\n"), Origins: origins}
 }

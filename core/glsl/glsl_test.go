@@ -79,7 +79,7 @@ func TestShadersOfEveryDialectDrawWhatTheirAuthorsExpect(t *testing.T) {
 			}
 			// The lower-left origin is the one thing that Vulkan would not take.
 			oracle.Need(t, "spirv-as", "spirv-val")
-			vulkan := strings.ReplaceAll(made.SPIRV.Text, "OriginLowerLeft", "OriginUpperLeft")
+			vulkan := strings.ReplaceAll(made.SPIRV().Text, "OriginLowerLeft", "OriginUpperLeft")
 			binary := oracle.Run(t, []byte(vulkan), "spirv-as", "--target-env", "vulkan1.2", "-o", "-", "-")
 			oracle.Run(t, binary, "spirv-val", "--target-env", "vulkan1.2", "-")
 		})
@@ -109,10 +109,10 @@ func TestCodeIsTiedToItsLinesThroughHeadersAndLineEnds(t *testing.T) {
 		if made.Fault != nil {
 			t.Fatal(made.Fault)
 		}
-		lines := strings.Split(made.SPIRV.Text, "\n")
+		lines := strings.Split(made.SPIRV().Text, "\n")
 		for word, want := range map[string]int32{" Sin ": 6, " Cos ": 2, "OpStore %o ": 9, "%o = OpVariable": 4} {
 			i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, word) })
-			if i < 0 || made.SPIRV.Origins[i] != want {
+			if i < 0 || made.SPIRV().Origins[i] != want {
 				t.Errorf("%q is not tied to line %d", word, want)
 			}
 		}
@@ -141,7 +141,7 @@ func TestTheStageIsThePragmasOrTheOptionsOrGuessed(t *testing.T) {
 		{"layout(points) in; layout(points, max_vertices = 1) out; void main() { gl_Position.x = 1.; EmitVertex(); }", "", "Geometry"},
 	} {
 		made := translate(t, core.Options{Original: test.text, ShaderStage: test.option}, nil)
-		if made.Fault != nil || !strings.Contains(made.SPIRV.Text, "OpEntryPoint "+test.want+" ") {
+		if made.Fault != nil || !strings.Contains(made.SPIRV().Text, "OpEntryPoint "+test.want+" ") {
 			t.Errorf("%q with %q is no %s shader: %+v", test.text, test.option, test.want, made.Fault)
 		}
 	}

@@ -16,7 +16,7 @@ export function goRuntimePath(): string {
 }
 
 /** Inlining adds a sixth to the compiler's size, so only these packages, whose loops are the hottest, have it. */
-const inlined = ["draw", "gen", "launch", "sim", "texture"];
+const inlined = ["draw", "gen", "glsl", "launch", "sim", "spirv/...", "texture"];
 
 /** The standard library keeps its inlining, but for these packages, which are large and seldom run. */
 const notInlined = ["fmt", "internal/bisect", "internal/poll", "math/big", "os", "syscall", "time"];

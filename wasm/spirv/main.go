@@ -6,13 +6,22 @@ package main
 
 import (
 	"errors"
+	"runtime/debug"
 	"syscall/js"
 
 	"github.com/genplay-dev/genplay/core/glsl"
 	"github.com/genplay-dev/genplay/core/panels/frontend"
 )
 
+// As in the compiler, a translation leaves little alive, and by default the collector would run several times in each.
+const (
+	gcPercent   = 1000
+	memoryLimit = 256 << 20
+)
+
 func main() {
+	debug.SetGCPercent(gcPercent)
+	debug.SetMemoryLimit(memoryLimit)
 	js.Global().Set("genplayCall", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		return string(frontend.Call(args[0].String(), []byte(args[1].String()), glslangOf(args[2])))
 	}))

@@ -64,6 +64,8 @@ func (r *rewriter) declare(d declaration) {
 	isUniform := has(d.qualifiers, "uniform")
 	switch {
 	case has(d.qualifiers, "in"):
+		// Old versions repeat this on the input that an invariant output goes to.
+		d.qualifiers = slices.DeleteFunc(d.qualifiers, func(t token) bool { return t.text == "invariant" })
 		r.declareVarying(d, "in")
 	case has(d.qualifiers, "out"):
 		r.declareVarying(d, "out")

@@ -10,9 +10,11 @@
 package glsl
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/spirv"
@@ -48,8 +50,7 @@ type shader struct {
 	needsOpenGL bool
 	// upperLeft is the place of layout(origin_upper_left), if it has that.
 	upperLeft place
-	// cubeChannels has the inputs of Shadertoy that are cube maps.
-	cubeChannels []string
+	remedies
 	// openTargets names the outputs of a fragment shader that have no location.
 	openTargets []string
 	// declared has the place of each global name.
@@ -165,13 +166,16 @@ func (s Source) preprocess(part section, isForVulkan bool) *preprocessor {
 	return p
 }
 
-// compileShader runs glslang. Whether an input of Shadertoy is a cube map is a setting there, which a pasted text has
-// lost. So an input that cannot be sampled as it is gets another try as one.
+// maxTries bounds the runs of glslang for one shader.
+const maxTries = 16
+
+// compileShader runs glslang, and again after each error that [shader.remedy] has an answer to.
 func (s Source) compileShader(stage Stage, p *preprocessor, text []token) (*shader, error) {
-	var cubeChannels []string
-	var firstFault *diag.Error
+	var tried remedies
+	// unmended has the error that each remedy was for. If that one comes up again, this is the one to tell.
+	unmended := map[string]*diag.Error{}
 	for {
-		made := &shader{stage: stage, version: p.version, code: slices.Clone(p.code), cubeChannels: cubeChannels}
+		made := &shader{stage: stage, version: p.version, code: slices.Clone(p.code), remedies: tried}
 		made.rewrite(p.directives, text)
 		binary, log, err := s.Glslang(stage, made.text())
 		if err != nil {
@@ -185,28 +189,24 @@ func (s Source) compileShader(stage Stage, p *preprocessor, text []token) (*shad
 			}
 			return made, nil
 		}
-		m, _ := made.firstMessage(log, "ERROR")
-		channel := channelSampledAt(made.code, m.token)
-		switch {
-		case channel == "":
-			made.fault(log).Raise()
-		case slices.Contains(cubeChannels, channel):
-			firstFault.Raise()
+		name := made.remedy(log)
+		if name == "" || unmended[name] != nil || len(unmended) == maxTries {
+			cmp.Or(unmended[name], made.fault(log)).Raise()
 		}
-		firstFault = made.fault(log)
-		cubeChannels = append(cubeChannels, channel)
+		unmended[name], tried = made.fault(log), made.remedies
 	}
 }
 
 // rewrite turns the preprocessed code into Vulkan's GLSL.
 func (s *shader) rewrite(directives, text []token) {
 	for _, t := range s.code {
-		if first := []rune(t.text)[0]; first < ' ' || first > '~' || strings.ContainsRune("#$@'`\\", first) || t.text == `"` {
+		if first, _ := utf8.DecodeRuneInString(t.text); first < ' ' || first > '~' || strings.ContainsRune("#$@'`\\", first) || t.text == `"` {
 			t.fail("GLSL has no place for %q (%U) here", first, first)
 		}
 	}
-	s.dropPrecision()
+	s.hideBuiltIns()
 	s.freeOwnWords()
+	s.dropPrecision()
 	s.modernize()
 	s.supply(text)
 	s.declared = declaredNames(s.code)

@@ -65,7 +65,9 @@ func has(tokens []token, text string) bool { return indexOf(tokens, text) >= 0 }
 
 // isAmong reports whether word is one of a list with spaces between its words.
 func isAmong(word, list string) bool {
-	for other := range strings.FieldsSeq(list) {
+	for list != "" {
+		var other string
+		other, list, _ = strings.Cut(list, " ")
 		if other == word {
 			return true
 		}
@@ -130,7 +132,7 @@ func characters(text string) []character {
 	chars := make([]character, 0, len(text)+1)
 	pos := diag.Pos{Line: 1, Column: 1}
 	for i, r := range text {
-		isSplice := strings.HasPrefix(text[i:], "\\\n") || r == '\n' && strings.HasSuffix(text[:i], "\\")
+		isSplice := r == '\\' && strings.HasPrefix(text[i+1:], "\n") || r == '\n' && strings.HasSuffix(text[:i], "\\")
 		if !isSplice {
 			chars = append(chars, character{r, pos})
 		}
@@ -159,6 +161,7 @@ func lex(text string) (lines [][]token) {
 		size, isBlank := measure(chars)
 		if !isBlank {
 			var spelling strings.Builder
+			spelling.Grow(size)
 			for _, c := range chars[:size] {
 				spelling.WriteRune(c.rune)
 			}
@@ -191,7 +194,8 @@ func measure(chars []character) (size int, isBlank bool) {
 		return from + slices.IndexFunc(chars[from:], func(c character) bool { return stop(c.rune) })
 	}
 	switch first := chars[0].rune; {
-	case unicode.IsSpace(first):
+	// Files that are joined keep their byte-order marks, and a text from a web page may have spaces without width.
+	case unicode.IsSpace(first), first == '\uFEFF', first == '\u200B':
 		return 1, true
 	case isLetter(first):
 		return until(1, func(r rune) bool { return !isLetter(r) && !isDigit(r) }), false
@@ -212,7 +216,7 @@ func measure(chars []character) (size int, isBlank bool) {
 		return len(unclosedComment), false
 	}
 	for _, operator := range operators {
-		if startsWith(chars, operator) {
+		if rune(operator[0]) == chars[0].rune && startsWith(chars, operator) {
 			return len(operator), false
 		}
 	}

@@ -99,9 +99,11 @@ func (s *shader) placeInstructions() {
 	for _, inst := range m.Insts {
 		hasOwn[inst.Result] = inst.Pos.Known()
 	}
+	var operands []spirv.ID
 	for i := range slices.Backward(m.Insts) {
 		user := &m.Insts[i]
-		for _, id := range append(slices.Collect(m.IDs(user)), user.Type) {
+		operands = append(slices.AppendSeq(operands[:0], m.IDs(user)), user.Type)
+		for _, id := range operands {
 			definition := m.Definition(id)
 			switch {
 			case definition == nil:
@@ -195,11 +197,14 @@ func (p *program) add(s *shader) {
 	})
 }
 
-// withNameAsWritten undoes our renaming. The variable that holds an initializer keeps its mark for gatherUniforms.
+// withNameAsWritten undoes our renaming, and takes the types of parameters off the name of a function.
+// The variable that holds an initializer keeps its mark for gatherUniforms.
 func withNameAsWritten(note *spirv.Inst) *spirv.Inst {
 	if note.Op == spirv.OpName || note.Op == spirv.OpMemberName {
 		start := 1 + truth(note.Op == spirv.OpMemberName)
-		if name, _ := spirv.String(note.Args[start:]); strings.Contains(name, ownPrefix) && !strings.HasPrefix(name, initialPrefix) {
+		name, _ := spirv.String(note.Args[start:])
+		name, _, isFunction := strings.Cut(name, "(")
+		if isFunction || strings.Contains(name, ownPrefix) && !strings.HasPrefix(name, initialPrefix) {
 			note.Args = spirv.AppendString(note.Args[:start], asWritten(name))
 		}
 	}

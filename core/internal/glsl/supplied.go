@@ -27,7 +27,7 @@ var supplied = [...]struct{ names, text string }{
 	{"gl_Vertex", "attribute vec4 $;"},
 	{"gl_Normal", "attribute vec3 $;"},
 	{"gl_Color gl_SecondaryColor gl_MultiTexCoord0 gl_MultiTexCoord1 gl_MultiTexCoord2 gl_MultiTexCoord3", "in vec4 $;"},
-	{"gl_FrontColor gl_FrontSecondaryColor", "out vec4 $;"},
+	{"gl_FrontColor gl_FrontSecondaryColor gl_BackColor gl_BackSecondaryColor", "out vec4 $;"},
 	{"gl_TexCoord", "varying vec4 $[];"},
 	{"gl_FogFragCoord", "varying float $;"},
 	{"gl_ModelViewMatrix gl_ProjectionMatrix gl_ModelViewProjectionMatrix gl_ModelViewMatrixInverse " +
@@ -35,9 +35,11 @@ var supplied = [...]struct{ names, text string }{
 	{"gl_TextureMatrix", "uniform mat4 $[];"},
 	{"gl_NormalMatrix", "uniform mat3 $;"},
 	{"gl_DepthRange", "const struct genplay_Range { float near, far, diff; } $ = genplay_Range(0.0, 1.0, 1.0);"},
-	{"gl_LightSource", "uniform struct { vec4 ambient, diffuse, specular, position, halfVector; vec3 spotDirection; " +
-		"float spotExponent, spotCutoff, spotCosCutoff, constantAttenuation, linearAttenuation, quadraticAttenuation; } $[];"},
-	{"gl_FrontMaterial gl_BackMaterial", "uniform struct { vec4 emission, ambient, diffuse, specular; float shininess; } $;"},
+	{"gl_LightSource", "uniform gl_LightSourceParameters $[];"},
+	{"gl_FrontMaterial gl_BackMaterial", "uniform gl_MaterialParameters $;"},
+	{"gl_LightSourceParameters", "struct $ { vec4 ambient, diffuse, specular, position, halfVector; vec3 spotDirection; " +
+		"float spotExponent, spotCutoff, spotCosCutoff, constantAttenuation, linearAttenuation, quadraticAttenuation; };"},
+	{"gl_MaterialParameters", "struct $ { vec4 emission, ambient, diffuse, specular; float shininess; };"},
 	{"gl_FrontLightProduct", "uniform struct { vec4 ambient, diffuse, specular; } $[];"},
 	{"gl_FrontLightModelProduct", "uniform struct { vec4 sceneColor; } $;"},
 	{"gl_LightModel", "uniform struct { vec4 ambient; } $;"},
@@ -62,8 +64,10 @@ var oldVaryings = [...][2]string{{"gl_FrontColor", "gl_Color"}, {"gl_FrontSecond
 func (s *shader) supply(text []token) {
 	used := wordSet{}
 	used.add(s.code)
+	s.dropTexCoordLength(used)
+	s.clampColours(used)
 	declared := declaredNames(s.code)
-	var functions, variables []token
+	var types, variables, functions []token
 	for _, row := range supplied {
 		for name := range strings.FieldsSeq(row.names) {
 			at, isUsed := used[name]
@@ -79,21 +83,58 @@ func (s *shader) supply(text []token) {
 			}
 			tokens := written(declaration, at)
 			used.add(tokens)
-			if strings.HasSuffix(declaration, "}") {
+			switch {
+			case strings.HasPrefix(declaration, "struct"):
+				types = append(types, tokens...)
+			case strings.HasSuffix(declaration, "}"):
 				functions = append(functions, tokens...)
-			} else {
+			default:
 				variables = append(variables, tokens...)
 			}
 			s.needsOpenGL = true
 		}
 	}
-	s.code = slices.Concat(variables, functions, s.code)
+	s.code = slices.Concat(types, variables, functions, s.code)
 	// glslang keeps the prefix gl_ to itself.
 	for i, t := range s.code {
 		if strings.HasPrefix(t.text, "gl_") && isSupplied(t.text) {
 			s.code[i].text = ownPrefix + t.text
 		}
 	}
+}
+
+// dropTexCoordLength removes a declaration of gl_TexCoord, whose length need not be the same in both shaders.
+func (s *shader) dropTexCoordLength(used wordSet) {
+	if _, isUsed := used["gl_TexCoord"]; !isUsed {
+		return
+	}
+	var kept []token
+	for _, st := range statements(s.code) {
+		if d, ok := st.declaration(); !ok || len(d.declarators) != 1 || d.declarators[0].name.text != "gl_TexCoord" {
+			kept = append(kept, st.tokens...)
+		}
+	}
+	s.code = kept
+}
+
+// clampColours keeps the colours that a vertex shader gives to the fixed pipeline between 0 and 1, as OpenGL does by default.
+func (s *shader) clampColours(used wordSet) {
+	clamps := ""
+	for _, pair := range oldVaryings {
+		if _, isUsed := used[pair[0]]; isUsed {
+			clamps += pair[0] + " = clamp(" + pair[0] + ", 0.0, 1.0);"
+		}
+	}
+	at, hasMain := used["main"]
+	if s.stage != Vertex || clamps == "" || !hasMain {
+		return
+	}
+	for i, t := range s.code {
+		if t.text == "main" {
+			s.code[i].text = ownPrefix + "unclamped"
+		}
+	}
+	s.code = append(s.code, written("void main() { "+ownPrefix+"unclamped(); "+clamps+" }", at)...)
 }
 
 func isSupplied(name string) bool {
@@ -119,12 +160,4 @@ func lengthNeeded(tokens []token, name string) int {
 		}
 	}
 	return length
-}
-
-// channelSampledAt gives the input of Shadertoy that the call at an index samples, or "".
-func channelSampledAt(tokens []token, call int) string {
-	if name := textAt(tokens, call+2); strings.HasPrefix(textAt(tokens, call), "texture") && isAmong(name, channelNames) {
-		return name
-	}
-	return ""
 }

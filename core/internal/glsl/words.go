@@ -44,7 +44,8 @@ var laterWords = [...]struct {
 	desktop, es int
 	words       string
 }{
-	{120, 300, "transpose outerProduct centroid"},
+	{120, 300, "transpose outerProduct centroid mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4"},
+	{130, 100, "lowp mediump highp"},
 	{130, 300, "round roundEven trunc modf sinh cosh tanh asinh acosh atanh isnan isinf smooth flat uint uvec2 uvec3 uvec4 " +
 		"texture textureSize textureProj textureLod textureGrad textureOffset texelFetch"},
 	{130, never, "noperspective"},

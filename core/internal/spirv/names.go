@@ -36,6 +36,17 @@ func newNamer(m *Module) *namer {
 	return n
 }
 
+// SpellIDs gives the IDs of a decoded module the spellings that its text would have, for those who trust it unparsed.
+func (m *Module) SpellIDs() {
+	n := newNamer(m)
+	m.spellings = make([]string, m.Bound)
+	for _, inst := range m.Insts {
+		if inst.Result != 0 {
+			m.spellings[inst.Result] = n.name(inst.Result)
+		}
+	}
+}
+
 func decimal(word uint32) string { return strconv.FormatUint(uint64(word), 10) }
 
 func (n *namer) name(id ID) string {

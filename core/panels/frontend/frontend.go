@@ -29,6 +29,8 @@ type request struct {
 	ShaderStage string            `json:"shaderStage,omitempty"`
 	CLOptions   string            `json:"clOptions,omitempty"`
 	Headers     map[string]string `json:"headers,omitempty"`
+	// ShowSPIRV asks for the text of what glslang made.
+	ShowSPIRV bool `json:"showSPIRV,omitempty"`
 }
 
 type response struct {
@@ -67,7 +69,10 @@ func call(method string, requestJSON []byte, glslang glsl.Glslang) (reply respon
 		var made glsl.Translation
 		options := option.Set{Original: r.Text, Spec: r.Spec, ShaderStage: r.ShaderStage, CLOptions: r.CLOptions}
 		made, err = glsl.Translate(options, glslang, glsl.Headers(r.Headers))
-		reply.IR, reply.Fault, reply.SPIRV = made.IR, made.Fault, made.SPIRV
+		reply.IR, reply.Fault = made.IR, made.Fault
+		if r.ShowSPIRV {
+			reply.SPIRV = made.SPIRV()
+		}
 	default:
 		err = fmt.Errorf("there is no method named %q", method)
 	}

@@ -1465,6 +1465,8 @@ export interface SpirvRequest {
   headers?: {
     [k: string]: string;
   };
+  /** `showSPIRV` asks for the text of what glslang made. */
+  showSPIRV?: boolean;
 }
 
 export interface SpirvResponse {

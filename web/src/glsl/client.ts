@@ -20,11 +20,14 @@ export class Glsl extends JobQueue<GlslJob, Answer> implements FrontEnd {
     super(title);
   }
 
-  translate(view: object, { source, options = {}, headers }: Request): Promise<Translation | undefined> {
+  translate(
+    view: object,
+    { source, options = {}, headers, panels }: Request,
+  ): Promise<Translation | undefined> {
     const { spec, shaderStage, clOptions } = options;
     return this.submit(view, {
       method: "glsl",
-      request: { text: source, spec, shaderStage, clOptions, headers },
+      request: { text: source, spec, shaderStage, clOptions, headers, showSPIRV: panels.includes("spirv") },
     });
   }
 

@@ -35,9 +35,10 @@ func (t *translator) stringsNode(texts []string) string {
 	return t.node("!{%s}", strings.Join(items, ", "))
 }
 
-// location is the debug node that ties a line of IR to the instruction at hand.
+// location is the debug node that ties a line of IR to the instruction at hand. A run of them from one line of
+// GLSL shares one, which spares a third of the text.
 func (t *translator) location() int {
-	if f, pos := t.f, t.inst.Pos; f.located != t.inst {
+	if f, pos := t.f, t.inst.Pos; f.located == nil || f.located.Pos.Line != pos.Line {
 		f.located = t.inst
 		f.location = t.numberedNode("!DILocation(line: %d, column: %d, scope: !%d)", pos.Line, min(pos.Column, 0xFFFF), f.scope)
 	}

@@ -42,7 +42,8 @@ func TestTripCountsAreThoseOfARun(t *testing.T) {
 			start, step, bound := ir.ConstBits(i4, n), ir.ConstBits(i4, n>>width), ir.ConstBits(i4, n>>(2*width))
 			phi.Args[f.Blocks[1].PredIndex(f.Entry())], next.Args[1], test.Args[1] = start, step, bound
 			want := uint64(1)
-			for ; want <= 1<<width && holds(ir.ConstBits(i4, start.Imm+want*step.Imm), bound); want++ {
+			for want <= 1<<width && holds(ir.ConstBits(i4, start.Imm+want*step.Imm), bound) {
+				want++
 			}
 			if want > 1<<width {
 				want = 0 // it never ends

@@ -22,8 +22,9 @@ import (
 //
 // It runs last, since Simplify would take the copy away, and leaves the order of blocks alone.
 func CopyForExits(f *ir.Func) (changed bool) {
+	before := f.Edits()
 	if !hasLoops(f) {
-		return false
+		return f.Edits() > before
 	}
 	c := &exitCopier{nest: analysis.Loops(f), varying: analysis.FindVarying(f), users: f.Users()}
 	mayDiverge := make([]bool, f.NumBlocks()) // by a loop's header
@@ -44,12 +45,9 @@ func CopyForExits(f *ir.Func) (changed bool) {
 			}
 		}
 		b.Insert(len(b.Instrs)-1, copies...)
-		changed = changed || len(copies) > 0
 	}
-	if changed {
-		f.Renumber()
-	}
-	return changed
+	f.Renumber()
+	return f.Edits() > before
 }
 
 type exitCopier struct {
@@ -66,7 +64,7 @@ func (c *exitCopier) isWorthCopying(loop *analysis.Loop, v *ir.Value) bool {
 	// The copy costs a move in each iteration. More than a counter's phi, its step and its test must stay uniform for it.
 	const worthAMove = 4
 	kept := []*ir.Value{v}
-	for i := 0; i < len(kept); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(kept); i++ {
 		for _, user := range c.users.Of(kept[i]) {
 			if isOutside(user) || c.varying.Has(user) || user.Op.IsTerminator() || slices.Contains(kept, user) {
 				continue

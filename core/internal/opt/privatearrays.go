@@ -15,6 +15,7 @@ import (
 // A larger one becomes an array in registers (ir.ArrayAccess), which the back end indexes through the address
 // register. Those can never be spilled, so room bounds their dwords.
 func SelectFromArrays(f *ir.Func, room int) (changed bool) {
+	before := f.Edits()
 	fr, planner := analyzeFrame(f), newArrayPlanner(f, room)
 	arrays, next := map[*slot]indirectArray{}, 0
 	plans := planner.plan(fr)
@@ -27,7 +28,7 @@ func SelectFromArrays(f *ir.Func, room int) (changed bool) {
 		}
 	}
 	if len(arrays) == 0 {
-		return false
+		return f.Edits() > before
 	}
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		for _, pointer := range pointersOf(v) {

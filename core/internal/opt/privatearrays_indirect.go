@@ -30,7 +30,8 @@ func (a indirectArray) rewrite(b *ir.Builder, v *ir.Value, at place) *ir.Value {
 				scalar = b.Extract(scalar, lane)
 			}
 			for i := range piecesEach {
-				a.store(b, element, lane*piecesEach+i, fromIntegerBits(b, shifted(b, ir.OpLShr, integerBits(b, scalar), i*a.unit), piece))
+				bits := shifted(b, ir.OpLShr, integerBits(b, scalar), i*a.unit)
+				a.store(b, element, lane*piecesEach+i, fromIntegerBits(b, bits, piece))
 			}
 			continue
 		}

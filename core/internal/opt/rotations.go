@@ -21,7 +21,7 @@ func FormRotations(f *ir.Func) (changed bool) {
 		}
 		x, up, down := left.Args[0], left.Args[1], right.Args[1]
 		width := uint64(v.Type.Bits)
-		areConstant := up.Op == ir.OpConst && down.Op == ir.OpConst && up.Imm < width && down.Imm < width && up.Imm+down.Imm == width
+		areConstant := up.Op == ir.OpConst && down.Op == ir.OpConst && max(up.Imm, down.Imm) < width && up.Imm+down.Imm == width
 		// With counts of 0 both shifts give x, which only an "or" leaves as it is.
 		if areConstant || v.Op == ir.OpOr && (isOppositeCount(up, down) || isOppositeCount(down, up)) {
 			return b.Intrinsic(ir.FShl, v.Type, x, x, up)

@@ -28,10 +28,10 @@ const (
 //
 // All of that is exact in arithmetic that wraps, so it needs no promise about overflow.
 func ReduceStrength(f *ir.Func) (changed bool) {
-	if !hasLoops(f) {
-		return false
-	}
 	before := f.Edits()
+	if !hasLoops(f) {
+		return f.Edits() > before
+	}
 	addPreheaders(f)
 	r := &reducer{
 		nest: analysis.Loops(f), known: analysis.FindKnownBits(f), varying: analysis.FindVarying(f), uses: f.UseCounts(),

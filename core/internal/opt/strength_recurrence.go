@@ -80,12 +80,16 @@ type expansion struct {
 	failed bool
 }
 
+func (r *reducer) newExpansion(t *ir.Type) *expansion {
+	return &expansion{reducer: r, recurrence: recurrence{polynomial{t: t}, polynomial{t: t}}}
+}
+
 func (r *reducer) recurrenceOf(v *ir.Value) (_ recurrence, isLinear bool) {
 	// Lowered IR has no product of 64 bits but those that the source had.
 	if v.Type != ir.I32 {
 		return recurrence{}, false
 	}
-	e := &expansion{reducer: r, recurrence: recurrence{polynomial{t: v.Type}, polynomial{t: v.Type}}}
+	e := r.newExpansion(v.Type)
 	e.expand(&e.start, v, product{factor: 1}, maxRecurrenceDepth)
 	return e.recurrence, !e.failed
 }
@@ -111,7 +115,7 @@ func (e *expansion) expand(sum *polynomial, v *ir.Value, scale product, depth in
 		e.expand(sum, v.Args[0], scaled(v.Args[1].Imm), depth-1)
 	case v.Op == ir.OpShl && byConstant && v.Args[1].Imm < uint64(v.Type.Bits):
 		e.expand(sum, v.Args[0], scaled(1<<v.Args[1].Imm), depth-1)
-	case v.Op == ir.OpMul && scale.values[maxFactors-2] == nil && !(e.isChanging(v.Args[0]) && e.isChanging(v.Args[1])):
+	case v.Op == ir.OpMul && scale.values[maxFactors-2] == nil && (!e.isChanging(v.Args[0]) || !e.isChanging(v.Args[1])):
 		index, stride := v.Args[0], v.Args[1]
 		if e.isChanging(stride) || !e.isChanging(index) && stride.Op == ir.OpAdd && index.Op != ir.OpAdd {
 			index, stride = stride, index
@@ -141,7 +145,8 @@ func (e *expansion) stepOfBits(v *ir.Value, depth int) (step uint64, isLinear bo
 	if v.Op != ir.OpLShr && v.Op != ir.OpAnd || v.Args[1].Op != ir.OpConst {
 		return 0, false
 	}
-	inner := &expansion{reducer: e.reducer, recurrence: recurrence{polynomial{t: v.Type}, polynomial{t: v.Type}}, steps: e.steps}
+	inner := e.newExpansion(v.Type)
+	inner.steps = e.steps
 	inner.expand(&inner.start, v.Args[0], product{factor: 1}, depth-1)
 	e.steps = inner.steps
 	step = inner.step.takeConstant()

@@ -12,7 +12,11 @@ func (u *Unit) ArrayRoom(f *ir.Func) int {
 	if !f.Kernel || pathOf(f) != SIMTOnly {
 		return 0
 	}
-	t := u.Target
-	simd := cmp.Or(u.Metadata().Entry(f).SubGroupSize, u.SIMD, t.Widths[0])
+	t, entry := u.Target, u.Metadata().Entry(f)
+	narrowest := t.Widths[0]
+	if !f.IsShader() && !holdsGroup(t, narrowest, entry.GroupSize) {
+		narrowest = t.Widths[len(t.Widths)-1]
+	}
+	simd := cmp.Or(entry.SubGroupSize, u.SIMD, narrowest)
 	return t.GRFCount * t.GRFBytes / 2 / (4 * simd)
 }

@@ -218,8 +218,7 @@ func (g *generator) gatherRows(dst place, id visa.VarID, access ir.ArrayAccess) 
 		g.unmasked(n, gen.Add, offsets, offsets, g.array.laneBytes.From(first))
 		g.unmasked(n, gen.Add, visa.AddressWords(), offsets, visa.ByteAddress(id, int32(access.Offset*g.rowBytes())))
 		each := visa.Operand{File: gen.Indirect, Type: gen.UD, Var: id, Region: gen.Region{V: gen.PerRow, W: 1}}
-		g.append(visa.Inst{
-			Op: gen.Mov, ExecSize: uint8(n), Channel: uint8(first), Dst: g.lanes(dst, first).As(gen.UD), Src: [3]visa.Operand{each},
-		})
+		to := g.lanes(dst, first).As(gen.UD)
+		g.append(visa.Inst{Op: gen.Mov, ExecSize: uint8(n), Channel: uint8(first), Dst: to, Src: [3]visa.Operand{each}})
 	}
 }

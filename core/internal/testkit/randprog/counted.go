@@ -19,7 +19,8 @@ type tile struct {
 // tiled fills a new array, runs a nest of counted loops over it, and sums it into a variable. These are the loops that
 // are unrolled, and the addresses that are reduced in strength.
 func (g *generator) tiled(depth int) {
-	a := tile{t: pick(g, ir.I32, ir.I32, ir.I32, ir.I16, ir.I8, ir.I64, ir.VectorType(ir.I32, 2)), length: pick(g, 4, 8, 16, 32)}
+	t := pick(g, ir.I32, ir.I32, ir.I32, ir.I16, ir.I8, ir.I64, ir.VectorType(ir.I32, 2))
+	a := tile{t: t, length: pick(g, 4, 8, 16, 32)}
 	a.name = g.alloca(ir.ArrayType(a.t, a.length))
 	eachElement := func(body func(i value, element string)) {
 		g.counted(loopShape{number(ir.I32, 0), number(ir.I32, int64(a.length)), 1, "slt"}, func(i value) {
@@ -161,7 +162,8 @@ func (g *generator) counted(shape loopShape, body func(i value)) {
 	g.line("store %s, ptr %s", g.emit(t, "add %s%s, %d", pick(g, "", "nsw "), i, shape.step), counter)
 	hint := ""
 	if g.oneIn(4) {
-		hint = fmt.Sprintf(", !%s !{%s}", ir.UnrollAttachment, pick(g, `!"never"`, `!"never"`, "i32 2", "i32 3", "i32 4", `!"fully"`))
+		asked := pick(g, `!"never"`, `!"never"`, "i32 2", "i32 3", "i32 4", `!"fully"`)
+		hint = fmt.Sprintf(", !%s !{%s}", ir.UnrollAttachment, asked)
 	}
 	g.line("br label %%%s%s", head, hint)
 	g.label(end)

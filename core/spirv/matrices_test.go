@@ -99,6 +99,43 @@ func TestCooperativeMatricesMultiply(t *testing.T) {
 	}
 }
 
+const conversion = `OpCapability Kernel OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k "k"
+%void = OpTypeVoid %uint = OpTypeInt 32 0 %from = OpTypeFloat FROM %to = OpTypeFloat TO
+%0 = OpConstant %uint 0 %scope = OpConstant %uint 3 %rows = OpConstant %uint ROWS %columns = OpConstant %uint COLUMNS
+%given = OpTypeCooperativeMatrixKHR %from %scope %rows %columns %0
+%made = OpTypeCooperativeMatrixKHR %to %scope %rows %columns %0
+%source = OpTypePointer CrossWorkgroup %from %target = OpTypePointer CrossWorkgroup %to
+%signature = OpTypeFunction %void %target %source
+%k = OpFunction %void None %signature %out = OpFunctionParameter %target %in = OpFunctionParameter %source %entry = OpLabel
+%a = OpCooperativeMatrixLoadKHR %given %in %0 %columns
+%b = OpFConvert %made %a
+OpCooperativeMatrixStoreKHR %out %b %0 %columns
+OpReturn OpFunctionEnd`
+
+func TestAConvertedLeftFactorKeepsItsElementsInPlace(t *testing.T) {
+	types := map[int]string{16: "half", 32: "float"}
+	for _, test := range []struct {
+		target                        string
+		size, from, to, rows, columns int
+	}{{"bmg", 16, 16, 32, 8, 32}, {"bmg", 16, 32, 16, 3, 16}, {"dg2", 8, 16, 32, 4, 16}, {"dg2", 8, 32, 16, 2, 32}} {
+		want := make([]float64, test.rows*test.columns)
+		for i := range want {
+			want[i] = float64(i)
+		}
+		launch, _ := json.Marshal(map[string]any{"global": []int{test.size}, "local": []int{test.size}, "args": []map[string]any{
+			{"type": types[test.to], "count": len(want)}, {"type": types[test.from], "data": want},
+		}})
+		text := strings.NewReplacer("FROM", fmt.Sprint(test.from), "TO", fmt.Sprint(test.to),
+			"ROWS", fmt.Sprint(test.rows), "COLUMNS", fmt.Sprint(test.columns)).Replace(conversion)
+		for _, engine := range []run.Engine{"sim", "interp"} {
+			options := run.Options{Options: core.Options{Target: test.target, Original: text}, Engine: engine}
+			if got := firstBuffer[float64](t, options, string(launch)); !slices.Equal(got, want) {
+				t.Errorf("%+v on %s gives %v", test, engine, got)
+			}
+		}
+	}
+}
+
 // SYCL's bitcode has templates for names, and LLVM's optimizer takes a matrix for eight bytes.
 const arrayOfMatrices = `define spir_kernel void @k(ptr addrspace(1) %out) !intel_reqd_sub_group_size !{i32 16} {
   %both = alloca [2 x MATRIX]

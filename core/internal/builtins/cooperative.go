@@ -284,10 +284,13 @@ func (c *call) mapMatrix(name string, m dealt) *ir.Value {
 	if !ok || result.Rows != m.Rows || result.Columns != m.Columns {
 		return nil
 	}
-	if result.strip != m.strip || result.piece != m.piece {
-		return c.refuse("its result would have the elements in other work-items")
-	}
 	xs, hasScalar := c.elements(m, c.args[0].Value), len(c.args) > 1 && c.args[1].Type == m.Elem
+	if result.strip != m.strip || result.piece != m.piece {
+		if len(c.args) > 1 {
+			return nil
+		}
+		xs = c.redealt(xs, m, result)
+	}
 	for _, row := range matrixArithmetic {
 		if row.name == name && c.has(anyValue, likeFirst) && m.Elem.IsFloat() == (name[0] == 'F') {
 			ys := c.elements(m, c.args[1].Value)

@@ -38,6 +38,14 @@ func addShaderArithmetic(table handlers) {
 			t.setResult(parts[0])
 		}
 	}
+	// The built-in takes scalars, as OpenCL C's does.
+	table[spirv.OpGroupNonUniformAllEqual] = func(t *translator) {
+		all := number(boolType, 1)
+		for _, part := range t.parts(t.arg(1)) {
+			all = t.binary("and", all, t.builtIn(boolType, builtInName(t.inst.Op), t.arg(0), part))
+		}
+		t.setResult(all)
+	}
 	table[spirv.OpCompositeExtract] = func(t *translator) {
 		v := t.arg(0)
 		if v.members == nil {

@@ -28,7 +28,7 @@ void main() {
   results[n++] = uvec4(gl_SubgroupEqMask.x, gl_SubgroupLtMask.x, gl_SubgroupGeMask.x, gl_SubgroupGtMask.x + gl_SubgroupLeMask.y);
   results[n++] = uvec4(subgroupAdd(x), subgroupExclusiveAdd(x), subgroupMin(int(x)), subgroupInclusiveXor(x));
   results[n++] = uvec4(subgroupShuffle(x, x & 3), subgroupShuffleXor(x, 2), subgroupBroadcast(x, 1), subgroupElect());
-  results[n++] = uvec4(subgroupAny(x < 1 << 28), subgroupAll(x > 1 << 28), subgroupAllEqual(i / 12), subgroupQuadSwapVertical(x));
+  results[n++] = uvec4(subgroupAny(x < 1 << 28), subgroupAll(x > 1 << 28), subgroupAllEqual(uvec2(1, i / 12)), subgroupQuadSwapVertical(x));
   results[n++] = uvec4(subgroupMax(uvec2(x, i)), subgroupOr(bvec2(i == 9, false)));
   if (x % 3 != 0) {
     results[n] = uvec4(subgroupAdd(i), subgroupBroadcastFirst(i), subgroupBallot(true).x, subgroupInclusiveAdd(1));

@@ -112,19 +112,26 @@ func TestTheLayoutNamesEachMember(t *testing.T) {
 	var got strings.Builder
 	for _, b := range made.Layout.Bindings {
 		fmt.Fprintln(&got, b.Kind, b.Type, b.Set, b.Binding, "slot", b.Slot, "size", b.Size, b.Shaders)
-		if b.Type != "Results" {
-			fmt.Fprintln(&got, b.Members)
+		for i := 0; i < len(b.Members) && b.Type != "Results"; i++ {
+			m := b.Members[i]
+			fmt.Fprintln(&got, " ", m.Name, m.Scalar, m.Rows, m.Columns,
+				"at", m.Offset, "by", m.RowStride, m.ColumnStride, m.Arrays)
 		}
 	}
 	// The offsets and strides are those of the rules std140 and scalar.
 	const want = `uniform buffer Scene 0 0 slot 0 size 280 [main]
-[{wide float 2 3 0 16 4 []} {square float 4 4 32 4 16 []} {parts[].place float 3 1 96 4 0 [{2 96}]} ` +
-		`{parts[].weights[] float 1 1 112 0 0 [{2 96} {2 16}]} {parts[].frame float 3 2 144 16 4 [{2 96}]}]
+  wide float 2 3 at 0 by 16 4 []
+  square float 4 4 at 32 by 4 16 []
+  parts[].place float 3 1 at 96 by 4 0 [{2 96}]
+  parts[].weights[] float 1 1 at 112 by 0 0 [{2 96} {2 16}]
+  parts[].frame float 3 2 at 144 by 16 4 [{2 96}]
 storage buffer Results 1 0 slot 0 size 0 [main]
 storage buffer Packed 2 5 slot 1 size 4 [main]
-[{first float 1 1 0 0 0 []} {points[] float 3 1 4 4 0 [{0 12}]}]
+  first float 1 1 at 0 by 0 0 []
+  points[] float 3 1 at 4 by 4 0 [{0 12}]
 push constants Pushed 0 0 slot -1 size 32 [main]
-[{turn float 2 2 0 4 8 []} {table[] float 1 1 16 0 0 [{4 4}]}]
+  turn float 2 2 at 0 by 4 8 []
+  table[] float 1 1 at 16 by 0 0 [{4 4}]
 `
 	if got.String() != want {
 		t.Errorf("the layout is\n%swant\n%s", &got, want)

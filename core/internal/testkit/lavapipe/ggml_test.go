@@ -4,7 +4,6 @@ package lavapipe_test
 
 import (
 	"bytes"
-	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -63,7 +62,7 @@ func TestConformanceOfCompilingGGML(t *testing.T) {
 		case isCompiled || strings.Contains(ours.Error(), "internal compiler error"):
 			t.Errorf("shader %d: %v", i, ours)
 		default:
-			refusals[regexp.MustCompile(`^(line )?[\d:]+ |\d+ bytes of`).ReplaceAllString(ours.Error(), "")]++
+			refusals[regexp.MustCompile(`^(line )?[\d:]+ `).ReplaceAllString(ours.Error(), "")]++
 		}
 	}
 	t.Logf("%d of %d compile for bmg and are valid. Mesa's driver does not compile the others either:", compiled, len(shaders))
@@ -83,8 +82,6 @@ type family struct {
 	pushed          []uint32
 	spec            string
 	groups          [3]int
-	// bufferBytes is set if the buffers must be larger than usual.
-	bufferBytes int
 }
 
 func families() []family {
@@ -112,8 +109,9 @@ func families() []family {
 			pushed: slices.Concat(size, tensor, tensor, tensor, []uint32{0, float(0.5), float(1.5), 0}),
 		},
 		{
-			name: "dequantize", signature: uints(5), groups: [3]int{1, 1, 1}, bufferBytes: 256 << 10,
-			pushed: []uint32{8, depth, depth, depth, 8 * depth},
+			name: "dequantize", signature: uints(5), groups: [3]int{1, 1, 1},
+			// One that transposes takes the first three as the dimensions, so their product is the last.
+			pushed: []uint32{columns, rows, 8, depth, columns * rows * 8},
 		},
 		{
 			name: "softmax", signature: uints(10) + "ffffuuu", groups: [3]int{rows, 1, 1}, spec: "0=32",
@@ -154,7 +152,7 @@ func (c candidate) isOf(f family) bool {
 
 // trial fills each buffer by the type of its first member.
 func (c candidate) trial(f family, binary []byte) *trial {
-	bufferBytes := cmp.Or(f.bufferBytes, 64<<10)
+	const bufferBytes = 64 << 10
 	random := rand.New(rand.NewPCG(uint64(c.index), 0))
 	d := &launch.Draw{Groups: f.groups, PushConstants: launch.Arg{Kind: launch.Buffer, Type: launch.UInt}}
 	for _, word := range f.pushed {

@@ -85,7 +85,8 @@ func rowsBetween(low, high float64) (rows []row) {
 	r := rand.New(rand.NewPCG(1, 2))
 	candidates := []float64{low, high, 0, 1, 0x1p-7, -0x1p-7}
 	for range 1000 {
-		candidates = append(candidates, single.Float(single.random(r)), math.Ldexp(2*r.Float64()-1, -r.IntN(12)), low+(high-low)*r.Float64())
+		small := math.Ldexp(2*r.Float64()-1, -r.IntN(12))
+		candidates = append(candidates, single.Float(single.random(r)), small, low+(high-low)*r.Float64())
 	}
 	for _, x := range candidates {
 		if x >= low && x <= high {

@@ -36,7 +36,8 @@ func checkIdioms(t *testing.T, file string, gpus ...*target.Target) {
 		t.Fatal(fault)
 	}
 	builtins.Link(module)
-	kernels := regexp.MustCompile(`(?m)((?:^//.*\n|^__attribute__.*\n)*)kernel void (\w+)`).FindAllStringSubmatch(string(text), -1)
+	commentsAndName := regexp.MustCompile(`(?m)((?:^//.*\n|^__attribute__.*\n)*)kernel void (\w+)`)
+	kernels := commentsAndName.FindAllStringSubmatch(string(text), -1)
 	for _, gpu := range gpus {
 		for _, simd := range gpu.Widths {
 			u, p := pipelinetest.MustBuild(t, source, pipeline.Options{Target: gpu, SIMD: simd})

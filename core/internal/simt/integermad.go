@@ -47,7 +47,10 @@ func isFunnelShift(v *ir.Value) bool {
 func (s *Shader) fusesIntegerProduct(sum *ir.Value, i int) bool {
 	product, addend := sum.Args[i], sum.Args[1-i]
 	isProduct := product.Op == ir.OpMul || product.Op == ir.OpShl
-	if !isProduct || product.IsConstant() || !s.isOnlyUse(sum, product) || s.Uniform(product) && !s.Uniform(sum) && !hasWordFactor(sum, i) {
+	if !isProduct || product.IsConstant() || !s.isOnlyUse(sum, product) {
+		return false
+	}
+	if s.Uniform(product) && !s.Uniform(sum) && !hasWordFactor(sum, i) { // which is cheaper done once
 		return false
 	}
 	if !s.suitsMad(addend) || !s.suitsMad(product.Args[0]) {

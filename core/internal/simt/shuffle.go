@@ -153,7 +153,8 @@ func (g *generator) pickIndirectly(v *ir.Value, uniform bool, table visa.Operand
 		offsets := g.offsetsOf(tableIndex{g.lanes(index, first), lanes, count, t.Size()})
 		g.unmasked(lanes, gen.Add, visa.AddressWords(), offsets, visa.ByteAddress(table.Var, 0))
 		for piece := range t.Size() / bits.Size() {
-			in := visa.Inst{Op: gen.Mov, ExecSize: uint8(lanes), Channel: uint8(first), Dst: g.lanes(dst, first).Piece(bits, piece)}
+			in := visa.Inst{Op: gen.Mov, ExecSize: uint8(lanes), Channel: uint8(first)}
+			in.Dst = g.lanes(dst, first).Piece(bits, piece)
 			in.Src[0] = visa.Operand{
 				File: gen.Indirect, Type: bits, Var: table.Var, Offset: int32(4 * piece),
 				Region: gen.Region{V: gen.PerRow, W: 1},

@@ -18,7 +18,8 @@ import (
 // spare. No message may pass its end, so they take a word and a byte. With byte 7 needed too, one message of two
 // dwords serves all. For stores the gap is forbidden, and they would take two words.
 func formMessages(f *ir.Func, aligns []int, t *target.Target) {
-	groups := groupAccesses(f, aligns, abilities{movesDoubles: t.HasLSC && t.HasDouble && !f.IsShader(), takesAnyAddress: !f.IsShader()})
+	can := abilities{movesDoubles: t.HasLSC && t.HasDouble && !f.IsShader(), takesAnyAddress: !f.IsShader()}
+	groups := groupAccesses(f, aligns, can)
 	users := f.Users()
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if int(v.ID) >= len(groups) || groups[v.ID] == nil {

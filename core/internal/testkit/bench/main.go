@@ -31,8 +31,8 @@ func main() {
 	flag.BoolVar(&choice.ownWidth, "own-width", false, "let genplay choose the width and registers of the tuned kernels")
 	flag.Parse()
 	choice.targets, choice.listings, choice.listsEach = *targets, d.listings, *onlyTuned
-	var err error
-	if *onlyTuned || *command == "" && *files == "" && !*onlyGraphics {
+	err := namePeer()
+	if err == nil && (*onlyTuned || *command == "" && *files == "" && !*onlyGraphics) {
 		err = compareTuned(choice)
 	}
 	if err == nil && !*onlyTuned {
@@ -44,6 +44,14 @@ func main() {
 	}
 }
 
+func namePeer() error {
+	version, err := corpus.UnstableVersion()
+	if err == nil {
+		fmt.Printf("The peer is ocloc %s, and for skl ocloc %s.\n\n", version, corpus.StableRelease)
+	}
+	return err
+}
+
 func run(command, filePattern, targetPattern string, d detail, onlyGraphics bool) error {
 	wantFile, err := regexp.Compile(filePattern)
 	if err != nil {
@@ -53,11 +61,6 @@ func run(command, filePattern, targetPattern string, d detail, onlyGraphics bool
 	if err != nil {
 		return err
 	}
-	version, err := corpus.UnstableVersion()
-	if err != nil {
-		return err
-	}
-	fmt.Printf("The peer is ocloc %s, and for skl ocloc %s.\n\n", version, corpus.StableRelease)
 	if filePattern == "" && command == "" {
 		if err := compareShaders(wantTarget, d.worst); err != nil || onlyGraphics {
 			return err

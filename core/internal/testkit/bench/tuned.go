@@ -45,7 +45,7 @@ type pair struct {
 	ours, intel measured
 }
 
-// compareTuned prints tables for each target. A kernel that fails is left out of them, and is an error at the end.
+// compareTuned prints a table of the families. A kernel that fails is left out of it, and is an error at the end.
 func compareTuned(c tunedChoice) error {
 	wantKernel, err := regexp.Compile(c.kernels)
 	if err != nil {
@@ -56,6 +56,7 @@ func compareTuned(c tunedChoice) error {
 		return err
 	}
 	var failures []error
+	var columns []column
 	for _, t := range target.All {
 		if !wantTarget.MatchString(t.Name) {
 			continue
@@ -75,13 +76,14 @@ func compareTuned(c tunedChoice) error {
 		switch {
 		case c.onlyCheck:
 			fmt.Printf("%s: %d kernels give the results of Intel's binaries\n", t.Name, len(pairs))
-		case c.listsEach:
-			printKernels(t, pairs)
-			fallthrough
-		default:
-			printFamilies(t, pairs)
+		case len(pairs) > 0:
+			columns = append(columns, column{t, pairs})
+			if c.listsEach {
+				printKernels(t, pairs)
+			}
 		}
 	}
+	printFamilies(columns)
 	return errors.Join(failures...)
 }
 
@@ -107,7 +109,8 @@ func (c tunedChoice) measurePair(k *tuned.Kernel, t *target.Target) (pair, error
 	}
 	path := filepath.Join(c.listings, t.Name+"."+k.Name)
 	if c.listings != "" {
-		heading := fmt.Sprintf("; --target %s --kernel %s --simd %d --cl-options '%s'\n", t.Name, k.Entry, request.SIMD, request.CLOptions)
+		heading := fmt.Sprintf("; --target %s --kernel %s --simd %d --cl-options '%s'\n",
+			t.Name, k.Entry, request.SIMD, request.CLOptions)
 		if err := errors.Join(os.MkdirAll(c.listings, 0o755), os.WriteFile(path+".ll", append([]byte(heading), ir...), 0o644),
 			p.intel.writeListing(path+".intel", t)); err != nil {
 			return p, err
@@ -214,65 +217,4 @@ func (m measured) writeListing(path string, t *target.Target) error {
 	var runs runCounts
 	runs.add(m.Outcome)
 	return writeListing(path, t, m.Instructions(), runs)
-}
-
-func (p pair) executed() float64 {
-	return float64(p.ours.InstructionsExecuted) / float64(p.intel.InstructionsExecuted)
-}
-func (p pair) cycles() float64     { return p.ours.cycles / p.intel.cycles }
-func (p pair) fullCycles() float64 { return p.ours.fullCycles / p.intel.fullCycles }
-
-func printKernels(t *target.Target, pairs []pair) {
-	const row = "| %-22s | %-7s | %7v | %8v | %6v | %9v | %12v |\n"
-	fmt.Printf(row, t.Name, "SIMD", "Intel's", "Executed", "Cycles", "Full core", "Scratch")
-	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
-	figure := func(x float64) string { return fmt.Sprintf("%.2f", x) }
-	for _, p := range pairs {
-		width := describeWidth(p.intel.Kernel)
-		if ours := describeWidth(p.ours.Kernel); ours != width {
-			width = ours + " for " + width
-		}
-		fmt.Printf(row, p.kernel.Name, width, p.intel.InstructionsExecuted, figure(p.executed()), figure(p.cycles()),
-			figure(p.fullCycles()), fmt.Sprint(p.ours.spills, " to ", p.intel.spills))
-	}
-	fmt.Println()
-}
-
-func describeWidth(k *program.Kernel) string {
-	if k.GRFCount == target.LargeGRFCount {
-		return fmt.Sprint(k.SIMD, " large")
-	}
-	return fmt.Sprint(k.SIMD)
-}
-
-func printFamilies(t *target.Target, pairs []pair) {
-	if len(pairs) == 0 {
-		return
-	}
-	fmt.Printf("| %s | Kernels | Executed (worst) | Cycles (worst) | On a full core (worst) | New spills |\n", t.Name)
-	fmt.Println("|---|--:|--:|--:|--:|--:|")
-	start := 0
-	for i, p := range pairs {
-		if i+1 == len(pairs) || pairs[i+1].kernel.Family != p.kernel.Family {
-			printSummary(p.kernel.Family, pairs[start:i+1])
-			start = i + 1
-		}
-	}
-	printSummary("all", pairs)
-	fmt.Println()
-}
-
-func printSummary(name string, pairs []pair) {
-	fmt.Printf("| %s | %d |", name, len(pairs))
-	for _, figure := range []func(pair) float64{pair.executed, pair.cycles, pair.fullCycles} {
-		worst := slices.MaxFunc(pairs, func(a, b pair) int { return cmp.Compare(figure(a), figure(b)) })
-		fmt.Printf(" %.2f (%.2f) |", geometricMean(pairs, figure), figure(worst))
-	}
-	newSpills := 0
-	for _, p := range pairs {
-		if p.ours.spills > 0 && p.intel.spills == 0 {
-			newSpills++
-		}
-	}
-	fmt.Printf(" %d |\n", newSpills)
 }

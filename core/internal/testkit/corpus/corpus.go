@@ -63,11 +63,12 @@ func (s Set) Embedded(marks ...string) (text []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	paths, err := filepath.Glob(filepath.Join(dir, "usr/lib/*/*.so.*"))
+	files := os.DirFS(dir)
+	paths, err := fs.Glob(files, "usr/lib/*/*.so.*")
 	if err != nil || len(paths) == 0 {
 		return nil, fmt.Errorf("%s holds no library: delete it, and it will be downloaded again", dir)
 	}
-	library, err := os.ReadFile(paths[0])
+	library, err := fs.ReadFile(files, paths[0])
 	if err != nil {
 		return nil, err
 	}

@@ -153,7 +153,9 @@ func TestSignaturesAreSetUpAsTheDriverDoes(t *testing.T) {
 }
 
 func TestTheGalleryIsSetUpAsTheDriverDoes(t *testing.T) {
-	isOther := func(path string) bool { return slices.Contains([]string{".json", ".spvasm", ".glsl"}, filepath.Ext(path)) }
+	isOther := func(path string) bool {
+		return slices.Contains([]string{".json", ".spvasm", ".glsl"}, filepath.Ext(path))
+	}
 	paths := slices.DeleteFunc(oracle.Glob(t, "../../../../web/examples/*"), isOther)
 	onEachTarget(t, func(t *testing.T, gpu *target.Target) {
 		kernels := 0

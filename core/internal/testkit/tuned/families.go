@@ -4,7 +4,7 @@ import "github.com/genplay-dev/genplay/core/internal/testkit/corpus"
 
 // families lists the kernels. Those without a source are in kernels/. Add new ones at the end of a family, so that
 // the same ones stay held out.
-var families = []Family{
+var families = []family{
 	{"gemm", gemms}, {"dpas", dpasProducts}, {"convolution", convolutions}, {"fft", ffts}, {"reduction", reductions},
 	{"sort", sorts}, {"quantized", quantizedProducts}, {"attention", attentions}, {"hash", hashes},
 	{"activation", activations},
@@ -83,7 +83,10 @@ var convolutions = []Kernel{
 			"DILATION_X=1 DILATION_Y=1 INPUT_PAD_W=1 INPUT_PAD_H=1 INPUT_PAD_RIGHT=1 INPUT_PAD_BOTTOM=1 INPUT_WIDTH=8 "+
 			"INPUT_HEIGHT=8 INPUT_PITCH=64 OUTPUT_PITCH=64 INPUT_DEPTH=16 TOTAL_INPUT_DEPTH_SIZE=16 TOTAL_OUTPUT_DEPTH=16 "+
 			"NUM_FILTERS=16 ALIGNED_NUM_FILTERS=16 FILTERS_IN_GROUP=1 LEFT_FILTERS=0 FUSED_CONV_RELU", "defined KERNEL_IDLF"),
-		args: []arg{0.25, floats(1024), 0, floats(2304), 0, floats(16), 0, floats(1024), 0, uint16(8), uint16(8), uint16(8), uint16(8)},
+		args: []arg{
+			0.25, floats(1024), 0, floats(2304), 0, floats(16), 0, floats(1024), 0,
+			uint16(8), uint16(8), uint16(8), uint16(8),
+		},
 	},
 	{
 		Name: "conv-winograd", global: []int{16, 4, 1}, local: []int{16, 4, 1},
@@ -118,8 +121,8 @@ var convolutions = []Kernel{
 var ffts = []Kernel{
 	{
 		Name: "opencv-fft", Entry: "fft_multi_radix_rows", global: []int{64, 2}, local: []int{64, 1},
-		source: embedded(corpus.OpenCVCore, "LOCAL_SIZE=512 kercn=8 FT=float CT=float2 COMPLEX_INPUT COMPLEX_OUTPUT NO_CONJUGATE "+
-			"INTEL_DEVICE RADIX_PROCESS=fft_radix8(smem,twiddles+0,ind,1,64);fft_radix8(smem,twiddles+7,ind,8,64);"+
+		source: embedded(corpus.OpenCVCore, "LOCAL_SIZE=512 kercn=8 FT=float CT=float2 COMPLEX_INPUT COMPLEX_OUTPUT "+
+			"NO_CONJUGATE INTEL_DEVICE RADIX_PROCESS=fft_radix8(smem,twiddles+0,ind,1,64);fft_radix8(smem,twiddles+7,ind,8,64);"+
 			"fft_radix8(smem,twiddles+63,ind,64,64);", "void fft_multi_radix_rows("),
 		args: []arg{floats(2048), 4096, 0, 2, 512, floats(2048), 4096, 0, 2, 512, floats(1024), 4096, 0, 64, 2},
 	},

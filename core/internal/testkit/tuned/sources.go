@@ -76,7 +76,8 @@ kernel void k(global const u32 *blocks, global %[2]s *digests, int count) {
 `, hash, digestType, digestLength, 4*quads, strings.Join(parts, ", "))
 	return func() (corpus.Source, error) {
 		dir, err := corpus.Hashcat.Folder()
-		options := defines("KERNEL_STATIC VENDOR_ID=8 DEVICE_TYPE=4 VECT_SIZE=1 DGST_ELEM=4 DGST_R0=0 DGST_R1=1 DGST_R2=2 DGST_R3=3")
+		options := defines("KERNEL_STATIC VENDOR_ID=8 DEVICE_TYPE=4 VECT_SIZE=1 " +
+			"DGST_ELEM=4 DGST_R0=0 DGST_R1=1 DGST_R2=2 DGST_R3=3")
 		return corpus.Source{
 			Text: []byte(text), Dir: dir + "/usr/share/hashcat/OpenCL", Options: append(options, "-cl-std=CL1.2"),
 		}, err

@@ -30,17 +30,25 @@ type Kernel struct {
 	needs string
 }
 
-// Family is kernels that do the same kind of work.
-type Family struct {
-	Name    string
+// family is kernels that do the same kind of work.
+type family struct {
+	name    string
 	kernels []Kernel
+}
+
+// Families names the kinds of kernel.
+func Families() (names []string) {
+	for _, family := range families {
+		names = append(names, family.name)
+	}
+	return names
 }
 
 // All lists the kernels, family by family.
 func All() (all []Kernel) {
 	for _, family := range families {
 		for i, k := range family.kernels {
-			k.Family, k.HeldOut = family.Name, i%3 == 2
+			k.Family, k.HeldOut = family.name, i%3 == 2
 			if k.source == nil {
 				k.source = ours(k.Name)
 			}

@@ -57,6 +57,8 @@ type Settings struct {
 	InputHeader, OutputHeader int
 
 	Raster program.RasterState
+	// DiscardEnds says that nothing may count on a discarded pixel's running on, and that it might loop forever if it did.
+	DiscardEnds bool
 }
 
 // PointSlots is the size of a control point in a patch's entry.
@@ -78,6 +80,7 @@ var settingNames = [...]string{
 	"MaxNumOfInputSignatureEntries", "MaxNumOfOutputSignatureEntries", "MaxNumOfPatchConstantSignatureEntries",
 	"GsInputPrimitiveType", "GsOutputPrimitiveTopology", "GsMaxOutputVertices", "GsInstanceCount",
 	"ControlPointHeaderSlots", "VertexHeaderSlots", "CullDistanceMask", "VulkanViewport", "EarlyDepthTest",
+	"DiscardEndsLoops",
 }
 
 // IsSetting reports whether g is one of the variables that Read reads.
@@ -127,6 +130,7 @@ func Read(m *ir.Module, md *metadata.Metadata) Settings {
 		EarlyDepth: setting("EarlyDepthTest", 0, 0, 1) != 0 || md.PixelShader.ForceEarlyZ,
 		Culls:      uint8(setting("CullDistanceMask", 0, 0, 0xFF)),
 	}
+	s.DiscardEnds = setting("DiscardEndsLoops", 0, 0, 1) != 0
 	used.clips = used.clips || setting("VertexHeaderSlots", 2, 2, 4) > 2
 	if used.clips || md.URBInfo.Has64BVertexHeaderInput {
 		s.InputHeader = 4

@@ -86,7 +86,7 @@ type invocation struct {
 	triangle *draw.Triangle
 	quad     *draw.Quad
 	// helper marks a pixel that runs only for its neighbours' derivatives.
-	helper bool
+	helper, discarded bool
 }
 
 func (p *pipeline) describe() (module []draw.Shader) {

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math"
+	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/draw"
@@ -97,13 +98,19 @@ func writeFragment(v *ir.Value, f *draw.Fragment, kind graphics.OutputType, targ
 
 // discard makes a pixel a helper. It stops unless a neighbour may still need it.
 func (it *item) discard() {
-	it.stage.helper = true
+	it.stage.helper, it.stage.discarded = true, true
 	for _, neighbour := range it.stage.pool[it.lane&^3:][:4] {
 		if it.lockstep && !neighbour.stage.helper {
 			return
 		}
 	}
 	it.state = ended
+}
+
+// isLeftBehind reports whether a discarded pixel may stop, as only such pixels go round the loop with it.
+func (it *item) isLeftBehind(looping []*item) bool {
+	isKept := func(other *item) bool { return !other.stage.discarded }
+	return it.stage != nil && it.stage.DiscardEnds && !slices.ContainsFunc(looping, isKept)
 }
 
 func (it *item) input(v *ir.Value, component int, mode graphics.Mode) uint32 {

@@ -66,7 +66,11 @@ func runSubGroup(items []*item) {
 			runWave(first)
 		}
 		for _, it := range first {
-			it.resume()
+			if it.state == atBackEdge && it.isLeftBehind(first) {
+				it.state = ended
+			} else {
+				it.resume()
+			}
 		}
 	}
 }

@@ -18,7 +18,8 @@ const quadPixels = 4
 func needsQuad(v *ir.Value) bool { return v.Op == ir.OpIntrinsic && v.Effects()&ir.Convergent != 0 }
 
 // exitAfterDiscards leaves the shader after a discard that a loop follows, which may count on that to
-// end. A pixel goes at once if no derivative is still to come, and otherwise with the last of its quad.
+// end. A pixel goes at once if no derivative is still to come, and otherwise with the last of its quad, or
+// with DiscardEnds not at all: see endLoopsWhenDead.
 func (p *pixel) exitAfterDiscards() {
 	loops := analysis.Loops(p.f)
 	beforeLoop := analysis.Reaching(p.f, func(b *ir.Block) bool { return loops.Depth(b) > 0 })
@@ -34,6 +35,12 @@ func (p *pixel) exitAfterDiscards() {
 		return
 	}
 	p.splitExit()
+	for discard, waits := range waitsForQuad {
+		if waits && p.settings.DiscardEnds {
+			p.lingering = p.live
+			delete(waitsForQuad, discard)
+		}
+	}
 	exits := func(v *ir.Value) bool {
 		_, ok := waitsForQuad[v]
 		return ok
@@ -49,6 +56,50 @@ func (p *pixel) exitAfterDiscards() {
 		b.Block = rest
 		return nil
 	})
+}
+
+// endLoopsWhenDead has a discarded pixel break out of each loop that it might otherwise go round forever, as Mesa's code
+// for OpenGL does. A loop that counts up to a limit which all channels share keeps its helpers, and so its derivatives.
+// It runs when the inputs are parameters, since those say what varies.
+func (s *Shader) endLoopsWhenDead() {
+	loops := analysis.Loops(s.f)
+	uniformity := analysis.FindUniform(s.f, loops, s.f.Users())
+	unbounded := slices.DeleteFunc(slices.Clone(loops.Loops), func(loop *analysis.Loop) bool {
+		trips := loops.TripCount(loop)
+		isCounted := trips.Exiting != nil && trips.Counter.Step.Op == ir.OpConst && trips.Pred != ir.NE
+		return trips.Count != 0 || isCounted && (trips.Bound.IsConstant() || uniformity.Uniform(trips.Bound))
+	})
+	var untested []*ir.Block
+	for _, loop := range unbounded {
+		test := loop.Header
+		if _, latch := loops.EntryAndLatch(loop); latch != nil && loops.StayingEdge(loop, test) < 0 {
+			test = latch
+		}
+		if edge := loops.StayingEdge(loop, test); edge >= 0 {
+			s.breakWhenDead(test, edge == 0)
+		} else {
+			untested = append(untested, loop.Header)
+		}
+	}
+	for _, header := range untested {
+		rest := header.Split(len(header.Phis()), "kept")
+		b := ir.NewBuilder(header, rest.Terminator().Pos)
+		b.CondBr(load(b, s.lingering), rest, s.exit)
+	}
+}
+
+// breakWhenDead adds to the test at the end of a block that may leave a loop.
+func (s *Shader) breakWhenDead(block *ir.Block, staysIfTrue bool) {
+	branch := block.Terminator()
+	block.Instrs = block.Instrs[:len(block.Instrs)-1]
+	b := ir.NewBuilder(block, branch.Pos)
+	live := load(b, s.lingering)
+	if staysIfTrue {
+		branch.Args[0] = b.Binary(ir.OpAnd, branch.Args[0], live)
+	} else {
+		branch.Args[0] = b.Binary(ir.OpOr, branch.Args[0], b.Not(live))
+	}
+	block.Instrs = append(block.Instrs, branch)
 }
 
 // isQuadDead counts the quad's helpers. A channel that is elsewhere adds nothing to the sum, and so keeps its quad going.

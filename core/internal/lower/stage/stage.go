@@ -58,6 +58,8 @@ type Shader struct {
 	prologue *ir.Builder
 	// exit is the one block that returns.
 	exit *ir.Block
+	// lingering is a pixel's variable live, if one that is discarded may come to a loop that it need not finish.
+	lingering *ir.Value
 }
 
 // New starts on an entry point that graphics.Check has passed. functions is all that it can reach.
@@ -123,6 +125,9 @@ func (s *Shader) Lower() (changed bool) {
 	}
 	s.f.Entry().Insert(0, s.prologue.Block.Instrs...)
 	s.updateSignature()
+	if s.lingering != nil {
+		s.endLoopsWhenDead()
+	}
 	promoteVariables(s.f)
 	s.lowerTextures()
 	return true

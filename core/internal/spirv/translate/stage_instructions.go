@@ -53,6 +53,27 @@ func (t *translator) kill() {
 	}
 }
 
+// settleKills lets a pixel that is killed run on as a helper, unless the shader could tell: by a sub-group operation, or
+// because it also demotes pixels, which must then finish their loops.
+func (t *translator) settleKills() {
+	kills, couldTell := false, false
+	for _, f := range t.order {
+		for _, i := range f.code {
+			op := t.m.Insts[i].Op
+			kills = kills || op == spirv.OpKill || op == spirv.OpTerminateInvocation
+			isOfSubGroup := op >= spirv.OpGroupNonUniformElect && op <= spirv.OpGroupNonUniformQuadSwap
+			couldTell = couldTell || isOfSubGroup || op == spirv.OpDemoteToHelperInvocation
+		}
+	}
+	if !kills || couldTell {
+		return
+	}
+	t.set("DiscardEndsLoops", 1)
+	for _, f := range t.order {
+		t.findEarlyKills(f)
+	}
+}
+
 // findEarlyKills counts on the order in which compilers write blocks: a loop's come before the one that it merges at.
 func (t *translator) findEarlyKills(f *function) {
 	var loopEnd spirv.ID

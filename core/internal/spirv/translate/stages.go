@@ -98,8 +98,8 @@ func (t *translator) prepareStages() {
 			t.inst = &t.m.Insts[i]
 			t.noteUses()
 		}
-		t.findEarlyKills(f)
 	}
+	t.settleKills()
 	hasPatches, hasEarlyTests := false, false
 	for _, e := range t.shaders {
 		hasPatches = hasPatches || e.stage == program.Hull || e.stage == program.Domain

@@ -2,17 +2,24 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/testkit/mesa"
+	"github.com/genplay-dev/genplay/core/internal/testkit/pipelinetest"
 )
+
+// The goals for the instructions of vertex and pixel shaders, over Mesa's.
+const meanShaderGoal, worstShaderGoal = 0.95, 1.5
 
 // shaderRatio is our instructions over Mesa's, for one shader at one width.
 type shaderRatio struct {
@@ -23,7 +30,7 @@ type shaderRatio struct {
 
 func (r shaderRatio) value() float64 { return float64(r.ours) / float64(r.theirs) }
 
-// compareShaders sets our code for the IR twins beside Mesa's for their GLSL, at every width that Mesa makes.
+// compareShaders sets our code beside Mesa's for the same GLSL, at every width that Mesa makes.
 func compareShaders(wantTarget *regexp.Regexp, worst int) error {
 	if err := mesa.Installed(); err != nil {
 		return fmt.Errorf("comparing with Mesa: %w", err)
@@ -33,62 +40,127 @@ func compareShaders(wantTarget *regexp.Regexp, worst int) error {
 		return fmt.Errorf("comparing with Mesa: %w", err)
 	}
 	fmt.Printf("Mesa %s\n\n", version)
-	fmt.Println("| Target | Shaders | Instructions over Mesa's | Vertex | Pixel | Worst shader | Other stages |")
-	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
+	fmt.Println("| Target | Shaders | Instructions over Mesa's (worst) | Vertex | Pixel | Scenes run | Executed (worst) | " +
+		"Other stages (worst) |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|")
 	for _, t := range mesa.Targets {
 		if !wantTarget.MatchString(t.Name) {
 			continue
 		}
-		pairs, err := shaderRatios("pairs", t)
-		if err != nil {
+		if err := compareShadersOn(t, worst); err != nil {
 			return err
 		}
-		others, err := shaderRatios("stages", t)
-		if err != nil {
-			return err
-		}
-		meanOf := func(kind program.StageKind) float64 {
-			ofKind := slices.DeleteFunc(slices.Clone(pairs), func(r shaderRatio) bool { return r.kind != kind })
-			return geometricMean(ofKind, shaderRatio.value)
-		}
-		fmt.Printf("| %s | %d | %.2f | %.2f | %.2f | %.2f | %.2f |\n",
-			t.Name, len(pairs), geometricMean(pairs, shaderRatio.value),
-			meanOf(program.Vertex), meanOf(program.Pixel), pairs[0].value(), geometricMean(others, shaderRatio.value))
-		for _, r := range slices.Concat(pairs[:min(worst, len(pairs))], others[:min(worst, len(others))]) {
+	}
+	return nil
+}
+
+func compareShadersOn(t *target.Target, worst int) error {
+	drawn, drawnErr := shaderRatios(t, codeRatios, "pairs", "scenes")
+	executed, executedErr := shaderRatios(t, executedRatios, "scenes")
+	others, othersErr := shaderRatios(t, codeRatios, "stages")
+	if err := errors.Join(drawnErr, executedErr, othersErr); err != nil {
+		return err
+	}
+	mean := func(ratios []shaderRatio) float64 { return geometricMean(ratios, shaderRatio.value) }
+	meanOf := func(kind program.StageKind) float64 {
+		return mean(slices.DeleteFunc(slices.Clone(drawn), func(r shaderRatio) bool { return r.kind != kind }))
+	}
+	withWorst := func(ratios []shaderRatio) string { return fmt.Sprintf("%.2f (%.2f)", mean(ratios), ratios[0].value()) }
+	fmt.Printf("| %s | %d | %s | %.2f | %.2f | %d | %s | %s |\n", t.Name, len(drawn), withWorst(drawn),
+		meanOf(program.Vertex), meanOf(program.Pixel), len(executed), withWorst(executed), withWorst(others))
+	if mean(drawn) > meanShaderGoal || drawn[0].value() > worstShaderGoal {
+		fmt.Fprintf(os.Stderr, "%s misses the goal of %v in the mean and %v at worst\n", t.Name, meanShaderGoal, worstShaderGoal)
+	}
+	for _, ratios := range [][]shaderRatio{drawn, executed, others} {
+		for _, r := range ratios[:min(worst, len(ratios))] {
 			fmt.Fprintf(os.Stderr, "%s: %d instructions, and Mesa has %d\n", r.name, r.ours, r.theirs)
 		}
 	}
 	return nil
 }
 
-// shaderRatios measures a directory of cases, and puts the worst shader first.
-func shaderRatios(directory string, t *target.Target) (all []shaderRatio, err error) {
-	cases, err := mesa.Cases(directory)
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range slices.DeleteFunc(cases, func(c *mesa.Case) bool { return !c.HasTwin() }) {
-		twin, err := c.Twin()
+// shaderRatios measures some directories of cases, and puts the worst shader first.
+func shaderRatios(
+	t *target.Target, measure func(*mesa.Case, *mesa.Compiled) ([]shaderRatio, error), directories ...string,
+) (all []shaderRatio, err error) {
+	for _, directory := range directories {
+		cases, err := mesa.Cases(directory)
 		if err != nil {
 			return nil, err
 		}
-		compiled, err := c.Compile(t)
-		if err != nil {
-			return nil, err
-		}
-		for _, k := range compiled.Shaders {
-			theirs, _, err := gen.Decode(t, k.Code)
+		for _, c := range cases {
+			compiled, err := c.Compile(t)
 			if err != nil {
 				return nil, err
 			}
-			u, fault := pipeline.Compile(twin, pipeline.Options{Target: t, SIMD: k.SIMD, Kernel: k.Name})
-			if fault != nil {
-				return nil, fmt.Errorf("%s: %w", c.Name, fault)
+			ratios, err := measure(c, compiled)
+			if err != nil {
+				return nil, fmt.Errorf("%s on %s: %w", c.Name, t.Name, err)
 			}
-			name := fmt.Sprintf("%s %s, SIMD%d", c.Name, k.Name, k.SIMD)
-			all = append(all, shaderRatio{name, k.Stage.Kind, len(u.Kernels[0].Finished.Insts), len(theirs)})
+			all = append(all, ratios...)
 		}
+	}
+	if all == nil {
+		return nil, fmt.Errorf("nothing in %v could be measured on %s", directories, t.Name)
 	}
 	slices.SortStableFunc(all, func(a, b shaderRatio) int { return cmp.Compare(b.value(), a.value()) })
 	return all, nil
+}
+
+// codeRatios counts the instructions of each shader. Both compilers take each stage alone.
+func codeRatios(c *mesa.Case, compiled *mesa.Compiled) (ratios []shaderRatio, err error) {
+	for _, k := range compiled.Shaders {
+		theirs, _, err := gen.Decode(compiled.Target, k.Code)
+		if err != nil {
+			return nil, err
+		}
+		m, err := c.Translate(k.Stage.Kind)
+		if err != nil {
+			return nil, err
+		}
+		u, fault := pipeline.Compile(m.IR, pipeline.Options{Target: compiled.Target, SIMD: k.SIMD})
+		if fault != nil {
+			return nil, fault
+		}
+		name := fmt.Sprintf("%s %s, SIMD%d", c.Name, k.Name, k.SIMD)
+		ratios = append(ratios, shaderRatio{name, k.Stage.Kind, len(u.Kernels[0].Finished.Insts), len(theirs)})
+	}
+	return ratios, nil
+}
+
+// executedRatios counts what the pixel shader executes in the case's draw, at SIMD16. A loop that is not unrolled makes
+// short code, but shows here. The result is empty if the simulator cannot run Mesa's code, as when that has tables.
+func executedRatios(c *mesa.Case, compiled *mesa.Compiled) ([]shaderRatio, error) {
+	const simd = 16
+	at := slices.IndexFunc(compiled.Shaders, func(k *program.Kernel) bool { return k.Stage.Kind == program.Pixel && k.SIMD == simd })
+	if at < 0 {
+		return nil, nil
+	}
+	mesas := &program.Program{Target: compiled.Target, Kernels: []*program.Kernel{compiled.Shaders[0], compiled.Shaders[at]}}
+	theirs, err := executedByPixels(mesas, compiled.Draw)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "Mesa's %s does not run on %s: %v\n", c.Name, compiled.Target.Name, err)
+		return nil, nil
+	}
+	m, err := c.Translate()
+	if err != nil {
+		return nil, err
+	}
+	_, p, err := pipelinetest.Build(m.IR, pipeline.Options{Target: compiled.Target, SIMD: simd})
+	if err != nil {
+		return nil, err
+	}
+	ours, err := executedByPixels(p, m.Draw)
+	return []shaderRatio{{c.Name + " as it runs", program.Pixel, ours, theirs}}, err
+}
+
+func executedByPixels(p *program.Program, d *launch.Draw) (executed int, err error) {
+	outcome, err := sim.RunDraw(p, &launch.Launch{Draw: d}, sim.Options{})
+	if err != nil {
+		return 0, err
+	}
+	for _, count := range outcome.Shaders[len(outcome.Shaders)-1].Counts {
+		executed += int(count.Executions)
+	}
+	return executed, nil
 }

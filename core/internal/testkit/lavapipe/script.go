@@ -19,6 +19,7 @@ const (
 	addressCommand
 	pushCommand
 	dispatchCommand
+	drawCommand
 )
 
 // computeStage is a VkShaderStageFlagBits.

@@ -20,16 +20,23 @@ import (
 // Case is some GLSL shaders and a draw. Its file is a txtar archive with a section for each stage,
 // and perhaps a "draw" whose keys replace those of testdata/scene.json.
 //
-// Each declaration takes one line, in a form that twin.go lists. A stage declares its textures from
-// binding 0 on, and uses every block and buffer that it declares. Patch constants start at location 8.
+// A stage declares its textures from binding 0 on, and uses every block and buffer that it declares. Its one loose
+// uniform is `vec4 runtime[]`. Patch constants start at location 8.
 type Case struct {
 	Name    string
 	Shaders map[program.StageKind]string
 	Draw    *launch.Draw
+	// IsVulkan says that the shaders are for Vulkan, and not for OpenGL.
+	IsVulkan bool
 }
 
-// Cases reads the cases in a directory of testdata: "pairs" has a vertex and a pixel shader in each,
-// "stages" hull, domain or geometry shaders, and "compute" the rest.
+// Cases reads the cases in a directory of testdata:
+//
+//	pairs    a vertex and a pixel shader that try one thing
+//	scenes   longer ones, as programmers write them
+//	vulkan   pairs for Vulkan
+//	stages   hull, domain or geometry shaders
+//	compute  a compute shader
 func Cases(directory string) ([]*Case, error) {
 	paths, err := fs.Glob(testdata, "testdata/"+directory+"/*.txtar")
 	if err != nil {
@@ -58,6 +65,7 @@ func readCase(name string) (*Case, error) {
 		return nil, err
 	}
 	c := &Case{Name: strings.TrimSuffix(path.Base(name), ".txtar"), Shaders: map[program.StageKind]string{}}
+	c.IsVulkan = path.Base(path.Dir(name)) == "vulkan"
 	draw, layers := randomResources(), [][]byte{scene}
 	for _, section := range txtar.Parse(text).Files {
 		if section.Name == "draw" {
@@ -111,19 +119,20 @@ func randomResources() map[string]any {
 }
 
 // numbers lists what the first group of a pattern matches in a stage's text.
-func (c *Case) numbers(stage program.StageKind, pattern string) (found []int) {
-	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(c.Shaders[stage], -1) {
+func (c *Case) numbers(stage program.StageKind, pattern string) []int {
+	return numbersIn(c.Shaders[stage], pattern)
+}
+
+func numbersIn(text, pattern string) (found []int) {
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
 		n, _ := strconv.Atoi(match[1])
 		found = append(found, n)
 	}
 	return found
 }
 
-// primitives has the vertices, OpenGL's mode and Direct3D's number for each input of a geometry shader.
-var primitives = map[string]struct{ vertices, mode, number int }{
-	"points": {1, 0, 1}, "lines": {2, 1, 2}, "triangles": {3, 4, 3},
-	"lines_adjacency": {4, 10, 6}, "triangles_adjacency": {6, 12, 7},
-}
+// drawModes has OpenGL's mode for each input of a geometry shader.
+var drawModes = map[string]int{"points": 0, "lines": 1, "triangles": 4, "lines_adjacency": 10, "triangles_adjacency": 12}
 
 var inputPrimitive = regexp.MustCompile(`layout\((\w+)[^)]*\) in;`)
 
@@ -134,7 +143,9 @@ func (c *Case) primitive() string {
 	return "triangles"
 }
 
+const patchPointsDeclaration = "const int patchControlPoints = "
+
 // patchPoints is the size of an input patch, which GLSL leaves to the draw. A case states it as a constant.
 func (c *Case) patchPoints() int {
-	return append(c.numbers(program.Hull, `const int inputPoints = (\d+);`), 3)[0]
+	return append(c.numbers(program.Hull, patchPointsDeclaration+`(\d+);`), 3)[0]
 }

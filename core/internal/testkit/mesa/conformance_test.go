@@ -66,9 +66,7 @@ func survivingListings(gpu *target.Target, batch []map[program.StageKind]string)
 	return made, crashes
 }
 
-func TestConformanceOfEveryTwinWithIGA(t *testing.T) {
-	eachCase(t, "pairs", func(t *testing.T, c *Case) { checkTwin(t, c, 1) })
-}
+func TestConformanceOfOurCodeWithIGA(t *testing.T) { checkOurCodeForAll(t, 1) }
 
 func TestConformanceOfEveryPairOnEveryGPU(t *testing.T) { TestMesasCodeDrawsWhatLLVMPipeDoes(t) }
 

@@ -34,7 +34,7 @@ func TestDamagedShadersAreCaughtWithoutACrash(t *testing.T) {
 					}
 					l := &launch.Launch{Kernel: damaged.Name, Draw: compiled.Draw}
 					outcome, err := sim.RunDraw(p, l, sim.Options{GroupSteps: 20_000})
-					if err != nil || want != nil && want.differenceFrom(outcome.Result, outcome.Buffers) != nil {
+					if err != nil || want != nil && want.differenceFrom(outcome.Result, outcome.Buffers, tolerance) != nil {
 						caught++
 					}
 				}

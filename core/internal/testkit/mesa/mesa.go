@@ -2,10 +2,10 @@
 //
 //   - pixels, from Mesa's software renderer llvmpipe, as Debian 12 has it;
 //   - machine code, from today's release of Mesa's Intel driver, with the state that it would set beside it;
-//   - an IR twin, from clang, which reads the same text as C++.
+//   - our IR, from the same front end that users have.
 //
 // Mesa's code in our simulator must give llvmpipe's pixels, which makes the simulator trustworthy.
-// Our code for the twin must then give them too.
+// Our code must then give them too. Shaders for Vulkan get their pixels from lavapipe.
 package mesa
 
 import (
@@ -48,6 +48,8 @@ var debianFiles = []string{
 // Installed says what this machine lacks, if anything.
 func Installed() error {
 	_, err := exec.LookPath(clang)
+	_, missing := exec.LookPath("glslangValidator")
+	err = errors.Join(err, missing)
 	for _, path := range debianFiles {
 		_, missing := os.Stat(path)
 		err = errors.Join(err, missing)

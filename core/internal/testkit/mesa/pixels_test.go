@@ -15,13 +15,18 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/internal/target"
+	"github.com/genplay-dev/genplay/core/internal/testkit/lavapipe"
 )
 
 // tolerance bounds the difference between two results: absolutely up to 1, and relatively beyond.
 // It is not zero because GLSL lets each compiler reorder and fuse, and interpolate in its own way.
 const tolerance = 1e-5
 
-func isClose(a, b float32) bool {
+// sceneTolerance is half a step of an 8-bit picture. A long shader feeds its roundings back through loops, and divides by
+// differences of nearly equal numbers.
+const sceneTolerance = 1.0 / 512
+
+func isClose(a, b float32, tolerance float64) bool {
 	return math.Abs(float64(a)-float64(b)) <= tolerance*max(1, math.Abs(float64(b)))
 }
 
@@ -32,26 +37,26 @@ func floats(v launch.Vec) (f [4]float32) {
 	return f
 }
 
-func areClose(a, b launch.Vec) bool {
+func areClose(a, b launch.Vec, tolerance float64) bool {
 	x, y := floats(a), floats(b)
-	return slices.EqualFunc(x[:], y[:], isClose)
+	return slices.EqualFunc(x[:], y[:], func(a, b float32) bool { return isClose(a, b, tolerance) })
 }
 
 // differenceFrom describes the first thing in a draw's result that is not as llvmpipe has it.
-func (p *Picture) differenceFrom(got *draw.Result, buffers []*launch.Contents) error {
+func (p *Picture) differenceFrom(got *draw.Result, buffers []*launch.Contents, tolerance float64) error {
 	if len(got.Targets) != len(p.Targets) {
 		return fmt.Errorf("there are %d targets, want %d", len(got.Targets), len(p.Targets))
 	}
 	for n, target := range p.Targets {
 		for at, want := range target {
-			if pixel := got.Targets[n][at]; !areClose(pixel, want) {
+			if pixel := got.Targets[n][at]; !areClose(pixel, want, tolerance) {
 				return fmt.Errorf("pixel (%d, %d) of target %d is %v, want %v",
 					at%got.Width, at/got.Width, n, floats(pixel), floats(want))
 			}
 		}
 	}
 	for at, depth := range got.Depth {
-		if !isClose(depth, p.Depth[at]) {
+		if !isClose(depth, p.Depth[at], tolerance) {
 			return fmt.Errorf("the depth at (%d, %d) is %v, want %v", at%got.Width, at/got.Width, depth, p.Depth[at])
 		}
 	}
@@ -71,6 +76,23 @@ func must[T any](value T, err error) func(testing.TB) T {
 		}
 		return value
 	}
+}
+
+// mustRender refuses a picture that is nearly blank, since too much would agree with that.
+func mustRender(t *testing.T, c *Case) *Picture {
+	t.Helper()
+	if c.IsVulkan {
+		lavapipe.Stable.Need(t)
+	}
+	p := must(c.Render())(t)
+	if p.Targets == nil {
+		return p
+	}
+	isBlank := func(v launch.Vec) bool { return v == launch.Vec{} }
+	if drawn := len(slices.DeleteFunc(slices.Clone(p.Targets[0]), isBlank)); drawn < 100 {
+		t.Fatalf("only %d pixels are drawn", drawn)
+	}
+	return p
 }
 
 func eachCase(t *testing.T, directory string, test func(t *testing.T, c *Case)) {
@@ -123,11 +145,7 @@ func validated(t *testing.T, c *Case) (all []*Compiled) {
 
 func TestMesasCodeDrawsWhatLLVMPipeDoes(t *testing.T) {
 	eachCase(t, "pairs", func(t *testing.T, c *Case) {
-		want := must(c.Render())(t)
-		isBlank := func(v launch.Vec) bool { return v == launch.Vec{} }
-		if drawn := len(slices.DeleteFunc(slices.Clone(want.Targets[0]), isBlank)); drawn < 100 {
-			t.Fatalf("only %d pixels are drawn", drawn)
-		}
+		want := mustRender(t, c)
 		for _, compiled := range validated(t, c) {
 			vertex, pixels := compiled.Shaders[0], compiled.Shaders[1:]
 			if len(pixels) < len(compiled.Target.Widths)-1 {
@@ -137,7 +155,7 @@ func TestMesasCodeDrawsWhatLLVMPipeDoes(t *testing.T) {
 				p := &program.Program{Target: compiled.Target, Kernels: []*program.Kernel{vertex, pixel}}
 				outcome, err := sim.RunDraw(p, &launch.Launch{Draw: compiled.Draw}, sim.Options{})
 				if err == nil {
-					err = want.differenceFrom(outcome.Result, outcome.Buffers)
+					err = want.differenceFrom(outcome.Result, outcome.Buffers, tolerance)
 				}
 				if err != nil {
 					t.Errorf("%s at SIMD%d: %v", p.Target.Name, pixel.SIMD, err)

@@ -8,6 +8,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/testkit/lavapipe"
 )
 
 var le = binary.LittleEndian
@@ -51,7 +52,10 @@ var (
 // preludes declares what separate programs must.
 var preludes = map[program.StageKind]string{
 	program.Vertex: "out gl_PerVertex { vec4 gl_Position; };",
-	program.Domain: "out gl_PerVertex { vec4 gl_Position; };",
+	program.Hull: "in gl_PerVertex { vec4 gl_Position; } gl_in[gl_MaxPatchVertices];" +
+		"out gl_PerVertex { vec4 gl_Position; } gl_out[];",
+	program.Domain: "in gl_PerVertex { vec4 gl_Position; } gl_in[gl_MaxPatchVertices];" +
+		"out gl_PerVertex { vec4 gl_Position; };",
 	program.Geometry: "in gl_PerVertex { vec4 gl_Position; } gl_in[];" +
 		"out gl_PerVertex { vec4 gl_Position; float gl_PointSize; float gl_ClipDistance[8]; };",
 }
@@ -94,7 +98,7 @@ func (c *Case) script(intel bool) (s script) {
 	if isCompute {
 		return *s.words(commandDispatch).words(d.Groups[:]...)
 	}
-	depthTest, mode := glAlways, primitives[c.primitive()].mode
+	depthTest, mode := glAlways, drawModes[c.primitive()]
 	if d.DepthTest {
 		depthTest = glLess
 	}
@@ -148,9 +152,34 @@ type Picture struct {
 	Buffers [][]byte
 }
 
-// Render draws the case with llvmpipe.
+func (c *Case) renderedBytes() ([]byte, error) {
+	if !c.IsVulkan {
+		return render(c.script(false))
+	}
+	var shaders [2]lavapipe.Shader
+	for i, stage := range [...]program.StageKind{program.Vertex, program.Pixel} {
+		binary, _, err := rememberedGlslang(glslStages[stage], c.version()+c.Shaders[stage])
+		if err != nil {
+			return nil, err
+		}
+		shaders[i] = lavapipe.Shader{Binary: binary, Entry: "main"}
+	}
+	m, err := c.Translate()
+	if err != nil {
+		return nil, err
+	}
+	picture, bindings, err := lavapipe.Stable.Draw(shaders[0], shaders[1], c.targets(), m.Layout, m.Draw)
+	for number := range len(m.buffers) {
+		if err == nil {
+			picture = append(picture, bindings[m.buffers[number]]...)
+		}
+	}
+	return picture, err
+}
+
+// Render draws the case with llvmpipe, or with lavapipe if it is for Vulkan.
 func (c *Case) Render() (*Picture, error) {
-	data, err := render(c.script(false))
+	data, err := c.renderedBytes()
 	if err != nil {
 		return nil, err
 	}

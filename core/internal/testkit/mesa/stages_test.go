@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/genplay-dev/genplay/core/internal/draw"
@@ -39,7 +40,7 @@ func slotsOf(r *draw.Result) map[string]launch.Vec {
 		list(fmt.Sprint("patch ", i, " factors"), factors)
 		list(fmt.Sprint("patch ", i, " constant"), patch.Constants)
 		for j, point := range patch.Points {
-			list(fmt.Sprint("patch ", i, " point ", j, " attribute"), point.Attributes)
+			vertex(fmt.Sprint("patch ", i, " point ", j), point)
 		}
 	}
 	for i, emitted := range r.Primitives {
@@ -62,7 +63,7 @@ func checkSameOutputs(t *testing.T, who string, result, reference *draw.Result) 
 	}
 	for _, side := range []map[string]launch.Vec{want, got} {
 		for name := range side {
-			if !areClose(got[name], want[name]) {
+			if !areClose(got[name], want[name], tolerance) {
 				t.Errorf("%s: %s is %v, want %v", who, name, floats(got[name]), floats(want[name]))
 				return
 			}
@@ -70,8 +71,13 @@ func checkSameOutputs(t *testing.T, who string, result, reference *draw.Result) 
 	}
 }
 
-// clearPadding zeroes what Mesa's code writes after a short vector, only to fill its slot.
+// clearPadding zeroes what Mesa's code writes beside a short vector, only to fill its slot.
 func clearPadding(c *Case, stage program.StageKind, r *draw.Result) {
+	if strings.Contains(c.Shaders[program.Domain], "isolines") {
+		for i := range r.Patches {
+			clear(r.Patches[i].Factors[:4]) // lines have only the last two
+		}
+	}
 	vertices := slices.Clone(r.Vertices)
 	for _, emitted := range slices.Concat(r.Primitives...) {
 		vertices = append(vertices, emitted.Vertex)
@@ -88,31 +94,45 @@ func clearPadding(c *Case, stage program.StageKind, r *draw.Result) {
 // wideHeaders leaves room for clip distances in every vertex, as Mesa does for separate programs.
 const wideHeaders = `!{!"URBInfo", !{!"has64BVertexHeaderInput", i1 true}, !{!"has64BVertexHeaderOutput", i1 true}}`
 
+// firstPatchLocation is that of a case's first patch constant. Mesa packs those, and we number them by location.
+const firstPatchLocation = 8
+
+// withoutPatchGap drops the patch constants that no variable has.
+func withoutPatchGap(r *draw.Result) *draw.Result {
+	for i := range r.Patches {
+		r.Patches[i].Constants = r.Patches[i].Constants[firstPatchLocation:]
+	}
+	return r
+}
+
 func TestOtherStagesAgreeWithMesasCode(t *testing.T) {
 	eachCase(t, "stages", func(t *testing.T, c *Case) {
-		twin := must(c.Twin())(t)
 		for _, compiled := range validated(t, c) {
-			gpu := compiled.Target
-			usual := build(t, twin, pipeline.Options{Target: gpu}, true)
-			wide := build(t, withMetadata(twin, wideHeaders), pipeline.Options{Target: gpu}, false)
 			for _, theirs := range compiled.Shaders {
-				run := func(p *program.Program, d *launch.Draw) *draw.Result {
-					return must(sim.RunDraw(p, &launch.Launch{Kernel: theirs.Name, Draw: d}, sim.Options{}))(t).Result
-				}
-				t.Run(gpu.Name+"/"+theirs.Name, func(t *testing.T) {
-					want := run(&program.Program{Target: gpu, Kernels: compiled.Shaders}, compiled.Draw)
-					clearPadding(c, theirs.Stage.Kind, want)
-					checkSameOutputs(t, "the interpreter", interpret(t, c, theirs.Name).Result, want)
-					checkSameOutputs(t, "our code", run(usual, c.Draw), want)
-					checkSameOutputs(t, "our code with wide headers", run(wide, c.Draw), want)
-					isSameStage := func(k *program.Kernel) bool { return k.Name == theirs.Name }
-					ours := wide.Kernels[slices.IndexFunc(wide.Kernels, isSameStage)]
-					checkSameLayout(t, ours.Stage, theirs.Stage)
-					checkURBMessages(t, gpu, ours.Code)
-				})
+				t.Run(compiled.Target.Name+"/"+theirs.Name, func(t *testing.T) { checkStage(t, c, compiled, theirs) })
 			}
 		}
 	})
+}
+
+func checkStage(t *testing.T, c *Case, compiled *Compiled, theirs *program.Kernel) {
+	gpu, m := compiled.Target, must(c.Translate(theirs.Stage.Kind))(t)
+	m.Draw.PatchConstants = append(make([]launch.Vec, firstPatchLocation), m.Draw.PatchConstants...)
+	usual := build(t, m.IR, pipeline.Options{Target: gpu}, true)
+	wide := build(t, withMetadata(m.IR, wideHeaders), pipeline.Options{Target: gpu}, false)
+	run := func(p *program.Program, d *launch.Draw) *draw.Result {
+		return must(sim.RunDraw(p, &launch.Launch{Draw: d}, sim.Options{}))(t).Result
+	}
+	want := run(&program.Program{Target: gpu, Kernels: []*program.Kernel{theirs}}, compiled.Draw)
+	clearPadding(c, theirs.Stage.Kind, want)
+	checkSameOutputs(t, "the interpreter", withoutPatchGap(interpret(t, m).Result), want)
+	checkSameOutputs(t, "our code", withoutPatchGap(run(usual, m.Draw)), want)
+	checkSameOutputs(t, "our code with wide headers", withoutPatchGap(run(wide, m.Draw)), want)
+	// Mesa packs the built-ins of a control point, where ours have a vertex's header before them.
+	if !strings.Contains(c.Shaders[program.Hull], "gl_out") {
+		checkSameLayout(t, wide.Kernels[0].Stage, theirs.Stage)
+	}
+	checkURBMessages(t, gpu, wide.Kernels[0].Code)
 }
 
 // checkSameLayout compares the URB entries that two shaders read and write.
@@ -125,10 +145,10 @@ func checkSameLayout(t *testing.T, ours, theirs *program.Stage) {
 			}
 		}
 	}
-	sizes := func(s *program.Stage) [3]int {
-		return [...]int{len(s.OutputEntry), s.Patch.Constants, s.Geometry.ControlSlots}
+	sizes := func(s *program.Stage, gap int) [3]int {
+		return [...]int{len(s.OutputEntry), max(s.Patch.Constants-gap, 0), s.Geometry.ControlSlots}
 	}
-	if a, b := sizes(ours), sizes(theirs); a != b {
+	if a, b := sizes(ours, firstPatchLocation), sizes(theirs, 0); a != b {
 		t.Errorf("a vertex, the patch constants and the cut bits take %v slots, and in Mesa %v", a, b)
 	}
 }

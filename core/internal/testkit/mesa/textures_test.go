@@ -101,7 +101,7 @@ func renderWithImages(t *testing.T, c *Case) texturedPicture {
 
 // differenceFrom takes the contents of the textures by their numbers, with nil for one that stayed as it was.
 func (p texturedPicture) differenceFrom(c *Case, got *draw.Result, textures []*launch.Contents) error {
-	err := p.Picture.differenceFrom(got, nil)
+	err := p.Picture.differenceFrom(got, nil, tolerance)
 	for n, want := range p.images {
 		data := c.Draw.Textures[n].Levels[0].Data
 		if n < len(textures) && textures[n] != nil {

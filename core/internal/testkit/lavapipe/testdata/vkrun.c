@@ -8,7 +8,7 @@
 #include <string.h>
 #include <vulkan/vulkan.h>
 
-enum { SHADER, BINDING, BUFFER, DESCRIBE_BUFFER, ADDRESS, PUSH, DISPATCH };
+enum { SHADER, BINDING, BUFFER, DESCRIBE_BUFFER, ADDRESS, PUSH, DISPATCH, DRAW };
 enum { MAX_STAGES = 5, MAX_SETS = 8, MAX_BINDINGS = 64, MAX_BUFFERS = 1024, MAX_CONSTANTS = 64 };
 
 #define CHECK(call)                                    \
@@ -246,6 +246,8 @@ static void dispatch(void) {
   vkCmdDispatch(commands, x, y, word());
 }
 
+#include "draw.c"
+
 // finish runs the commands, and writes the bytes of each buffer in turn.
 static void finish(void) {
   CHECK(vkEndCommandBuffer(commands));
@@ -270,6 +272,7 @@ int main(void) {
     case ADDRESS: readAddress(); break;
     case PUSH: pushed = bytes(&pushedSize); break;
     case DISPATCH: dispatch(); break;
+    case DRAW: draw(); break;
     default: require(0, "a command that it knows");
     }
   }

@@ -12,6 +12,10 @@ import (
 
 func (s *Shader) isGraphics() bool { return !lean.Build && s.f.IsShader() }
 
+func isSumOrProduct(v *ir.Value) bool {
+	return v.Op == ir.OpFAdd || v.Op == ir.OpFSub || v.Op == ir.OpFMul
+}
+
 // takesFraction recognizes x - floor(x), which is frc. That never gives 1, as the subtraction does for a tiny negative x.
 func (s *Shader) takesFraction(user, floor *ir.Value) bool {
 	isFraction := user.Op == ir.OpFSub && user.Args[0] == floor.Args[0] && user.Args[1] == floor
@@ -29,7 +33,7 @@ func (g *generator) fraction(v *ir.Value) bool {
 
 // saturateAtSource lets the instruction that computes x do the clamp v, if nothing else needs x.
 func (g *generator) saturateAtSource(v, x *ir.Value) bool {
-	isArithmetic := x.Op == ir.OpFAdd || x.Op == ir.OpFSub || x.Op == ir.OpFMul || x.IsIntrinsic(ir.FMA) || x.IsIntrinsic(ir.FMulAdd)
+	isArithmetic := isSumOrProduct(x) || x.IsIntrinsic(ir.FMA) || x.IsIntrinsic(ir.FMulAdd)
 	if !isArithmetic || x.Type != ir.Float || !g.isOnlyUse(v, x) || g.Uniform(x) != g.scalar {
 		return false
 	}
@@ -57,9 +61,7 @@ func (g *generator) saturateAtSource(v, x *ir.Value) bool {
 // isOnlySent reports whether v is one instruction whose result only goes into a message. Even if it is uniform, each
 // channel had better compute its own there than copy it.
 func (s *Shader) isOnlySent(v *ir.Value) bool {
-	switch v.Op {
-	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpSIToFP, ir.OpUIToFP:
-	default:
+	if !isSumOrProduct(v) && v.Op != ir.OpSIToFP && v.Op != ir.OpUIToFP {
 		return false
 	}
 	users := s.users.Of(v)
@@ -83,8 +85,7 @@ func (s *Shader) isTestedInARow(v *ir.Value) bool {
 	}
 	start := v.Block.Instrs[0].ID // instructions are numbered in order
 	mayTest := func(between *ir.Value) bool {
-		isFloatArithmetic := between.Op == ir.OpFAdd || between.Op == ir.OpFSub || between.Op == ir.OpFMul
-		return !isFloatArithmetic && (between.Op != ir.OpSelect || between.Args[0] != v)
+		return !isSumOrProduct(between) && (between.Op != ir.OpSelect || between.Args[0] != v)
 	}
 	return last-first <= farthest && !slices.ContainsFunc(v.Block.Instrs[first-start:last-start], mayTest)
 }

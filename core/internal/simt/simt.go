@@ -177,7 +177,7 @@ func (g *generator) generate() {
 				g.lateIncrements = append(g.lateIncrements, v)
 				continue
 			}
-			g.pos, g.scalar = v.Pos, g.Uniform(v) && !(g.isGraphics() && g.isOnlySent(v))
+			g.pos, g.scalar = v.Pos, g.Uniform(v) && (!g.isGraphics() || !g.isOnlySent(v))
 			g.instruction(v)
 		}
 	}

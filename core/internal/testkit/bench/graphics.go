@@ -132,7 +132,8 @@ func codeRatios(c *mesa.Case, compiled *mesa.Compiled) (ratios []shaderRatio, er
 // short code, but shows here. The result is empty if the simulator cannot run Mesa's code, as when that has tables.
 func executedRatios(c *mesa.Case, compiled *mesa.Compiled) ([]shaderRatio, error) {
 	const simd = 16
-	at := slices.IndexFunc(compiled.Shaders, func(k *program.Kernel) bool { return k.Stage.Kind == program.Pixel && k.SIMD == simd })
+	isWanted := func(k *program.Kernel) bool { return k.Stage.Kind == program.Pixel && k.SIMD == simd }
+	at := slices.IndexFunc(compiled.Shaders, isWanted)
 	if at < 0 {
 		return nil, nil
 	}

@@ -131,10 +131,37 @@ func (c *checker) findWrites() (err error) {
 					}
 				})
 			}
+			if err == nil {
+				err = c.checkHalves(in)
+			}
 			if err != nil {
 				return err
 			}
 			c.writesOf(in, func(id visa.VarID, offset int) { c.written[id][offset] = true })
+		}
+	}
+	return nil
+}
+
+// checkHalves makes sure that an instruction which spans two registers, and so runs as two halves, does not
+// overwrite in the first what it reads of another variable in the second.
+func (c *checker) checkHalves(in *visa.Inst) error {
+	half := int(in.ExecSize) / 2
+	if in.HasRawOperands() || in.Dst.File != gen.GRF || in.Dst.Var == 0 || half == 0 {
+		return nil
+	}
+	placed := func(o visa.Operand, channels int) gen.Span {
+		o.Offset += c.address[o.Var]
+		return o.Span(channels)
+	}
+	isWide := func(o visa.Operand) bool {
+		first, last := placed(o, 2*half).Registers(c.Target)
+		return last > first
+	}
+	for _, src := range in.Src {
+		isOther := src.File == gen.GRF && src.Var != 0 && src.Var != in.Dst.Var
+		if isOther && (isWide(src) || isWide(in.Dst)) && placed(in.Dst, half).Overlaps(placed(src.From(half), half)) {
+			return fmt.Errorf("line %d: %s overwrites half of %s before that is read", in.Pos.Line, c.name(in.Dst.Var), c.name(src.Var))
 		}
 	}
 	return nil

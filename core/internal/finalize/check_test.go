@@ -9,7 +9,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-// sketch builds a kernel from lines such as "a = 1", "use a", "goto 2" and "maybe 0"; "|" starts a block.
+// sketch builds a kernel from lines such as "a = 1", "b = a", "use a", "goto 2" and "maybe 0"; "|" starts a block.
 func sketch(text string) (*visa.Kernel, map[string]visa.VarID) {
 	k := visa.NewKernel("k", target.TGLLP, 8)
 	vars := map[string]visa.VarID{}
@@ -37,7 +37,11 @@ func sketch(text string) (*visa.Kernel, map[string]visa.VarID) {
 				eachChannel := gen.Predicate{Mode: gen.PredEach}
 				add(visa.Inst{Op: gen.Goto, Target: int32(words[1][0] - '0'), Flag: flag, Pred: eachChannel})
 			default:
-				add(visa.Inst{Op: gen.Mov, Dst: lanes(words[0]), Src: [3]visa.Operand{visa.Imm(gen.D, 1)}})
+				source := visa.Imm(gen.D, 1)
+				if words[2] != "1" {
+					source = lanes(words[2])
+				}
+				add(visa.Inst{Op: gen.Mov, Dst: lanes(words[0]), Src: [3]visa.Operand{source}})
 			}
 		}
 		k.Blocks = append(k.Blocks, b)
@@ -78,5 +82,53 @@ func TestCheckFindsAMisalignedVariable(t *testing.T) {
 	a.Address[vars["a"]] += 4
 	if Check(k, a) == nil {
 		t.Error("a register-sized variable may straddle two")
+	}
+}
+
+func TestCheckFindsAResultOverHalfOfASource(t *testing.T) {
+	k := visa.NewKernel("k", target.TGLLP, 16)
+	x, y := k.NewLanes("x", gen.D, 16), k.NewLanes("y", gen.D, 16)
+	k.Vars[x.Var].Align, k.Vars[y.Var].Align = 32, 32
+	k.Blocks = []*visa.Block{{Insts: []*visa.Inst{
+		{Op: gen.Mov, ExecSize: 16, Dst: x, Src: [3]visa.Operand{visa.Imm(gen.D, 1)}},
+		{Op: gen.Mov, ExecSize: 16, Dst: y, Src: [3]visa.Operand{x}},
+	}}}
+	for register, clash := range map[int32]bool{9: false, 10: false, 11: true, 12: false} {
+		a := &Allocation{Address: []int32{0, 0, 10 * 32, register * 32}}
+		if err := Check(k, a); (err != nil) != clash {
+			t.Errorf("with x in r10 and y in r%d: %v", register, err)
+		}
+	}
+}
+
+func TestCheckFindsWhenAValueCannotBeComputedAgain(t *testing.T) {
+	for _, c := range []struct {
+		name, code string
+		wrong      bool
+	}{
+		{"from the same source", "a = 1; x = a | again = a; use again; maybe 1 | use a", false},
+		{"from a source that has changed", "a = 1; x = a; a = 1; again = a; use again", true},
+		{"from one that the last trip has changed", "a = 1; x = a | again = a; use again; a = 1; maybe 1 | use a", true},
+		{"from one that only other channels change", "a = 1; x = a; maybe 2 | a = 1; goto 3 | again = a; use again | use a", false},
+		{"on a path that skips the original", "a = 1; maybe 2 | x = a | again = a; use again", true},
+		{"in another way", "a = 1; x = a; again = 1; use again", true},
+		{"too late", "a = 1; x = a; use again; again = a", true},
+	} {
+		k, vars := sketch(c.code)
+		// The repeat must be the last variable.
+		repeat := k.NewLanes("again", gen.D, 8).Var
+		k.Vars[repeat].RepeatOf = vars["x"]
+		for _, b := range k.Blocks {
+			for _, in := range b.Insts {
+				for i := range visa.NumOperands {
+					if o := in.Operand(i); o.Var == vars["again"] {
+						o.Var = repeat
+					}
+				}
+			}
+		}
+		if err := (witness{k, repeat}).check(); (err != nil) != c.wrong {
+			t.Errorf("%s: %v", c.name, err)
+		}
 	}
 }

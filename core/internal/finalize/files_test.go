@@ -117,6 +117,9 @@ func (test *fileTest) compile(t *testing.T, gpu *target.Target) (p *program.Prog
 			if err := finalize.Check(stage.Code, stage.Allocation); err != nil {
 				t.Errorf("%s: %v", gpu.Name, err)
 			}
+			if gpu.Name == test.Target {
+				missEachTransfer(t, stage.Code, stage.Allocation)
+			}
 		}
 		switch {
 		case stage.Name != test.After:
@@ -132,6 +135,21 @@ func (test *fileTest) compile(t *testing.T, gpu *target.Target) (p *program.Prog
 	options.Flags.OptDisable = test.Unoptimized
 	_, p = pipelinetest.MustBuild(t, test.source, options)
 	return p, listing
+}
+
+// missEachTransfer makes sure that the checker notices when any one spill or fill is left out.
+func missEachTransfer(t *testing.T, k *visa.Kernel, a *finalize.Allocation) {
+	t.Helper()
+	for block, b := range k.Blocks {
+		whole := b.Insts
+		for i, in := range whole {
+			b.Insts = slices.Delete(slices.Clone(whole), i, i+1)
+			if in.Spill && finalize.Check(k, a) == nil {
+				t.Errorf("the checker does not miss instruction %d of block %d", i, block)
+			}
+		}
+		b.Insts = whole
+	}
 }
 
 // run simulates the kernel, and compares its buffer.

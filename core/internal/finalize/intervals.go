@@ -8,7 +8,7 @@ import (
 
 // interval is the stretch of the code in which a variable owns its register.
 //
-// One interval without holes is nearly exact here. A value that one arm of a branch does not need
+// It has no holes. A value that one arm of a branch does not need
 // must still survive that arm, for the channels parked at the other; and a value that leaves a loop
 // must survive the iterations that other channels have yet to run. So an interval runs from the
 // first mention to the last, and takes in the whole of each loop that it enters or leaves. It follows that

@@ -2,6 +2,7 @@ package finalize
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/visa"
@@ -13,18 +14,20 @@ import (
 //
 // The first order is that in which they start, which makes this a linear scan. If all were of one size, it would never
 // fail while there is room. But a small variable that lives long may take the middle of what a large one needs later.
-// So where the file is nearly full, packing is tried again:
-//
-//   - with the variables that cover the most area first, which leaves the small and brief ones to fill the holes;
-//   - and then a few times more, each time with those that found no place moved to the front.
+// So where the file is nearly full, packing is tried again with the largest first, and the small ones fill the holes. If
+// a few are still left over, they move to the front for the last attempts.
 //
 // Small variables share a register with others where they can. Flags are packed likewise, in a file of their own.
 // They live within one block, and the scheduler keeps them few, so they always fit.
 //
-// The first two attempts also keep apart the variables that would make each other wait, as far as there is room (pack_delays.go).
+// The first attempts also keep apart the variables that would make each other wait, as far as there is room
+// (pack_delays.go and pack_banks.go).
 
-// maxPackings bounds the attempts, and maxMisfits the variables without a place for which another is worthwhile.
-const maxPackings, maxMisfits = 9, 48
+// maxMisfits bounds the variables without a place for which it is worthwhile to try again with those first, and
+// maxRetries how often that is done.
+const maxMisfits, maxRetries = 4, 2
+
+const unplaced = -1
 
 type packer struct {
 	*liveness
@@ -35,42 +38,67 @@ type packer struct {
 	lowest  []int
 	address []int32
 	delays  *delays
+	banks   *bankPricer
+	// staggers allows a variable that is aligned to a pair of registers to start at an odd one (pack_banks.go).
+	staggers bool
 }
 
 // pack returns the address of each variable, or nil if it finds no way to place them all.
-func pack(l *liveness, usable, roomy int) []int32 {
+func pack(l *liveness, usable, roomy, demand int) []int32 {
 	p := &packer{
 		liveness: l, usable: int32(usable), roomy: int32(min(roomy, usable)),
 		lowest: lowestRegisters(l.Kernel, l.intervals), address: make([]int32, len(l.Vars)),
 	}
-	p.delays = newDelays(l)
-	order := p.inOrderOfStart()
-	for attempt := range maxPackings {
-		misfits := p.placeAll(order)
-		switch {
-		case len(misfits) == 0:
+	p.delays, p.banks = newDelays(l), newBankPricer(l)
+	byStart := p.inOrderOfStart()
+	isRoomy := demand+roomToMove <= usable
+	if isRoomy && l.Target.Banks.Run == 1 && l.Target.Banks.Bundles > 0 {
+		p.staggers = true
+		if misfits := p.placeAll(byStart); misfits == nil {
+			p.noteStaggered()
 			return p.address
-		case attempt == 0:
-			slices.SortStableFunc(order, func(a, b visa.VarID) int { return cmp.Compare(p.area(b), p.area(a)) })
-		case p.roomy > 0:
-			p.roomy = 0
-		case len(misfits) > maxMisfits:
-			return nil
-		default:
-			others := slices.DeleteFunc(order, func(id visa.VarID) bool { return slices.Contains(misfits, id) })
-			order = append(misfits, others...)
+		}
+		p.staggers = false
+	}
+	if isRoomy {
+		if misfits := p.placeAll(byStart); misfits == nil {
+			return p.address
 		}
 	}
-	return nil
+	bySize := p.sorted(byStart, func(registers, _ int64) int64 { return registers })
+	if misfits := p.placeAll(bySize); misfits == nil {
+		return p.address
+	}
+	p.roomy = 0
+	if misfits := p.placeAll(bySize); misfits == nil {
+		return p.address
+	}
+	// A vector whose registers die one by one may be better placed after a smaller variable that lives much longer.
+	order := p.sorted(byStart, func(registers, length int64) int64 { return registers * registers * length })
+	for retries := 0; ; retries++ {
+		misfits := p.placeAll(order)
+		if misfits == nil {
+			return p.address
+		}
+		if len(misfits) > maxMisfits || retries == maxRetries {
+			return nil
+		}
+		others := slices.DeleteFunc(order, func(id visa.VarID) bool { return slices.Contains(misfits, id) })
+		order = append(misfits, others...)
+	}
 }
 
-// area is the bytes of a variable times the length of its life. Flags have none, and so keep their order.
-func (p *packer) area(id visa.VarID) int64 {
-	v, iv := &p.Vars[id], &p.intervals[id]
-	if v.Kind == visa.Flag {
-		return 0
+// sorted has the variables of the greatest rank first. Flags come last, and keep their order.
+func (p *packer) sorted(ids []visa.VarID, rank func(registers, length int64) int64) []visa.VarID {
+	ranks := make([]int64, len(p.Vars))
+	for _, id := range ids {
+		if v, iv := &p.Vars[id], &p.intervals[id]; v.Kind != visa.Flag {
+			ranks[id] = rank(int64(registersFor(p.Kernel, v.Size)), int64(iv.end-iv.start+1))
+		}
 	}
-	return int64(max(v.Size, int32(p.Target.GRFBytes))) * int64(iv.end-iv.start+1)
+	ids = slices.Clone(ids)
+	slices.SortStableFunc(ids, func(a, b visa.VarID) int { return cmp.Compare(ranks[b], ranks[a]) })
+	return ids
 }
 
 // inOrderOfStart lists the variables that need a place, by a counting sort.
@@ -101,6 +129,9 @@ func (p *packer) placeAll(order []visa.VarID) (misfits []visa.VarID) {
 	p.general = newRegisterFile(t.GRFCount, t.GRFBytes, points)
 	p.flags = newRegisterFile(t.FlagRegisters, flagRegisterBytes, points)
 	p.delays.clear()
+	for _, id := range order {
+		p.address[id] = unplaced
+	}
 	for id := range p.Vars {
 		if v := &p.Vars[id]; v.Kind == visa.Fixed && p.intervals[id].used() {
 			p.put(visa.VarID(id), v.Address)
@@ -137,12 +168,14 @@ func (p *packer) placeFlag(id visa.VarID) {
 func (p *packer) put(id visa.VarID, address int32) {
 	p.address[id] = address
 	grf := p.general.registerBytes
+	isStaggered := p.isStaggered(id, address/grf)
 	for i, end := p.allCells(id); i < end; i++ {
 		c := &p.cells[i]
 		if c.used() {
-			p.general.take(address, c.size, &c.interval)
+			held := c.held(isStaggered)
+			p.general.take(address, c.size, &held)
 			for r := address / grf; r*grf < address+c.size; r++ {
-				p.delays.addCell(i, r)
+				p.delays.addCell(i, r, held)
 			}
 		}
 		address += c.size
@@ -174,7 +207,10 @@ func (p *packer) find(id visa.VarID) (address int32, found bool) {
 
 // findShared looks for a register that a small variable can share with others, and if it is choosy, without delays.
 func (p *packer) findShared(id visa.VarID, choosy bool) (address int32, found bool) {
-	for r := int32(p.lowest[id]); r < p.usable; r++ {
+	for _, r := range p.general.shared {
+		if r < int32(p.lowest[id]) || r >= p.usable {
+			continue
+		}
 		address, found = p.general.findBeside(r, &p.Vars[id], &p.intervals[id])
 		if found && (!choosy || !p.delays.disturbs(id, r)) {
 			return address, true
@@ -183,24 +219,37 @@ func (p *packer) findShared(id visa.VarID, choosy bool) (address int32, found bo
 	return 0, false
 }
 
-// findEmpty looks below the register end for some that are all free in a table. A single register goes beside one that is
-// taken before it breaks into an empty pair, because most variables need a whole aligned pair.
+// findEmpty looks below the register end for some that are all free in a table, and takes the first at the lowest price.
+// A single register goes beside one that is taken before it breaks into an empty pair, because most variables need a whole
+// aligned pair.
 func (p *packer) findEmpty(id visa.VarID, table *timetable, end int32) (address int32, found bool) {
-	v, grf, start := &p.Vars[id], p.general.registerBytes, p.intervals[id].start
+	const breaksPair = 0.25 // less than any conflict
+	v, grf := &p.Vars[id], p.general.registerBytes
 	count, step := int32(registersFor(p.Kernel, v.Size)), max(v.Align/grf, 1)
-	for r := int32(p.lowest[id]); r+count <= end; r += step {
-		if !p.fits(id, r, table) {
+	isSingle, isPaired := count == 1 && step == 1, step > 1
+	if step == 2 && p.staggers && p.banks.mayStagger(id) {
+		step = 1
+	}
+	prices := p.banks.price(id, p.address, p.roomy > 0)
+	least := slices.Min(prices)
+	// Most registers are ruled out by one look at when the first cell starts.
+	first, _ := p.allCells(id)
+	row, bit := table.at(p.cells[first].start)
+	if !p.cells[first].used() {
+		bit = 0
+	}
+	lowest := float32(math.MaxFloat32)
+	for r := int32(p.lowest[id]); r+count <= end && lowest > least; r += step {
+		if row[r]&bit != 0 {
 			continue
 		}
-		if count > 1 || step > 1 || table.isTakenAt(r^1, start) {
-			return r * grf, true
-		}
+		price := prices[int(r)&(len(prices)-1)]
 		// The last register has no partner, but a file that is to shrink must be filled from the bottom.
-		if r^1 == p.usable && !p.Target.HasVariableRegisters() {
-			return r * grf, true
+		if isSingle && row[r^1]&bit == 0 && (r^1 != p.usable || p.Target.HasVariableRegisters()) || isPaired && r%2 == 1 {
+			price += breaksPair
 		}
-		if !found {
-			address, found = r*grf, true
+		if price < lowest && p.fits(id, r, table) {
+			address, found, lowest = r*grf, true, price
 		}
 	}
 	return address, found
@@ -208,10 +257,12 @@ func (p *packer) findEmpty(id visa.VarID, table *timetable, end int32) (address 
 
 // fits reports whether a table has room for a variable from register r on.
 func (p *packer) fits(id visa.VarID, r int32, table *timetable) bool {
+	isStaggered := p.isStaggered(id, r)
 	for i, end := p.allCells(id); i < end; i++ {
 		c := &p.cells[i]
+		held := c.held(isStaggered)
 		for left := c.size; left > 0; left -= p.general.registerBytes {
-			if c.used() && !table.isFree(r, c.start, c.end) {
+			if c.used() && !table.isFree(r, held.start, held.end) {
 				return false
 			}
 			r++

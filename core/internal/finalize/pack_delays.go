@@ -31,9 +31,17 @@ type delays struct {
 	accesses    []smallAccess
 
 	// The rest describes the variables that are placed so far. busy is when each register is taken, or not yet quiet.
-	// read and settling are when a small variable in it is read, and when a write of one is under way.
-	busy, read, settling timetable
+	busy timetable
+	// small has a table for each register that has had a small variable.
+	small []timetable
 }
+
+// The things in such a table: when one of those variables is read, and when a write of one is under way.
+const (
+	beingRead = iota
+	settling
+	smallStates
+)
 
 // smallAccess is a read, or at an odd point a write.
 type smallAccess struct {
@@ -88,28 +96,30 @@ func (d *delays) addAccess(id visa.VarID, at point) {
 
 // clear forgets all that was placed.
 func (d *delays) clear() {
-	registers, points := int32(d.Target.GRFCount), 2*d.count()+settlingPoints
-	d.busy, d.read, d.settling = newTimetable(registers, points), newTimetable(registers, points), newTimetable(registers, points)
+	d.busy, d.small = newTimetable(int32(d.Target.GRFCount), 2*d.count()), make([]timetable, d.Target.GRFCount)
 }
 
 // addCell notes that a cell has a register.
-func (d *delays) addCell(id cellID, r int32) {
-	c := &d.cells[id]
-	d.busy.take(r, c.start, max(c.end, d.quietAt[id]))
-	for i := d.firstAccess[c.owner]; i != 0; i = d.accesses[i].next {
+func (d *delays) addCell(id cellID, r int32, held interval) {
+	d.busy.take(r, held.start, max(held.end, d.quietAt[id]))
+	for i := d.firstAccess[d.cells[id].owner]; i != 0; i = d.accesses[i].next {
+		if d.small[r].words == nil {
+			d.small[r] = newTimetable(smallStates, 2*d.count()+settlingPoints)
+		}
 		if at := d.accesses[i].at; at%2 == 0 {
-			d.read.take(r, at, at)
+			d.small[r].take(beingRead, at, at)
 		} else {
-			d.settling.take(r, at, at+settlingPoints)
+			d.small[r].take(settling, at, at+settlingPoints)
 		}
 	}
 }
 
 // disturbs reports whether a small variable and those in a register would wait for each other.
 func (d *delays) disturbs(id visa.VarID, r int32) bool {
-	for i := d.firstAccess[id]; i != 0; i = d.accesses[i].next {
+	others := &d.small[r]
+	for i := d.firstAccess[id]; i != 0 && others.words != nil; i = d.accesses[i].next {
 		at := d.accesses[i].at
-		if at%2 == 0 && d.settling.isTakenAt(r, at) || at%2 == 1 && !d.read.isFree(r, at, at+settlingPoints) {
+		if at%2 == 0 && others.isTakenAt(settling, at) || at%2 == 1 && !others.isFree(beingRead, at, at+settlingPoints) {
 			return true
 		}
 	}

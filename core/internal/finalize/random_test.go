@@ -20,9 +20,18 @@ var (
 	firstSeed = flag.Int("seed", 0, "the seed of the first")
 )
 
-// addBallast takes all but some registers for the whole of a kernel.
+// addBallast takes registers for the whole of a kernel, and leaves so many beside those of arrays, which cannot be spilled.
 func addBallast(k *visa.Kernel, left int) {
-	id := k.NewVar("ballast", gen.UD, (k.Target.GRFCount-left)*k.Target.GRFBytes)
+	bytes := (k.Target.GRFCount - left) * k.Target.GRFBytes
+	for _, v := range k.Vars {
+		if v.Kind == visa.Resident && int(v.Size) > 2*k.Target.GRFBytes {
+			bytes -= int(v.Size)
+		}
+	}
+	if bytes <= 0 {
+		return
+	}
+	id := k.NewVar("ballast", gen.UD, bytes)
 	k.Vars[id].Kind = visa.Resident
 	write := func() *visa.Inst {
 		return k.NewInst(visa.Inst{

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/target"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
 // Register allocation packs intervals.
 //
 // Each variable has one interval, from its first mention to its last, with no holes (intervals.go). On a
-// CPU that would waste registers. Here it is nearly exact, and it is what keeps parked channels safe:
+// CPU that would waste registers. Here it is what keeps parked channels safe:
 //
 //	                             at     kept   wide   x
 //	       shl at id 2           ┬
@@ -24,13 +25,15 @@ import (
 //	                             r2-3   r4-5   r6-7   r6-7
 //
 // No channel goes from the first arm to the read of kept, so a hole there would seem right. But the
-// channels that need kept are parked meanwhile, and the unmasked write of wide would reach them.
+// channels that need kept are parked meanwhile, and the unmasked write of wide would reach them. The few
+// uses of a hole that are safe are made by merging variables (ties.go and holes.go).
 //
 // The registers of a vector may each have an interval of their own (cells.go). pack.go looks for places for them all.
 // If it finds none, there are remedies, and after each it starts again:
 //
 //  1. The latency scheduler backs off, if there were bytes enough and only the packing failed.
-//  2. Values that are cheap to compute are computed again where they are needed (remat.go).
+//  2. Values that are cheap to compute are computed again where they are needed (remat.go), and variables share
+//     registers where they safely can (holes.go).
 //  3. Values wait in scratch where registers are short (spill_choice.go and spill.go). If what is left still cannot
 //     be packed, the spills are undone and chosen again, to leave more registers spare.
 //
@@ -93,7 +96,7 @@ func allocate(k *visa.Kernel, a *Allocation, allowed Remedies) (*Allocation, boo
 	if fits {
 		return a, true
 	}
-	if allowed.Reorder && (allowed.Spill || a.Demand <= k.Target.GRFCount*3/2) {
+	if allowed.Reorder && (allowed.Spill || a.Demand <= mostRemediable(k.Target)) {
 		fits = a.rematerialize(k, allowed)
 		if fits {
 			return a, true
@@ -107,6 +110,9 @@ func allocate(k *visa.Kernel, a *Allocation, allowed Remedies) (*Allocation, boo
 	a.Demand, a.Spilled, a.Rewrote = demand, true, true
 	return a, true
 }
+
+// mostRemediable is the largest demand for registers that may yet be met without a spill.
+func mostRemediable(t *target.Target) int { return t.GRFCount * 3 / 2 }
 
 // usable counts the general registers that variables may have.
 func (a *Allocation) usable(k *visa.Kernel) int {
@@ -133,9 +139,9 @@ func (a *Allocation) place(k *visa.Kernel) (fits bool) {
 	case k.IsFunction:
 		roomy = 0 // its callers need the registers that it leaves
 	case k.Target.HasVariableRegisters():
-		roomy = min(a.Demand+spareRegisters, registersToFill(k.Target, a.Demand)-spareRegisters/2)
+		roomy = min(a.Demand+roomToMove/2, registersToFill(k.Target, a.Demand)-spareRegisters)
 	}
-	a.Address = pack(l, a.usable(k), roomy)
+	a.Address = pack(l, a.usable(k), roomy, a.Demand)
 	return a.Address != nil
 }
 
@@ -162,7 +168,7 @@ func (a *Allocation) placeOrBackOff(k *visa.Kernel, spare int) (fits bool) {
 // rematRounds is how often variables are chosen to be computed again, and rematMargin the registers that this aims to leave free.
 const rematRounds, rematMargin = 3, 6
 
-// rematerialize tries to make the code fit by computing values again. Unless the code may be spilled too, it starts
+// rematerialize tries to make the code fit by computing values again, and then by sharing registers. Unless the code may be spilled too, it starts
 // only if that has a chance.
 func (a *Allocation) rematerialize(k *visa.Kernel, allowed Remedies) (fits bool) {
 	grf := k.Target.GRFBytes
@@ -177,11 +183,16 @@ func (a *Allocation) rematerialize(k *visa.Kernel, allowed Remedies) (fits bool)
 		a.witnesses = append(a.witnesses, r.apply())
 		newScheduler(k).scheduleForPressure(true)
 	}
-	if a.witnesses == nil {
+	s := newScheduler(k)
+	shared := s.shareRegisters(2 * k.Target.GRFCount)
+	a.Repeats = a.witnesses != nil
+	if !shared && !a.Repeats {
 		return false
 	}
-	a.Rewrote, a.Repeats = true, true
-	newScheduler(k).scheduleForLatency(rematMargin / 2)
+	a.Rewrote = true
+	if s.demand() <= k.Target.GRFCount+rematMargin {
+		s.scheduleForLatency(rematMargin / 2)
+	}
 	return a.placeOrBackOff(k, rematMargin/2)
 }
 
@@ -192,10 +203,12 @@ const fillMargin = 8
 func (a *Allocation) spillUntilPlaced(k *visa.Kernel, allowed Remedies) {
 	l, before := newLiveness(k), a.SpillBytes
 	bestMargin, bestTime := -1, 0.0
-	for margin := 0; margin < 4*k.Target.GRFCount; margin = max(2*margin, margin+2) {
-		if bestMargin >= 0 {
-			margin = fillMargin
-		}
+	// Where much must be spilled anyway, a little more is always worth the early fills.
+	first := 0
+	if a.Demand > k.Target.GRFCount+4*fillMargin {
+		first = fillMargin
+	}
+	for margin := first; margin < 4*k.Target.GRFCount; margin = max(2*margin, fillMargin/2) {
 		fits, undo := a.spillWithMargin(l, margin, allowed)
 		if fits {
 			time := EstimateTime(k)

@@ -1,6 +1,10 @@
 package finalize
 
-import "github.com/genplay-dev/genplay/core/internal/visa"
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/visa"
+)
 
 const (
 	// flagRegisterBytes is the size of f0 and its like, each of which has two halves of 16 channels.
@@ -32,6 +36,11 @@ func bitsBetween(word int32, start, end point) uint64 {
 	return bits
 }
 
+// at gives the word of each thing that has a point, and the point's bit in it.
+func (t *timetable) at(p point) (row []uint64, bit uint64) {
+	return t.words[(p>>6)*t.things:][:t.things], 1 << (p & 63)
+}
+
 func (t *timetable) isTakenAt(thing int32, at point) bool {
 	return t.words[(at>>6)*t.things+thing]>>(at&63)&1 != 0
 }
@@ -59,6 +68,8 @@ type registerFile struct {
 	taken, filled timetable
 	// words has, for each register that small variables share, when each of its words is taken.
 	words []timetable
+	// shared lists those registers, in order.
+	shared []int32
 }
 
 func newRegisterFile(count, registerBytes int, points point) *registerFile {
@@ -87,15 +98,17 @@ func (f *registerFile) take(address, size int32, iv *interval) {
 func (f *registerFile) takeWords(r, offset, size int32, iv *interval) {
 	if f.words[r].words == nil {
 		f.words[r] = newTimetable(f.registerBytes/wordBytes, f.points)
+		at, _ := slices.BinarySearch(f.shared, r)
+		f.shared = slices.Insert(f.shared, at, r)
 	}
 	for word := offset / wordBytes; word*wordBytes < offset+size; word++ {
 		f.words[r].take(word, iv.start, iv.end)
 	}
 }
 
-// findBeside looks for room for a small variable in a register that has others when it starts.
+// findBeside looks for room for a small variable in a register that has others during its life.
 func (f *registerFile) findBeside(r int32, v *visa.Var, iv *interval) (address int32, found bool) {
-	if f.words[r].words == nil || !f.taken.isTakenAt(r, iv.start) || !f.filled.isFree(r, iv.start, iv.end) {
+	if f.words[r].words == nil || !f.filled.isFree(r, iv.start, iv.end) || f.taken.isFree(r, iv.start, iv.end) {
 		return 0, false
 	}
 	for offset := int32(0); offset+v.Size <= f.registerBytes; offset += max(v.Align, wordBytes) {

@@ -11,7 +11,7 @@ import (
 // value should be computed only just before it is needed. So there are two schedulers:
 //
 //  1. A block that needs nearly all the registers, or more, is scheduled for pressure (schedule_pressure.go).
-//     That often lets a wider SIMD width fit.
+//     That often lets a wider SIMD width fit. If it still needs as many, variables share registers (holes.go).
 //  2. Every block is then scheduled for latency (schedule_latency.go), within a limit on pressure.
 //
 // The limit leaves some registers spare, since the allocator cannot fill every hole. If it still cannot pack
@@ -30,8 +30,12 @@ import (
 //
 // To schedule the load first would add its 64 bytes to each position that it passes, and make the peak 256.
 
-// spareRegisters is left for the holes between variables.
-const spareRegisters = 10
+const (
+	// spareRegisters is left for the holes between variables.
+	spareRegisters = 6
+	// roomToMove is the registers beyond its least needs that code must have to hide latencies and avoid conflicts.
+	roomToMove = 16
+)
 
 // pressure is bytes of general registers, and bytes of flags.
 type pressure struct{ general, flags int32 }
@@ -62,15 +66,21 @@ type scheduler struct {
 	live  pressure
 	// ready has the nodes whose predecessors are all scheduled.
 	ready []int32
+
+	// These serve the latency scheduler. savedDeltas has the block's, for the sparing try. wasRefused says that the limit has
+	// kept an instruction back, and issueCycles is what the block would take if nothing had to wait.
+	savedDeltas           []pressure
+	isSparing, wasRefused bool
+	issueCycles           int32
 }
 
 // Schedule orders the instructions of a kernel and of its functions. Unless the kernel may spill, it
 // stops as soon as it is clear that it would. willShrink says that [Shrink] is to follow.
 func Schedule(k *visa.Kernel, maySpill, willShrink bool) (changed bool) {
-	spare := spareRegisters
+	spare, registers := spareRegisters, k.Target.GRFCount
 	if k.Linkage != nil {
 		// A subroutine shares the file with its callers.
-		spare = k.Target.GRFCount * 3 / 4
+		spare = registers * 3 / 4
 	}
 	for _, part := range k.WithFunctions() {
 		s := newScheduler(part)
@@ -78,11 +88,30 @@ func Schedule(k *visa.Kernel, maySpill, willShrink bool) (changed bool) {
 		if !mayFit {
 			return changed || s.reordered
 		}
+		// A variable that shares cannot be computed again, so where sharing is not enough, the allocator tries that first.
+		shared := s.shareRegisters(registers)
+		changed = changed || shared
 		if willShrink && k.Linkage == nil {
-			spare += k.Target.GRFCount - registersToFill(k.Target, s.demand()+spare)
+			spare += registers - registersToFill(k.Target, s.demand()+spare)
 		}
-		s.scheduleForLatency(spare)
+		// Code that is far from fitting is scheduled for latency once the allocator has made room.
+		if k.Linkage != nil || s.demand() <= registers+registers/16 {
+			s.scheduleForLatency(spare)
+		}
 		changed = changed || s.reordered
+	}
+	return changed
+}
+
+// shareRegisters fills the holes of code that is tight, if it then needs no more than so many registers.
+func (s *scheduler) shareRegisters(most int) (changed bool) {
+	registers, grf := s.Target.GRFCount, s.Target.GRFBytes
+	if demand := s.demand(); demand <= registers-roomToMove || demand > 2*registers {
+		return false
+	}
+	changed = fillHoles(s.liveness, int32((registers-roomToMove)*grf), int32(most*grf))
+	if changed {
+		s.measure(s.Kernel)
 	}
 	return changed
 }

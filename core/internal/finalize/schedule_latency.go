@@ -21,6 +21,10 @@ import (
 // after it are candidates, which keeps the time linear and the code near the order of its source. Any but
 // the head may lengthen a live range, and is refused if that would push the pressure over the limit at a
 // position that it passes. The head is never refused, so no block gets worse than the limit, or than it was.
+//
+// To take the highest starts many chains at once. Where that runs into the limit, the registers are spent on values that
+// nothing is ready to use, and the rest of the block has to wait for each result. So such a block is scheduled again sparingly:
+// only what leads to a load goes by its height, and the rest by the old order. It keeps the faster result.
 
 const (
 	// loadWindow is how many instructions a load, or what leads to one, may pass.
@@ -39,7 +43,7 @@ func (s *scheduler) scheduleForLatency(spare int) {
 		if len(b.Insts) <= 2 {
 			continue
 		}
-		s.listSchedule(block)
+		s.scheduleBlock(block)
 		s.reordered = s.reordered || !slices.Equal(b.Insts, s.order)
 		// A kernel with calls cannot back off, as the code for frames will be added to Insts alone.
 		if s.Linkage == nil {
@@ -49,10 +53,28 @@ func (s *scheduler) scheduleForLatency(spare int) {
 	}
 }
 
-// listSchedule leaves a block's new order in s.order.
-func (s *scheduler) listSchedule(block int) {
+// scheduleBlock leaves a block's new order in s.order.
+func (s *scheduler) scheduleBlock(block int) {
+	s.savedDeltas = append(s.savedDeltas[:0], s.deltasOf(block)...)
+	s.isSparing, s.wasRefused = false, false
+	cycles := s.listSchedule(block)
+	if !s.wasRefused || cycles <= s.issueCycles+s.issueCycles/16 {
+		return
+	}
+	eager := s.order
+	copy(s.deltasOf(block), s.savedDeltas)
+	s.isSparing = true
+	sparingCycles := s.listSchedule(block)
+	if cycles <= sparingCycles {
+		s.order = eager
+	}
+}
+
+// listSchedule leaves an order of a block in s.order, and returns the cycles that it takes.
+func (s *scheduler) listSchedule(block int) (cycles int32) {
 	s.startBlock(block, false)
 	s.computeHeights()
+	s.issueCycles = 0
 	count := int32(len(s.nodes))
 	// The window is the nodes head..windowEnd-1.
 	var head, windowEnd, now int32
@@ -71,10 +93,12 @@ func (s *scheduler) listSchedule(block int) {
 		now = max(now, n.readyAt)
 		s.releaseSuccessors(n, now, windowEnd)
 		now += n.issue
+		s.issueCycles += n.issue
 		for ; head < count && s.nodes[head].scheduled; head++ {
 			s.live = s.live.plus(s.delta[s.base+head])
 		}
 	}
+	return now
 }
 
 // releaseSuccessors tells those that depend on n that it has been issued.
@@ -131,26 +155,30 @@ func (s *scheduler) pick(head, now int32) int32 {
 		case forFlags:
 			limit.flags = at
 		default:
-			limit.general = at
+			limit.general, s.wasRefused = at, true
 		}
 	}
 }
 
-// bestCandidate indexes in s.ready the node that can start soonest, then the highest, then the first.
+// bestCandidate indexes in s.ready the node that can start soonest, then the one of the highest rank, then the first.
 func (s *scheduler) bestCandidate(head, now int32, limit horizon) int {
 	best := -1
-	var bestStart, bestHeight int32
+	var bestStart, bestRank int32
 	for at, i := range s.ready {
 		n := &s.nodes[i]
 		if i > head+nearWindow && !n.leadsToLoad {
 			continue
 		}
 		start := max(now, n.readyAt)
-		if best >= 0 {
-			losesTie := n.height < bestHeight || n.height == bestHeight && i > s.ready[best]
-			if start > bestStart || start == bestStart && losesTie {
-				continue
-			}
+		if best >= 0 && start > bestStart {
+			continue
+		}
+		rank := n.height
+		if s.isSparing && !n.leadsToLoad {
+			rank = 0
+		}
+		if best >= 0 && start == bestStart && (rank < bestRank || rank == bestRank && i > s.ready[best]) {
+			continue
 		}
 		if i > min(limit.general, limit.flags) {
 			started, killed := s.effect(n)
@@ -158,7 +186,7 @@ func (s *scheduler) bestCandidate(head, now int32, limit horizon) int {
 				continue
 			}
 		}
-		best, bestStart, bestHeight = at, start, n.height
+		best, bestStart, bestRank = at, start, rank
 	}
 	return best
 }

@@ -19,9 +19,8 @@ package finalize
 // at a block that is still far from fitting, and reports that.
 func (s *scheduler) scheduleForPressure(maySpill bool) (mayFit bool) {
 	available := int32(s.Target.GRFCount * s.Target.GRFBytes)
-	comfortable := available - int32(spareRegisters*s.Target.GRFBytes)
-	// Here a destination never shares with a source that dies, so the estimate may be a little high.
-	hopeless := available + available/16
+	comfortable := available - int32(roomToMove*s.Target.GRFBytes)
+	hopeless := int32(mostRemediable(s.Target) * s.Target.GRFBytes)
 	stale := false
 	for block, b := range s.Blocks {
 		peak := s.peakOf(block)

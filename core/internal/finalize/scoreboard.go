@@ -138,10 +138,26 @@ func (s *scoreboarder) include(set *registerSet, arf *uint8, o *gen.Operand, spa
 	}
 }
 
-// sweep goes through the code once, and reports whether it learnt something about a loop's head.
+// sweep goes through the code once, and reports whether it learnt something about a place that it had passed. It takes
+// callers before their callees, which is the kernel and then the functions from the last back.
 func (s *scoreboarder) sweep(waits []waitSet) (again bool) {
+	starts := make([]int, 0, len(s.code.Functions)+1)
+	for _, f := range s.code.Functions {
+		starts = append(starts, f.Inst)
+	}
+	starts = append(starts, len(s.code.Insts))
+	again = s.sweepFunction(waits, 0, starts[0])
+	for f := range slices.Backward(s.code.Functions) {
+		learnt := s.sweepFunction(waits, starts[f], starts[f+1])
+		again = again || learnt
+	}
+	return again
+}
+
+// sweepFunction is sweep for the instructions first..end-1.
+func (s *scoreboarder) sweepFunction(waits []waitSet, first, end int) (again bool) {
 	var state inFlight
-	for i := range s.code.Insts {
+	for i := first; i < end; i++ {
 		if entry := s.entry[int32(i)]; entry != nil {
 			state.merge(entry)
 		}
@@ -162,9 +178,11 @@ func (s *scoreboarder) sweep(waits []waitSet) (again bool) {
 			s.entry[to] = &inFlight{}
 		}
 		grew := s.entry[to].merge(&state)
-		if grew && int(to) <= i {
-			again = true
+		isPassed := int(to) <= i
+		if in.Op == gen.Call {
+			isPassed = first > 0 && int(to) >= first
 		}
+		again = again || grew && isPassed
 	}
 	return again
 }

@@ -41,8 +41,12 @@ func (s *scoreboarder) hoistWaits(waits []waitSet) {
 			continue // only the instruction before a loop may lead into it
 		}
 		var setHere uint32
+		var usesPipe [gen.PipeScalar + 1]bool
 		for _, in := range s.insts[head-1 : tail+1] {
 			setHere |= in.token
+			if in.inOrder {
+				usesPipe[in.pipe], usesPipe[gen.PipeAll] = true, true
+			}
 		}
 		before := &waits[head-1]
 		for i := head; i <= tail; i++ {
@@ -51,6 +55,11 @@ func (s *scoreboarder) hoistWaits(waits []waitSet) {
 			w.sources, w.results = w.sources&^sources, w.results&^results
 			before.sources, before.results = before.sources|sources, before.results|results
 			before.unmasked |= sources | results // so that a thread with no channel enabled waits too
+			// A distance stays in its instruction, which a fused thread must then not skip.
+			if w.distance != 0 && !usesPipe[w.pipe] && !s.insts[head-1].skippable {
+				before.waitFor(w.pipe, int(w.distance))
+				w.distance, w.pipe = 0, gen.PipeImplied
+			}
 		}
 		before.sources &^= before.results
 	}

@@ -55,8 +55,9 @@ var (
 		Optional: true, Do: func(w *Work) bool { return finalize.Schedule(w.code, w.maySpill, w.kernel.choosesRegisters) },
 	}
 	allocateRegisters = &Pass{
-		Name: "allocate-registers", Doc: "Gives each variable its registers, and moves to scratch those that do not fit.",
-		Do: allocateOrGiveUp,
+		Name: "allocate-registers",
+		Doc:  "Gives each variable its registers. Where they run short, it computes values again or keeps them in scratch.",
+		Do:   allocateOrGiveUp,
 	}
 )
 

@@ -26,7 +26,7 @@ const rivalMargin = 1.1
 // timeOf estimates what a work-item costs under a plan. No observer sees the trial.
 func (u *Unit) timeOf(k *Kernel, p plan) float64 {
 	unobserved := *u
-	unobserved.Observe = nil
+	unobserved.Observe, unobserved.BeforePass = nil, nil
 	w := &Work{Unit: &unobserved, kernel: k, plan: p, isTrial: true}
 	// A plan that cannot be compiled is no rival.
 	if fault := unobserved.protect(func() { w.walk(Table().EachWidth) }); fault != nil || w.allocation.Address == nil {

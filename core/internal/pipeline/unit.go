@@ -18,7 +18,7 @@ import (
 // Options says what to compile for.
 type Options struct {
 	Target *target.Target
-	// SIMD forces a width. With 0 each kernel gets the widest that fits in registers.
+	// SIMD forces a width. With 0 each kernel gets the widest that fits in registers, unless that is slower.
 	SIMD int
 	// Kernel, if not empty, is the only one to make code for.
 	Kernel string

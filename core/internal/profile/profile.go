@@ -3,7 +3,7 @@
 // It counts what happened (message.go), and estimates the cycles that one Xe-core would take over the whole launch.
 // Those are the sum of three parts, so that each cycle belongs to one instruction:
 //
-//   - issue: the cycles for which instructions hold an execution unit, shared among the core's units (cost.go);
+//   - issue: the cycles for which instructions hold an execution unit, shared among the core's units (cost.go, banks.go);
 //   - memory: the cycles for which messages hold the core's one port to memory (message.go);
 //   - stall: the cycles that each thread waits for a result, a branch or a barrier (timeline.go), shared among the
 //     threads that the core holds at once (occupancy.go), since those wait at the same time.
@@ -24,7 +24,9 @@ type Profiler struct {
 	run *sim.Start
 	// tallies has one for each instruction, once that has run.
 	tallies []*tally
-	group   groupTimeline
+	// conflicts has the cycles that each instruction loses to the banks of registers.
+	conflicts []int
+	group     groupTimeline
 	// message gathers the accesses of the latest instruction.
 	message message
 
@@ -43,7 +45,7 @@ type tally struct {
 
 // Start forgets any earlier run.
 func (p *Profiler) Start(run *sim.Start) {
-	*p = Profiler{run: run, tallies: make([]*tally, len(run.Code))}
+	*p = Profiler{run: run, tallies: make([]*tally, len(run.Code)), conflicts: registerConflicts(run.Target, run.Code)}
 	p.group.threads = make([]timeline, run.Threads)
 }
 
@@ -59,6 +61,7 @@ func (p *Profiler) Issue(e *sim.Issue) {
 	t := p.tallies[e.Index]
 	if t == nil {
 		t = &tally{cost: costOf(p.run.Target, e.Inst)}
+		t.busy += p.conflicts[e.Index]
 		p.tallies[e.Index] = t
 	}
 	enabled := int64(bits.OnesCount32(e.Enabled))

@@ -64,3 +64,18 @@ func TestPeaksAreThePublishedOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestRegisterConflictsFollowTheBanksOfEachGPU(t *testing.T) {
+	const code = `
+		add (8|M0) r2.0<1>:f r10.0<1;1,0>:f r26.0<1;1,0>:f            // 16 apart
+		add (8|M0) r2.0<1>:f r11.0<1;1,0>:f r75.0<1;1,0>:f            // 64 apart
+		mad (8|M0) r2.0<1>:f r12.0<1;0>:f r14.0<1;0>:f r18.0<1>:f     // all even
+		mad (8|M0) r2.0<1>:f r20.0<1;0>:f r24.0<1;0>:f r32.0<1>:f     // all multiples of 4
+		mad (8|M0) r2.0<1>:f r28.0<1;0>:f r24.0<1;0>:f r36.0<1>:f     // r24 is not read again
+		mad (16|M0) r2.0<1>:f r40.0<1;0>:f r44.0<1;0>:f r48.0<1>:f    // both halves conflict`
+	for gpu, want := range map[*target.Target][]int{target.TGLLP: {1, 1, 1, 1, 0, 2}, target.DG2: {0, 1, 0, 1, 0, 2}} {
+		if got := registerConflicts(gpu, asm.MustParse(target.DG2, code)); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", gpu.Name, got, want)
+		}
+	}
+}

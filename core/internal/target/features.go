@@ -10,9 +10,26 @@ type Registers struct {
 	FlagRegisters int
 	// HasScalarRegister says that s0 exists, and that a send can gather its payload from the registers that s0 lists.
 	HasScalarRegister bool
+	// Banks says which registers cannot be read in one cycle.
+	Banks Banks
 	// Modes lists the sizes of register file that a kernel can choose from, smallest first.
 	Modes []RegisterMode
 }
+
+// Banks describes the two banks of general registers, each of which is divided into bundles. An instruction can read two
+// registers of a bank at once, if they lie in different bundles. Source: IGC's G4_BB::getConflictTimesForTGL.
+type Banks struct {
+	// Run is how many registers in a row a bank has. The next run of the same bank lies in its next bundle.
+	Run int
+	// Bundles counts those of a bank. It is 0 for Gen9, whose rule is another, and is not modelled.
+	Bundles int
+}
+
+// Bank is 0 or 1.
+func (b Banks) Bank(register int) int { return register / b.Run % 2 }
+
+// Bundle numbers those of both banks together.
+func (b Banks) Bundle(register int) int { return register / b.Run % (2 * b.Bundles) }
 
 // RegisterMode is one way to share an execution unit's registers among its threads. The numbers are those of
 // GRFMode in IGC's G4_Kernel.cpp.

@@ -32,6 +32,7 @@ var fifth = &target.Target{
 		GRFCount:          128,
 		FlagRegisters:     2,
 		HasScalarRegister: false,
+		Banks:             target.Banks{Run: 2, Bundles: 8},
 		Modes: []target.RegisterMode{
 			{GRFCount: 128, Threads: 8, Accumulators: 4, Tokens: 16},
 		},

@@ -11,6 +11,7 @@ var LNL = &Target{
 		GRFCount:          128,
 		FlagRegisters:     4,
 		HasScalarRegister: false,
+		Banks:             Banks{Run: 1, Bundles: 8},
 		Modes: []RegisterMode{
 			{GRFCount: 128, Threads: 8, Accumulators: 4, Tokens: 16},
 			{GRFCount: 256, Threads: 4, Accumulators: 8, Tokens: 32},

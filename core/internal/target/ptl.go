@@ -11,6 +11,7 @@ var PTL = &Target{
 		GRFCount:          128,
 		FlagRegisters:     4,
 		HasScalarRegister: true,
+		Banks:             Banks{Run: 1, Bundles: 8},
 		Modes: []RegisterMode{
 			{GRFCount: 32, Threads: 10, Accumulators: 4, Tokens: 32},
 			{GRFCount: 64, Threads: 10, Accumulators: 4, Tokens: 32},

@@ -11,6 +11,7 @@ var SKL = &Target{
 		GRFCount:          128,
 		FlagRegisters:     2,
 		HasScalarRegister: false,
+		Banks:             Banks{Run: 1, Bundles: 0},
 		Modes: []RegisterMode{
 			{GRFCount: 128, Threads: 7, Accumulators: 2, Tokens: 0},
 		},

@@ -161,7 +161,8 @@ func (c *checker) checkHalves(in *visa.Inst) error {
 	for _, src := range in.Src {
 		isOther := src.File == gen.GRF && src.Var != 0 && src.Var != in.Dst.Var
 		if isOther && (isWide(src) || isWide(in.Dst)) && placed(in.Dst, half).Overlaps(placed(src.From(half), half)) {
-			return fmt.Errorf("line %d: %s overwrites half of %s before that is read", in.Pos.Line, c.name(in.Dst.Var), c.name(src.Var))
+			return fmt.Errorf("line %d: %s overwrites half of %s before that is read",
+				in.Pos.Line, c.name(in.Dst.Var), c.name(src.Var))
 		}
 	}
 	return nil

@@ -239,7 +239,8 @@ func (p *pieceChecker) read(in *visa.Inst, state []partState) {
 		piece := in.Operand(i).Var
 		for _, t := range p.partsOf(in, i) {
 			if t.bytes&^state[t.part].bytesIn(holder{piece: piece}) != 0 && p.err == nil {
-				p.err = fmt.Errorf("line %d: %s lacks the latest value of %s", in.Pos.Line, p.name(piece), p.name(p.Vars[piece].PieceOf))
+				p.err = fmt.Errorf("line %d: %s lacks the latest value of %s",
+					in.Pos.Line, p.name(piece), p.name(p.Vars[piece].PieceOf))
 			}
 		}
 	}

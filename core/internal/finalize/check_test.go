@@ -109,7 +109,7 @@ func TestCheckFindsWhenAValueCannotBeComputedAgain(t *testing.T) {
 		{"from the same source", "a = 1; x = a | again = a; use again; maybe 1 | use a", false},
 		{"from a source that has changed", "a = 1; x = a; a = 1; again = a; use again", true},
 		{"from one that the last trip has changed", "a = 1; x = a | again = a; use again; a = 1; maybe 1 | use a", true},
-		{"from one that only other channels change", "a = 1; x = a; maybe 2 | a = 1; goto 3 | again = a; use again | use a", false},
+		{"from one that other channels change", "a = 1; x = a; maybe 2 | a = 1; goto 3 | again = a; use again | use a", false},
 		{"on a path that skips the original", "a = 1; maybe 2 | x = a | again = a; use again", true},
 		{"in another way", "a = 1; x = a; again = 1; use again", true},
 		{"too late", "a = 1; x = a; use again; again = a", true},

@@ -44,7 +44,7 @@ type Code struct {
 // Pressure is the demand for registers at an instruction.
 type Pressure struct {
 	InUse uint16
-	// Spill marks a send that moves a spilled value to or from scratch, and the waits put before it.
+	// Spill marks an instruction that carries a spilled value to or from scratch, and the waits put before it.
 	Spill bool
 }
 

@@ -70,7 +70,8 @@ func fillHoles(l *liveness, limit, most int32) (changed bool) {
 	addToEach(excess, -limit)
 	need, blocks := l.weighExcess(excess), len(l.Blocks)
 	h := &holeFiller{
-		liveness: l, lanes: make([]lanes, len(l.Vars)), mentions: make([][]holeMention, len(l.Vars)), preds: predecessors(l.Kernel),
+		liveness: l, lanes: make([]lanes, len(l.Vars)), mentions: make([][]holeMention, len(l.Vars)),
+		preds:  predecessors(l.Kernel),
 		liveIn: make([]visa.VarID, blocks), liveOut: make([]visa.VarID, blocks), killedIn: make([]visa.VarID, blocks),
 	}
 	h.survey()
@@ -144,7 +145,8 @@ func (h *holeFiller) survey() {
 				if !h.intervals[o.Var].isLocal() {
 					writesAll := !in.Conditional() && int32(in.ExecSize)*int32(o.Type.Size()) == found.size
 					kills := i == 0 && (writesAll || h.mentions[o.Var] == nil)
-					h.mentions[o.Var] = append(h.mentions[o.Var], holeMention{int32(block), neededUntil(h.Kernel, in, i, read), kills})
+					at := neededUntil(h.Kernel, in, i, read)
+					h.mentions[o.Var] = append(h.mentions[o.Var], holeMention{int32(block), at, kills})
 				}
 			}
 		}

@@ -84,7 +84,7 @@ func pack(l *liveness, usable, roomy, demand int) []int32 {
 			return nil
 		}
 		others := slices.DeleteFunc(order, func(id visa.VarID) bool { return slices.Contains(misfits, id) })
-		order = append(misfits, others...)
+		order = slices.Concat(misfits, others)
 	}
 }
 

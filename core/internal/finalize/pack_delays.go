@@ -52,7 +52,8 @@ type smallAccess struct {
 // newDelays goes backwards, so as to know where each reply is first read.
 func newDelays(l *liveness) *delays {
 	d := &delays{
-		liveness: l, quietAt: make([]point, len(l.cells)), firstAccess: make([]int32, len(l.Vars)), accesses: make([]smallAccess, 1),
+		liveness: l, quietAt: make([]point, len(l.cells)),
+		firstAccess: make([]int32, len(l.Vars)), accesses: make([]smallAccess, 1),
 	}
 	nextRead := make([]point, len(l.Vars))
 	at := 2 * l.count()

@@ -35,7 +35,8 @@ func addBallast(k *visa.Kernel, left int) {
 	k.Vars[id].Kind = visa.Resident
 	write := func() *visa.Inst {
 		return k.NewInst(visa.Inst{
-			Op: gen.Mov, ExecSize: 1, Options: gen.NoMask, Dst: visa.Scalar(id, gen.UD, 0), Src: [3]visa.Operand{visa.Imm(gen.UD, 0)},
+			Op: gen.Mov, ExecSize: 1, Options: gen.NoMask,
+			Dst: visa.Scalar(id, gen.UD, 0), Src: [3]visa.Operand{visa.Imm(gen.UD, 0)},
 		})
 	}
 	first, last := k.Blocks[0], k.Blocks[len(k.Blocks)-1]

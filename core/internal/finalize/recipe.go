@@ -31,7 +31,8 @@ const maxSteps = 6
 type cookbook struct {
 	*liveness
 	insts []*visa.Inst
-	// readers and writers have, for each variable, the indexes of those instructions. One that reads what it writes is only a writer.
+	// readers and writers have, for each variable, the indexes of those instructions. One that reads what it
+	// writes is only a writer.
 	readers, writers [][]int32
 	// lastModeChange is the index of the last instruction that sets how floats are rounded, or -1.
 	lastModeChange int32
@@ -114,7 +115,8 @@ func (c *cookbook) isRepeatable(id visa.VarID) bool {
 	for _, at := range writers {
 		write := c.insts[at]
 		isCrossed := func(reader int32) bool { return !c.readsOwnChannels(c.insts[reader], write) }
-		if !c.isPure(at) || write.Masked() && (slices.ContainsFunc(readers, isCrossed) || slices.ContainsFunc(writers, isCrossed)) {
+		crossesChannels := slices.ContainsFunc(readers, isCrossed) || slices.ContainsFunc(writers, isCrossed)
+		if !c.isPure(at) || write.Masked() && crossesChannels {
 			return false
 		}
 	}
@@ -129,18 +131,21 @@ func (c *cookbook) isPure(at int32) bool {
 	}
 	usesFloats := in.Dst.Type.IsFloat()
 	for _, src := range in.Src {
-		isPlain := src.File == gen.GRF && src.Var != 0 || src.Var == 0 && (src.IsImm() || src.File == gen.Absent || src.File == gen.Null)
-		if !isPlain {
+		isVariable := src.File == gen.GRF && src.Var != 0
+		isConstant := src.Var == 0 && (src.IsImm() || src.File == gen.Absent || src.File == gen.Null)
+		if !isVariable && !isConstant {
 			return false
 		}
 		usesFloats = usesFloats || src.File != gen.Absent && src.Type.IsFloat()
 	}
 	switch in.Op {
 	case gen.Send:
-		// A shader's sampler may read the neighbouring pixels' channels. One that is unmasked might need a guard at its new place.
+		// A shader's sampler may read the neighbouring pixels' channels.
+		// A load that is unmasked might need a guard at its new place.
 		usesA0 := in.Message.DescInA0 || in.Message.ExDescInA0
 		return in.Access.Memory == visa.ConstantMemory && !c.Graphics && !usesA0 && (in.Masked() || in.Harmless)
-	case gen.Mov, gen.Add, gen.Add3, gen.Mul, gen.Mad, gen.Sel, gen.And, gen.Or, gen.Xor, gen.Not, gen.Bfn, gen.Shl, gen.Shr, gen.Asr:
+	case gen.Mov, gen.Add, gen.Add3, gen.Mul, gen.Mad, gen.Sel,
+		gen.And, gen.Or, gen.Xor, gen.Not, gen.Bfn, gen.Shl, gen.Shr, gen.Asr:
 		isCopy := in.Op == gen.Mov && in.Src[0].Type == in.Dst.Type && in.Src[0].Mod == 0 && !in.Options.Has(gen.Saturate)
 		return !usesFloats || isCopy || at > c.lastModeChange
 	}

@@ -168,8 +168,8 @@ func (a *Allocation) placeOrBackOff(k *visa.Kernel, spare int) (fits bool) {
 // rematRounds is how often variables are chosen to be computed again, and rematMargin the registers that this aims to leave free.
 const rematRounds, rematMargin = 3, 6
 
-// rematerialize tries to make the code fit by computing values again, and then by sharing registers. Unless the code may be spilled too, it starts
-// only if that has a chance.
+// rematerialize tries to make the code fit by computing values again, and then by sharing registers. Unless the code
+// may be spilled too, it starts only if that has a chance.
 func (a *Allocation) rematerialize(k *visa.Kernel, allowed Remedies) (fits bool) {
 	grf := k.Target.GRFBytes
 	for range rematRounds {

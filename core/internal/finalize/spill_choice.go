@@ -143,7 +143,8 @@ func (s *spillChoice) hasValue(c cellID, at int32) bool {
 // unmasked and move whole registers, so those bytes must be there.
 func (s *spillChoice) keepsOldBytes(in *visa.Inst, block int, writtenUnmasked bool) bool {
 	othersMayRead := writtenUnmasked || s.nextJoin[block] != 0 && !s.intervals[in.Dst.Var].isLocal()
-	if in.Conditional() || in.Masked() && othersMayRead || in.Dst.File == gen.Indirect {
+	isExtentUnknown := in.Dst.File == gen.Indirect || in.Message.DescInA0
+	if in.Conditional() || in.Masked() && othersMayRead || isExtentUnknown {
 		return true
 	}
 	extent, grf := s.Extent(in, 0), s.Target.GRFBytes

@@ -77,7 +77,8 @@ func loopHead(in *gen.Inst, index int) int {
 	return int(to)
 }
 
-// waitSooner hands waits of w to the last instructions of out, which lie in the same block. They are for one that is masked or not.
+// waitSooner hands waits of w to the last instructions of out, which lie in the same block. masked says that
+// a fused thread may skip the instruction which needs them.
 func (s *scoreboarder) waitSooner(out []gen.Inst, w *waitSet, masked bool) {
 	var setSince uint32
 	for back := 1; back <= min(payloadReach, len(out)) && w.results|w.sources != 0; back++ {

@@ -6,6 +6,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/finalize"
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -19,7 +20,8 @@ var (
 	checkAllocation = &Pass{
 		Name: "check-allocation", Doc: "Makes sure that each register holds what its readers expect.",
 		Path: FromIR, Unlisted: true, Do: keepsCode(func(w *Work) {
-			if w.Check {
+			// Only tests ask for it, so a first visit to the page need not fetch the checker.
+			if w.Check && !lean.Build {
 				must(finalize.Check(w.code, w.allocation))
 			}
 		}),

@@ -71,7 +71,8 @@ func TestXe3TakesTheFewestRegistersThatHoldAKernel(t *testing.T) {
 }
 
 func TestTheFileIsDoubledWhereThatIsFasterAndEveryLaunchStillWorks(t *testing.T) {
-	const smallGroup, wholeGroup = "!reqd_work_group_size !{i32 64, i32 1, i32 1}", "!reqd_work_group_size !{i32 1024, i32 1, i32 1}"
+	const smallGroup = "!reqd_work_group_size !{i32 64, i32 1, i32 1}"
+	const wholeGroup = "!reqd_work_group_size !{i32 1024, i32 1, i32 1}"
 	for _, c := range []struct {
 		live                 int
 		attachments, options string

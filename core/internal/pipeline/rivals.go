@@ -10,7 +10,8 @@ import (
 
 // Code that fits in registers with ease is best at the widest width, and in the smallest file. But code that only just fits has
 // paid for it: its loads start late, it computes values twice, or it spills. Such an attempt is measured against the one
-// that would come next, its rival, and is given up if that is clearly faster. Few kernels are that tight, so few pay for the trial.
+// that would come next, its rival, and is given up if that is clearly faster. Few kernels are that tight, so few pay
+// for the trial.
 
 // plan is a SIMD width and a register file to compile for.
 type plan struct {

@@ -19,7 +19,7 @@ interface Props {
 export function Channels({ debugger: debug, moment, onLine }: Props) {
   const { channel, allVariables, noVariables } = debug.state;
   const { channels, subject, operands, flags, variables, moreVariables } = moment;
-  const scroller = useScrollerTo(channel);
+  const scroller = useScrollerTo(channel, moment);
   const columns = { channels, picked: channel };
   const blanks = Array.from({ length: operandRows - operands.length });
   return (
@@ -88,8 +88,8 @@ export function Channels({ debugger: debug, moment, onLine }: Props) {
   );
 }
 
-/** Brings a channel's column into view when it is picked. */
-function useScrollerTo(channel: number) {
+/** Keeps the picked channel's column in view, though each step gives the columns other widths. */
+function useScrollerTo(channel: number, moment: Moment) {
   const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = scroller.current;
@@ -99,7 +99,7 @@ function useScrollerTo(channel: number) {
     const labels = element.querySelector("th")?.offsetWidth ?? 0;
     const inView = left >= labels && left + column.offsetWidth <= element.clientWidth;
     if (!inView) element.scrollLeft = column.offsetLeft - (element.clientWidth + labels) / 2;
-  }, [channel]);
+  }, [channel, moment]);
   return scroller;
 }
 
@@ -133,7 +133,7 @@ function Row({ row, channels, picked, isCurrent, onLine }: RowProps) {
       </th>
       {cells.length === 0 ? (
         <td class="debug-text" colSpan={channels.length}>
-          {text}
+          <span>{text}</span>
         </td>
       ) : (
         cells.map((cell, c) => {

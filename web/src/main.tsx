@@ -2,6 +2,7 @@ import "./styles/index.css";
 import { render } from "preact";
 import { App } from "./app/App.tsx";
 import { keepCompiled } from "./app/compiling.ts";
+import { followDebugWishes } from "./app/debugging.ts";
 import { keepDocuments, openingFromAddress } from "./app/documents.ts";
 import { keepLaunchesTied } from "./app/launches.ts";
 import { keepForOffline } from "./app/offline.ts";
@@ -39,6 +40,7 @@ store.subscribe(({ preferences }) => {
 });
 keepDocuments(store);
 keepLaunchesTied(store);
+followDebugWishes(store);
 const compiler = new CompilerWithFrontEnds(
   (progress) => store.update({ progress }),
   (clangProgress) => store.update({ clangProgress }),

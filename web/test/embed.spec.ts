@@ -185,7 +185,7 @@ test("an element with a wrong attribute says so at once, and never compiles", as
     ['options="mad,fastMaths"', 'options= does not take "fastMaths"'],
     ['options="target=skl"', 'options= does not take "target=skl"'],
     ['options="rounding=odd"', 'options= does not take "rounding=odd"'],
-    ['language="glsl"', 'not "glsl"'],
+    ['language="hlsl"', 'not "hlsl"'],
     ['simd="wide"', "simd takes a number"],
     [`launch='{"args": [{"count": 1, "\\u0063ount": 2}]}'`, 'launch= gives the key "count" twice'],
     [`launch='{"global": [8],}'`, "launch= takes JSON"],

@@ -208,7 +208,7 @@ test("a phone shows the editor and one panel, upright and sideways", async ({ ap
   await page.setViewportSize({ width: 360, height: 740 });
   await app.open();
   await app.paste(kernels);
-  const source = app.line("Assembly", "mul").locator("span", { hasText: /^</ }).nth(1);
+  const source = app.line("Assembly", "mad").locator("span", { hasText: /^</ }).nth(1);
   await expect(source, "an instruction's first source is in view").toBeInViewport({ ratio: 1 });
   await app.tab("Buffers").click();
   await expect(app.panel("Buffers")).toContainText("@primes");
@@ -252,16 +252,18 @@ test("no label is cut in any layout, on any screen", async ({ app, page }) => {
     await expect.poll(() => cutLabels(page), what).toEqual([]);
   }
   const all =
-    "assembly,metadata,buffers,run,clang,source,pipeline,visa,flow,pressure,statistics,profile,compare";
+    "assembly,metadata,buffers,run,clang,source,spirv,pipeline,visa,flow,pressure,statistics," +
+    "profile,debug,remarks,compare";
   const tasks = {
     Compile: ["Assembly", "Metadata", "Buffers"],
     Run: ["Run", "Assembly"],
+    Debug: ["Debug", "Assembly"],
     Tune: ["Pressure", "Statistics", "Control flow"],
   };
   await app.open(`#example=globals&panels=${all}`);
   for (const screen of screens) {
     await page.setViewportSize(screen);
-    await expect(page.getByRole("tab")).toHaveCount(13);
+    await expect(page.getByRole("tab")).toHaveCount(all.split(",").length);
     for (const title of await page.getByRole("tab").allTextContents()) {
       await app.tab(title).click();
       await expectWhole(`${title} at ${screen.width}`);

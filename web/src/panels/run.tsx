@@ -1,9 +1,7 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { arrangementOf } from "../app/screen.ts";
 import { debuggerLink } from "../debugger/link.ts";
 import { useLatest } from "../editor/base.ts";
 import type { ChecksRequest, Draw, Launch, Move, RunData } from "../generated/protocol.ts";
-import { showDebug } from "../layout/changes.ts";
 import { editArgument, type KeptLaunch, plainLaunch } from "../runner/arguments.ts";
 import { useSourceChecks } from "../runner/checks.ts";
 import { DrawForm } from "../runner/DrawForm.tsx";
@@ -89,10 +87,6 @@ function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
     // A picture is painted by the last of a draw's shaders, and the debugger follows the one in view.
     const kernel = (move.way === "pixel" && data.drawnAlike?.at(-1)) || output.kernel;
     debuggerLink.update({ wish: { move, kernel } });
-    onChange({
-      ...showDebug(session, arrangementOf(session).tree),
-      ...(kernel !== output.kernel && { kernel }),
-    });
   });
   const onDebug = (move: Move) => debugAt.current(move);
   const { draw } = launch;

@@ -85,7 +85,7 @@ function Status({ moment, data }: { moment: Moment; data: RunData }) {
     <>
       <p class="debug-status" role="status">
         <b>{line > 0 ? `line ${line}` : "no line"}</b>
-        <code title={spell(index)}>{spell(index)}</code>
+        <code>{spell(index)}</code>
         <span>
           {place}
           {depth > 0 && `, call depth ${depth}`}

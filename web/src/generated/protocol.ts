@@ -873,7 +873,10 @@ export interface ResultBuffer {
   member?: string;
   type: string;
   changed: number;
-  /** `memory` names its block for the debugger. Its elements have `size` bytes, and start at the byte `start` there. */
+  /**
+   * `memory` names its block for the debugger, and is empty for a storage image. Its elements have `size` bytes, and start
+   * at the byte `start` there.
+   */
   memory: string;
   start: number;
   size: number;
@@ -1226,7 +1229,10 @@ export interface Moment {
   place: string;
   /** `channel` is the one that the move was about, or -1. */
   channel: number;
-  /** `note` says why the move ended here, if that is not where it was meant to. `fault` is set at the step that has one. */
+  /**
+   * `note` says why the move ended here, if that is not where it was meant to. `fault` is set at the step that is
+   * blamed for one, and at the last.
+   */
   note?: string;
   fault?: string;
   /** `subject` says what a channel works on, and is empty if the channels have no names. */

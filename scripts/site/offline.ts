@@ -16,8 +16,8 @@ function partOf(name: string): Part {
   if (name.startsWith("assets/glslang-")) return "glsl";
   // A first visit has the lean compiler. The whole one comes with the runner.
   if (/^assets\/(runner|compiler)-.*\.wasm$/.test(name)) return "runner";
-  // The Profile panel can do nothing without the runner.
-  if (/^assets\/profile-.*\.js$/.test(name)) return "runner";
+  // The Profile and Debug panels can do nothing without the runner.
+  if (/^assets\/(profile|debug)-.*\.js$/.test(name)) return "runner";
   return name === "index.html" || name.startsWith("assets/") ? "playground" : "manual";
 }
 

@@ -174,7 +174,11 @@ test.describe("with the service worker", () => {
     host.fault = undefined;
     await page.getByRole("link", { name: "Try again" }).click();
     // The Profile panel is kept with the runner, which it needs.
-    await expectKept(page, built, /\.(html|css|js)$(?<!service-worker\.js|^clang.*|^assets\/profile-.*)/);
+    await expectKept(
+      page,
+      built,
+      /\.(html|css|js)$(?<!service-worker\.js|^clang.*|^assets\/(profile|debug|glslang)-.*)/,
+    );
 
     const stall = (response: ServerResponse) => response.writeHead(200).write("<!doctype html>");
     for (const fault of [badGateway, stall]) {

@@ -18,6 +18,12 @@ const (
 	bankBytes = 4
 )
 
+// lineTurns is what a cache line costs, where a pass through local memory costs one turn at the core's port. A line that
+// the core has cached would cost one too. But any other comes by a path that is no wider than the port, and that
+// Xe-LP's six cores share (oneAPI GPU Optimization Guide, "Intel Xe GPU Architecture"). A launch that is small enough to
+// simulate says nothing of how often that happens at full size, so the figure is an assumption between the two.
+const lineTurns = 3
+
 // message is the accesses of one execution of a send.
 type message struct {
 	sender *tally
@@ -77,11 +83,11 @@ func (m *message) count() (passes int) {
 	// These two costs are assumptions, for which Intel gives no figure.
 	switch m.kind {
 	case sim.Store: // a line that is written in part must be read too
-		return 2*touched.lines - touched.wholeLines
+		return lineTurns * (2*touched.lines - touched.wholeLines)
 	case sim.Atomic: // channels take turns
-		return max(touched.lines, len(m.accesses))
+		return lineTurns * max(touched.lines, len(m.accesses))
 	default:
-		return touched.lines
+		return lineTurns * touched.lines
 	}
 }
 

@@ -13,13 +13,13 @@ import (
 	"github.com/genplay-dev/genplay/core/report"
 )
 
-// On tgllp a shift's result takes 10 cycles and a load's 146, and the port moves two cache lines in a cycle.
+// On tgllp a shift's result takes 10 cycles and a load's 146, and the port takes a cycle and a half for a cache line.
 func TestCyclesEqualAWorkedExample(t *testing.T) {
 	code, _, err := gen.Encode(target.TGLLP, asm.MustParse(target.TGLLP, `
 		shl (16|M0) r10.0<1>:ud r1.0<16;16,1>:uw 6:w                  // issues at 0, for two registers
-		send.dc1 (16|M0) r12 r10 null 0x0 0x04205E00 {@1,$0}          // at 10, and 16 lines add 8 to its 146
+		send.dc1 (16|M0) r12 r10 null 0x0 0x04205E00 {@1,$0}          // at 10, and 16 lines add 24 to its 146
 		(W) mov (8|M0) r127.0<1>:ud r0.0<8;8,1>:ud                    // at 11, hidden by the load
-		mov (16|M0) r14.0<1>:ud r12.0<8;8,1>:ud {$0.dst}              // at 164 and not 12
+		mov (16|M0) r14.0<1>:ud r12.0<8;8,1>:ud {$0.dst}              // at 180 and not 12
 		(W) send.ts (8|M0) null r127 null 0x0 0x02000010 {EOT,@2}`))
 	if err != nil {
 		t.Fatal(err)
@@ -29,7 +29,7 @@ func TestCyclesEqualAWorkedExample(t *testing.T) {
 		Payload: []program.Argument{{Kind: program.ArgPointer, Size: 8, Space: program.GlobalSpace}},
 	}}}
 	// Four threads issue and stall side by side, as one would, but take turns at the port.
-	for threads, memory := range map[int]float64{1: 8, 4: 32} {
+	for threads, memory := range map[int]float64{1: 24, 4: 96} {
 		buffer := launch.Arg{Kind: launch.Buffer, Type: launch.UInt, Data: make([]byte, 1024)}
 		l := &launch.Launch{Global: []int{16 * threads}, Local: []int{16}, Args: []launch.Arg{buffer}}
 		var profiler Profiler
@@ -42,9 +42,9 @@ func TestCyclesEqualAWorkedExample(t *testing.T) {
 			got = append(got, in.Parts)
 		}
 		want := []report.CycleParts{
-			{Issue: 2, Stall: 8}, {Issue: 1, Memory: memory, Stall: 152}, {Issue: 1}, {Issue: 2}, {Issue: 1},
+			{Issue: 2, Stall: 8}, {Issue: 1, Memory: memory, Stall: 168}, {Issue: 1}, {Issue: 2}, {Issue: 1},
 		}
-		if !slices.Equal(got, want) || r.Cycles != 167+int64(memory) {
+		if !slices.Equal(got, want) || r.Cycles != 183+int64(memory) {
 			t.Errorf("%d threads: got %v and %d in all, want %v", threads, got, r.Cycles, want)
 		}
 	}

@@ -55,7 +55,7 @@ func (p *Profiler) Report(lines []int32) *report.Profile {
 	moved := r.CacheLines * lineBytes
 	r.Roofline = report.Roofline{
 		FlopsPerByte: ratio(r.Flops, moved), FlopsPerCycle: ratio(r.Flops, r.Cycles), BytesPerCycle: ratio(moved, r.Cycles),
-		PeakFlopsPerCycle: peakFlops * t.XeCore.EUs, PeakBytesPerCycle: t.XeCore.PortBytes,
+		PeakFlopsPerCycle: peakFlops * t.XeCore.EUs, PeakBytesPerCycle: t.XeCore.PortBytes / lineTurns,
 	}
 	return r
 }

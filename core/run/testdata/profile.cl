@@ -31,7 +31,7 @@ TILED flip_padded(global const float *in, global float *out) { FLIP(17) }
 TILED square_naive(global const float *in, global float *out) {
   int x = get_global_id(0), y = get_global_id(1);
   float sum = 0;
-  _Pragma("nounroll") for (int k = 0; k < N; k++) // written out, its loads of a matrix this small would all overlap
+  for (int k = 0; k < N; k++)
     sum += in[y * N + k] * in[k * N + x];
   out[y * N + x] = sum;
 }

@@ -137,8 +137,10 @@ func TestTheStageIsThePragmasOrTheOptionsOrGuessed(t *testing.T) {
 		{"void main() { gl_Position = vec4(1); }", "", "Vertex"},
 		{"// gl_Position\nvoid main() {}", "", "Fragment"},
 		{"layout(triangles) in; void main() { gl_Position = gl_TessCoord.xyzz; }", "", "TessellationEvaluation"},
-		{"layout(vertices = 3) out; in vec4 a[]; void main() { gl_out[gl_InvocationID].gl_Position = a[0]; }", "", "TessellationControl"},
-		{"layout(points) in; layout(points, max_vertices = 1) out; void main() { gl_Position.x = 1.; EmitVertex(); }", "", "Geometry"},
+		{"layout(vertices = 3) out; in vec4 a[]; " +
+			"void main() { gl_out[gl_InvocationID].gl_Position = a[0]; }", "", "TessellationControl"},
+		{"layout(points) in; layout(points, max_vertices = 1) out; " +
+			"void main() { gl_Position.x = 1.; EmitVertex(); }", "", "Geometry"},
 	} {
 		made := translate(t, core.Options{Original: test.text, ShaderStage: test.option}, nil)
 		if made.Fault != nil || !strings.Contains(made.SPIRV().Text, "OpEntryPoint "+test.want+" ") {
@@ -149,18 +151,20 @@ func TestTheStageIsThePragmasOrTheOptionsOrGuessed(t *testing.T) {
 
 func TestWrongNamesInADrawAreExplained(t *testing.T) {
 	oracle.Need(t, "glslangValidator")
-	options := core.Options{Original: "uniform vec3 tint; uniform sampler2D t; void main() { gl_FragColor = texture2D(t, tint.xy); }"}
+	const text = "uniform vec3 tint; uniform sampler2D t; void main() { gl_FragColor = texture2D(t, tint.xy); }"
+	options := core.Options{Original: text}
 	made := translate(t, options, nil)
 	const texture = `"type": "float", "image": [1, 1]`
-	for keys, want := range map[string]string{
-		`"uniforms": {"tin": 1}`:                                                        `no uniform named "tin"; it has tint`,
-		`"uniforms": {"tint": [1, 2]}`:                                                  "draw.uniforms.tint: is a vec3, and has 2 numbers",
-		`"uniforms": {"tint": "red"}`:                                                   `"red" is not a number`,
-		`"uniforms": {"t": {` + texture + `}}`:                                          `a texture goes in "bindings"`,
-		`"bindings": [{"name": "u", ` + texture + `}]`:                                  `no resource named "u"; it has uniforms and t`,
-		`"bindings": [{"name": "t", "binding": 1, ` + texture + `}]`:                    `in place of "set" and "binding"`,
-		`"bindings": [{"name": "t", ` + texture + `}, {"binding": 1, ` + texture + `}]`: "t is also bindings[1]",
+	for _, test := range [][2]string{
+		{`"uniforms": {"tin": 1}`, `no uniform named "tin"; it has tint`},
+		{`"uniforms": {"tint": [1, 2]}`, "draw.uniforms.tint: is a vec3, and has 2 numbers"},
+		{`"uniforms": {"tint": "red"}`, `"red" is not a number`},
+		{`"uniforms": {"t": {` + texture + `}}`, `a texture goes in "bindings"`},
+		{`"bindings": [{"name": "u", ` + texture + `}]`, `no resource named "u"; it has uniforms and t`},
+		{`"bindings": [{"name": "t", "binding": 1, ` + texture + `}]`, `in place of "set" and "binding"`},
+		{`"bindings": [{"name": "t", ` + texture + `}, {"binding": 1, ` + texture + `}]`, "t is also bindings[1]"},
 	} {
+		keys, want := test[0], test[1]
 		if _, err := draw(t, options, made, keys, run.Simulator); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", keys, err, want)
 		}

@@ -71,8 +71,7 @@ var All = []Language{
 			".vert": "vertex", ".tesc": "tesscontrol", ".tese": "tesseval", ".geom": "geometry", ".frag": "fragment",
 			".comp": "compute", ".vs": "vertex", ".fs": "fragment", ".vsh": "vertex", ".fsh": "fragment",
 		},
-		Sign: `^[ \t]*(?:#[ \t]*version[ \t]+\d|#pragma[ \t]+shader_stage|void\s+main\s*\(\s*(?:void\s*)?\))|` +
-			`\b(?:void|define)\s+mainImage\b`,
+		Sign:       `^[ \t]*(?:#version\s+\d|#pragma shader_stage|void\s+main *\( *(?:void *)?\))|(?:void|define)\s+mainImage\b`,
 		KernelHead: `^void\s+(main)(?:Image)?\s*\(`,
 	},
 	{

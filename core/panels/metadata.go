@@ -22,7 +22,8 @@ func metadataPanel(q query) any {
 		data.Tables = append(paneldata.KernelTables(u.Target, k.Kernel), variantTable(k))
 	}
 	if !lean.Build && k != nil && k.Stage != nil {
-		data.Stage, data.Facts = string(k.Stage.Kind), shaderFacts(data.Facts, k.Stage.Kind, k.Variants[len(k.Variants)-1].Outcome)
+		data.Stage = string(k.Stage.Kind)
+		data.Facts = shaderFacts(data.Facts, k.Stage.Kind, k.Variants[len(k.Variants)-1].Outcome)
 		data.Tables = append(paneldata.LayoutTables(u.StageSettings.Layout, k.Kernel), data.Tables...)
 	}
 	return data

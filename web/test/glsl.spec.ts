@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import type { load as Load } from "../src/module/genplay.d.mts";
+import { retype } from "./demos.ts";
 import { expectAccessible, genplay, needBrowser, type Playground, test } from "./playground.ts";
 import { root } from "./site.ts";
 
@@ -32,6 +33,15 @@ test("a pasted Shadertoy shader draws upright, with its time, its mouse and its 
   page.on("request", (request) => /glslang-|spirv-/.test(request.url()) && fetched.push(request.url()));
   await app.open();
   expect(fetched).toEqual([]);
+  const widths = await page.evaluateHandle(() => {
+    const drawn: number[] = [];
+    const { putImageData } = CanvasRenderingContext2D.prototype;
+    CanvasRenderingContext2D.prototype.putImageData = function (image: ImageData, x: number, y: number) {
+      drawn.push(image.width);
+      putImageData.call(this, image, x, y, 0, 0, image.width, image.height);
+    };
+    return drawn;
+  });
   await app.paste(toy);
   await expect(app.picker("Language")).toHaveValue("glsl");
   await expect
@@ -40,6 +50,8 @@ test("a pasted Shadertoy shader draws upright, with its time, its mouse and its 
       [255, 51, 0, 255],
       [0, 51, 0, 255],
     ]);
+  const sharpening = await widths.jsonValue();
+  expect([Number(sharpening[0]) <= 64, sharpening.at(-1)]).toEqual([true, 256]);
   await app.line("Editor", "floor(").hover();
   await expect(
     app
@@ -90,6 +102,14 @@ void main() { colour = vec4(float(gl_FragCoord.y > 1.0), 0, 0, 1); }`;
   await expect(page.locator(".problem")).toContainText("this is compiled as a vertex shader");
   await app.drop("strip.geom", Buffer.from("void main() {}"));
   await expect(page.locator(".problem")).toContainText("only vertex, fragment and compute shaders");
+});
+
+test("a demo of the manual compiles its GLSL once it is edited", async ({ app, page }) => {
+  await page.goto(`${app.url}docs/glsl.html`);
+  const demo = page.locator("gen-play").first();
+  await demo.getByRole("button", { name: "Edit" }).click();
+  await retype(demo, "gl_FragColor", "gl_FragColor = vec4(uv, 0.375, 1.0);");
+  await expect(demo).toContainText("0.375:f");
 });
 
 test("genplay.mjs, with the page's glslang, gives the layouts and the errors of the command's", async () => {

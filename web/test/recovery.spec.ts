@@ -72,6 +72,22 @@ test.describe("with the service worker", () => {
     expect(await firstVisitBytes(page, host)).toBeLessThan(3.5e6);
   });
 
+  test("GLSL joins the offline copy when it is first used, and not before", async ({ app, page, host }) => {
+    const forGlsl = () =>
+      page.evaluate(async () => {
+        const kept = await (await caches.open((await caches.keys())[0] ?? "")).keys();
+        return kept.filter(({ url }) => /\/assets\/(glslang-|spirv-.*wasm)/.test(url)).length;
+      });
+    await firstVisitBytes(page, host);
+    expect(await forGlsl()).toBe(0);
+    await app.choose("Examples", "A compute shader");
+    await expect(app.panel("Run")).toContainText("32 changed");
+    await expect.poll(forGlsl).toBe(3);
+    host.close();
+    await page.reload();
+    await expect(app.panel("Run")).toContainText("32 changed");
+  });
+
   test("the second visit adds the runner to the offline copy", async ({ page }) => {
     const isKept = () => page.evaluate(async (name) => Boolean(await caches.match(name)), asset("runner-"));
     expect(await isKept()).toBe(false);

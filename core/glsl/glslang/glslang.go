@@ -51,9 +51,11 @@ func Run(stage glsl.Stage, text string) (binary []byte, log string, err error) {
 
 	interruptible, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	limited, cancel := context.WithTimeoutCause(interruptible, timeLimit, fmt.Errorf("it took over %v seconds", timeLimit.Seconds()))
+	tooSlow := fmt.Errorf("it took over %v seconds", timeLimit.Seconds())
+	limited, cancel := context.WithTimeoutCause(interruptible, timeLimit, tooSlow)
 	defer cancel()
-	cmd := exec.CommandContext(limited, program, "--stdin", "-S", extensions[stage], "--target-env", "vulkan1.2", "-g", "-o", output)
+	flags := []string{"--stdin", "-S", extensions[stage], "--target-env", "vulkan1.2", "-g", "-o", output}
+	cmd := exec.CommandContext(limited, program, flags...)
 	cmd.Stdin = strings.NewReader(text)
 	printed, err := cmd.CombinedOutput()
 	log = strings.ReplaceAll(string(printed), "\r\n", "\n")

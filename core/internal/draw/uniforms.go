@@ -99,7 +99,8 @@ func resolveBinding(d *launch.Draw, i int, layout *report.PipelineLayout) error 
 func blockOf(d *launch.Draw, b *report.Binding) []byte {
 	buffer := &d.PushConstants
 	if b.Kind != report.PushConstants {
-		i := slices.IndexFunc(d.Bindings, func(given launch.Binding) bool { return given.Set == b.Set && given.Binding == b.Binding })
+		isIts := func(given launch.Binding) bool { return given.Set == b.Set && given.Binding == b.Binding }
+		i := slices.IndexFunc(d.Bindings, isIts)
 		if i < 0 {
 			i = len(d.Bindings)
 			d.Bindings = append(d.Bindings, launch.Binding{Set: b.Set, Binding: b.Binding})

@@ -8,8 +8,11 @@ func isResource(inst *spirv.Inst) bool {
 	if inst.Op != spirv.OpVariable {
 		return false
 	}
-	class := inst.Args[0]
-	return class == spirv.StorageClassUniform || class == spirv.StorageClassUniformConstant || class == spirv.StorageClassStorageBuffer
+	switch inst.Args[0] {
+	case spirv.StorageClassUniform, spirv.StorageClassUniformConstant, spirv.StorageClassStorageBuffer:
+		return true
+	}
+	return false
 }
 
 // resourceKind tells apart what OpenGL numbers apart: uniform blocks, storage blocks, samplers and images.
@@ -25,7 +28,8 @@ func (p *program) assignBindings() {
 	taken := map[slot]resourceKind{}
 	var open []*spirv.Inst
 	slotOf := func(v *spirv.Inst) slot {
-		return slot{p.decoration(v.Result, spirv.DecorationDescriptorSet).Args[2], p.decoration(v.Result, spirv.DecorationBinding).Args[2]}
+		set, binding := p.decoration(v.Result, spirv.DecorationDescriptorSet), p.decoration(v.Result, spirv.DecorationBinding)
+		return slot{set.Args[2], binding.Args[2]}
 	}
 	kindOf := func(v *spirv.Inst) resourceKind {
 		const storageImage = 2

@@ -105,7 +105,8 @@ func (r *rewriter) modernizeQualifiers(d declaration) {
 func isOpaque(typ string) bool {
 	for kind := range strings.FieldsSeq("sampler image texture subpassInput") {
 		before, shape, found := strings.Cut(typ, kind)
-		hasShape := shape == "" || isDigit(rune(shape[0])) || isAmong(shape, "Cube CubeArray CubeShadow CubeArrayShadow Buffer Shadow MS")
+		const wordShapes = "Cube CubeArray CubeShadow CubeArrayShadow Buffer Shadow MS"
+		hasShape := shape == "" || isDigit(rune(shape[0])) || isAmong(shape, wordShapes)
 		if found && hasShape && (before == "" || isAmong(before, "i u f16 i64 u64")) {
 			return shape != "" || before == "" && kind == "sampler" || kind == "subpassInput"
 		}
@@ -184,7 +185,7 @@ func (r *rewriter) declareLoose(d declaration, v declarator) {
 		// The initializer may be all that gives an array its length.
 		length := written("["+initial.name.text+".length()]", v.name.place)
 		if textAt(v.arrays, 1) == "]" {
-			member.declarators[0].arrays = append(length, v.arrays[2:]...)
+			member.declarators[0].arrays = slices.Concat(length, v.arrays[2:])
 		} else if textAt(d.typ, 2) == "]" {
 			member.typ = slices.Concat(d.typ[:1], length, d.typ[3:])
 		}

@@ -200,7 +200,8 @@ func (s Source) compileShader(stage Stage, p *preprocessor, text []token) (*shad
 // rewrite turns the preprocessed code into Vulkan's GLSL.
 func (s *shader) rewrite(directives, text []token) {
 	for _, t := range s.code {
-		if first, _ := utf8.DecodeRuneInString(t.text); first < ' ' || first > '~' || strings.ContainsRune("#$@'`\\", first) || t.text == `"` {
+		first, _ := utf8.DecodeRuneInString(t.text)
+		if first < ' ' || first > '~' || strings.ContainsRune("#$@'`\\", first) || t.text == `"` {
 			t.fail("GLSL has no place for %q (%U) here", first, first)
 		}
 	}

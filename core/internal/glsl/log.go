@@ -25,7 +25,8 @@ func (s *shader) firstMessage(log, severity string) (m message, found bool) {
 	if _, text, isOfLinker := strings.Cut(line, " stage: "); isOfLinker {
 		// The function that it means is on the next line, as in "    f(vf3;".
 		m.text = strings.Trim(text, " :")
-		if name, _, isFunction := strings.Cut(strings.TrimSpace(following), "("); isFunction && strings.HasPrefix(following, " ") {
+		name, _, isFunction := strings.Cut(strings.TrimSpace(following), "(")
+		if isFunction && strings.HasPrefix(following, " ") {
 			m.subject, m.token = name, indexOf(s.code, name)
 		}
 		return m, found

@@ -206,11 +206,15 @@ const (
 func (p *preprocessor) setVersion(name token, rest []token) {
 	number, profile := textAt(rest, 0), textAt(rest, 1)
 	isES := isAmong(number, esVersions)
+	profiles := "core compatibility"
+	if isES {
+		profiles = "es"
+	}
 	switch {
 	case !isES && !isAmong(number, desktopVersions):
 		name.errorf("GLSL has no version %q", number).
 			WithNote("the desktop's are %s, and those of ES are %s", desktopVersions, esVersions).Raise()
-	case len(rest) > 2, isES && profile != "es" && profile != "", !isES && !isAmong(profile, "core compatibility") && profile != "":
+	case len(rest) > 2, profile != "" && !isAmong(profile, profiles):
 		rest[1].fail("version %s has no profile %q", number, spell(rest[1:]))
 	}
 	n, _ := strconv.Atoi(number)

@@ -51,15 +51,16 @@ const qualifierWords = "const in out uniform buffer shared attribute varying cen
 
 // parseDeclaration takes a declaration's tokens, without the semicolon.
 func parseDeclaration(tokens []token) (d declaration, ok bool) {
-	for len(tokens) > 0 {
-		if tokens[0].text == "layout" && textAt(tokens, 1) == "(" {
+	for {
+		if textAt(tokens, 0) == "layout" && textAt(tokens, 1) == "(" {
 			end := closing(tokens, 1) + 1
 			d.layout, tokens = append(d.layout, tokens[:end]...), tokens[end:]
-		} else if isAmong(tokens[0].text, qualifierWords) {
-			d.qualifiers, tokens = append(d.qualifiers, tokens[0]), tokens[1:]
-		} else {
+			continue
+		}
+		if !isAmong(textAt(tokens, 0), qualifierWords) {
 			break
 		}
+		d.qualifiers, tokens = append(d.qualifiers, tokens[0]), tokens[1:]
 	}
 	if !isWordAt(tokens, 0) {
 		return d, false

@@ -75,9 +75,7 @@ func (s *shader) supply(text []token) {
 				continue
 			}
 			declaration := strings.Replace(row.text, "$", name, 1)
-			if strings.Contains(declaration, "[]") {
-				declaration = strings.Replace(declaration, "[]", "["+strconv.Itoa(lengthNeeded(text, name))+"]", 1)
-			}
+			declaration = strings.Replace(declaration, "[]", "["+strconv.Itoa(lengthNeeded(text, name))+"]", 1)
 			if slices.Contains(s.cubeChannels, name) {
 				declaration = strings.Replace(declaration, "sampler2D", "samplerCube", 1)
 			}

@@ -28,7 +28,7 @@ func (p *program) gatherUniforms() {
 		name := p.onlyMemberName(wrapper)
 		if !slices.Contains(names, name) {
 			names = append(names, name)
-			end = p.addMember(block, wrapper, end, initial[name])
+			end = p.addMember(block, wrapper, end, p.numbersOf(initial[name], place{Pos: v.Pos}))
 		}
 		member := slices.Index(names, name)
 		if block.Args[member] != wrapper.Args[0] {
@@ -143,16 +143,16 @@ func (p *program) std140(wrapper *spirv.Inst) (size, alignment uint32) {
 }
 
 // takeInitialValues removes the stores that stand for the initializers of uniforms, and marks their variables as gone.
-// It gives the numbers of each by the uniform's name.
-func (p *program) takeInitialValues(gone map[spirv.ID]spirv.ID) map[string]string {
-	values := map[string]string{}
+// It gives the value of each by the uniform's name.
+func (p *program) takeInitialValues(gone map[spirv.ID]spirv.ID) map[string]spirv.ID {
+	values := map[string]spirv.ID{}
 	p.code = slices.DeleteFunc(p.code, func(inst *spirv.Inst) bool {
 		if inst.Op != spirv.OpStore {
 			return false
 		}
 		name, isInitial := strings.CutPrefix(p.names[inst.Args[0]], initialPrefix)
 		if isInitial {
-			values[asWritten(name)] = p.numbersOf(inst.Args[1], place{Pos: inst.Pos})
+			values[asWritten(name)] = inst.Args[1]
 			gone[inst.Args[0]] = 0
 		}
 		return isInitial
@@ -160,8 +160,11 @@ func (p *program) takeInitialValues(gone map[spirv.ID]spirv.ID) map[string]strin
 	return values
 }
 
-// numbersOf spells the scalars of a constant, in their order.
+// numbersOf spells the scalars of a constant, in their order. The ID 0 has none.
 func (p *program) numbersOf(constant spirv.ID, at place) string {
+	if constant == 0 {
+		return ""
+	}
 	var numbers []string
 	for work := []spirv.ID{constant}; len(work) > 0; {
 		inst := p.definitions[work[len(work)-1]]

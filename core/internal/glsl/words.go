@@ -106,7 +106,7 @@ func isDeclaredAt(tokens []token, i int) bool {
 	if before == "," {
 		return after == ";" || after == "="
 	}
-	return isWordAt(tokens, i-1) && strings.Contains("(;=,)[", after) && !isAmong(before, "return else case const in out uniform")
+	return isWordAt(tokens, i-1) && isAmong(after, "( ; = , ) [") && !isAmong(before, "return else case const in out uniform")
 }
 
 // newNames has the built-ins that Vulkan's GLSL spells otherwise.

@@ -93,7 +93,8 @@ func bindingSchemas(texture, sampler schema) (bindings, pushed schema) {
 	boundTexture["properties"] = with(boundTexture["properties"].(schema), texture["properties"].(schema))
 	boundTexture["required"] = texture["required"]
 	isPlaced := anyOf(given("binding"), given("name"))
-	binding := anyOf(bufferSchema(with(place, addresses)), with(boundTexture, isPlaced), with(record(sampled, "sampler"), isPlaced))
+	boundSampler := with(record(sampled, "sampler"), isPlaced)
+	binding := anyOf(bufferSchema(with(place, addresses)), with(boundTexture, isPlaced), boundSampler)
 	return list(binding, 0, MaxBindings), bufferSchema(addresses)
 }
 
@@ -170,11 +171,12 @@ func drawSchema() schema {
 		"samplers":        about("Samplers by number.", list(orNull(sampler), 0, sampling.MaxSamplers)),
 		"depthTest":       about("Keeps a pixel only if it is nearer than what is there.", typed("boolean")),
 		"vertexShader":    about("Its name, if the module has several.", typed("string")),
-		"positions":       about("Each vertex's position, where no vertex shader gives it.", list(named("attribute"), 0, MaxVertices)),
-		"domainPoints":    about("A domain shader's points, as u, v and w.", list(list(named("number"), 1, 3), 0, MaxVertices)),
-		"patchConstants":  about("The constants of a domain shader's patch.", attributes),
-		"factors":         about("That patch's tessellation factors.", list(named("number"), 0, len(Draw{}.Factors))),
-		"groups":          about("A compute shader's thread groups.", list(whole(1, MaxGroups), 1, 3)),
+		"positions": about("Each vertex's position, where no vertex shader gives it.",
+			list(named("attribute"), 0, MaxVertices)),
+		"domainPoints":   about("A domain shader's points, as u, v and w.", list(list(named("number"), 1, 3), 0, MaxVertices)),
+		"patchConstants": about("The constants of a domain shader's patch.", attributes),
+		"factors":        about("That patch's tessellation factors.", list(named("number"), 0, len(Draw{}.Factors))),
+		"groups":         about("A compute shader's thread groups.", list(whole(1, MaxGroups), 1, 3)),
 	})
 }
 

@@ -62,7 +62,8 @@ func LayoutTables(layout *report.PipelineLayout, k *program.Kernel) []Table {
 		}
 		resources.Rows = append(resources.Rows, []string{set, binding, name, typ, placeOf(b, k)})
 		for _, m := range b.Members {
-			members.Rows = append(members.Rows, []string{name, strconv.Itoa(m.Offset), strings.TrimSuffix(m.Name, "[]"), m.TypeName()})
+			row := []string{name, strconv.Itoa(m.Offset), strings.TrimSuffix(m.Name, "[]"), m.TypeName()}
+			members.Rows = append(members.Rows, row)
 		}
 	}
 	variables := Table{

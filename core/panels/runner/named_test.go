@@ -98,7 +98,9 @@ func TestTheProposalForGLSLGivesAPicture(t *testing.T) {
 	texts := map[string]string{
 		"a lit pair":                     litPair,
 		"inputs without a vertex shader": "varying vec2 uv; void main() { gl_FragColor = vec4(uv, 0, 1); }",
-		"a cube in Shadertoy":            "void mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, vec3(p / iResolution.xy - .5, .2)); }",
+
+		"a cube in Shadertoy": "void mainImage(out vec4 o, vec2 p) {" +
+			"o = texture(iChannel0, vec3(p / iResolution.xy - .5, .2)); }",
 	}
 	for _, name := range []string{"shadertoy", "julia", "vertex"} {
 		text, err := os.ReadFile("../../../web/examples/" + name + ".glsl")

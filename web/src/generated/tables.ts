@@ -175,7 +175,7 @@ export const languages = [
       ".vs": "vertex",
       ".vsh": "vertex",
     },
-    sign: "^[ \\t]*(?:#[ \\t]*version[ \\t]+\\d|#pragma[ \\t]+shader_stage|void\\s+main\\s*\\(\\s*(?:void\\s*)?\\))|\\b(?:void|define)\\s+mainImage\\b",
+    sign: "^[ \\t]*(?:#version\\s+\\d|#pragma shader_stage|void\\s+main *\\( *(?:void *)?\\))|(?:void|define)\\s+mainImage\\b",
     kernelHead: "^void\\s+(main)(?:Image)?\\s*\\(",
   },
   {

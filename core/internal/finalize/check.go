@@ -1,6 +1,7 @@
 package finalize
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -48,6 +49,10 @@ type checker struct {
 	entry []owners
 	// written marks the bytes of each variable that anything writes. A message may read others, and ignore them.
 	written [][]bool
+	// firstWrites has the first instruction in the code to write each variable.
+	firstWrites []*visa.Inst
+	// firstMentions has, for each piece of a spilled variable, the first instruction to name each of its registers.
+	firstMentions map[visa.VarID][]*visa.Inst
 	// parked caches what other channels write while one is parked on the way out of a block.
 	parked map[int]owners
 	// destroyed marks the bytes that a call of each function may overwrite.
@@ -56,7 +61,7 @@ type checker struct {
 
 func newChecker(k *visa.Kernel, a *Allocation) *checker {
 	c := &checker{
-		Kernel: k, address: a.Address, parked: map[int]owners{},
+		Kernel: k, address: a.Address, parked: map[int]owners{}, firstMentions: map[visa.VarID][]*visa.Inst{},
 		entry: make([]owners, len(k.Blocks)), written: make([][]bool, len(k.Vars)),
 	}
 	c.entry[0] = make(owners, (k.Target.GRFCount+1)*k.Target.GRFBytes) // one more register has room for the flags
@@ -112,11 +117,12 @@ func (c *checker) findWrites() (err error) {
 	for id, v := range c.Vars {
 		c.written[id] = make([]bool, v.Size)
 	}
-	defined := make([]bool, len(c.Vars))
+	c.firstWrites = make([]*visa.Inst, len(c.Vars))
 	for _, b := range c.Blocks {
 		for _, in := range b.Insts {
 			for i := range visa.NumOperands {
 				c.bytesOf(in, i, func(id visa.VarID, offset int) {
+					c.noteMention(in, id, offset)
 					switch v := &c.Vars[id]; {
 					case offset >= int(v.Size):
 						err = fmt.Errorf("line %d: an operand reaches byte %d of %s, which has %d",
@@ -124,8 +130,8 @@ func (c *checker) findWrites() (err error) {
 					case c.address[id]%v.Align != 0 || v.Kind == visa.Fixed && c.address[id] != v.Address:
 						err = fmt.Errorf("%s is at byte %d, where it may not be", c.name(id), c.address[id])
 					case i == 0:
-						defined[id] = true
-					case v.Kind == visa.Fixed && !defined[id]: // read before any write, so an input
+						c.firstWrites[id] = cmp.Or(c.firstWrites[id], in)
+					case v.Kind == visa.Fixed && c.firstWrites[id] == nil: // read before any write, so an input
 						c.written[id][offset] = true
 						c.entry[0][c.base(id)+offset] = id
 					}
@@ -173,7 +179,6 @@ func (c *checker) name(id visa.VarID) string { return fmt.Sprintf("V%d (%s)", id
 // run takes a channel through a block.
 func (c *checker) run(block int) (state owners, err error) {
 	state = slices.Clone(c.entry[block])
-	started := map[visa.VarID]bool{}
 	for _, in := range c.Blocks[block].Insts {
 		read := func(id visa.VarID, offset int) {
 			if c.written[id][offset] && state[c.base(id)+offset] != id && err == nil {
@@ -187,9 +192,9 @@ func (c *checker) run(block int) (state owners, err error) {
 		if in.Pred.Mode != gen.PredNone {
 			c.bytesOf(in, flagOperand, read)
 		}
-		// A spill's temporary is stored whole, though only a part of it may have been written.
-		if id := in.Written(); in.Begins || c.Vars[id].Kind == visa.Resident && !started[id] {
-			started[id] = true
+		c.openRegisters(in, state)
+		// A table that is indexed may be read whole, though only a part of it has been written.
+		if id := in.Written(); in.Begins || c.Vars[id].Kind == visa.Resident && c.firstWrites[id] == in {
 			for offset := range int(c.Vars[id].Size) {
 				state[c.base(id)+offset] = id
 			}
@@ -198,6 +203,30 @@ func (c *checker) run(block int) (state owners, err error) {
 		c.applyCall(in, state)
 	}
 	return state, err
+}
+
+// openRegisters gives a piece the whole of each register that in is the first to mention. That is stored whole, though
+// only a part of it may have been written. check_pieces.go makes sure that nothing relies on the rest.
+func (c *checker) openRegisters(in *visa.Inst, state owners) {
+	id, grf := in.Dst.Var, c.Target.GRFBytes
+	for register, first := range c.firstMentions[id] {
+		for offset := register * grf; first == in && offset < min((register+1)*grf, int(c.Vars[id].Size)); offset++ {
+			state[c.base(id)+offset] = id
+		}
+	}
+}
+
+// noteMention fills in c.firstMentions for a byte of an operand.
+func (c *checker) noteMention(in *visa.Inst, id visa.VarID, offset int) {
+	v := &c.Vars[id]
+	if v.PieceOf == 0 || offset >= int(v.Size) {
+		return
+	}
+	if c.firstMentions[id] == nil {
+		c.firstMentions[id] = make([]*visa.Inst, registersFor(c.Kernel, v.Size))
+	}
+	first := &c.firstMentions[id][offset/c.Target.GRFBytes]
+	*first = cmp.Or(*first, in)
 }
 
 // leave passes a channel's state to the blocks that it may go to, and reports whether that told them anything.

@@ -132,3 +132,19 @@ func TestCheckFindsWhenAValueCannotBeComputedAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckFindsAnArrayOverwrittenBetweenBlocks(t *testing.T) {
+	k, vars := sketch("array = 1; b = 1; use b | array = 1; use array")
+	array := vars["array"]
+	k.Vars[array].Kind, k.Vars[array].Size = visa.Resident, 64
+	// The second write fills the other half, and the read takes the first.
+	k.Blocks[1].Insts[0].Dst.Offset = 32
+	a, _ := Allocate(k, Remedies{})
+	if err := Check(k, a); err != nil {
+		t.Fatalf("the allocator's own answer: %v", err)
+	}
+	a.Address[vars["b"]] = a.Address[array]
+	if Check(k, a) == nil {
+		t.Error("another variable may overwrite an array")
+	}
+}

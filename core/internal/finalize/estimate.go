@@ -17,8 +17,18 @@ func timingOf(k *visa.Kernel, in *visa.Inst) (issue, latency int32) {
 	return issue, int32(machine.Latency(k.Target))
 }
 
-// cacheLineBytes is the least that a message moves.
-const cacheLineBytes = 64
+// cacheLineBytes is the least that a message moves. As in the profile, a line takes lineTurns at the port, unless
+// it is of local memory.
+const cacheLineBytes, lineTurns = 64, 3
+
+func turnsAtPort(k *visa.Kernel, send *visa.Inst) int32 {
+	bytes := (send.Message.DstLen() + int(send.Message.Src1Len)) * k.Target.GRFBytes
+	lines := int32((bytes + cacheLineBytes - 1) / cacheLineBytes)
+	if send.Access.Memory == visa.LocalMemory {
+		return lines
+	}
+	return lineTurns * lines
+}
 
 // EstimateTime gives the cycles of an execution unit that one thread of a kernel accounts for, when the GPU is full.
 // It serves to choose between two versions of the same code, before either has run.
@@ -28,11 +38,11 @@ const cacheLineBytes = 64
 // are not known, so a message is taken to move the fewest cache lines that it could.
 func EstimateTime(k *visa.Kernel) (cycles float64) {
 	t, f := k.Target, newFlow(k)
-	lineCycles := float64(cacheLineBytes*t.XeCore.EUs) / float64(t.XeCore.PortBytes)
+	turnCycles := float64(cacheLineBytes*t.XeCore.EUs) / float64(t.XeCore.PortBytes)
 	readyAt := make([]int32, len(k.Vars))
 	var now int32
 	for block, b := range k.Blocks {
-		var issued, stalled, lines int32
+		var issued, stalled, turns int32
 		for _, in := range b.Insts {
 			start := max(now, readyAt[in.Src[0].Var], readyAt[in.Src[1].Var], readyAt[in.Src[2].Var], readyAt[in.Flag])
 			issue, latency := timingOf(k, in)
@@ -40,15 +50,14 @@ func EstimateTime(k *visa.Kernel) (cycles float64) {
 				readyAt[written] = start + latency
 			}
 			if in.Op == gen.Send {
-				bytes := (in.Message.DstLen() + int(in.Message.Src1Len)) * t.GRFBytes
-				lines += int32((bytes + cacheLineBytes - 1) / cacheLineBytes)
+				turns += turnsAtPort(k, in)
 			}
 			issued += issue
 			stalled += start - now
 			now = start + issue
 		}
 		// The conversions keep a product from being fused with a sum, which some machines would round otherwise.
-		each := float64(issued) + float64(float64(lines)*lineCycles) + float64(stalled)/float64(t.ThreadsPerEU())
+		each := float64(issued) + float64(float64(turns)*turnCycles) + float64(stalled)/float64(t.ThreadsPerEU())
 		cycles += float64(float64(f.weight(block)) * each)
 	}
 	return cycles

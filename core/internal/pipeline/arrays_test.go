@@ -50,3 +50,25 @@ done:
 		}
 	}
 }
+
+// Neither an array that is indexed indirectly nor an argument can be spilled, and here both do not fit.
+func TestAnArrayLeavesRoomForTheArguments(t *testing.T) {
+	var params, stores string
+	args := `{"type": "int", "count": 512}`
+	for i := range 16 {
+		params += fmt.Sprintf(", <16 x i32> %%v%d", i)
+		stores += fmt.Sprintf("%%w%d = insertelement <16 x i32> %%v%[1]d, i32 %%x, i32 3\n", i)
+		stores += fmt.Sprintf("store volatile <16 x i32> %%w%d, ptr addrspace(1) %%own, align 4\n", i)
+		args += `, {"type": "int", "value": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]}`
+	}
+	source := `define spir_kernel void @k(ptr addrspace(1) align 4 %data` + params + `) {
+  %id = call i32 @gen.local.id(i32 0)
+  %own = getelementptr <16 x i32>, ptr addrspace(1) %data, i32 %id
+  call void @gen.array.store(i32 0, i32 %id, i32 23, i32 0, i32 %id)
+  %x = call i32 @gen.array.load(i32 0, i32 %id, i32 23, i32 0)
+  ` + stores + "ret void\n}"
+	l := must(launch.Parse([]byte(`{"global": [32], "args": [` + args + `]}`)))
+	if err := agree(source, l, pipeline.Options{Target: target.TGLLP, SIMD: 32, Check: true}); err != nil {
+		t.Error(err)
+	}
+}

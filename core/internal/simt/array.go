@@ -6,6 +6,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -99,7 +100,10 @@ func (g *generator) beginArrays() {
 	}
 	// The passes size arrays for the narrowest width. A wider one may have more than can be resident, and then compares.
 	// So does code with calls, which may move any variable to scratch.
-	indirect := 2*total <= 3*g.k.MaxResidentBytes() && len(g.functions) == 0
+	// The payload cannot be spilled either, and other instructions need some registers beside the two.
+	const workingRegisters = 20
+	room := (g.t.GRFCount-workingRegisters)*g.t.GRFBytes - g.payloadBytes()
+	indirect := total <= min(3*g.k.MaxResidentBytes()/2, room) && len(g.functions) == 0
 	g.array = arrayState{variables: make([]visa.VarID, len(g.arrays)), indirect: indirect}
 	if g.gathers && g.array.indirect {
 		if g.laneIDs.File == gen.Absent {
@@ -108,6 +112,14 @@ func (g *generator) beginArrays() {
 		g.array.laneBytes = g.k.NewLanes("", gen.UW, g.k.SIMD)
 		g.unmasked(g.k.SIMD, gen.Shl, g.array.laneBytes, g.laneIDs, visa.Imm(gen.UW, 2))
 	}
+}
+
+// payloadBytes is the part of the file that a thread's inputs take, once the stage has begun.
+func (g *generator) payloadBytes() int {
+	if !lean.Build && g.Stage != nil {
+		return g.payloadRegisters(g.k.SIMD) * g.t.GRFBytes
+	}
+	return g.k.CrossThreadAddress + g.k.CrossThreadBytes
 }
 
 // endHomeOfArrays begins the arrays that b is the home of, but does not access.

@@ -29,11 +29,15 @@ type graphics struct {
 
 // PayloadFits reports whether a graphics shader's payload stays below the registers of its last message.
 func (s *Shader) PayloadFits(simd int) bool {
+	return s.payloadRegisters(simd) <= s.t.GRFCount-gen.EndOfThreadRegisters
+}
+
+func (s *Shader) payloadRegisters(simd int) int {
 	start := s.Stage.ConstantStart
 	if s.Stage.Kind == program.Pixel {
 		start = layOutPixels(s.t, &s.Stage.Pixel, simd).end
 	}
-	return start+s.Stage.ConstantRegisters+s.Stage.InputRegisters(s.t) <= s.t.GRFCount-gen.EndOfThreadRegisters
+	return start + s.Stage.ConstantRegisters + s.Stage.InputRegisters(s.t)
 }
 
 func (g *generator) newGraphics() *graphics {

@@ -2,6 +2,7 @@ package panels
 
 import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/paneldata"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/remarks"
@@ -54,6 +55,10 @@ func statisticsPanel(q query) any {
 }
 
 func remarksPanel(q query) any {
+	if lean.Build {
+		lean.HandOver()
+		return nil
+	}
 	options := q.unit.Options
 	options.Observe, options.DropOthers = nil, true
 	return remarks.Find(q.source, options)

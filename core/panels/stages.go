@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/paneldata"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/visa"
@@ -157,7 +158,7 @@ func (r *recording) print(stage pipeline.Stage) paneldata.TiedText {
 	switch {
 	case stage.Code != nil:
 		return tiedVISA(visa.List(stage.Code, nil))
-	case stage.Baled != nil:
+	case !lean.Build && stage.Baled != nil:
 		text, origins := stage.Baled.Bales()
 		return paneldata.TiedText{Text: text, Origins: origins}
 	case stage.Kernel != "":

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -44,7 +45,7 @@ func Coalesce(k *visa.Kernel) (changed bool) {
 	ties := c.findTies(copies)
 	c.findMentions()
 	c.findSegments()
-	slices.SortStableFunc(copies, func(a, b phiCopy) int { return b.depth - a.depth })
+	sorting.Stable(copies, func(a, b phiCopy) int { return b.depth - a.depth })
 	for _, pc := range copies {
 		c.tryMerge(c.classes[pc.Dst.Var].root(), c.classes[pc.Src[0].Var].root())
 	}
@@ -298,7 +299,7 @@ const mixed visa.VarID = -1
 
 // normalize sorts segments, and joins those that overlap.
 func normalize(segments []segment) []segment {
-	slices.SortFunc(segments, func(a, b segment) int { return cmp.Compare(a.start, b.start) })
+	sorting.Unstable(segments, func(a, b segment) int { return cmp.Compare(a.start, b.start) })
 	out := segments[:0]
 	for _, s := range segments {
 		if s.end < s.start {

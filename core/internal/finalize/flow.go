@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -109,7 +110,7 @@ func (f *flow) findRegions(k *visa.Kernel) {
 		}
 		f.regions = append(f.regions, region)
 	}
-	slices.SortFunc(f.regions, func(a, b divergentRegion) int { return a.first - b.first })
+	sorting.Unstable(f.regions, func(a, b divergentRegion) int { return a.first - b.first })
 }
 
 // findNextJoins sweeps the blocks, and keeps the joins of the regions that are open.

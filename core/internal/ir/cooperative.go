@@ -2,6 +2,7 @@ package ir
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
@@ -62,6 +63,15 @@ func (t *Type) Cooperative() (m Cooperative, ok bool) {
 		return m, false
 	}
 	m.Elem = t.Fields[0].Elem
-	_, err := fmt.Sscanf(shape, "%d.%d.%d.", &m.Rows, &m.Columns, &m.Use)
-	return m, err == nil && m.IsValid() && m.Share() == t.Fields[0]
+	var numbers [3]int
+	for i := range numbers {
+		number, rest, _ := strings.Cut(shape, ".")
+		parsed, err := strconv.Atoi(number)
+		if err != nil {
+			return m, false
+		}
+		numbers[i], shape = parsed, rest
+	}
+	m.Rows, m.Columns, m.Use = numbers[0], numbers[1], CooperativeUse(numbers[2])
+	return m, m.IsValid() && m.Share() == t.Fields[0]
 }

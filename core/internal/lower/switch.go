@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 )
 
 // maxChainedRanges is the most ranges that are tested one after another. A thread whose channels
@@ -48,7 +49,7 @@ func caseRanges(v *ir.Value) []caseRange {
 			cases = append(cases, caseRange{n, n, to})
 		}
 	}
-	slices.SortFunc(cases, func(x, y caseRange) int { return x.first.Cmp(y.first) })
+	sorting.Unstable(cases, func(x, y caseRange) int { return x.first.Cmp(y.first) })
 	for _, c := range cases {
 		if last := len(ranges) - 1; last >= 0 && c.continues(ranges[last]) {
 			ranges[last].last = c.last

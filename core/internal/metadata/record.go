@@ -8,6 +8,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/programscope"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -107,7 +108,7 @@ func (e *EntryPoint) recordImplicitArgs(k *program.Kernel, t *target.Target) {
 			}
 		}
 	}
-	slices.SortStableFunc(e.ImplicitArgs, func(a, b ImplicitArg) int { return int(a.Kind - b.Kind) })
+	sorting.Stable(e.ImplicitArgs, func(a, b ImplicitArg) int { return int(a.Kind - b.Kind) })
 }
 
 // recordUses notes the IDs that lowered code reads, and the accesses that have no surface.

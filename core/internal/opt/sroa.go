@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 )
 
 const (
@@ -122,7 +123,7 @@ func (s *slot) cut() {
 	}
 	slices.Sort(cuts)
 	cuts = slices.Compact(cuts)
-	slices.SortStableFunc(scalars, func(a, b piece) int { return cmp.Compare(a.offset, b.offset) })
+	sorting.Stable(scalars, func(a, b piece) int { return cmp.Compare(a.offset, b.offset) })
 	// Sweep the cuts, keeping how far the scalars and the intrinsics that have started reach. A piece takes the
 	// type of the first scalar that covers it exactly, and is otherwise an integer.
 	scalarEnd, bulkEnd := 0, 0

@@ -9,6 +9,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/outline"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -86,7 +87,9 @@ func payloadTable(t *target.Target, k *program.Kernel) Table {
 		add(t.GRFBytes, "local IDs", k.LocalIDBytes)
 	}
 	byOffset := func(a, b program.Argument) int { return cmp.Compare(a.Offset, b.Offset) }
-	for _, field := range slices.SortedStableFunc(slices.Values(k.Payload), byOffset) {
+	fields := slices.Clone(k.Payload)
+	sorting.Stable(fields, byOffset)
+	for _, field := range fields {
 		if field.Size > 0 {
 			add(k.CrossThreadStart(t)+field.Offset, fieldName(k, field), field.Size)
 		}

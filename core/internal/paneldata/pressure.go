@@ -2,8 +2,8 @@ package paneldata
 
 import (
 	"cmp"
-	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -63,6 +63,6 @@ func Pressure(c *Code, code TiedText, lines []int32) PressureData {
 			site.Fills++
 		}
 	}
-	slices.SortStableFunc(data.Spills, func(a, b SpillSite) int { return cmp.Compare(b.Stores+b.Fills, a.Stores+a.Fills) })
+	sorting.Stable(data.Spills, func(a, b SpillSite) int { return cmp.Compare(b.Stores+b.Fills, a.Stores+a.Fills) })
 	return data
 }

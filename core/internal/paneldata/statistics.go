@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 )
 
 // costliestLines is how many source lines the statistics name.
@@ -71,7 +72,7 @@ func instructionMix(c *Code) []kindShare {
 		mix[at].Cycles += c.cyclesOf(i)
 		mix[at].Opcodes[in.Op.String()]++
 	}
-	slices.SortStableFunc(mix, func(a, b kindShare) int { return cmp.Compare(b.Instructions, a.Instructions) })
+	sorting.Stable(mix, func(a, b kindShare) int { return cmp.Compare(b.Instructions, a.Instructions) })
 	return mix
 }
 
@@ -105,7 +106,7 @@ func costliest(c *Code) []lineShare {
 		}
 	}
 	lines := slices.AppendSeq([]lineShare{}, maps.Values(byLine))
-	slices.SortFunc(lines, func(a, b lineShare) int {
+	sorting.Unstable(lines, func(a, b lineShare) int {
 		return cmp.Or(cmp.Compare(b.Cycles, a.Cycles), cmp.Compare(a.Line, b.Line))
 	})
 	return lines[:min(len(lines), costliestLines)]

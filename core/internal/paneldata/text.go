@@ -1,8 +1,8 @@
 package paneldata
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -47,10 +47,9 @@ func Edits(before, after string) (list []Edit) {
 	for line := range strings.Lines(unified[max(strings.Index(unified, "@@"), 0):]) {
 		at.Line = line
 		if line[0] == '@' {
-			var length int
-			// The form is the library's, so it always scans.
-			_, _ = fmt.Sscanf(line, "@@ -%d,%d +%d", &at.Before, &length, &at.After)
-			at.Before, at.After = max(at.Before-1, 0), max(at.After-1, 0)
+			// The form is "@@ -1,3 +1,4 @@".
+			words := strings.Fields(line)
+			at.Before, at.After = firstLineOf(words[1]), firstLineOf(words[2])
 		}
 		list = append(list, at)
 		if line[0] == ' ' || line[0] == '-' {
@@ -61,4 +60,11 @@ func Edits(before, after string) (list []Edit) {
 		}
 	}
 	return list
+}
+
+// firstLineOf reads a range of a unified diff, and counts from 0.
+func firstLineOf(span string) int {
+	first, _, _ := strings.Cut(span[1:], ",")
+	number, _ := strconv.Atoi(first) // the library wrote it
+	return max(number-1, 0)
 }

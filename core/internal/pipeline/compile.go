@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -42,7 +41,7 @@ func Optimize(source string, rows []*Pass, options Options) (*Unit, *diag.Error)
 func (p *Pass) Run(u *Unit) { u.transform([]*Pass{p}) }
 
 func (u *Unit) read(source string) {
-	u.resumed = time.Now()
+	u.resumed = clock()
 	w := &Work{Unit: u, text: source}
 	w.walk(Table().Read)
 }
@@ -140,7 +139,7 @@ func (w *Work) run(row *Pass) {
 	}
 	if w.Observe != nil && !row.Unlisted {
 		w.Observe(w.stage(row, rowChanged))
-		w.resumed = time.Now()
+		w.resumed = clock()
 	}
 }
 

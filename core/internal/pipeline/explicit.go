@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/lower/explicit"
 	"github.com/genplay-dev/genplay/core/internal/lower/memory"
 	"github.com/genplay-dev/genplay/core/internal/opt"
@@ -19,15 +20,6 @@ var (
 	markExplicit = &Pass{
 		Name: "mark-explicit", Doc: "Marks the functions that only explicit-SIMD kernels call.",
 		Path: ExplicitOnly, Do: markExplicitFunctions,
-	}
-	inlineChoices = &Pass{
-		Name: "inline-choices",
-		Doc:  "Inlines the targets of indirect calls that cannot be called, and makes the others copy their byval parameters.",
-		Path: ExplicitOnly, Do: inlineUncallable,
-	}
-	copyByVal = &Pass{
-		Name: "copy-byval", Doc: "Makes a function copy its byval parameters.",
-		Do: EachFunc(explicit.CopyByVal),
 	}
 	refuseExplicitIntrinsics = &Pass{
 		Name: "refuse-explicit-intrinsics", Doc: "Reports the intrinsics of explicit SIMD in code for one work-item.",
@@ -52,7 +44,11 @@ func markExplicitKernels(m *ir.Module) {
 	for _, f := range m.Funcs {
 		_, isMain := f.Attrs.Get("CMGenxMain")
 		f.Kernel = f.Kernel || isMain
-		if f.Kernel && ExplicitOnly.has(f) {
+		switch {
+		case !f.Kernel || !ExplicitOnly.has(f):
+		case lean.Build:
+			lean.HandOver()
+		default:
 			explicit.PointToBuffers(f)
 		}
 	}
@@ -74,13 +70,7 @@ func markExplicitFunctions(w *Work) (changed bool) {
 func (u *Unit) inlinesExplicit(f *ir.Func) bool {
 	_, noInline := f.Attrs.Get("noinline")
 	asksForCall := noInline || f.UsesStack()
-	return u.Calls == InlineCalls || u.Calls == AutoCalls && !asksForCall || explicit.WantsInlining(f, u.Target)
-}
-
-func inlineUncallable(w *Work) bool {
-	return opt.Inline(w.Module, func(call *ir.Value) bool {
-		return pathOf(call.Callee()) == ExplicitOnly && explicit.WantsInlining(call.Callee(), w.Target)
-	})
+	return u.Calls == InlineCalls || u.Calls == AutoCalls && !asksForCall || !lean.Build && explicit.WantsInlining(f, u.Target)
 }
 
 func refuseIntrinsics(_ *Unit, f *ir.Func) {

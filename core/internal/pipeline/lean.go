@@ -16,6 +16,8 @@ var (
 	expandAssembly         = leftOut(ExplicitOnly)
 	restateIntrinsics      = leftOut(ExplicitOnly)
 	promoteVolatile        = leftOut(ExplicitOnly)
+	inlineChoices          = leftOut(ExplicitOnly)
+	copyByVal              = leftOut(ExplicitOnly)
 	checkVectorInput       = leftOut(ExplicitOnly)
 	expandOverflow         = leftOut(ExplicitOnly)
 	splitAggregates        = leftOut(ExplicitOnly)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/genplay-dev/genplay/core/internal/finalize"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/vector"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -35,7 +36,7 @@ type Stage struct {
 // stage describes the work in the latest form that it has reached.
 func (w *Work) stage(row *Pass, changed bool) Stage {
 	s := Stage{
-		Name: row.Name, Doc: cmp.Or(w.gaveUp, row.Doc), Changed: changed, Unit: w.Unit, Elapsed: time.Since(w.resumed),
+		Name: row.Name, Doc: cmp.Or(w.gaveUp, row.Doc), Changed: changed, Unit: w.Unit, Elapsed: clock() - w.resumed,
 		GaveUp: w.gaveUp != "",
 	}
 	switch {
@@ -46,7 +47,7 @@ func (w *Work) stage(row *Pass, changed bool) Stage {
 		s.Kernel, s.SIMD, s.Code = w.info.Name, w.info.SIMD, w.code
 		s.Allocation = w.allocation
 		s.Text = func() string { return visa.Print(w.code) }
-	case w.baled != nil:
+	case !lean.Build && w.baled != nil:
 		s.Kernel, s.SIMD, s.Baled = w.kernel.Func.Name, 1, w.baled
 		s.Text = func() string {
 			text, _ := w.baled.Bales()
@@ -57,3 +58,9 @@ func (w *Work) stage(row *Pass, changed bool) Stage {
 	}
 	return s
 }
+
+var started = time.Now()
+
+// clock is the time since the program started. A time.Time in the Unit would have the linker keep all its methods,
+// which add 40 KB to a first visit to the page.
+func clock() time.Duration { return time.Since(started) }

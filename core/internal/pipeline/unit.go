@@ -75,7 +75,7 @@ type Unit struct {
 	step string
 	at   diag.Pos
 	// resumed is when the current stage began.
-	resumed time.Time
+	resumed time.Duration
 
 	metadata *metadata.Metadata
 	settings metadata.Options

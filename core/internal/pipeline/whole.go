@@ -7,6 +7,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/lower/explicit"
 	"github.com/genplay-dev/genplay/core/internal/lower/stage"
+	"github.com/genplay-dev/genplay/core/internal/opt"
 )
 
 // The passes that take explicit SIMD to the vector back end.
@@ -22,6 +23,15 @@ var (
 	promoteVolatile = &Pass{
 		Name: "promote-volatile", Doc: "Keeps volatile globals in the thread's registers.",
 		Path: WantedExplicit, Do: func(w *Work) bool { return explicit.PromoteVolatile(w.funcs) },
+	}
+	inlineChoices = &Pass{
+		Name: "inline-choices",
+		Doc:  "Inlines the targets of indirect calls that cannot be called, and makes the others copy their byval parameters.",
+		Path: ExplicitOnly, Do: inlineUncallable,
+	}
+	copyByVal = &Pass{
+		Name: "copy-byval", Doc: "Makes a function copy its byval parameters.",
+		Do: EachFunc(explicit.CopyByVal),
 	}
 	checkVectorInput = &Pass{
 		Name: "check-vector-input", Doc: "Reports the types and calls that explicit SIMD cannot have.",
@@ -72,6 +82,12 @@ var (
 		Path: ExplicitOnly, Do: rewritesCode(prepareExplicit),
 	}
 )
+
+func inlineUncallable(w *Work) bool {
+	return opt.Inline(w.Module, func(call *ir.Value) bool {
+		return pathOf(call.Callee()) == ExplicitOnly && explicit.WantsInlining(call.Callee(), w.Target)
+	})
+}
 
 // The passes for graphics shaders.
 var (

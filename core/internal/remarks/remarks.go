@@ -6,12 +6,12 @@ package remarks
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 )
 
 // The stages after which the IR is read.
@@ -46,7 +46,7 @@ func Find(source string, options pipeline.Options) []Explanation {
 		return []Explanation{}
 	}
 	f.explainRegisters(unit, source, options)
-	slices.SortStableFunc(f.remarks, func(a, b Explanation) int {
+	sorting.Stable(f.remarks, func(a, b Explanation) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	return f.remarks

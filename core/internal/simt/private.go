@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/program"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 )
 
 // describeFrames says where privateAddress puts the variables of the kernel and of its functions. Spills
@@ -23,7 +24,7 @@ func (c *compute) describeFrames() {
 				frame.Variables = append(frame.Variables, program.Variable{Offset: offset * c.k.SIMD, Size: size})
 			}
 		}
-		slices.SortFunc(frame.Variables, func(a, b program.Variable) int { return a.Offset - b.Offset })
+		sorting.Unstable(frame.Variables, func(a, b program.Variable) int { return a.Offset - b.Offset })
 		frame.Variables = slices.Compact(frame.Variables)
 		layout.Frames = append(layout.Frames, frame)
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
@@ -28,6 +29,9 @@ func hasModifier(s visa.Statement) bool {
 }
 
 var assemblyForms = sync.OnceValue(func() map[string]assemblyForm {
+	if lean.Build {
+		return nil // or the linker would keep all that is named here
+	}
 	forms := map[string]assemblyForm{
 		"mov":  {sources: 1, moves: true},
 		"sel":  {sources: 2, moves: true},

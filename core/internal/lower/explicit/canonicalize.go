@@ -8,6 +8,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/lean"
 )
 
 // Intel's front ends have many more intrinsics than the IR knows: older and newer spellings of one message, and
@@ -145,6 +146,9 @@ func (c *canonicalizer) constantArg(i int) int {
 
 // expansions has the intrinsics by their base names.
 var expansions = sync.OnceValue(func() map[string]expansion {
+	if lean.Build {
+		return nil // or the linker would keep all that is named here
+	}
 	table := map[string]expansion{}
 	add := func(arguments int, build func(*canonicalizer) *ir.Value, names ...string) {
 		for _, name := range names {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -240,7 +241,7 @@ func (g *group) store(b *ir.Builder) {
 			pieces = append(pieces, piece{at, value})
 		}
 	}
-	slices.SortFunc(pieces, func(p, q piece) int { return p.offset - q.offset })
+	sorting.Unstable(pieces, func(p, q piece) int { return p.offset - q.offset })
 	for _, m := range g.cover(bytes) {
 		elems := make([]*ir.Value, m.count)
 		for i := range elems {

@@ -7,6 +7,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/opt"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 	"github.com/genplay-dev/genplay/core/internal/target"
 )
 
@@ -148,7 +149,7 @@ func (m *loadMerger) closeRows(ends func([]rowLoad) bool) {
 // cover makes blocks of a row's loads, from the lowest up. A block reads no byte that they do not.
 func (m *loadMerger) cover(row []rowLoad) {
 	row = slices.Clone(row)
-	slices.SortStableFunc(row, func(a, b rowLoad) int { return cmp.Compare(a.offset, b.offset) })
+	sorting.Stable(row, func(a, b rowLoad) int { return cmp.Compare(a.offset, b.offset) })
 	for len(row) > 0 {
 		taken := 1
 		for _, dwords := range blockDwords {

@@ -102,23 +102,21 @@ func interpret(t *testing.T, text string, options pipeline.Options, l *launch.La
 }
 
 // tally counts the histories that were compared.
-type tally struct{ agreeing, speculatedAgreeing, speculatedDiffering int }
+type tally struct{ agreeing, speculatedAgreeing int }
 
 // compare requires that the debugger shows only values that the source has. Some may be missing, since copies of a
-// loop are folded away. A speculated variable may have others, such as that of an iteration that never came.
+// loop are folded away. A speculated variable may also have one for a work-item that never reaches its line.
 func (n *tally) compare(t *testing.T, computed, shown history) {
 	t.Helper()
 	wrong := map[string]bool{}
 	for s, values := range shown {
 		want := computed[subject{s.item, s.name, s.line, false}]
-		isReal := func(value string) bool { return slices.Contains(want, value) }
+		agrees := !slices.ContainsFunc(values, func(value string) bool { return !slices.Contains(want, value) })
 		switch {
 		case s.speculated && want == nil:
-		case s.speculated && slices.ContainsFunc(values, isReal):
+		case s.speculated && agrees:
 			n.speculatedAgreeing++
-		case s.speculated:
-			n.speculatedDiffering++
-		case !slices.ContainsFunc(values, func(value string) bool { return !isReal(value) }):
+		case agrees:
 			n.agreeing++
 		case !wrong[s.name]:
 			wrong[s.name] = true
@@ -129,7 +127,12 @@ func (n *tally) compare(t *testing.T, computed, shown history) {
 
 func TestEachValueThatIsShownIsTheInterpreters(t *testing.T) {
 	var n tally
+	// These have loops whose last pass is cut short, and one whose unrolled copies become selects.
+	seeds := []int{55, 63, 408}
 	for seed := range *programs {
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range seeds {
 		gpu := target.All[seed%len(target.All)]
 		t.Run(fmt.Sprint(seed, gpu.Name), func(t *testing.T) {
 			random := randprog.Generate(uint64(seed), randprog.Options{})
@@ -147,7 +150,7 @@ func TestEachValueThatIsShownIsTheInterpreters(t *testing.T) {
 		})
 	}
 	t.Logf("%+v", n)
-	if n.agreeing < 500**programs || 200*n.speculatedDiffering > n.speculatedAgreeing {
+	if n.agreeing < 500**programs || n.speculatedAgreeing < 50**programs {
 		t.Errorf("too few values agree: %+v", n)
 	}
 }
@@ -169,6 +172,13 @@ func lastValues(t *testing.T, text string, options pipeline.Options, launchJSON,
 	return last
 }
 
+func clangIR(t *testing.T, source, level string) string {
+	t.Helper()
+	oracle.Need(t, "clang-19")
+	return string(oracle.Run(t, []byte(source), "clang-19", "-x", "cl", "-cl-std=CL2.0", "-target", "spir64", level, "-g",
+		"-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops", "-S", "-emit-llvm", "-o", "-", "-"))
+}
+
 func TestVariablesOfOpenCLCHaveTheirNamesAndTypes(t *testing.T) {
 	const source = `kernel void sum(global int *out, int rounds) {
   int id = get_global_id(0);
@@ -183,15 +193,37 @@ func TestVariablesOfOpenCLCHaveTheirNamesAndTypes(t *testing.T) {
 	want := map[string]string{
 		"id 2": "5", "sum 3": "4294967290", "i 4": "3", "sum 5": "4294967139", "pair.x 6": "2.5", "swapped.y 7": "3.75",
 	}
-	oracle.Need(t, "clang-19")
 	for _, level := range []string{"-O0", "-O2"} {
-		text := oracle.Run(t, []byte(source), "clang-19", "-x", "cl", "-cl-std=CL2.0", "-target", "spir64", level, "-g",
-			"-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops", "-S", "-emit-llvm", "-o", "-", "-")
-		last := lastValues(t, string(text), pipeline.Options{Target: target.BMG, Original: source}, launchJSON, "5")
+		last := lastValues(t, clangIR(t, source, level), pipeline.Options{Target: target.BMG, Original: source}, launchJSON, "5")
 		for name, value := range want {
 			if last[name] != value {
 				t.Errorf("at %s the variable %s is %q, want %s; all are %v", level, name, last[name], value, last)
 			}
+		}
+	}
+}
+
+// Clang ties best to the value of x, which every work-item computes on each pass.
+func TestAVariableDoesNotShowAValueThatItIsNeverGiven(t *testing.T) {
+	const source = `kernel void largest(global int *xs, int n) {
+  int best = 0;
+  for (int i = 0; i < n; i++) {
+    int x = xs[i];
+    if (x > best) {
+      best = x;
+      xs[i] = 0;
+    }
+  }
+  xs[0] = best;
+}`
+	const launchJSON = `{"global": [1], "args": [{"type": "int", "data": [4, 9, 2]}, {"type": "int", "value": 3}]}`
+	last := lastValues(t, clangIR(t, source, "-O2"), pipeline.Options{Target: target.BMG, Original: source}, launchJSON, "0")
+	if last["x 4"] != "2" {
+		t.Errorf("x ends as %q, want 2; all are %v", last["x 4"], last)
+	}
+	for name, value := range last {
+		if strings.HasPrefix(name, "best") && value == "2" {
+			t.Errorf("%s ends as 2, which it never is", name)
 		}
 	}
 }

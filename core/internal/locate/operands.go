@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -27,6 +28,8 @@ type result struct {
 	debuginfo.Result
 	// writes has all the sites that write it, or none if that is not known.
 	writes, reads []*site
+	// doubtful has the variables whose use here is speculated, and may run more than once.
+	doubtful []int
 }
 
 type site struct {
@@ -57,6 +60,8 @@ type operandTracker struct {
 	marks  int32
 	// blocks has that of the value with each mark from markValues.
 	blocks map[int32]*ir.Block
+	// runsOnce has the kernels' blocks that are in no loop.
+	runsOnce map[*ir.Block]bool
 	// results has those of every attempt at a width. Only the final code's have their marks in it.
 	results []*result
 	// sites has those of each function of the attempt in progress, and marked those of each mark from markSites.
@@ -81,9 +86,15 @@ func (t *operandTracker) markValues(m *ir.Module) {
 	clear(t.sites)
 	clear(t.marked)
 	clear(t.blocks)
+	t.runsOnce = map[*ir.Block]bool{}
+	kernels := m.Kernels()
 	for _, f := range m.Funcs {
 		for v := range f.Instructions {
 			t.blocks[t.mark(&v.Pos)] = v.Block
+		}
+		t.values.findHeads(f)
+		for b, repeats := range mayRepeat(f) {
+			t.runsOnce[b] = !repeats && slices.Contains(kernels, f)
 		}
 	}
 }
@@ -105,7 +116,12 @@ func (t *operandTracker) placed(code *visa.Kernel, places map[*ir.Value][]visa.O
 		}
 	}
 	var values []*ir.Value
-	for v := range places {
+	// No instruction writes a phi yet.
+	phiBlocks := map[visa.VarID]*ir.Block{}
+	for v, parts := range places {
+		if v.Op == ir.OpPhi && len(parts) > 0 {
+			phiBlocks[parts[0].Var] = v.Block
+		}
 		if t.values.linksOf(v) != nil {
 			values = append(values, v)
 		}
@@ -113,26 +129,32 @@ func (t *operandTracker) placed(code *visa.Kernel, places map[*ir.Value][]visa.O
 	slices.SortFunc(values, func(a, b *ir.Value) int { return int(a.ID - b.ID) })
 	for _, v := range values {
 		r := &result{}
-		if isFound := r.findSites(code, places[v], mentions); isFound {
-			t.describe(r, v, places[v][0])
-			t.results = append(t.results, r)
-			t.sites[code] = append(append(t.sites[code], r.writes...), r.reads...)
+		if isFound := r.findSites(code, places[v], mentions); !isFound {
+			continue
 		}
+		// A value may be a view of another, or of the payload, and is then there as soon as that is.
+		place := places[v][0]
+		made := cmp.Or(phiBlocks[place.Var], v.Block.Func.Entry())
+		if r.writes != nil {
+			made = t.blocks[r.writes[0].inst.Pos.Column]
+		}
+		t.describe(r, v, place, made)
+		t.results = append(t.results, r)
+		t.sites[code] = append(append(t.sites[code], r.writes...), r.reads...)
 	}
 }
 
-func (t *operandTracker) describe(r *result, v *ir.Value, place visa.Operand) {
-	// A value may be a view of another, or of the payload, and is then there as soon as that is.
-	made := v.Block.Func.Entry()
-	if r.writes != nil {
-		made = t.blocks[r.writes[0].inst.Pos.Column]
-	}
+func (t *operandTracker) describe(r *result, v *ir.Value, place visa.Operand, made *ir.Block) {
 	r.Size = place.Type.Size()
 	isNarrow := r.Size < v.Type.Size()
 	for _, l := range t.values.linksOf(v) {
+		isSpeculated := l.isSpeculated || !t.values.areEquivalent(made, v.Block)
+		if isSpeculated && (!t.runsOnce[made] || t.values.isCopied[l.variable]) {
+			r.doubtful = append(r.doubtful, l.variable)
+		}
 		r.Uses = append(r.Uses, debuginfo.Use{
 			Variable: l.variable, Signed: l.extension == ir.OpSExt && (!isNarrow || place.Type.IsSigned()),
-			Speculated: l.isSpeculated || made != v.Block,
+			Speculated: isSpeculated,
 		})
 	}
 }
@@ -349,6 +371,7 @@ func (p *piece) isMadeOf(in *gen.Inst) bool {
 func (t *operandTracker) sightingsIn(insts []gen.Inst, origins []diag.Pos) ([]debuginfo.Result, []debuginfo.Sighting) {
 	var results []debuginfo.Result
 	var all []debuginfo.Sighting
+	isDoubtful := map[int]bool{}
 	byMark := map[int32][]int{}
 	for i, origin := range origins {
 		byMark[origin.Column] = append(byMark[origin.Column], i)
@@ -384,7 +407,14 @@ func (t *operandTracker) sightingsIn(insts []gen.Inst, origins []diag.Pos) ([]de
 		}
 		if found != nil {
 			results, all = append(results, r.Result), append(all, found...)
+			for _, variable := range r.doubtful {
+				isDoubtful[variable] = true
+			}
 		}
+	}
+	// Its other uses go too, or it would seem to keep the last value of those.
+	for i := range results {
+		results[i].Uses = slices.DeleteFunc(results[i].Uses, func(use debuginfo.Use) bool { return isDoubtful[use.Variable] })
 	}
 	slices.SortStableFunc(all, byInstruction)
 	return results, all

@@ -17,6 +17,10 @@ import (
 //   - a value that may have been given another meaning loses them;
 //   - a value that now runs under other conditions than its line does is marked as speculated.
 //
+// A speculated value is what its line gives, if that is reached. That holds only if it is computed once. In a loop, or
+// in one of several copies, it may be from a pass that never gets to the line, and would hide the true value of the
+// pass before. Such a variable is doubtful, and is not shown.
+//
 // A pass may change an instruction in place. Its users rely on its value, so the pass can change that only by changing
 // a user too, as when it inverts a comparison and swaps the arms of the branch. Such a pair is what is looked for.
 
@@ -54,13 +58,16 @@ type valueTracker struct {
 	// shapes has every instruction of each function, and edits its count of changes when they were taken.
 	shapes map[*ir.Func][]shape
 	edits  map[*ir.Func]int
-	// heads has for each block the first of those that always run in a row with it.
+	// heads has the same entry for blocks that are control equivalent.
 	heads map[*ir.Block]*ir.Block
+	// isInlined and isCopied are by variable. The first copy that the inliner makes only takes the place of the original.
+	isInlined, isCopied map[int]bool
 }
 
 func newValueTracker() *valueTracker {
 	return &valueTracker{
 		tags: map[string]tag{}, shapes: map[*ir.Func][]shape{}, edits: map[*ir.Func]int{}, heads: map[*ir.Block]*ir.Block{},
+		isInlined: map[int]bool{}, isCopied: map[int]bool{},
 	}
 }
 
@@ -79,10 +86,11 @@ func (t *valueTracker) track(v *ir.Value, links ...link) {
 	if isExtension := v.Op == ir.OpZExt || v.Op == ir.OpSExt; isExtension && v.Args[0].Type.Scalar() != ir.I1 {
 		var narrower []link
 		operand := v.Args[0].Resolved()
+		isMoved := !t.areEquivalent(operand.Block, v.Block)
 		for _, l := range links {
 			// The sign of what has been extended with zeros is zero. The other way round the two make no one extension.
 			if l.extension != ir.OpZExt || v.Op == ir.OpZExt {
-				narrower = append(narrower, link{l.variable, l.lane, v.Op, l.isSpeculated || operand.Block != v.Block})
+				narrower = append(narrower, link{l.variable, l.lane, v.Op, l.isSpeculated || isMoved})
 			}
 		}
 		// An operand is an extension only as deep as integers have widths.
@@ -117,47 +125,12 @@ func (t *valueTracker) remember(m *ir.Module) {
 	}
 }
 
-func (t *valueTracker) findHeads(f *ir.Func) {
-	follows := func(b *ir.Block) bool { return len(b.Preds) == 1 && len(b.Preds[0].Succs) == 1 }
-	for _, head := range f.Blocks {
-		if follows(head) {
-			continue
-		}
-		t.heads[head] = head
-		for b := head; len(b.Succs) == 1 && follows(b.Succs[0]); b = b.Succs[0] {
-			t.heads[b.Succs[0]] = head
-		}
-	}
-}
-
-// runsWith reports whether a block runs just when another did before the pass. A new one is a part or a copy of an old.
-func (t *valueTracker) runsWith(now, before *ir.Block) bool {
-	return t.heads[now] == nil || t.heads[now] == t.heads[before]
-}
-
 func speculated(links []link) []link {
 	marked := slices.Clone(links)
 	for i := range marked {
 		marked[i].isSpeculated = true
 	}
 	return marked
-}
-
-// mayRepeat has the blocks in loops, and those between two loops: all that are left when the ends are peeled off.
-func mayRepeat(f *ir.Func) map[*ir.Block]bool {
-	left := map[*ir.Block]bool{}
-	for _, b := range f.Blocks {
-		left[b] = true
-	}
-	isLeft := func(b *ir.Block) bool { return left[b] }
-	for work := slices.Clone(f.Blocks); len(work) > 0; work = work[1:] {
-		b := work[0]
-		if left[b] && (!slices.ContainsFunc(b.Preds, isLeft) || !slices.ContainsFunc(b.Succs, isLeft)) {
-			left[b] = false
-			work = append(append(work, b.Preds...), b.Succs...)
-		}
-	}
-	return left
 }
 
 // movesCode reports whether a pass gives instructions other operands only because it copies or moves blocks, or takes
@@ -203,6 +176,16 @@ func (t *valueTracker) review(m *ir.Module, pass string) {
 	t.remember(m)
 }
 
+func (t *valueTracker) noteCopy(links []link, pass string) {
+	for _, l := range links {
+		if pass == "inline" && !t.isInlined[l.variable] {
+			t.isInlined[l.variable] = true
+		} else {
+			t.isCopied[l.variable] = true
+		}
+	}
+}
+
 func (t *valueTracker) reviewFunction(f *ir.Func, pass string) {
 	shapes := t.shapes[f]
 	isOld, remains := map[*ir.Value]bool{}, map[*ir.Value]bool{}
@@ -212,7 +195,11 @@ func (t *valueTracker) reviewFunction(f *ir.Func, pass string) {
 	for v := range f.Instructions {
 		remains[v] = true
 		tag, isTagged := t.tags[v.Name]
-		if isCopy := movesCode(pass) && v.Op == tag.op && v.Pos == tag.pos; isTagged && !isOld[v] && !isCopy {
+		switch {
+		case !isTagged || isOld[v]:
+		case movesCode(pass) && v.Op == tag.op && v.Pos == tag.pos:
+			t.noteCopy(tag.links, pass)
+		default:
 			v.Name = ""
 		}
 	}

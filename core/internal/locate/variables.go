@@ -30,6 +30,8 @@ type assignment struct {
 	name     string
 	line     int32
 	unsigned bool
+	// block is where the value is assigned, which may not be where it is computed.
+	block *ir.Block
 }
 
 // declaration is a variable of the source.
@@ -129,7 +131,7 @@ func (r *reader) declared(node string) (d declaration, inMainFile bool) {
 func (r *reader) irValues(f *ir.Func, lineOf func(*ir.Value) int32) (list []assignment) {
 	for v := range f.Instructions {
 		if name, line := r.nameOf(v), lineOf(v); name != "" && line > 0 {
-			list = append(list, assignment{value: v, name: name, line: line})
+			list = append(list, assignment{value: v, name: name, line: line, block: v.Block})
 		}
 	}
 	return list
@@ -138,17 +140,21 @@ func (r *reader) irValues(f *ir.Func, lineOf func(*ir.Value) int32) (list []assi
 // sourceAssignments lists those of a function.
 func (r *reader) sourceAssignments(f *ir.Func) (list []assignment) {
 	values, allocas := map[string]*ir.Value{}, map[*ir.Value]declaration{}
-	lastLine := f.Pos.Line
+	blocks, lastLine := map[int32]*ir.Block{}, f.Pos.Line
 	for v := range f.Instructions {
-		values[r.nameOf(v)], lastLine = v, max(lastLine, v.Pos.Line)
+		values[r.nameOf(v)], blocks[v.Pos.Line] = v, v.Block
+		lastLine = max(lastLine, v.Pos.Line)
 		// Where there are no records, a front end names its allocas after the source's variables.
 		if v.Op == ir.OpAlloca && v.Name != "" && len(r.module.Origins) > 0 {
 			allocas[v] = declaration{name: v.Name}
 		}
 	}
 	hasRecords := false
-	for _, line := range r.lines[max(f.Pos.Line, 1)-1 : min(int(lastLine), len(r.lines))] {
-		match := r.record.FindStringSubmatch(line)
+	// A record belongs to the block of the next instruction, so the lines are read from the last.
+	var block *ir.Block
+	for line := min(lastLine, int32(len(r.lines))); line >= max(f.Pos.Line, 1); line-- {
+		block = cmp.Or(blocks[line], block)
+		match := r.record.FindStringSubmatch(r.lines[line-1])
 		if match == nil {
 			continue
 		}
@@ -161,10 +167,14 @@ func (r *reader) sourceAssignments(f *ir.Func) (list []assignment) {
 		case v == nil || !inMainFile:
 		case match[1] == "declare":
 			allocas[v] = d
+		case block == v.Block:
+			list = append(list, assignment{v, d.name, cmp.Or(r.sourceLine(v), r.firstLine(block), d.line), d.unsigned, block})
 		default:
-			list = append(list, assignment{v, d.name, cmp.Or(r.sourceLine(v), r.firstLine(v.Block), d.line), d.unsigned})
+			// The value is another variable's, as in "if (x > best) best = x", or the front end has hoisted it.
+			list = append(list, assignment{v, d.name, max(r.firstLine(block), d.line), d.unsigned, block})
 		}
 	}
+	slices.Reverse(list)
 	for v := range f.Instructions {
 		if v.Op != ir.OpStore || v.Args[0].Block == nil || r.sourceLine(v) == 0 {
 			continue
@@ -172,7 +182,7 @@ func (r *reader) sourceAssignments(f *ir.Func) (list []assignment) {
 		// A store to the first element of an array, or to a part of a union, is not one to the variable.
 		stored, address := v.Args[0], v.Args[1]
 		if d, isVariable := allocas[address]; isVariable && address.Op == ir.OpAlloca && address.ElemType() == stored.Type {
-			list = append(list, assignment{stored, d.name, r.sourceLine(v), d.unsigned})
+			list = append(list, assignment{stored, d.name, r.sourceLine(v), d.unsigned, v.Block})
 		}
 	}
 	return list
@@ -214,6 +224,7 @@ func (l *locator) findVariables(u *pipeline.Unit) {
 	kernels := slices.DeleteFunc(u.ChannelKernels(), func(f *ir.Func) bool { return f.Name != u.Kernel })
 	var ofSource, ofIR []assignment
 	for _, f := range analysis.Calls(u.Module).Reachable(kernels...) {
+		l.findHeads(f)
 		if l.hasFrontEnd {
 			ofSource = append(ofSource, r.sourceAssignments(f)...)
 			ofIR = append(ofIR, r.irValues(f, r.sourceLine)...)
@@ -225,7 +236,7 @@ func (l *locator) findVariables(u *pipeline.Unit) {
 		ofSource = ofIR
 	}
 	slices.SortStableFunc(ofSource, func(a, b assignment) int { return cmp.Compare(a.line, b.line) })
-	numbers := map[debuginfo.Variable]int{}
+	numbers, firstValues := map[debuginfo.Variable]int{}, map[int]*ir.Value{}
 	for _, a := range ofSource {
 		t := a.value.Type
 		name, lanes := typeName(t.Scalar(), a.unsigned), t.Lanes()
@@ -242,7 +253,9 @@ func (l *locator) findVariables(u *pipeline.Unit) {
 				number = len(l.variables)
 				numbers[v], l.variables = number, append(l.variables, v)
 			}
-			l.track(a.value, link{variable: number, lane: lane})
+			firstValues[number] = cmp.Or(firstValues[number], a.value)
+			l.isCopied[number] = l.isCopied[number] || firstValues[number] != a.value
+			l.track(a.value, link{variable: number, lane: lane, isSpeculated: !l.areEquivalent(a.value.Block, a.block)})
 		}
 	}
 	l.remember(u.Module)

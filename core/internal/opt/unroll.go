@@ -27,7 +27,10 @@ const maxUnrollRounds = 8
 //
 // A nest is unrolled from the inside out, a level in each round. Folding between the rounds shows the true size of
 // the next level, and the trip counts that depended on an outer counter.
-func UnrollLoops(f *ir.Func) (changed bool) {
+func UnrollLoops(f *ir.Func) (changed bool) { return UnrollLoopsInSteps(f, func(string) {}) }
+
+// UnrollLoopsInSteps names each pass that it is about to run, for whoever follows values from one to the next.
+func UnrollLoopsInSteps(f *ir.Func, announce func(pass string)) (changed bool) {
 	before := f.Edits()
 	for range maxUnrollRounds {
 		if !hasLoops(f) {
@@ -38,11 +41,14 @@ func UnrollLoops(f *ir.Func) (changed bool) {
 		if len(plans) == 0 {
 			break
 		}
+		announce("unroll-loops")
 		unroll(f, survey.nest, plans)
 		Mem2Reg(f)
+		announce("simplify")
 		Simplify(f)
 		SROA(f)
 		Simplify(f)
+		announce("simplify-cfg")
 		SimplifyCFG(f)
 		DCE(f)
 	}

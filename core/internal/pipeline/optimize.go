@@ -61,7 +61,8 @@ var (
 	}
 	unrollLoops = &Pass{
 		Name: "unroll-loops", Doc: "Writes out the iterations of loops, in full or in part, where that pays.",
-		Optional: true, Do: EachFunc(opt.UnrollLoops),
+		Optional: true,
+		Do:       eachFuncOf(func(u *Unit, f *ir.Func) bool { return opt.UnrollLoopsInSteps(f, u.announceStep) }),
 	}
 	selectFromArrays = &Pass{
 		Name: "select-from-arrays", Doc: "Keeps small private arrays in registers, and indexes them with selects or indirectly.",

@@ -90,3 +90,10 @@ func (u *Unit) PrintIR() string {
 	u.writeMetadata()
 	return ir.Print(u.Module)
 }
+
+// announceStep is for a pass on IR that runs others.
+func (u *Unit) announceStep(pass string) {
+	if u.BeforePass != nil {
+		u.BeforePass(pass, Stage{Unit: u})
+	}
+}

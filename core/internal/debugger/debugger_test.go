@@ -176,6 +176,15 @@ func TestAMomentShowsTheMaskTheOperandsAndTheTokens(t *testing.T) {
 	}
 }
 
+// The second work-group finds nothing of what the first has left, and a step back takes a write away again.
+func TestLocalMemoryIsUnknownUntilItIsWritten(t *testing.T) {
+	s := startMirror(t, 64)
+	s.move(Move{Way: ToBreakpoint})
+	m := s.move(Move{Way: ToLine, Line: localStoreLine, Who: &check.Who{Group: 1, Item: 18}})
+	s.expect("the first thread's element and the second's", m.Memory.Cells[15:17], []string{"147", "?"})
+	s.expect("the store", []string{s.row("stores").Before[2], s.row("stores").Cells[2]}, []string{"?", "150"})
+}
+
 func TestAnElementLeadsToItsLastWrite(t *testing.T) {
 	s := startMirror(t, 64)
 	m := s.move(Move{Way: ToWrite, Memory: "argument 0", Offset: 4 * 52, Size: 4})

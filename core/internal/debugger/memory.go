@@ -86,28 +86,6 @@ func (d *Debugger) typeOf(block *launch.Block, size int) launch.Type {
 	return launch.Char
 }
 
-// memory shows what is there before the instruction at a step makes these accesses.
-func (d *Debugger) memory(step int64, view *MemoryView, accesses []access) (m *Memory) {
-	if view == nil {
-		return nil
-	}
-	d.run.Play(step, step+1, sim.Watcher{Issue: func(e *sim.Issue) bool {
-		var all []sim.Memory
-		for _, block := range d.run.Blocks() {
-			if len(block.Data) > 0 {
-				all = append(all, sim.Memory{Block: block})
-			}
-		}
-		for _, own := range e.Thread.OwnMemory() {
-			all = slices.DeleteFunc(all, func(other sim.Memory) bool { return other.Block == own.Block })
-			all = append(all, own)
-		}
-		m = d.window(all, *view, accesses)
-		return false
-	}})
-	return m
-}
-
 // offsetIn finds an access in a block, of which it may name only a view. It gives false if it lies elsewhere.
 func (a *access) offsetIn(block *launch.Block) (offset int, isThere bool) {
 	if a.Block == block {
@@ -118,15 +96,28 @@ func (a *access) offsetIn(block *launch.Block) (offset int, isThere bool) {
 	return offset, block.Base>>32 != 0 && 0 <= offset && offset < len(block.Data)
 }
 
-func (d *Debugger) window(all []sim.Memory, view MemoryView, accesses []access) *Memory {
-	m := &Memory{Names: []string{}, Cells: []string{}}
+// blocksOf lists all that a thread can see, with its own last.
+func (d *Debugger) blocksOf(thread sim.Thread) []*launch.Block {
+	own := thread.OwnMemory()
+	shared := slices.DeleteFunc(slices.Clone(d.run.Blocks()), func(block *launch.Block) bool {
+		return len(block.Data) == 0 || slices.Contains(own, block)
+	})
+	return append(shared, own...)
+}
+
+// window shows what is there before a thread makes these accesses. It is nil if the view is.
+func (d *Debugger) window(thread sim.Thread, view *MemoryView, accesses []access) *Memory {
+	if view == nil {
+		return nil
+	}
+	m, all := &Memory{Names: []string{}, Cells: []string{}}, d.blocksOf(thread)
 	if len(all) == 0 {
 		return m
 	}
 	shown, offset := all[0], 0
 	for _, each := range all {
-		m.Names = append(m.Names, d.nameOf(each.Block))
-		if d.nameOf(each.Block) == view.Name {
+		m.Names = append(m.Names, d.nameOf(each))
+		if d.nameOf(each) == view.Name {
 			shown, offset = each, view.Offset
 		}
 	}
@@ -134,23 +125,24 @@ func (d *Debugger) window(all []sim.Memory, view MemoryView, accesses []access) 
 		if len(accesses) == 0 || !view.Follow {
 			break
 		}
-		if at, isThere := accesses[0].offsetIn(each.Block); isThere {
+		if at, isThere := accesses[0].offsetIn(each); isThere {
 			shown, offset = each, at
 		}
 	}
-	m.Name, m.Type = d.nameOf(shown.Block), view.Type
+	m.Name, m.Type = d.nameOf(shown), view.Type
 	t, isChosen := viewType(view.Type)
 	if !isChosen {
-		t = d.typeOf(shown.Block, len(shown.Data))
+		t = d.typeOf(shown, len(shown.Data))
 		m.Type = t.String()
 	}
 	m.Size, m.Count = t.Size(), len(shown.Data)/t.Size()
 	m.Start = max(min(offset/m.Size, m.Count-1), 0) / windowElements * windowElements
 	for i := m.Start; i < min(m.Start+windowElements, m.Count); i++ {
-		m.Cells = append(m.Cells, formatCell(m.Type, t, shown.Data, shown.Undefined, i*m.Size))
+		at := i * m.Size
+		m.Cells = append(m.Cells, formatCell(m.Type, t, shown.Data[at:], thread.Unknown(shown, at, m.Size), 0))
 	}
 	for _, a := range accesses {
-		at, isThere := a.offsetIn(shown.Block)
+		at, isThere := a.offsetIn(shown)
 		for i := at / m.Size; isThere && i*m.Size < at+a.Size; i++ {
 			switch cell := i - m.Start; {
 			case cell < 0 || cell >= len(m.Cells):

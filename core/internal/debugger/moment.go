@@ -179,8 +179,16 @@ func (d *Debugger) Go(m Move, view View) (*Moment, error) {
 		},
 	})
 	// The run's last instruction has done nothing if it faulted.
-	moment.Operands = effects.rows(d.run.Fault == nil || at.step < d.run.End-1)
-	moment.Memory = d.memory(at.step, view.Memory, effects.accesses)
+	effects.noteResults(d.run.Fault == nil || at.step < d.run.End-1)
+	// Memory is shown as it was before the step, but only the step has told which part.
+	if view.Memory != nil || len(effects.accesses) > 0 {
+		d.run.Play(at.step, at.step+1, sim.Watcher{Issue: func(e *sim.Issue) bool {
+			effects.noteOverwritten(e.Thread)
+			moment.Memory = d.window(e.Thread, view.Memory, effects.accesses)
+			return false
+		}})
+	}
+	moment.Operands = effects.rows()
 	return moment, nil
 }
 

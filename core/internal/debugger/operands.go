@@ -31,6 +31,8 @@ type effects struct {
 type access struct {
 	sim.Access
 	data, undefined []byte
+	// undefinedBefore is the shadow of Before.
+	undefinedBefore []byte
 }
 
 func (d *Debugger) beginEffects(e *sim.Issue, width int) *effects {
@@ -137,27 +139,34 @@ func (x *effects) add(a *sim.Access) {
 	end := min(a.Offset+a.Size, len(a.Block.Data))
 	kept := access{Access: *a, data: slices.Clone(a.Block.Data[a.Offset:end])}
 	kept.Before = slices.Clone(a.Before)
-	for _, own := range a.Issue.Thread.OwnMemory() {
-		if own.Block == a.Block {
-			kept.undefined = slices.Clone(own.Undefined[a.Offset:end])
-		}
-	}
+	kept.undefined = a.Issue.Thread.Unknown(a.Block, a.Offset, end-a.Offset)
 	x.accesses = append(x.accesses, kept)
 }
 
-// rows must be called just after the instruction has run.
-func (x *effects) rows(hasRun bool) []Row {
-	rows := append([]Row{}, x.sources...)
-	rows = append(rows, x.accessRows()...)
+// noteResults must be called just after the instruction has run.
+func (x *effects) noteResults(hasRun bool) {
+	before := x.results
+	x.results = nil
 	// A thread that has ended may have left its registers to the next.
 	if !hasRun || x.issue.Inst.Options.Has(gen.EOT) {
-		return rows
+		return
 	}
-	for i, row := range x.resultRows() {
-		row.Before = x.results[i].Cells
-		rows = append(rows, row)
+	x.results = x.resultRows()
+	for i := range x.results {
+		x.results[i].Before = before[i].Cells
 	}
-	return rows
+}
+
+// noteOverwritten must be called before the instruction runs once more.
+func (x *effects) noteOverwritten(t sim.Thread) {
+	for i := range x.accesses {
+		a := &x.accesses[i]
+		a.undefinedBefore = t.Unknown(a.Block, a.Offset, len(a.Before))
+	}
+}
+
+func (x *effects) rows() []Row {
+	return append([]Row{}, slices.Concat(x.sources, x.accessRows(), x.results)...)
 }
 
 var accessRoles = [...]string{sim.Load: "loads", sim.Store: "stores", sim.Atomic: "leaves"}
@@ -207,7 +216,7 @@ func (x *effects) accessRows() (rows []Row) {
 				row.Before = make([]string, x.width)
 			}
 			row.Written |= 1 << a.Channel
-			row.Before[a.Channel] = formatMemory(typ, a.Before, nil, at)
+			row.Before[a.Channel] = formatMemory(typ, a.Before, a.undefinedBefore, at)
 		}
 	}
 	return rows

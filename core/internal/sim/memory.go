@@ -37,6 +37,7 @@ func (a area) reset() {
 func (d *dispatch) resetArea(a area) {
 	if d.recording != nil {
 		d.recording.journal.beforeWrite(a, 0, len(a.Data))
+		d.recording.written.reset(a.Block)
 	}
 	a.reset()
 }

@@ -48,6 +48,7 @@ type Recording struct {
 	resume      func(*checkpoint)
 	checkpoints []*checkpoint
 	journal     journal
+	written     writtenBytes
 	interval    int64
 	// threadBytes is the size of the checkpoints' threads.
 	threadBytes int
@@ -74,6 +75,7 @@ func Record(p *program.Program, l *launch.Launch) (*Recording, error) {
 
 func newRecording(d *dispatch) *Recording {
 	r := &Recording{d: d, interval: firstInterval, journal: journal{blocks: map[*launch.Block][]*page{}}}
+	r.written = writtenBytes{&r.journal, map[*launch.Block]area{}}
 	d.recording, d.Listeners = r, []Listener{recordingListener{r}}
 	return r
 }
@@ -218,15 +220,21 @@ func (r *Recording) drop(isDropped func(i int) bool) {
 	r.journal.keepOnly(steps)
 }
 
-// beforeWrite tells the journal of a write to a block, which may be a view of part of another.
+// beforeWrite tells the journal of a write.
 func (r *Recording) beforeWrite(t *thread, block *launch.Block, offset, size int) {
-	whole := area{Block: cmp.Or(t.memory.Near(block.Base), block)}
+	whole, start := t.areaOf(block)
+	r.journal.beforeWrite(whole, start+offset, size)
+}
+
+// areaOf finds where a block starts in its area, since it may be a view of a part.
+func (t *thread) areaOf(block *launch.Block) (whole area, start int) {
+	whole = area{Block: cmp.Or(t.memory.Near(block.Base), block)}
 	for _, shadowed := range [...]*area{&t.local, &t.scratch, &t.secondScratch, &t.private} {
 		if shadowed.Block == whole.Block {
 			whole = *shadowed
 		}
 	}
-	r.journal.beforeWrite(whole, int(block.Base-whole.Base)+offset, size)
+	return whole, int(block.Base - whole.Base)
 }
 
 // recordingListener is the recording as a [Listener].
@@ -250,6 +258,10 @@ func (r recordingListener) Issue(e *Issue) {
 }
 
 func (r recordingListener) Access(a *Access) {
+	if a.Kind != Load && (a.Space == Local || a.Space == Private) {
+		whole, start := a.Issue.Thread.t.areaOf(a.Block)
+		r.written.mark(whole.Block, start+a.Offset, a.Size)
+	}
 	if r.replay != nil && r.replay.Access != nil && a.Issue.Step >= r.replay.from {
 		r.replay.Access(a)
 	}

@@ -21,8 +21,9 @@ func stateOf(e *Issue) string {
 	t := e.Thread.t
 	registers := t.allRegisters()
 	parts := [][]byte{registers.data, registers.undefined}
-	for _, m := range e.Thread.OwnMemory() {
-		parts = append(parts, m.Data, m.Undefined)
+	for _, block := range e.Thread.OwnMemory() {
+		own, _ := t.areaOf(block)
+		parts = append(parts, own.Data, own.undefined)
 	}
 	for _, block := range t.memory.Blocks() {
 		parts = append(parts, block.Data)

@@ -55,17 +55,27 @@ func (t Thread) Tokens() (list []Token) {
 	return list
 }
 
-// Memory is a block with its shadow, which is nil if all of it is defined.
-type Memory struct {
-	*launch.Block
-	Undefined []byte
+// Unknown has a bit for each of some bytes of memory that was never written, or was given an undefined value.
+// It is nil for memory that the host has filled. The run must be a recording.
+func (t Thread) Unknown(block *launch.Block, offset, size int) []byte {
+	whole, start := t.t.areaOf(block)
+	if whole.undefined == nil {
+		return nil
+	}
+	unknown := slices.Clone(whole.undefined[start+offset:][:size])
+	for i := range unknown {
+		if !t.t.recording.written.has(whole.Block, start+offset+i) {
+			unknown[i] = 0xFF
+		}
+	}
+	return unknown
 }
 
 // OwnMemory lists what only the thread or its work-group can see: local memory, and then private memory of any kind.
-func (t Thread) OwnMemory() (list []Memory) {
+func (t Thread) OwnMemory() (list []*launch.Block) {
 	for _, a := range []area{t.t.local, t.t.scratch, t.t.secondScratch, t.t.private} {
 		if a.Block != nil && len(a.Data) > 0 {
-			list = append(list, Memory{a.Block, a.undefined})
+			list = append(list, a.Block)
 		}
 	}
 	return list

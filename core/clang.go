@@ -30,6 +30,31 @@ func ClangInput(options Options, version string) (string, error) {
 	return setup.Input(options.Original), nil
 }
 
+// ClangAttempt is one way to run clang on a source.
+type ClangAttempt struct {
+	Flags []string
+	Input string
+	// Holds is set for a pruned attempt, in which clang skips the functions of headers that nothing calls. That can be
+	// most of its work. Its IR and diagnostics count only if Holds, given the source and the headers that clang read.
+	Holds func(ir string, texts []string) bool
+}
+
+// ClangAttempts lists the ways to run clang on options.Original, to try in turn: for each of ClangVersions, a pruned one
+// if the source allows it, and then that of ClangFlags and ClangInput.
+func ClangAttempts(options Options) (attempts []ClangAttempt, err error) {
+	for _, version := range ClangVersions(options) {
+		setup, err := clangSetup(options, version)
+		if err != nil {
+			return nil, err
+		}
+		if input := setup.PrunedInput(options.Original); input != "" {
+			attempts = append(attempts, ClangAttempt{setup.Flags, input, setup.Pruning.Holds})
+		}
+		attempts = append(attempts, ClangAttempt{Flags: setup.Flags, Input: setup.Input(options.Original)})
+	}
+	return attempts, nil
+}
+
 // ClangNote returns what clang cannot know about one of its messages, such as the GPUs that have double, or "".
 func ClangNote(options Options, message string) string {
 	setup, err := clangSetup(options, "")

@@ -16,6 +16,9 @@ type languageFlags struct {
 	Language string `short:"x" enum:"auto,${languages}" default:"auto" help:"One of ${enum}. auto goes by extension or text."`
 
 	clangFlags `group:"OpenCL C and GLSL"`
+
+	// keepsUncalled asks for the IR of headers' functions that nothing calls.
+	keepsUncalled bool
 }
 
 // frontEnd turns the text of some language into IR.

@@ -51,6 +51,9 @@ func (f *languageFlags) runClang(input source, options core.Options) (translatio
 	if err != nil {
 		return translation{}, usageError{err}
 	}
+	if f.keepsUncalled {
+		job = job.Whole()
+	}
 	output, err := job.Run(filepath.Dir(input.name))
 	if output.IR == "" && regexp.MustCompile("(?m)"+language.Named("llvm").Sign).MatchString(input.text) {
 		output.Diagnostics = []clang.Diagnostic{{Diagnostic: core.Diagnostic{

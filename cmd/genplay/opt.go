@@ -27,6 +27,7 @@ func (c *optCommand) Run() error {
 	if err != nil {
 		return err
 	}
+	c.keepsUncalled = true
 	t, err := c.translate(input, c.Options)
 	if err != nil {
 		return err

@@ -130,6 +130,28 @@ function linkTo(fields: object): string {
   return `#1:${deflateRawSync(JSON.stringify(session)).toString("base64url")}`;
 }
 
+test("clang skips only the functions of headers that nothing calls", async ({ app, page }) => {
+  const source = `#include "h.h"
+
+int own(int x) { x == 2; return x; }
+kernel void k(global int *p) { *p = used() + N; }`;
+  const header = "int used(void) { return 1200; }\nint spare(void) { return 1; }\n";
+  const open = (more: string, clOptions: string) =>
+    page.goto(app.url + linkTo({ source, headers: { "h.h": header + more }, options: { clOptions } }));
+  const ir = app.panel("Front end's IR");
+  await open("", "-D N=34");
+  await expect(app.panel("Assembly")).toContainText(/\b(1234|0x4D2)\b/i, { timeout: 120_000 });
+  await expect(page.locator(".problem")).toHaveText(/3:20: warning: equality comparison/);
+  await app.button("Show IR").click();
+  await expect(ir).toContainText("@own");
+  await expect(ir).not.toContainText("@spare");
+
+  // A kernel in a header stays, and the driver's kept answer gives way to that for other flags.
+  await open("kernel void first(global int *p) { *p = 1200 + N; }", '-D N="sizeof(\\"$ \\")"');
+  await expect(app.panel("Assembly")).toContainText("// first: skl");
+  await expect(app.panel("Assembly")).toContainText(/\b(1203|0x4B3)\b/i);
+});
+
 test("clang follows the options, and a baseline's own target and text", async ({ app, page }) => {
   const open = (compare: object) => page.goto(app.url + linkTo({ panels: ["compare"], compare }));
   await open({ target: "tgllp" });

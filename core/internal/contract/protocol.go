@@ -28,6 +28,7 @@ var pageNames = map[string]string{
 	"option.Set":         "CompileOptions",
 	"openclc.Hint":       "ClangHint",
 	"openclc.Setup":      "ClangSetup",
+	"openclc.Pruning":    "ClangPruning",
 	"openclc.Part":       "PreludePart",
 	"help.Span":          "HelpSpan",
 	"outline.Item":       "MetadataNode",

@@ -8,8 +8,8 @@ import type { FrontEnd, Translation } from "../frontend/frontend.ts";
 import { JobQueue } from "../frontend/queue.ts";
 import type { Response } from "../generated/protocol.ts";
 import { diagnosticsIn } from "./log.ts";
-import { preludeFor, withHint } from "./setup.ts";
-import type { Answer, Job, Reply } from "./worker.ts";
+import { preludeFor, prunedSource, withHint } from "./setup.ts";
+import type { Answer, Attempt, Job, Reply } from "./worker.ts";
 
 export interface ClangFiles {
   worker: string;
@@ -66,10 +66,14 @@ export class Clang extends JobQueue<Job, Output> implements FrontEnd {
     const { source, headers } = request;
     const [setup] = answer.clang ?? [];
     if (!setup || !answer.clang) return { diagnostics: answer.diagnostics, milliseconds: 0 };
-    const attempts = answer.clang.map((each) => ({
-      flags: request.withVariables ? [...each.flags, "-g"] : each.flags,
-      prelude: preludeFor(each, source),
-    }));
+    const attempts = answer.clang.flatMap((each): Attempt[] => {
+      const flags = request.withVariables ? [...each.flags, "-g"] : each.flags;
+      const plain = { flags, prelude: preludeFor(each, source) };
+      const { pruning } = each;
+      const text = pruning && prunedSource(pruning, source);
+      if (!pruning || !text) return [plain];
+      return [{ flags, prelude: preludeFor(each, source, pruning.begin), pruned: { pruning, text } }, plain];
+    });
     const translation = await this.submit(view, { source, headers, attempts });
     return (
       translation && { ...translation, diagnostics: translation.diagnostics.map((d) => withHint(setup, d)) }

@@ -2,22 +2,28 @@
 
 import { fromBase64 } from "../base64.ts";
 import { messageOf } from "../format.ts";
+import type { ClangPruning } from "../generated/protocol.ts";
 import type { Headers } from "../session/headers.ts";
+import { runClang } from "./driver.ts";
+import { addOutput, prepareInstance, takeOutput } from "./instances.ts";
 import { packedName } from "./packing.ts";
+import { holds } from "./setup.ts";
 
 export interface Job {
   source: string;
   headers?: Headers;
   /** In base64. It takes the place of the source. */
   bitcode?: string;
-  /** The first that succeeds counts, or else the very first. */
+  /** The first that succeeds counts, or else the first that is not pruned. */
   attempts: Attempt[];
 }
 
-interface Attempt {
+export interface Attempt {
   /** Stands before the source, and leaves the count of lines as it is. */
   prelude: string;
   flags: string[];
+  /** Its text takes the place of the source. */
+  pruned?: { pruning: ClangPruning; text: string };
 }
 
 /** `ir` is absent if clang found an error. */
@@ -79,13 +85,13 @@ function filesFor(input: string | Uint8Array, headers: Headers, home: string): D
   return { ...files, "overlay.json": JSON.stringify({ version: 0, "use-external-names": false, roots }) };
 }
 
-async function run({ source, headers = {}, bitcode }: Job, { prelude, flags }: Attempt) {
-  const { commands, Exit } = await loading;
+async function run({ source, headers = {}, bitcode }: Job, { prelude, flags, pruned }: Attempt) {
+  const clang = await loading;
   // The source lies deep enough for each ".." in the name of a header.
   const depth = Math.max(0, ...Object.keys(headers).map((name) => name.split("../").length - 1));
   const home = "_/".repeat(depth);
   // Clang passes over a byte-order mark only at the very start.
-  const input = bitcode ? fromBase64(bitcode) : prelude + source.replace(/^\uFEFF/, "");
+  const input = bitcode ? fromBase64(bitcode) : prelude + (pruned?.text ?? source).replace(/^\uFEFF/, "");
   const tree = filesFor(input, headers, home);
   const args = flags.map((flag) => flag.replace(/^-I(?!\/)/, `-I${home}`));
 
@@ -96,11 +102,12 @@ async function run({ source, headers = {}, bitcode }: Job, { prelude, flags }: A
   };
   let ir: string | undefined;
   try {
-    args.push("-ivfsoverlay", "overlay.json", `${home}source.cl`, "-o", "source.ll");
-    const output = await commands.clang(args, tree, { stderr, decodeASCII: false });
-    ir = new TextDecoder().decode(output?.["source.ll"] as Uint8Array);
+    args.push("-ivfsoverlay", "overlay.json", `${home}source.cl`, "-o", "-");
+    await runClang(clang, args, tree, { stdout: addOutput, stderr, decodeASCII: false });
+    ir = takeOutput();
   } catch (error) {
-    if (!(error instanceof Exit)) throw error;
+    takeOutput();
+    if (!(error instanceof clang.Exit)) throw error;
   }
   return { ir, log: log.replace(new RegExp(`^/?${home}(\\./)*`, "gm"), "") };
 }
@@ -111,6 +118,8 @@ async function work(job: Job): Promise<Answer> {
   try {
     for (const attempt of job.attempts) {
       const output = await run(job, attempt);
+      const texts = [job.source, ...Object.values(job.headers ?? {})];
+      if (attempt.pruned && !holds(attempt.pruned.pruning, output.ir ?? "", texts)) continue;
       if (!kept || output.ir !== undefined) kept = output;
       if (output.ir !== undefined) break;
     }
@@ -120,4 +129,7 @@ async function work(job: Job): Promise<Answer> {
   return { log: "", ...kept, milliseconds: performance.now() - start };
 }
 
-addEventListener("message", async (event: MessageEvent<Job>) => reply(await work(event.data)));
+addEventListener("message", async (event: MessageEvent<Job>) => {
+  reply(await work(event.data));
+  prepareInstance();
+});

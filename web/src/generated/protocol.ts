@@ -352,6 +352,7 @@ export interface ClangSetup {
   end: string;
   /** `hints` say what clang cannot know about its diagnostics. */
   hints: ClangHint[];
+  pruning?: ClangPruning;
 }
 
 /** PreludePart is some text of the prelude. */
@@ -366,6 +367,28 @@ export interface ClangHint {
   /** `when` is a regular expression for the message, alike in Go and JavaScript. */
   when: string;
   note: string;
+}
+
+/**
+ * ClangPruning is a quicker way to run clang on a source that starts by including headers.
+ *
+ * Clang must generate and optimize each function that another file could call. Headers such as hashcat's define hundreds,
+ * and a kernel calls a few. So the functions of those headers get internal linkage, as if they were static: clang still
+ * checks them all, but emits only those that are called or have their address taken. The source's own stay as they are.
+ *
+ * It is an attempt to make before the plain one, with the same flags. Whatever else internal linkage would change is
+ * made an error, or is found by Holds. The regular expressions are alike in Go and JavaScript.
+ */
+export interface ClangPruning {
+  /** `when` has one group: the start of the source, up to an empty line. */
+  when: string;
+  /** `begin` ends the prelude, and `end` goes on that empty line, so no line or column moves. */
+  begin: string;
+  end: string;
+  /** The IR must have `goodIR` and lack `badIR`, which are plain texts. `badText` must match neither source nor header. */
+  goodIR: string;
+  badIR: string;
+  badText: string;
 }
 
 /** Download has what `genplay compile --emit zebin` writes, or else the reason why it would fail. */

@@ -4,19 +4,15 @@ package clang
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
-	"time"
 	"unicode/utf8"
 
 	"github.com/genplay-dev/genplay/core"
@@ -34,9 +30,6 @@ func (d *Diagnostic) ColumnIn(line string) int {
 	return utf8.RuneCountInString(line[:min(max(d.Column-1, 0), len(line))]) + 1
 }
 
-// timeLimit is the same as in the page.
-const timeLimit = time.Minute
-
 // Output is what clang made of a text.
 type Output struct {
 	// IR is empty after an error.
@@ -48,40 +41,38 @@ type Output struct {
 
 // Job is a text of OpenCL C, with all that clang needs to read it for one GPU.
 type Job struct {
-	// attempts has one for each version of OpenCL C that the text may be in.
-	attempts []attempt
+	attempts []core.ClangAttempt
 	options  core.Options
-}
-
-type attempt struct {
-	flags []string
-	input string
 }
 
 // NewJob prepares options.Original.
 func NewJob(options core.Options) (Job, error) {
-	j := Job{options: options}
-	for _, version := range core.ClangVersions(options) {
-		flags, flagsErr := core.ClangFlags(options, version)
-		input, inputErr := core.ClangInput(options, version)
-		if err := cmp.Or(flagsErr, inputErr); err != nil {
-			return j, err
-		}
-		j.attempts = append(j.attempts, attempt{flags, input})
-	}
-	return j, nil
+	attempts, err := core.ClangAttempts(options)
+	return Job{attempts, options}, err
+}
+
+// Whole gives a job whose IR also has the functions of headers that nothing calls.
+func (j Job) Whole() Job {
+	j.attempts = slices.DeleteFunc(slices.Clone(j.attempts), func(a core.ClangAttempt) bool { return a.Holds != nil })
+	return j
 }
 
 // Run translates the text, whose own headers are in dir. A fault in the text is among the
 // diagnostics; the error is for a clang that is missing or fails in another way.
-func (j Job) Run(dir string) (Output, error) { return j.run(dir) }
+func (j Job) Run(dir string) (Output, error) { return j.run(dir, os.ReadFile) }
 
-// run gives the first attempt that succeeds, or else the faults of the very first.
-func (j Job) run(dir string, moreFlags ...string) (Output, error) {
+// readFile reads a header, by its path in Output.Headers.
+type readFile func(path string) ([]byte, error)
+
+// run gives the first attempt that succeeds, or else the faults of the first that is not pruned.
+func (j Job) run(dir string, read readFile, moreFlags ...string) (Output, error) {
 	var outputs []Output
 	for _, a := range j.attempts {
-		a.flags = slices.Concat(a.flags, moreFlags)
+		a.Flags = slices.Concat(a.Flags, moreFlags)
 		output, err := j.try(a, dir)
+		if a.Holds != nil && err == nil && !j.holds(a, output, read) {
+			continue
+		}
 		if err != nil || output.IR != "" {
 			return output, err
 		}
@@ -90,27 +81,34 @@ func (j Job) run(dir string, moreFlags ...string) (Output, error) {
 	return outputs[0], nil
 }
 
-func (j Job) try(a attempt, dir string) (Output, error) {
+func (j Job) holds(a core.ClangAttempt, output Output, read readFile) bool {
+	texts := []string{j.options.Original}
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(output.Headers))) {
+		text, err := read(path)
+		if err != nil {
+			return false
+		}
+		texts = append(texts, string(text))
+	}
+	return a.Holds(output.IR, texts)
+}
+
+func (j Job) try(a core.ClangAttempt, dir string) (Output, error) {
 	program, err := find()
 	if err != nil {
 		return Output{}, err
 	}
 	var ir, log bytes.Buffer
-	// Macros can keep clang busy for ever, and it must not outlive a command that is stopped.
-	interruptible, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	tooSlow := fmt.Errorf("it took over %v seconds", timeLimit.Seconds())
-	limited, cancel := context.WithTimeoutCause(interruptible, timeLimit, tooSlow)
-	defer cancel()
 	// The host's own headers are for another machine. -H lists the headers in the log.
-	cmd := exec.CommandContext(limited, program, slices.Concat(a.flags, []string{"-nostdlibinc", "-H", "-o", "-", "-"})...)
-	cmd.Dir = dir
-	cmd.Stdin = strings.NewReader(a.input)
-	cmd.Stdout = &ir
-	cmd.Stderr = &log
-	err = cmd.Run()
-	if err != nil && limited.Err() != nil {
-		return Output{}, fmt.Errorf("%s was stopped: %w", program, context.Cause(limited))
+	args := slices.Concat(a.Flags, []string{"-nostdlibinc", "-H", "-o", "-", "-"})
+	err = runLimited(timeLimit, program, args, func(cmd *exec.Cmd) {
+		cmd.Dir = dir
+		cmd.Stdin = strings.NewReader(a.Input)
+		cmd.Stdout = &ir
+		cmd.Stderr = &log
+	})
+	if errors.Is(err, errStopped) {
+		return Output{}, err
 	}
 	headers, messages := cutHeaders(log.String(), dir)
 	diagnostics := parseLog(messages, dir)
@@ -157,6 +155,9 @@ func cutHeaders(log, dir string) (headers []string, rest string) {
 	pattern := regexp.MustCompile(`(?m)^\.+ (.*?)\r?\n`)
 	for _, match := range pattern.FindAllStringSubmatch(log, -1) {
 		path := strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(match[1])
+		if path == preludeName {
+			continue
+		}
 		if !filepath.IsAbs(path) {
 			// filepath.Join would resolve ".." without regard to symbolic links.
 			path = dir + string(filepath.Separator) + path

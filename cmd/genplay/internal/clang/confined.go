@@ -36,7 +36,9 @@ func (j Job) RunConfined(headers map[string]string) (Output, error) {
 	}
 
 	var files []map[string]string
+	onDisk := map[string]string{}
 	add := func(name, contents string) {
+		onDisk[name] = contents
 		files = append(files, map[string]string{"type": "file", "name": name, "external-contents": contents})
 	}
 	for _, name := range []string{"opencl-c-base.h", "opencl-c.h"} {
@@ -61,7 +63,8 @@ func (j Job) RunConfined(headers map[string]string) (Output, error) {
 	if err := os.WriteFile(file, overlay, 0o600); err != nil {
 		return Output{}, err
 	}
-	output, err := j.run(dir, "-ivfsoverlay", file)
+	read := func(path string) ([]byte, error) { return os.ReadFile(onDisk[filepath.Clean(path)]) }
+	output, err := j.run(dir, read, "-ivfsoverlay", file)
 	for i, d := range output.Diagnostics {
 		if name, err := filepath.Rel(dir, d.Header); err == nil {
 			output.Diagnostics[i].Header = name

@@ -25,7 +25,8 @@ type Setup struct {
 	Prelude []Part `json:"prelude"`
 	End     string `json:"end"`
 	// Hints say what clang cannot know about its diagnostics.
-	Hints []Hint `json:"hints"`
+	Hints   []Hint   `json:"hints"`
+	Pruning *Pruning `json:"pruning,omitempty"`
 }
 
 // Hint is a note for some of clang's diagnostics. It takes the place of clang's own.
@@ -67,8 +68,9 @@ func For(t *target.Target, version string, options option.Set) Setup {
 	if strings.Contains(options.CLOptions, "intel_") || strings.Contains(options.CLOptions, "sub_group") {
 		needsIntel = ""
 	}
+	flags := slices.Concat(languageFlags(version, macros), codeFlags(options, build))
 	return Setup{
-		Flags: slices.Concat(languageFlags(version, macros), codeFlags(options, build)),
+		Flags: flags,
 		Prelude: []Part{
 			// The line marker makes the prelude a system header, which has no warnings and no lines of the source.
 			{"", "# 1 \"<built-in>\" 1 3\n" + undefineOthers(macros) + "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"},
@@ -76,8 +78,9 @@ func For(t *target.Target, version string, options option.Set) Setup {
 			// This is the one spelling that has a body under C99's rule, and none under GNU's.
 			{`\bextern\s+inline\b|\binline\s+extern\b`, "#define inline __attribute__((__unused__))\n"},
 		},
-		End:   "# 1 \"\" 2\n#line 1\n",
-		Hints: hintsFor(t),
+		End:     "# 1 \"\" 2\n#line 1\n",
+		Hints:   hintsFor(t),
+		Pruning: pruningFor(version, flags),
 	}
 }
 

@@ -13,6 +13,15 @@ import (
 func (s Source) FrontEnd(clang string, t *target.Target) ([]byte, error) {
 	options := option.Set{CLOptions: strings.Join(s.Options, " ")}
 	setup := openclc.For(t, openclc.Versions(options)[0], options)
-	s.Text = []byte(setup.Input(string(s.Text)))
-	return s.compile(clang, nil, slices.Concat(setup.Flags, []string{"-w", "k.cl", "-o", Product}), "-I", s.Dir)
+	source := string(s.Text)
+	run := func(input string) ([]byte, error) {
+		s.Text = []byte(input)
+		return s.compile(clang, nil, slices.Concat(setup.Flags, []string{"-w", "k.cl", "-o", Product}), "-I", s.Dir)
+	}
+	if input := setup.PrunedInput(source); input != "" {
+		if ir, err := run(input); err == nil && setup.Pruning.Holds(string(ir), []string{source}) {
+			return ir, nil
+		}
+	}
+	return run(setup.Input(source))
 }

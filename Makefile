@@ -99,6 +99,8 @@ bench: bench-compiler
 bench-compiler: test-tools cli
 	go run ./core/internal/testkit/bench -genplay dist/genplay -timings dist/timings.json
 	$(BIN)/tsx scripts/page/bench.ts dist/timings.json
+	go run ./core/internal/testkit/bench -genplay dist/genplay -opencl dist/opencl-timings.json
+	$(BIN)/tsx scripts/page/bench-opencl.ts dist/opencl-timings.json
 	$(BIN)/tsx scripts/page/bench-draw.ts
 	$(BIN)/tsx scripts/page/bench-debug.ts
 	$(BIN)/tsx scripts/page/bench-shader.ts

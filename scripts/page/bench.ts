@@ -6,6 +6,7 @@ import { cpus } from "node:os";
 import type { Page } from "@playwright/test";
 import { firstVisitBytes } from "../../web/test/site.ts";
 import { withPage } from "./browser.ts";
+import { quantile, timeNextKey } from "./timing.ts";
 
 interface Timing {
   name: string;
@@ -22,23 +23,9 @@ const warmUps = 10;
 const samples = 40;
 const edits = 1000;
 
-const quantile = (values: number[], share: number) =>
-  values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? Number.NaN;
 const geometricMean = (values: number[]) =>
   Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(2)} MB`;
-
-/** Runs in the page. Resolves with the time from the next key press until the panels have been updated. */
-const timeNextKey = `new Promise((resolve) => {
-  addEventListener("keydown", ({ timeStamp }) => {
-    const status = document.querySelector(".status");
-    new MutationObserver((_, observer) => {
-      if (status.dataset.busy !== "false") return;
-      observer.disconnect();
-      resolve(performance.now() - timeStamp);
-    }).observe(status, { attributeFilter: ["data-busy"] });
-  }, { once: true, capture: true });
-})`;
 
 /** Each edit is one real key press that changes a constant, with the three default panels open. */
 async function edit(page: Page, times: number) {

@@ -24,6 +24,7 @@ func main() {
 	flag.StringVar(&d.listings, "listings", "", "write both compilers' code for each kernel into this `folder`")
 	onlyGraphics := flag.Bool("graphics", false, "compare only graphics shaders")
 	onlyTuned := flag.Bool("tuned", false, "compare only the tuned kernels, and list each")
+	openCL := flag.String("opencl", "", "time only OpenCL C with -genplay, and save ocloc's time for the page at this `path`")
 	var choice tunedChoice
 	flag.StringVar(&choice.kernels, "kernels", "", "take the tuned kernels whose name or family the `pattern` matches")
 	flag.BoolVar(&choice.heldOut, "held-out", false, "take the tuned kernels that are held out, in place of the others")
@@ -35,7 +36,9 @@ func main() {
 	if err == nil && (*onlyTuned || *command == "" && *files == "" && !*onlyGraphics) {
 		err = compareTuned(choice)
 	}
-	if err == nil && !*onlyTuned {
+	if err == nil && *openCL != "" {
+		err = compareOpenCL(*command, *openCL)
+	} else if err == nil && !*onlyTuned {
 		err = run(*command, *files, *targets, d, *onlyGraphics)
 	}
 	if err != nil {

@@ -33,6 +33,8 @@ var (
 	// PiglitShaders is GLSL, for Mesa.
 	PiglitShaders = Set{"piglit", "-shaders", []string{"*/piglit/tests/*.shader_test"}}
 	Hashcat       = Set{"hashcat-data", "", []string{"*/usr/share/hashcat/OpenCL/inc_*"}}
+	// HashcatKernels has the files that include those.
+	HashcatKernels = Set{"hashcat-data", "-kernels", []string{"*/usr/share/hashcat/OpenCL/*"}}
 )
 
 // The libraries that hold their kernels as strings, for [Set.Embedded].

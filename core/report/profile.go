@@ -67,6 +67,8 @@ type InstructionProfile struct {
 	Activity
 	// Sample is the first of its most wasteful messages to global or local memory, if it sent any.
 	Sample *MessageSample `json:"sample,omitempty"`
+	// Shader names the one that it belongs to, in a draw.
+	Shader string `json:"shader,omitempty"`
 }
 
 // MessageSample is the addresses that one message touched.
@@ -106,9 +108,11 @@ type Occupancy struct {
 	// Threads is the mean over an Xe-core's execution units, and Of the most that one holds of any kernel.
 	Threads float64 `json:"threads"`
 	Of      int     `json:"of"`
-	// Limit is "registers", "local memory", "barriers", "work-group size" or "none".
+	// Limit is "registers", "local memory", "barriers", "work-group size", "patch size" or "none".
 	Limit string `json:"limit"`
 	// Groups is how many work-groups an Xe-core holds at once, and Launched how many the launch has.
 	Groups   int `json:"groups"`
 	Launched int `json:"launched"`
+	// Stage is set for a shader that has no work-groups: the last of a draw's. Groups and Launched then count threads.
+	Stage string `json:"stage,omitempty"`
 }

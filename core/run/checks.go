@@ -15,7 +15,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
 
-// Checks says whether a run looks for bugs in the kernel.
+// Checks says whether a run looks for bugs in the kernel or the shaders.
 type Checks string
 
 // The choices.
@@ -29,6 +29,9 @@ type Finding = check.Finding
 
 // maxHistoryBytes bounds what the race detector remembers, which is 6 to 12 times the bytes that a kernel touches.
 const maxHistoryBytes = 2 << 30
+
+// pictureSteps keeps the checks of a large picture to some seconds.
+const pictureSteps = 100_000_000
 
 func (c Checks) validate() error {
 	if c != "" && c != AllChecks && c != NoChecks {
@@ -48,8 +51,8 @@ func interpretAndCheck(source string, l *launch.Launch, resolved pipeline.Option
 // simulateAndCheck looks for bugs in the IR if it can, and otherwise in the machine code.
 func simulateAndCheck(source string, unit *pipeline.Unit, p *program.Program, l *launch.Launch, o Options) (*Result, error) {
 	// In vISA and in explicit SIMD a work-item is a whole thread, so the simulator sees all that there is to see.
-	hasChannels := len(p.Kernels) == 1 && p.Kernels[0].SIMD > 1 && !visa.IsAssembly(source)
-	if o.Checks == NoChecks || l.Draw != nil || !hasChannels {
+	hasChannels := unit.HasShaders() || len(p.Kernels) == 1 && p.Kernels[0].SIMD > 1 && !visa.IsAssembly(source)
+	if o.Checks == NoChecks || !hasChannels {
 		return simulate(p, l, unit.Kernels, o)
 	}
 	unchecked := o
@@ -57,7 +60,11 @@ func simulateAndCheck(source string, unit *pipeline.Unit, p *program.Program, l 
 	r, err := simulate(p, l, unit.Kernels, unchecked)
 	if err == nil {
 		asCompiled := unit.Options
-		asCompiled.SIMD = p.Kernels[0].SIMD
+		for _, k := range p.Kernels {
+			if k.Stage == nil || k.Stage.Kind == program.Compute && (l.Kernel == "" || l.Kernel == k.Name) {
+				asCompiled.SIMD = k.SIMD
+			}
+		}
 		r.checkSource(source, l, asCompiled, o)
 	}
 	return r, err
@@ -66,7 +73,7 @@ func simulateAndCheck(source string, unit *pipeline.Unit, p *program.Program, l 
 func (r *Result) checkSource(source string, l *launch.Launch, resolved pipeline.Options, o Options) {
 	checked := checksource.Run(checksource.Request{
 		Source: source, Unoptimized: o.Unoptimized, Options: resolved, Launch: l,
-		MaxHistoryBytes: maxHistoryBytes, Faulted: r.Failed(),
+		MaxHistoryBytes: maxHistoryBytes, PictureSteps: pictureSteps, Faulted: r.Failed(),
 	})
 	if checked == nil {
 		return
@@ -75,6 +82,13 @@ func (r *Result) checkSource(source string, l *launch.Launch, resolved pipeline.
 	if len(r.Findings) > 0 && r.Failed() && o.Engine == Interpreter {
 		// A fault in the interpreter leaves no output.
 		r.Args, r.Stdout, r.InstructionsExecuted = buffersOf(checked.Args), checked.Stdout, checked.InstructionsExecuted
+		if drawn := checked.Drawing; drawn != nil {
+			r.Args, r.Drawing = nil, drawnResult(drawn.Result, drawn.Buffers, drawn.Bindings, drawn.Textures, 0).Drawing
+		}
+	}
+	if checked.SkippedPixels > 0 {
+		r.add(core.Warning, diag.Errorf(diag.Pos{}, "the checks took only %d of the %d pixels, from all over the picture",
+			checked.Pixels-checked.SkippedPixels, checked.Pixels).WithNote("draw a smaller one to have all checked"))
 	}
 	if checked.Stopped != nil && !r.Failed() {
 		r.add(core.Warning, checksource.Unfinished(checked))

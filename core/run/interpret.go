@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -35,14 +34,7 @@ func interpret(source string, l *launch.Launch, options pipeline.Options) (*Resu
 }
 
 func interpretDraw(unit *pipeline.Unit, l *launch.Launch) (*Result, error) {
-	options := interp.Options{SIMD: unit.SIMD}
-	for _, shader := range unit.Module.Kernels() {
-		// Cooperative matrices have been dealt out among a sub-group of some size.
-		if l.Kernel == "" || l.Kernel == shader.Name {
-			options.SIMD = cmp.Or(unit.Metadata().Entry(shader).SubGroupSize, options.SIMD)
-		}
-	}
-	drawn, err := interp.Draw(unit.Module, unit.StageSettings, l, options)
+	drawn, err := interp.Draw(unit.Module, unit.StageSettings, l, checksource.DrawOptions(unit, l))
 	if err != nil {
 		return nil, err
 	}

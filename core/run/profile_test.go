@@ -250,14 +250,10 @@ func TestIntelsBinaryIsProfiledByItsDWARFLines(t *testing.T) {
 	}
 }
 
-func TestOnlyAKernelOnTheSimulatorHasAProfile(t *testing.T) {
+func TestOnlyARunOnTheSimulatorHasAProfile(t *testing.T) {
 	const source = "define spir_kernel void @k() {\n  ret void\n}"
 	_, err := run.Source(source, []byte(`{"global": [1]}`), run.Options{Engine: run.Interpreter, Profile: true})
 	if !errors.Is(err, run.ErrOptions) {
 		t.Errorf("the interpreter gives %v", err)
-	}
-	_, err = run.Source(source, []byte(`{"draw": {}}`), run.Options{Profile: true})
-	if err == nil || !strings.Contains(err.Error(), "only a kernel can be profiled") {
-		t.Errorf("a draw gives %v", err)
 	}
 }

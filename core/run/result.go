@@ -30,10 +30,17 @@ type Output struct {
 	Stdout string `json:"stdout"`
 	// InstructionsExecuted sums over all threads.
 	InstructionsExecuted int64 `json:"instructionsExecuted"`
-	// Findings has the bugs that the checks found. It is nil if none ran, as after a draw.
+	// Findings has the bugs that the checks found. It is nil if none ran.
 	Findings []Finding `json:"findings,omitzero"`
 	// Profile is nil unless the options ask for it.
 	Profile *report.Profile `json:"profile,omitempty"`
+}
+
+// Printed is what `genplay run` prints, with the diagnostics.
+type Printed struct {
+	Output
+	// Diagnostics has the faults of the source and of the run, and an error for each finding.
+	Diagnostics []core.Diagnostic `json:"diagnostics"`
 }
 
 // Buffer is the contents of an argument.

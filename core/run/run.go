@@ -35,9 +35,10 @@ type Options struct {
 	Unoptimized string
 	// Engine is Simulator if empty.
 	Engine Engine
-	// Profile asks for [Output.Profile]. It takes a kernel, and the simulator.
+	// Profile asks for [Output.Profile]. It takes the simulator.
 	Profile bool
-	// Trace asks likewise for [Result.Trace], of the thread with this number. Threads count from 0 through the work-groups.
+	// Trace asks likewise for [Result.Trace], of the thread with this number. Threads count from 0 through the
+	// work-groups, or through the shaders of a draw.
 	Trace *int
 }
 
@@ -127,5 +128,5 @@ func (o Options) parse(launchJSON []byte) (*launch.Launch, error) {
 	if o.Kernel != "" && l.Kernel != o.Kernel {
 		return nil, launch.Errorf("kernel", "is %q, but the options ask for %q", l.Kernel, o.Kernel)
 	}
-	return l, o.checkListeners(l)
+	return l, o.checkListeners()
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
-	"github.com/genplay-dev/genplay/core/internal/profile"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 )
@@ -42,16 +41,7 @@ func (s simulation) run() (*Result, error) {
 	if slices.ContainsFunc(p.Kernels, func(k *program.Kernel) bool { return k.Stage != nil }) {
 		return s.draw()
 	}
-	var listeners []sim.Listener
-	var profiler profile.Profiler
-	if s.options.Profile {
-		listeners = append(listeners, &profiler)
-	}
-	trace := tracer{linesOf: s.sourceLines}
-	if s.options.Trace != nil {
-		trace.wanted = *s.options.Trace
-		listeners = append(listeners, &trace)
-	}
+	listeners, finish := s.listen()
 	races := sim.RaceFinder{MaxHistoryBytes: maxHistoryBytes}
 	if s.options.Checks != NoChecks {
 		listeners = append(listeners, &races)
@@ -69,20 +59,15 @@ func (s simulation) run() (*Result, error) {
 	if s.options.Checks != NoChecks {
 		s.addFindings(r, &races, outcome.Kernel, fault)
 	}
-	if s.options.Profile {
-		r.Profile = profiler.Report(s.sourceLines(outcome.Kernel))
-	}
-	if s.options.Trace != nil {
-		r.Trace, err = trace.finish()
-		if err != nil {
-			return nil, err
-		}
+	if err := finish(r); err != nil {
+		return nil, err
 	}
 	return r, nil
 }
 
 func (s simulation) draw() (*Result, error) {
-	outcome, err := sim.RunDraw(s.Program, s.launch, sim.Options{})
+	listeners, finish := s.listen()
+	outcome, err := sim.RunDraw(s.Program, s.launch, sim.Options{Listeners: listeners})
 	fault, faulted := errors.AsType[*sim.Fault](err)
 	if err != nil && !faulted {
 		return nil, err
@@ -90,6 +75,9 @@ func (s simulation) draw() (*Result, error) {
 	r := drawnResult(outcome.Result, outcome.Buffers, outcome.Bindings, outcome.Textures, outcome.InstructionsExecuted)
 	for _, shader := range outcome.Shaders {
 		s.report(r, shader, fault)
+	}
+	if err := finish(r); err != nil {
+		return nil, err
 	}
 	return r, nil
 }

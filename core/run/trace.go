@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,8 +25,10 @@ type tracer struct {
 	run   *sim.Start
 	lines []int32
 	text  []byte
-	// groups counts those that have started, and traced the thread's instructions.
-	groups, traced int
+	// earlier counts the threads of the groups that have ended, and present those of the running one.
+	earlier, present int
+	// traced counts the thread's instructions.
+	traced int
 	// running is the latest instruction if that is the thread's, and otherwise has no Inst.
 	running sim.Issue
 	// reached has what the running instruction's channels accessed.
@@ -33,14 +36,21 @@ type tracer struct {
 }
 
 func (t *tracer) Start(run *sim.Start) {
-	*t = tracer{wanted: t.wanted, linesOf: t.linesOf, run: run, lines: t.linesOf(run.Kernel)}
+	if !run.NextShader {
+		*t = tracer{wanted: t.wanted, linesOf: t.linesOf}
+	}
+	t.run, t.lines = run, t.linesOf(run.Kernel)
 }
 
-func (t *tracer) StartGroup([3]int) { t.groups++ }
+func (t *tracer) StartGroup([3]int) {
+	t.earlier += t.present
+	t.present = 0
+}
 
 func (t *tracer) Issue(e *sim.Issue) {
 	t.appendEffects()
-	if (t.groups-1)*t.run.Threads+e.Thread.Index() != t.wanted {
+	t.present = max(t.present, e.Thread.Index()+1)
+	if t.earlier+e.Thread.Index() != t.wanted {
 		return
 	}
 	t.traced++
@@ -48,7 +58,8 @@ func (t *tracer) Issue(e *sim.Issue) {
 		return
 	}
 	if t.traced == 1 {
-		t.text = fmt.Appendf(t.text, "// %q: thread %d of work-group %v\n", t.run.Kernel.Name, e.Thread.Index(), e.Thread.Group())
+		place := cmp.Or(e.Thread.Place(), fmt.Sprintf("thread %d of work-group %v", e.Thread.Index(), e.Thread.Group()))
+		t.text = fmt.Appendf(t.text, "// %q: %s\n", t.run.Kernel.Name, place)
 	}
 	line := "-"
 	if e.Index < len(t.lines) && t.lines[e.Index] > 0 {
@@ -133,8 +144,16 @@ func valueOf(typ launch.Type, bits uint64) any {
 
 // finish gives the trace. It leaves out the effects of the run's last instruction, which ended a thread or faulted.
 func (t *tracer) finish() (string, error) {
-	groups := t.run.Range.Groups()
-	if threads := groups[0] * groups[1] * groups[2] * t.run.Threads; t.wanted < 0 || t.wanted >= threads {
+	threads := t.earlier + t.present
+	if t.run != nil && t.run.HasWorkGroups() {
+		// A fault may have kept some from starting.
+		groups := t.run.Range.Groups()
+		threads = groups[0] * groups[1] * groups[2] * t.run.Threads
+	}
+	if threads == 0 {
+		return "", fmt.Errorf("%w: there is no thread to trace: the draw covers no pixel", ErrOptions)
+	}
+	if t.wanted < 0 || t.wanted >= threads {
 		return "", fmt.Errorf("%w: there is no thread %d to trace: the launch has threads 0 to %d",
 			ErrOptions, t.wanted, threads-1)
 	}

@@ -36,7 +36,7 @@ type Finding struct {
 	Who, OtherWho Who `json:"-"`
 }
 
-// Who is a work-item or a thread.
+// Who is a work-item, a thread or a pixel.
 type Who struct {
 	// Group counts the work-groups that run before its own.
 	Group int `json:"group"`
@@ -46,6 +46,11 @@ type Who struct {
 	Thread      int   `json:"thread"`
 	Instruction int   `json:"instruction,omitempty"`
 	Step        int64 `json:"step,omitempty"`
+	// Shader names one whose stage has no work-groups, and the above then say nothing. A pixel is at X and Y.
+	Shader  string `json:"shader,omitempty"`
+	IsPixel bool   `json:"isPixel,omitempty"`
+	X       int    `json:"x,omitempty"`
+	Y       int    `json:"y,omitempty"`
 }
 
 // Placed is a finding as the page gets it.

@@ -1,4 +1,5 @@
-// Package checksource looks for bugs in a kernel's IR, by a checked run of the interpreter. The command and the page share it.
+// Package checksource looks for bugs in the IR of a kernel or of shaders, by a checked run of the interpreter.
+// The command and the page share it.
 //
 // Machine code is the wrong place to look. It has no objects and no names, its threads run work-items in step, and
 // optimization may have deleted the bug along with the code around it.
@@ -26,13 +27,15 @@ type Request struct {
 	Launch  *launch.Launch
 	// MaxHistoryBytes bounds what the race detector remembers.
 	MaxHistoryBytes int
+	// PictureSteps is about how many instructions the pixels of a picture may take.
+	PictureSteps int64
 	// Faulted says that the launch has already ended in a fault. It may be an endless loop, so the checks give up sooner.
 	Faulted bool
 }
 
 const groupStepsAfterFault = 10_000_000
 
-// Run gives nil for what it cannot check: vISA, explicit SIMD, shaders, and a source or a launch that is refused.
+// Run gives nil for what it cannot check: vISA, explicit SIMD, and a source or a launch that is refused.
 func Run(r Request) *interp.Checked {
 	if r.Unoptimized == "" {
 		return r.check(r.Source, false)
@@ -50,22 +53,28 @@ func (r Request) check(source string, asWritten bool) *interp.Checked {
 		return nil
 	}
 	unit, fault := pipeline.Optimize(source, pipeline.SourcePasses(), r.Options)
-	if fault != nil || unit.HasShaders() {
+	if fault != nil {
 		return nil
+	}
+	inlineTrivialBuiltIns(unit.Module)
+	if unit.HasShaders() {
+		return r.checkDraw(unit)
 	}
 	chosen, err := r.Launch.Choose(unit.KernelNames)
 	if err != nil {
 		return nil
 	}
-	inlineTrivialBuiltIns(unit.Module)
-	options := InterpreterOptions(unit, unit.Module.Kernels()[chosen])
+	options := r.limited(InterpreterOptions(unit, unit.Module.Kernels()[chosen]))
+	options.AsWritten = asWritten
+	checked, _ := interp.Check(unit.Module, r.Launch, options)
+	return checked
+}
+
+func (r Request) limited(options interp.Options) interp.CheckOptions {
 	if r.Faulted {
 		options.GroupSteps = groupStepsAfterFault
 	}
-	checked, _ := interp.Check(unit.Module, r.Launch, interp.CheckOptions{
-		Options: options, AsWritten: asWritten, MaxHistoryBytes: r.MaxHistoryBytes,
-	})
-	return checked
+	return interp.CheckOptions{Options: options, MaxHistoryBytes: r.MaxHistoryBytes, PictureSteps: r.PictureSteps}
 }
 
 // Unfinished is a warning for a run that was stopped.

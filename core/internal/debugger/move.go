@@ -175,7 +175,7 @@ func (d *Debugger) changeThread(from position, id threadID) stop {
 // reachLine prefers a message if it is about someone, since it then comes from a finding, and most are about memory.
 func (d *Debugger) reachLine(from position, line int32, who *check.Who) stop {
 	onLine := d.atAny(func(index int) bool { return line > 0 && d.lineAt(index) == line })
-	if who == nil {
+	if who == nil || who.Shader != "" && !who.IsPixel {
 		if at, found := d.forward(d.run.First, onLine); found {
 			return arrive(at)
 		}
@@ -216,6 +216,10 @@ func runningFor(e *sim.Issue) uint32 {
 
 // findWorkItem gives the channel -1 if who is a whole thread.
 func (d *Debugger) findWorkItem(who check.Who) (id threadID, channel int, exists bool) {
+	if who.IsPixel {
+		start := d.findPixel(position{}, who.X, who.Y)
+		return start.threadID, start.channel, start.note == ""
+	}
 	channel = -1
 	wanted := d.run.Range.LocalID(max(who.Item, 0))
 	at, exists := d.forward(d.run.First, goal{

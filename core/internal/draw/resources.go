@@ -31,7 +31,13 @@ type Resources struct {
 
 // Bind gives a draw's buffers their addresses, and makes its textures. Shaders write to copies. layout may be nil.
 func Bind(d *launch.Draw, layout *report.PipelineLayout, plan Plan) (*Resources, error) {
-	r := &Resources{draw: d, runtimeValues: d.RuntimeValues.Data, textures: make([]*texture.Mipmap, len(d.Textures))}
+	return BindIn(launch.Memory{}, d, layout, plan)
+}
+
+// BindIn is Bind with a memory, still empty, that has settings of its own.
+func BindIn(memory launch.Memory, d *launch.Draw, layout *report.PipelineLayout, plan Plan) (*Resources, error) {
+	r := &Resources{Memory: memory, draw: d, runtimeValues: d.RuntimeValues.Data}
+	r.textures = make([]*texture.Mipmap, len(d.Textures))
 	r.constants = r.place(d.ConstantBuffers, "constant buffer", true)
 	r.buffers = r.place(d.Buffers, "buffer", false)
 	for i, t := range d.Textures {

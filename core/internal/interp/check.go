@@ -5,6 +5,7 @@ package interp
 //   - check_objects.go gives each variable and buffer addresses of its own, and keeps accesses inside them;
 //   - check_undefined.go shadows each value with the bits that were never given one;
 //   - check_order.go tells the race detector of accesses, fences and barriers;
+//   - check_draw.go and check_bindings.go add what is particular to shaders;
 //   - check_plan.go decodes the commonest instructions ahead, and check_quick.go runs them while nothing is amiss.
 //
 // The run goes on after a finding, so that one run shows them all. Each is reported once for its lines.
@@ -29,6 +30,8 @@ type CheckOptions struct {
 	AsWritten bool
 	// MaxHistoryBytes bounds what the race detector remembers.
 	MaxHistoryBytes int
+	// PictureSteps, unless it is 0, is about how many instructions the pixels of a picture may take. Some are skipped for it.
+	PictureSteps int64
 }
 
 // Checked is what a checked run leaves.
@@ -38,6 +41,10 @@ type Checked struct {
 	// Stopped, if not nil, says why the run did not reach its end. AtLimit says that it was too large.
 	Stopped *diag.Error
 	AtLimit bool
+	// Pixels counts those that a draw's triangles cover, and SkippedPixels those of them that were not checked.
+	Pixels, SkippedPixels int
+	// Drawing is nil unless all of a draw has run.
+	Drawing *Drawing
 }
 
 // Check is like Run, and looks for bugs. The error is in the launch, or says that the kernel is explicit SIMD.
@@ -51,12 +58,8 @@ func Check(m *ir.Module, l *launch.Launch, options CheckOptions) (*Checked, erro
 	if d.kernel.ExplicitSIMD() {
 		return nil, errors.New("only the simulator checks explicit SIMD")
 	}
-	c := &checker{
-		CheckOptions: options, bound: bound,
-		ordering: ordering{races: check.NewDetector(d.GroupSize() + 1), copier: d.GroupSize(), gatherings: map[int]gathering{}},
-		sites:    []diag.Pos{{}}, siteOf: map[diag.Pos]uint32{}, reported: map[findingKey]bool{}, racing: map[uint32]bool{},
-	}
-	d.checker = c
+	c := newChecker(options, d.GroupSize())
+	c.bound, d.checker = bound, c
 	stopped := d.catch(d.run)
 	if stopped == errEnough {
 		stopped = nil
@@ -67,10 +70,20 @@ func Check(m *ir.Module, l *launch.Launch, options CheckOptions) (*Checked, erro
 	return &Checked{Result: d.result(bound), Findings: c.list(), Stopped: stopped, AtLimit: c.atLimit}, nil
 }
 
+func newChecker(options CheckOptions, groupSize int) *checker {
+	return &checker{
+		CheckOptions: options,
+		ordering:     ordering{races: check.NewDetector(groupSize + 1), copier: groupSize, gatherings: map[int]gathering{}},
+		sites:        []diag.Pos{{}}, siteOf: map[diag.Pos]uint32{}, reported: map[findingKey]bool{}, racing: map[uint32]bool{},
+	}
+}
+
 // checker is the state of a checked run.
 type checker struct {
 	CheckOptions
-	bound *launch.Bound
+	// A kernel has bound, and shaders have drawing.
+	bound   *launch.Bound
+	drawing *pipeline
 	objects
 	ordering
 
@@ -83,6 +96,9 @@ type checker struct {
 	// racing has the sites that take part in a race.
 	racing  map[uint32]bool
 	atLimit bool
+
+	pixels, skippedPixels int
+	stepsBeforePixels     int64
 }
 
 // checkState is what a checked run keeps for an item.
@@ -103,6 +119,8 @@ type finding struct {
 	check.Finding
 	// read is the site at which an undefined value began.
 	read uint32
+	// subject is the variable of such a value, or of a stray index.
+	subject *declaration
 }
 
 type findingKey struct {
@@ -129,6 +147,9 @@ func (c *checker) isNew(kind check.Kind, pos, other diag.Pos, subject *declarati
 
 // who is for the debugger.
 func (it *item) who() check.Who {
+	if it.isDrawing() {
+		return it.whoDraws()
+	}
 	return check.Who{Group: it.checker.groupsStarted - 1, Item: it.number}
 }
 
@@ -140,11 +161,14 @@ func (c *checker) add(kind check.Kind, who check.Who, pos, other diag.Pos, messa
 	return &c.findings[len(c.findings)-1]
 }
 
-// list leaves out an undefined value that was read in a race, since it was only read too soon.
+// list leaves out an undefined value that was read in a race, since it was only read too soon, or by a stray index.
 func (c *checker) list() []check.Finding {
 	var list []check.Finding
 	for _, f := range c.findings {
-		if f.Kind != check.Uninitialized || !c.racing[f.read] {
+		isStray := slices.ContainsFunc(c.findings, func(other finding) bool {
+			return other.Kind == check.OutOfBounds && other.Line == f.OtherLine && other.subject == f.subject
+		})
+		if f.Kind != check.Uninitialized || !c.racing[f.read] && !isStray {
 			list = append(list, f.Finding)
 		}
 	}
@@ -166,17 +190,35 @@ func (it *item) site() uint32 { return it.checker.siteAt(it.position()) }
 
 // spellItem names a work-item by its global ID.
 func (d *dispatch) spellItem(group, local [3]int) string {
-	ids := make([]string, d.Dimensions)
+	dimensions := d.Dimensions
+	// A compute shader always has three.
+	for d.checker.drawing != nil && dimensions > 1 && d.Global[dimensions-1] == 1 {
+		dimensions--
+	}
+	ids := make([]string, dimensions)
 	for i := range ids {
 		ids[i] = fmt.Sprint(d.Offset[i] + group[i]*d.Local[i] + local[i])
 	}
 	if len(ids) == 1 {
-		return "work-item " + ids[0]
+		return d.checker.itemWord() + " " + ids[0]
 	}
-	return "work-item (" + strings.Join(ids, ", ") + ")"
+	return d.checker.itemWord() + " (" + strings.Join(ids, ", ") + ")"
 }
 
-func (it *item) spell() string { return it.spellItem(it.group, it.id) }
+// itemWord is the language's for a work-item.
+func (c *checker) itemWord() string {
+	if c.drawing != nil {
+		return "invocation"
+	}
+	return "work-item"
+}
+
+func (it *item) spell() string {
+	if it.isDrawing() {
+		return it.spellDrawing()
+	}
+	return it.spellItem(it.group, it.id)
+}
 
 func (d *dispatch) startCheckedGroup(items []*item) {
 	c := d.checker
@@ -191,8 +233,11 @@ func (d *dispatch) startCheckedGroup(items []*item) {
 		}
 	}
 	for i, it := range items {
-		fr := it.top()
 		it.number, it.privates, it.idlePolls = i, it.privates[:0], 0
+		if it.state == ended { // a helper pixel that nobody needs
+			continue
+		}
+		fr := it.top()
 		it.shadows = append(it.shadows[:0], fr.plan.shadows...)
 		it.privateShadow.Resize(0)
 		it.privateShadow.Resize(len(it.stack))
@@ -242,6 +287,9 @@ func (it *item) stepChecked() {
 	default:
 		index := fr.index
 		it.checkAddresses(fr, v)
+		if it.stage != nil && v.Op == ir.OpIntrinsic && v.Intrinsic().IsGraphics() {
+			it.checkGraphics(fr, v)
+		}
 		it.step(fr, v)
 		fr.index = index // what is found now is found at this instruction
 		it.follow(fr, v)
@@ -310,7 +358,7 @@ func (it *item) callChecked(v *ir.Value) {
 
 func (it *item) reportTrap(v *ir.Value) {
 	// One in a built-in is that of an assert, whose message is known once the run has ended.
-	if v.IsIntrinsic(ir.Trap) && it.top().Library {
+	if v.IsIntrinsic(ir.Trap) && it.top().Library || it.isHelper() {
 		return
 	}
 	pos, what := it.position(), "reaches a trap"

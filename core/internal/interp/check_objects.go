@@ -17,6 +17,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/launch"
+	"github.com/genplay-dev/genplay/core/report"
 )
 
 const (
@@ -34,6 +35,10 @@ type declaration struct {
 	// t is its type. A buffer has none, and element is then the size of its elements, or 0 if that is not known.
 	t       *ir.Type
 	element int
+	// binding has the members of a shader's buffer, if they are known.
+	binding *report.Binding
+	// inShader says that a vector's components are x, y, z and w.
+	inShader bool
 }
 
 // object is a variable or a buffer in memory.
@@ -75,7 +80,7 @@ type place struct {
 }
 
 func (c *checker) newVariable(name string, t *ir.Type, element int) *declaration {
-	v := &declaration{len(c.variables), name, t, element}
+	v := &declaration{number: len(c.variables), name: name, t: t, element: element, inShader: c.drawing != nil}
 	c.variables = append(c.variables, v)
 	return v
 }
@@ -170,7 +175,7 @@ func (d *dispatch) globalAt(address uint64) *object {
 	}
 	for _, block := range d.memory.Blocks()[len(c.globals):] {
 		o := &object{declaration: c.newVariable(block.Name, nil, 0), size: len(block.Data), block: block}
-		if !d.memory.IsPrintfBuffer(block) {
+		if !d.memory.IsPrintfBuffer(block) && c.findsRaces() {
 			o.region = check.NewRegion(check.Global, o.size)
 		}
 		c.globals = append(c.globals, o)
@@ -257,6 +262,9 @@ func (it *item) checkedBytes(address uint64, size int, write bool) []byte {
 
 func (it *item) reportStray(p *place, address uint64, size int) {
 	c, pos := it.checker, it.position()
+	if it.isHelper() && 0 <= size && size <= maxPrivateBytes {
+		return
+	}
 	var subject *declaration
 	if p.object != nil {
 		subject = p.declaration
@@ -285,6 +293,14 @@ func describeStray(p *place, address uint64, size int) (what, note string) {
 		return fmt.Sprintf("at the address %#x, which is in no variable or buffer", address), ""
 	}
 	offset, element := p.offset-p.start, p.elementBytes()
+	if p.binding != nil {
+		if member := p.describeStrayMember(offset); member != "" {
+			return member, ""
+		}
+	}
+	if p.inShader && p.t != nil && p.t.IsVector() && size == p.t.Elem.Size() {
+		return fmt.Sprintf("%s[%d], but %s has %d components", p.name, offset/size, p.name, p.t.Len), ""
+	}
 	if element == 0 || offset%element != 0 && size > element-offset%element || p.size%element != 0 {
 		return fmt.Sprintf("%d bytes at byte %d of %s, which has %d", size, offset, p.name, p.size), ""
 	}
@@ -319,6 +335,10 @@ func (v *declaration) elementBytes() int {
 
 // spellElement names what lies at an offset, as in "tile[3][7]".
 func (v *declaration) spellElement(offset int) string {
+	if v.binding != nil {
+		_, text := v.memberAt(offset)
+		return text
+	}
 	text, t := v.name, v.t
 	index := func(element int) {
 		within := (offset%element + element) % element
@@ -334,26 +354,46 @@ func (v *declaration) spellElement(offset int) string {
 	switch {
 	case t == nil || t.Kind == ir.StructKind:
 		return fmt.Sprintf("byte %d of %s", offset, text)
+	case t.IsVector() && v.inShader && 0 <= offset && offset < 4*t.Elem.Size():
+		return fmt.Sprintf("%s.%c", text, "xyzw"[offset/t.Elem.Size()])
 	case t.IsVector() && t.Elem.Size() > 0:
 		return fmt.Sprintf("%s.s%x", text, offset/t.Elem.Size())
 	}
 	return text
 }
 
-// checkSubscript reports an index that leaves a row, or an array in a struct, and yet stays inside the object.
-func (it *item) checkSubscript(fr *frame, v *ir.Value) {
-	length := fr.plan.code[fr.block.ID][fr.index].limit
-	if length == unlimited || length == 0 {
+// checkSubscripts looks at each index of a getelementptr.
+func (it *item) checkSubscripts(fr *frame, v *ir.Value) {
+	if !fr.plan.subscripts[v] || it.isHelper() {
 		return
 	}
 	out, args := it.operands(fr, v)
-	index := ir.SignExtend(args[2][0], min(v.Args[2].Type.Bits, 64))
+	t := v.ElemType()
+	for i := 2; i < len(args); i++ {
+		index := ir.SignExtend(args[i][0], min(v.Args[i].Type.Bits, 64))
+		if uint64(index) >= limitOf(t) {
+			if isMember := it.checkMemberSubscript(v, args[0][0], index); !isMember && t.Len > 1 {
+				it.reportSubscript(tagged(out[0], v.Type), t, index)
+			}
+			return
+		}
+		t = t.Member(int(index))
+	}
+}
+
+// reportSubscript is for an index that leaves a row, or an array in a struct. It is silent if the address is outside the
+// object too, since the access will be reported.
+func (it *item) reportSubscript(address uint64, t *ir.Type, index int64) {
 	var p place
-	inside := it.locate(&p, tagged(out[0], v.Type), 1)
+	inside := it.locate(&p, address, 1)
 	c, pos := it.checker, it.position()
-	if uint64(index) >= length && inside && c.isNew(check.OutOfBounds, pos, diag.Pos{}, p.declaration) {
+	if inside && c.isNew(check.OutOfBounds, pos, diag.Pos{}, p.declaration) {
 		message := fmt.Sprintf("out of bounds: %s uses the index %d in an array of %s within %s, and so reaches %s",
-			it.spell(), index, countElements(int(length)), p.name, p.spellElement(p.offset-p.start))
-		c.add(check.OutOfBounds, it.who(), pos, diag.Pos{}, message, "")
+			it.spell(), index, countElements(t.Len), p.name, p.spellElement(p.offset-p.start))
+		if t.IsVector() {
+			message = fmt.Sprintf("out of bounds: %s uses the index %d in a vector of %d components within %s",
+				it.spell(), index, t.Len, p.name)
+		}
+		c.add(check.OutOfBounds, it.who(), pos, diag.Pos{}, message, "").subject = p.declaration
 	}
 }

@@ -88,6 +88,10 @@ func (it *item) reportRace(p *place, a *check.Access, earlier *check.Conflict) {
 		note = "they are in different work-groups, which no barrier orders"
 	case earlier.Member == c.copier:
 		note = "a copy is not over until wait_group_events"
+	case earlier.Unfenced && c.drawing != nil && p.block != nil:
+		note = "the barrier between them does not order buffers: put memoryBarrierBuffer() before it"
+	case earlier.Unfenced && c.drawing != nil:
+		note = "the barrier between them does not order shared memory: put memoryBarrierShared() before it"
 	case earlier.Unfenced && p.block != nil:
 		note = "the barrier between them does not order global memory: give it CLK_GLOBAL_MEM_FENCE"
 	case earlier.Unfenced:
@@ -302,9 +306,10 @@ func (it *item) reportAbsent() {
 		instead = fmt.Sprintf("waits at another, on line %d", other.Line)
 	}
 	if it.checker.isNew(check.Barrier, pos, other, nil) {
-		message := fmt.Sprintf("only %d of the work-group's %d work-items reach this barrier: %s %s",
-			present, len(it.items), absent.spell(), instead)
-		const note = "every work-item of a work-group must reach the same barrier"
+		word := it.checker.itemWord()
+		message := fmt.Sprintf("only %d of the work-group's %d %ss reach this barrier: %s %s",
+			present, len(it.items), word, absent.spell(), instead)
+		note := "every " + word + " of a work-group must reach the same barrier"
 		it.checker.add(check.Barrier, it.who(), pos, other, message, note).OtherWho = absent.who()
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/genplay-dev/genplay/core/internal/graphics"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
@@ -18,6 +19,8 @@ type plan struct {
 	shadows []shadow
 	// homes has, by the ID of an alloca, the place of a variable that is kept in the frame.
 	homes []*home
+	// subscripts has the getelementptrs whose indexes must stay inside their arrays.
+	subscripts map[*ir.Value]bool
 
 	// copies and awaitsCopies mark the built-ins async_work_group_copy and wait_group_events.
 	copies, awaitsCopies bool
@@ -76,7 +79,8 @@ func (d *dispatch) planOf(fn *function, add func(*ir.Type) slot) *plan {
 			p.homes[v.ID] = &home{add(v.ElemType()), d.checker.variableOf(v, v.ElemType())}
 		}
 	}
-	decoder := decoder{dispatch: d, fn: fn, plan: p, zero: add(ir.I64).start, subscripts: d.subscriptsOf(fn.Func)}
+	p.subscripts = d.subscriptsOf(fn.Func)
+	decoder := decoder{dispatch: d, fn: fn, plan: p, zero: add(ir.I64).start}
 	for _, b := range fn.Blocks {
 		p.code[b.ID] = make([]quickStep, len(b.Instrs))
 		for i, v := range b.Instrs {
@@ -108,11 +112,19 @@ func comparesAndExchanges(v *ir.Value) bool {
 func (d *dispatch) subscriptsOf(f *ir.Func) map[*ir.Value]bool {
 	subscripts := map[*ir.Value]bool{}
 	for v := range f.Instructions {
-		if v.Op != ir.OpLoad && v.Op != ir.OpStore || !d.checker.AsWritten || f.Library {
-			continue
-		}
-		for at := v.Args[len(v.Args)-1]; selectsMember(at); at = at.Args[0] {
-			subscripts[at] = at.ElemType().Kind == ir.ArrayKind && at.ElemType().Len > 1
+		switch {
+		case !d.checker.AsWritten || f.Library:
+		case d.checker.drawing != nil:
+			// An optimizer may have moved one above the branch that guards its access.
+			for _, at := range v.Args {
+				for ; v.Op != ir.OpGetElementPtr && at.Op == ir.OpGetElementPtr && at.Block == v.Block; at = at.Args[0] {
+					subscripts[at] = len(at.Args) > 2 && at.Args[1].IsInt(0)
+				}
+			}
+		case v.Op == ir.OpLoad || v.Op == ir.OpStore:
+			for at := v.Args[len(v.Args)-1]; selectsMember(at); at = at.Args[0] {
+				subscripts[at] = at.ElemType().Kind == ir.ArrayKind && at.ElemType().Len > 1
+			}
 		}
 	}
 	return subscripts
@@ -127,11 +139,21 @@ type decoder struct {
 	fn   *function
 	plan *plan
 	// zero is a word that stays 0, and stands for an operand that an instruction lacks.
-	zero       int32
-	subscripts map[*ir.Value]bool
+	zero int32
 }
 
 const unlimited = math.MaxUint64
+
+// limitOf is what an index into a type must stay below. An array of length 0 or 1 may go on to the end of its buffer.
+func limitOf(t *ir.Type) uint64 {
+	switch {
+	case t.Kind == ir.StructKind:
+		return unlimited
+	case t.Len <= 1:
+		return math.MaxInt64
+	}
+	return uint64(t.Len)
+}
 
 func isWord(t *ir.Type) bool { return (t.IsInt() || t.IsFloat() || t.IsPointer()) && t.Bits <= 64 }
 
@@ -212,6 +234,7 @@ func (d decoder) decodeAccess(v *ir.Value, q *quickStep) {
 		q.op, q.a = quickCopy, home.start
 	case home != nil:
 		q.op, q.out = quickCopy, home.start
+	case graphics.IsResource(pointer.Type): // it holds an offset, and no address
 	case t.Bits == 8*t.StoreSize() && !v.Flags.HasAny(ir.Atomic|ir.Volatile) && v.Pos.Known():
 		q.op = quickLoad
 		if v.Op == ir.OpStore {
@@ -225,8 +248,8 @@ func (d decoder) decodeAccess(v *ir.Value, q *quickStep) {
 func (d decoder) decodeAddress(v *ir.Value, q *quickStep) {
 	t, last := v.ElemType(), v.Args[len(v.Args)-1]
 	q.width, q.limit = uint8(last.Type.Bits), unlimited
-	if d.subscripts[v] {
-		q.limit = uint64(t.Len)
+	if d.plan.subscripts[v] {
+		q.limit = limitOf(t)
 	}
 	switch {
 	case len(v.Args) == 2:

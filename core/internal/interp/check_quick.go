@@ -174,7 +174,7 @@ func (it *item) loadQuickly(q *quickStep, address uint64) (value uint64, done bo
 
 func (it *item) storeQuickly(q *quickStep, address, value uint64) (done bool) {
 	var p place
-	if inside := it.locate(&p, address|q.offset, int(q.width)); !inside {
+	if inside := it.locate(&p, address|q.offset, int(q.width)); !inside || p.block != nil && it.isHelper() {
 		return false
 	}
 	c := it.checker

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/check"
+	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
 
@@ -91,17 +92,24 @@ func (it *item) requireDefined(shadows []shadow, use string) {
 }
 
 func (it *item) reportUndefined(origin check.Origin, use string) {
+	it.reportUndefinedAt(it.position(), origin, use)
+}
+
+func (it *item) reportUndefinedAt(pos diag.Pos, origin check.Origin, use string) {
+	if it.isHelper() {
+		return
+	}
 	c := it.checker
 	site := uint32(origin >> (originVariableBits + originOffsetBits))
 	v := c.declarationOf(origin)
-	pos, read := it.position(), c.sites[site]
+	read := c.sites[site]
 	if !c.isNew(check.Uninitialized, pos, read, v) {
 		return
 	}
 	message := fmt.Sprintf("an uninitialized value %s: %s reads %s on line %d before anything is written to it",
 		use, it.spell(), v.spellElement(int(uint64(origin)&ir.Mask(originOffsetBits))), read.Line)
-	c.add(check.Uninitialized, it.who(), pos, read, message, "")
-	c.findings[len(c.findings)-1].read = site
+	found := c.add(check.Uninitialized, it.who(), pos, read, message, "")
+	found.read, found.subject = site, v
 }
 
 // followsMemory reports whether follow or callChecked sees to the shadows of what v writes.
@@ -116,6 +124,8 @@ func addressOperands(v *ir.Value) []int {
 	case v.Op == ir.OpLoad || v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg:
 		return []int{0}
 	case v.Op == ir.OpStore || v.IsIntrinsic(ir.BlockLoad) || v.IsIntrinsic(ir.BlockStore):
+		return []int{1}
+	case v.IsIntrinsic(ir.RawLoad) || v.IsIntrinsic(ir.RawStore):
 		return []int{1}
 	case v.IsIntrinsic(ir.MemCopy) || v.IsIntrinsic(ir.MemMove):
 		return []int{0, 1, 2}
@@ -162,12 +172,14 @@ func (it *item) follow(fr *frame, v *ir.Value) {
 		it.requireDefined(operand(len(v.Args)-4), "is written to an image")
 	case v.IsIntrinsic(ir.BlockStore) && len(touched) > 0 && touched[0].shadow == nil:
 		it.checkStored(&touched[0], v.Args[3].Type, operand(3))
+	case v.IsIntrinsic(ir.RawStore):
+		it.checkStored(&touched[0], v.Args[2].Type, operand(2))
 	case len(touched) > 0 || v.Op == ir.OpFreeze || v.Op == ir.OpIntrinsic && v.Intrinsic().IsExplicitSIMD():
 		clear(out)
 	default:
 		it.propagate(fr, v, out)
 		if v.Op == ir.OpGetElementPtr {
-			it.checkSubscript(fr, v)
+			it.checkSubscripts(fr, v)
 		}
 	}
 }
@@ -194,6 +206,7 @@ func (it *item) moveVariable(fr *frame, v *ir.Value) {
 		copy(it.slot(fr, home.slot), it.slot(fr, value))
 		stored := it.shadow(fr, home.slot)
 		copy(stored, it.shadow(fr, value))
+		it.noteStored(stored)
 		// To write one lane, clang loads the whole vector and stores it back. That is no read of the others.
 		for i := range stored {
 			if home.t.IsVector() && stored[i].undefined != 0 && it.checker.declarationOf(stored[i].origin) == home.declaration {
@@ -243,6 +256,7 @@ func (it *item) storeShadow(p *place, t *ir.Type, value []shadow) {
 	case cause.undefined == 0:
 		clear(p.shadow.Undefined[p.offset:][:len(p.data)])
 	default:
+		it.noteStored(value)
 		bytes := p.shadow.Undefined[p.offset:][:len(p.data)]
 		encode(t, undefinedBits(value), bytes)
 		for i, bits := range bytes {
@@ -468,6 +482,12 @@ func followWave(items []*item, v *ir.Value) {
 		_, args := it.operands(it.top(), v)
 		clear(out)
 		switch {
+		case needsQuad(v):
+			for i := range v.Args {
+				if s := firstUndefined(operand(it, i)); s.undefined != 0 {
+					spoil(out, v.Type, s)
+				}
+			}
 		case v.IsIntrinsic(ir.WaveShuffle):
 			copy(out, operand(byLane[args[1][0]%uint64(simd)], 0))
 		case v.IsIntrinsic(ir.ShuffleDown):

@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/check"
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/draw"
 	"github.com/genplay-dev/genplay/core/internal/graphics"
@@ -22,34 +23,54 @@ type Drawing struct {
 // Draw is Run for the graphics shaders of a module that no pass has lowered. Options.GroupSteps
 // bounds a thread group, a patch, or what one hardware thread would run.
 func Draw(m *ir.Module, settings graphics.Settings, l *launch.Launch, options Options) (*Drawing, error) {
-	p := &pipeline{Settings: settings, shaders: map[string]*shader{}, dispatch: newDispatch(m, &launch.Launch{}, options)}
+	p, err := newPipeline(m, settings, l, options, launch.Memory{})
+	if err != nil {
+		return nil, err
+	}
+	var result *draw.Result
+	if fault := p.catch(func() { result, err = p.draw(l.Draw) }); fault != nil {
+		return nil, fault
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p.drawing(result), nil
+}
+
+// newPipeline chooses a draw's shaders, and binds its resources in an empty memory.
+func newPipeline(
+	m *ir.Module, settings graphics.Settings, l *launch.Launch, options Options, memory launch.Memory,
+) (p *pipeline, err error) {
+	p = &pipeline{Settings: settings, shaders: map[string]*shader{}, dispatch: newDispatch(m, &launch.Launch{}, options)}
 	var module []draw.Shader
 	if fault := diag.Catch(func() { module = p.describe() }); fault != nil {
 		return nil, fault
 	}
-	plan, err := draw.Choose(l, module, settings.Layout)
+	p.plan, err = draw.Choose(l, module, settings.Layout)
 	if err != nil {
 		return nil, err
 	}
-	p.plan = plan
-	p.resources, err = draw.Bind(l.Draw, settings.Layout, plan)
+	p.resources, err = draw.BindIn(memory, l.Draw, settings.Layout, p.plan)
 	if err != nil {
 		return nil, err
 	}
 	// A shader may reach a buffer by its address.
 	p.memory = p.resources.Memory
-	var result *draw.Result
-	if fault := p.catch(func() {
-		p.kernel = p.shaders[plan.Last().Name].Func
-		p.placeVariables()
-		result, err = draw.Run(l.Draw, plan, p)
-	}); fault != nil {
-		return nil, fault
+	return p, nil
+}
+
+func (p *pipeline) draw(d *launch.Draw) (*draw.Result, error) {
+	p.kernel = p.shaders[p.plan.Last().Name].Func
+	p.placeVariables()
+	if p.checker != nil {
+		p.declareShared()
+		p.declareBindings()
 	}
-	if err != nil {
-		return nil, err
-	}
-	return &Drawing{result, p.resources.Buffers(), p.resources.Bindings(), p.resources.WrittenTextures(), p.steps}, nil
+	return draw.Run(d, p.plan, p)
+}
+
+func (p *pipeline) drawing(result *draw.Result) *Drawing {
+	return &Drawing{result, p.resources.Buffers(), p.resources.Bindings(), p.resources.WrittenTextures(), p.steps}
 }
 
 // pipeline is the interpreter's draw.Shaders. Its faults are raised, and never returned.
@@ -73,7 +94,7 @@ type shader struct {
 // invocation is one run of a graphics shader: what its stage gives it, and what it has written.
 type invocation struct {
 	*pipeline
-	// number is the vertex ID, the control point or the geometry shader's instance.
+	// number is the vertex ID, the control point, the domain point or the geometry shader's instance.
 	number, primitive int
 	// inputs has a patch's or a primitive's vertices, or a vertex shader's own.
 	inputs []draw.Vertex
@@ -87,6 +108,9 @@ type invocation struct {
 	quad     *draw.Quad
 	// helper marks a pixel that runs only for its neighbours' derivatives.
 	helper, discarded bool
+
+	// storedAt is for a checked run: see noteStored.
+	storedAt map[check.Origin]diag.Pos
 }
 
 func (p *pipeline) describe() (module []draw.Shader) {
@@ -155,7 +179,7 @@ func (p *pipeline) Vertices(attributes [][]launch.Vec) ([]draw.Vertex, error) {
 func (p *pipeline) DomainPoints(patch *draw.Patch, points []launch.Vec) ([]draw.Vertex, error) {
 	given := p.entryOf(patch)
 	return p.shadeVertices(program.Domain, len(points), func(i int) invocation {
-		return invocation{point: points[i], patch: given}
+		return invocation{number: i, point: points[i], patch: given}
 	})
 }
 
@@ -187,6 +211,19 @@ func (p *pipeline) Primitives(primitives [][]draw.Vertex) ([][]draw.Emitted, err
 }
 
 func (p *pipeline) Pixels(triangle *draw.Triangle, quads []draw.Quad) error {
+	for together := range slices.Chunk(quads, max(p.simd/4, 1)) {
+		isSkipped := false
+		if p.checker != nil {
+			isSkipped = p.checker.skips(together)
+		}
+		if !isSkipped {
+			p.shadeQuads(triangle, together)
+		}
+	}
+	return nil
+}
+
+func (p *pipeline) shadeQuads(triangle *draw.Triangle, quads []draw.Quad) {
 	p.spread(program.Pixel, 4*len(quads), func(i int) invocation {
 		pixel := &quads[i/4].Pixels[i%4]
 		pixel.Fragment = draw.Fragment{Written: p.current.Targets, DepthWritten: p.current.Depth}
@@ -196,7 +233,6 @@ func (p *pipeline) Pixels(triangle *draw.Triangle, quads []draw.Quad) error {
 			done.quad.Pixels[i%4].Fragment = draw.Fragment{}
 		}
 	})
-	return nil
 }
 
 func (p *pipeline) Groups(count [3]int) error {

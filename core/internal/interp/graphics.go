@@ -56,9 +56,9 @@ func (it *item) graphicsIntrinsic(v *ir.Value, out []uint64, args [][]uint64) {
 		failOnError(v, in.resources.ReadConstants(data, program.RuntimeValues, 4*int64(n[0])))
 		decode(v.Type, data, out)
 	case ir.RawLoad:
-		decode(v.Type, in.buffer(v, v.Args[0], args[1][0], v.Type.StoreSize(), false), out)
+		decode(v.Type, it.buffer(v, v.Args[0], args[1][0], v.Type.StoreSize(), false), out)
 	case ir.RawStore:
-		encode(v.Args[2].Type, args[2], in.buffer(v, v.Args[0], args[1][0], v.Args[2].Type.StoreSize(), true))
+		encode(v.Args[2].Type, args[2], it.buffer(v, v.Args[0], args[1][0], v.Args[2].Type.StoreSize(), true))
 	case ir.SystemValue:
 		deliver(v, out, it.systemValue(v, graphics.Usage(n[0])))
 	case ir.ControlPointID:

@@ -188,7 +188,7 @@ func tagged(address uint64, t *ir.Type) uint64 {
 // pointee returns the memory that an operand of v points to.
 func (it *item) pointee(v, pointer *ir.Value, address uint64, size int, write bool) []byte {
 	if it.stage != nil && graphics.IsResource(pointer.Type) {
-		return it.stage.buffer(v, pointer, address, size, write)
+		return it.buffer(v, pointer, address, size, write)
 	}
 	address = tagged(address, pointer.Type)
 	data := it.bytes(address, size, write, v.Pos)

@@ -37,6 +37,20 @@ func occupancyOf(run *sim.Start) report.Occupancy {
 	return o
 }
 
+// occupancy counts threads in place of work-groups for a stage that has none. It also gives the threads that the core holds
+// at once in this run.
+func (p *Profiler) occupancy() (o report.Occupancy, resident int) {
+	o = occupancyOf(p.run)
+	if p.run.HasWorkGroups() {
+		return o, min(o.Groups, o.Launched) * p.run.Threads
+	}
+	o.Stage, o.Groups, o.Launched = string(p.run.Kernel.Stage.Kind), o.Groups*p.run.Threads, p.threadsRun
+	if o.Limit == "work-group size" {
+		o.Limit = "patch size"
+	}
+	return o, max(min(o.Groups, o.Launched), 1)
+}
+
 // allocatedLocalBytes rounds a work-group's local memory up to a size that the hardware can give.
 func allocatedLocalBytes(t *target.Target, needed int) int {
 	const least, leastFine = 1 << 10, 24 << 10

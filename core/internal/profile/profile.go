@@ -8,11 +8,14 @@
 //   - stall: the cycles that each thread waits for a result, a branch or a barrier (timeline.go), shared among the
 //     threads that the core holds at once (occupancy.go), since those wait at the same time.
 //
+// The shaders of a draw are taken to have the core one after another.
+//
 // Hardware overlaps the three, and misses its caches, which the model never does. The figure is for comparing code.
 package profile
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/sim"
@@ -31,6 +34,9 @@ type Profiler struct {
 	message message
 
 	bytesRead, bytesWritten int64
+	// threadsRun counts those that have started, and earlier has the shaders of the draw that ran before this one.
+	threadsRun int
+	earlier    []Profiler
 }
 
 // tally is the sum of an instruction's executions.
@@ -43,10 +49,24 @@ type tally struct {
 	sample          *report.MessageSample
 }
 
-// Start forgets any earlier run.
+// Start forgets any earlier run, but not an earlier shader of this one.
 func (p *Profiler) Start(run *sim.Start) {
-	*p = Profiler{run: run, tallies: make([]*tally, len(run.Code)), conflicts: registerConflicts(run.Target, run.Code)}
+	var earlier []Profiler
+	if run.NextShader {
+		earlier = p.shaders()
+	}
+	*p = Profiler{run: run, tallies: make([]*tally, len(run.Code)), earlier: earlier}
+	p.conflicts = registerConflicts(run.Target, run.Code)
 	p.group.threads = make([]timeline, run.Threads)
+}
+
+// shaders has a profiler for each that has run, or the kernel's.
+func (p *Profiler) shaders() []Profiler {
+	if p.run == nil {
+		return nil
+	}
+	p.endMessage()
+	return append(slices.Clip(p.earlier), *p)
 }
 
 // StartGroup starts the clocks of a work-group's threads.
@@ -71,6 +91,9 @@ func (p *Profiler) Issue(e *sim.Issue) {
 		t.countChannels(e, enabled)
 	}
 	thread := &p.group.threads[e.Thread.Index()]
+	if thread.previous == nil {
+		p.threadsRun++
+	}
 	thread.issue(t, e.Index)
 	p.message.sender, p.message.thread = t, thread
 }

@@ -7,23 +7,42 @@ import (
 	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/report"
 )
 
-// Report sums up the run, which may have ended in a fault. lines has the source line of each instruction,
-// as far as any is known.
-func (p *Profiler) Report(lines []int32) *report.Profile {
-	p.endMessage()
-	t := p.run.Target
-	r := &report.Profile{
-		BytesRead: p.bytesRead, BytesWritten: p.bytesWritten, Occupancy: occupancyOf(p.run),
-		Instructions: []report.InstructionProfile{},
+// Report sums up the run, which may have ended in a fault. linesOf gives the source line of each instruction of the
+// kernel or of a shader, as far as any is known. It may be nil.
+func (p *Profiler) Report(linesOf func(*program.Kernel) []int32) *report.Profile {
+	r := &report.Profile{Occupancy: report.Occupancy{Limit: "none"}, Instructions: []report.InstructionProfile{}}
+	byLine := map[int]*report.LineProfile{}
+	for _, shader := range p.shaders() {
+		var lines []int32
+		if linesOf != nil {
+			lines = linesOf(shader.run.Kernel)
+		}
+		shader.addTo(r, byLine, lines)
 	}
-	resident := min(r.Occupancy.Groups, r.Occupancy.Launched) * p.run.Threads
+	addLines(r, byLine)
+	moved, roofline := r.CacheLines*lineBytes, &r.Roofline
+	roofline.FlopsPerByte = ratio(r.Flops, moved)
+	roofline.FlopsPerCycle, roofline.BytesPerCycle = ratio(r.Flops, r.Cycles), ratio(moved, r.Cycles)
+	return r
+}
+
+// addTo adds the kernel or one shader. The occupancy is the last one's.
+func (p *Profiler) addTo(r *report.Profile, byLine map[int]*report.LineProfile, lines []int32) {
+	t := p.run.Target
+	occupancy, resident := p.occupancy()
+	r.Occupancy = occupancy
+	r.BytesRead += p.bytesRead
+	r.BytesWritten += p.bytesWritten
 	busyEUs := min(resident, t.XeCore.EUs)
 	peakFlops := multiplyAddFlops * t.NativeWidth()
-
-	byLine := map[int]*report.LineProfile{}
+	shader := ""
+	if p.run.Kernel.Stage != nil {
+		shader = p.run.Kernel.Name
+	}
 	for i, tally := range p.tallies {
 		if tally == nil {
 			continue
@@ -40,7 +59,7 @@ func (p *Profiler) Report(lines []int32) *report.Profile {
 		r.Instructions = append(r.Instructions, report.InstructionProfile{
 			Offset: p.run.Offsets[i], Line: line, Cycles: hundredths(total(parts)), Parts: rounded(parts),
 			Text:     strings.Join(strings.Fields(string(gen.AppendInst(nil, t, &p.run.Code[i]))), " "),
-			Activity: tally.Activity, Sample: tally.sample,
+			Activity: tally.Activity, Sample: tally.sample, Shader: shader,
 		})
 		if byLine[line] == nil {
 			byLine[line] = &report.LineProfile{Line: line}
@@ -50,14 +69,8 @@ func (p *Profiler) Report(lines []int32) *report.Profile {
 		r.Flops += tally.flops
 		peakFlops = max(peakFlops, tally.peakFlops)
 	}
-	addLines(r, byLine)
-
-	moved := r.CacheLines * lineBytes
-	r.Roofline = report.Roofline{
-		FlopsPerByte: ratio(r.Flops, moved), FlopsPerCycle: ratio(r.Flops, r.Cycles), BytesPerCycle: ratio(moved, r.Cycles),
-		PeakFlopsPerCycle: peakFlops * t.XeCore.EUs, PeakBytesPerCycle: t.XeCore.PortBytes / lineTurns,
-	}
-	return r
+	r.Roofline.PeakFlopsPerCycle = max(r.Roofline.PeakFlopsPerCycle, peakFlops*t.XeCore.EUs)
+	r.Roofline.PeakBytesPerCycle = t.XeCore.PortBytes / lineTurns
 }
 
 // addLines lists the lines, and sums them. It rounds the running total, so that their whole cycles add up to the run's.

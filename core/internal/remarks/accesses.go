@@ -1,10 +1,12 @@
 package remarks
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/report"
 )
 
 // The same figures as the profile's, where docs/profile.md has their sources.
@@ -58,7 +60,8 @@ func (f *finder) explainCoalescing(access *ir.Value, s stride, used, dimension i
 	default:
 		return
 	}
-	f.add(access.Pos, fmt.Sprintf("%s is not coalesced: neighbouring work-items are %s apart", describe(access), distance),
+	f.add(access.Pos,
+		fmt.Sprintf("%s is not coalesced: neighbouring %s are %s apart", f.describe(access), itemsOf(access), distance),
 		fmt.Sprintf("memory moves in cache lines of %d bytes: let the ID in dimension %d step through adjacent elements",
 			lineBytes, dimension))
 }
@@ -73,10 +76,32 @@ func (f *finder) explainConflicts(access *ir.Value, s stride) {
 	least := (accessBytes(access) + bankBytes - 1) / bankBytes
 	if sharing >= 2*least {
 		f.add(access.Pos,
-			fmt.Sprintf("%s has bank conflicts: neighbouring work-items are %d bytes apart, so %d of %d use the same bank",
-				describe(access), abs(s.by), sharing, banks),
+			fmt.Sprintf("%s has bank conflicts: neighbouring %s are %d bytes apart, so %d of %d use the same bank",
+				f.describe(access), itemsOf(access), abs(s.by), sharing, banks),
 			"make the distance an odd number of dwords, as by adding an element to each row")
 	}
+}
+
+// nameBuffers gives the shaders' own names for the parameters that bind-buffers has made. layout may be nil.
+func nameBuffers(layout *report.PipelineLayout) map[string]string {
+	names := map[string]string{}
+	for i := 0; layout != nil && i < len(layout.Bindings); i++ {
+		switch b := &layout.Bindings[i]; b.Kind {
+		case report.StorageBuffer:
+			names[fmt.Sprint("buffer", b.Slot)] = cmp.Or(b.Name, b.Type)
+		case report.UniformBuffer:
+			names[fmt.Sprint("cb", b.Slot)] = cmp.Or(b.Name, b.Type)
+		}
+	}
+	return names
+}
+
+// itemsOf is the language's word for those that make an access.
+func itemsOf(access *ir.Value) string {
+	if access.Block.Func.IsShader() {
+		return "invocations"
+	}
+	return "work-items"
 }
 
 func addressOf(access *ir.Value) *ir.Value {
@@ -106,7 +131,7 @@ func objectOf(pointer *ir.Value) *ir.Value {
 	return pointer
 }
 
-func describe(access *ir.Value) string {
+func (f *finder) describe(access *ir.Value) string {
 	kind, preposition := "this load", " from "
 	if access.Op == ir.OpStore {
 		kind, preposition = "this store", " to "
@@ -114,7 +139,7 @@ func describe(access *ir.Value) string {
 	name := ""
 	switch object := objectOf(addressOf(access)); object.Op {
 	case ir.OpParam:
-		name = object.Name
+		name = cmp.Or(f.bufferNames[object.Name], object.Name)
 	case ir.OpGlobal:
 		// Clang puts the kernel's name before that of a local array.
 		name = strings.TrimPrefix(object.Global().Name, access.Block.Func.Name+".")

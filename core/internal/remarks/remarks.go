@@ -58,6 +58,8 @@ type finder struct {
 	writtenBranches, writtenVariables map[diag.Pos]bool
 	// said keeps the copies that inlining and unrolling make from repeating a remark.
 	said map[subject]bool
+	// bufferNames has what the source calls a shader's parameters.
+	bufferNames map[string]string
 }
 
 type subject struct {
@@ -93,6 +95,7 @@ func (f *finder) observe(stage pipeline.Stage) {
 			}
 		}
 	case optimized:
+		f.bufferNames = nameBuffers(u.StageSettings.Layout)
 		for _, kernel := range u.ChannelKernels() {
 			f.explainAccesses(kernel, u.Metadata().Entry(kernel).GroupSize)
 		}

@@ -51,6 +51,11 @@ type Start struct {
 	LocalBytes int
 }
 
+// HasWorkGroups reports whether it is a kernel or a compute shader. Only then does Range say how many groups will run.
+func (s *Start) HasWorkGroups() bool {
+	return s.Kernel.Stage == nil || s.Kernel.Stage.Kind == program.Compute
+}
+
 // Thread is a view of a running thread.
 type Thread struct{ t *thread }
 

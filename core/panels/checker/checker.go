@@ -40,10 +40,16 @@ type response struct {
 	Findings []check.Placed `json:"findings,omitzero"`
 	// Problem says why the checks did not reach the end of the launch.
 	Problem string `json:"problem,omitempty"`
+	// Pixels counts those of a picture, if it was so slow that SkippedPixels of them were not checked.
+	Pixels        int `json:"pixels,omitempty"`
+	SkippedPixels int `json:"skippedPixels,omitempty"`
 }
 
 // maxHistoryBytes keeps the module within the memory that it allows itself.
 const maxHistoryBytes = 160 << 20
+
+// pictureSteps is a second or two.
+const pictureSteps = 4_000_000
 
 // Call answers one request, in the form that the runner does.
 func Call(requestJSON []byte) []byte {
@@ -70,15 +76,21 @@ func call(requestJSON []byte) (reply response, err error) {
 		return reply, wrong
 	}
 	l.Kernel = r.Kernel
+	if l.Draw != nil {
+		options.Kernel = "" // a shader may take another with it
+	}
 	checked := checksource.Run(checksource.Request{
 		Source: r.Source, Unoptimized: r.Unoptimized, Options: options, Launch: l,
-		MaxHistoryBytes: maxHistoryBytes, Faulted: r.Faulted,
+		MaxHistoryBytes: maxHistoryBytes, PictureSteps: pictureSteps, Faulted: r.Faulted,
 	})
 	// After a fault the checks give up early, and then to have found nothing says nothing.
 	if checked == nil || r.Faulted && checked.Stopped != nil && len(checked.Findings) == 0 {
 		return reply, nil
 	}
 	reply.Findings = check.Place(checked.Findings)
+	if checked.SkippedPixels > 0 {
+		reply.Pixels, reply.SkippedPixels = checked.Pixels, checked.SkippedPixels
+	}
 	if checked.Stopped != nil && !r.Faulted {
 		reply.Problem = checksource.Unfinished(checked).Message
 	}

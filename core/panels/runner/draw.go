@@ -13,6 +13,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/form"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/paneldata"
+	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 )
 
@@ -91,6 +92,9 @@ func runDraw(runnable *paneldata.Runnable, l *launch.Launch, withCosts bool) (*r
 	r := &result{
 		Buffers: []buffer{}, Executed: outcome.InstructionsExecuted,
 		Surfaces: surfaces(outcome.Result), Tables: tables(outcome.Result),
+	}
+	if last := outcome.Shaders[len(outcome.Shaders)-1].Kernel; last.Stage.Kind == program.Compute {
+		r.SIMD = last.SIMD
 	}
 	if withCosts {
 		r.Costs = costs.floats()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/form"
 	"github.com/genplay-dev/genplay/core/internal/profile"
+	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 	"github.com/genplay-dev/genplay/core/report"
 )
@@ -27,16 +28,28 @@ func profileRun(r profileRequest) (*profiled, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.Draw != nil {
-		return nil, errors.New("only a kernel can be profiled, and this is a draw")
-	}
 	var profiler profile.Profiler
-	outcome, err := sim.Run(&runnable.Program, l, sim.Options{Listeners: []sim.Listener{&profiler}})
-	if outcome == nil {
+	options := sim.Options{Listeners: []sim.Listener{&profiler}}
+	if l.Draw != nil {
+		if err := checkPictureSize(l.Draw); err != nil {
+			return nil, err
+		}
+		l.Kernel = runnable.Kernel
+		_, err = sim.RunDraw(&runnable.Program, l, options)
+	} else {
+		_, err = sim.Run(&runnable.Program, l, options)
+	}
+	fault, faulted := errors.AsType[*sim.Fault](err)
+	if err != nil && !faulted {
 		return nil, form.Blame(err)
 	}
-	answer := &profiled{Profile: profiler.Report(r.Origins)}
-	if fault, faulted := errors.AsType[*sim.Fault](err); faulted {
+	answer := &profiled{Profile: profiler.Report(func(k *program.Kernel) []int32 {
+		if partners, isPartner := runnable.Origins[k.Name]; isPartner {
+			return partners
+		}
+		return r.Origins
+	})}
+	if faulted {
 		answer.Fault = fault.Message
 	}
 	return answer, nil

@@ -20,7 +20,7 @@ type result struct {
 	Printed  *printed `json:"printed,omitempty"`
 	Executed int64    `json:"executed"`
 	Faults   []fault  `json:"faults"`
-	// SIMD is the width that a kernel ran at, which is the size of its sub-groups.
+	// SIMD is the width that a kernel or a compute shader ran at, which is the size of its sub-groups.
 	SIMD int `json:"simd,omitempty"`
 	// Findings is absent unless the machine code was checked.
 	Findings []check.Placed `json:"findings,omitzero"`

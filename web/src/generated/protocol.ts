@@ -872,7 +872,7 @@ export interface RunResult {
   printed?: Printed;
   executed: number;
   faults: Fault[];
-  /** `simd` is the width that a kernel ran at, which is the size of its sub-groups. */
+  /** `simd` is the width that a kernel or a compute shader ran at, which is the size of its sub-groups. */
   simd?: number;
   /** `findings` is absent unless the machine code was checked. */
   findings?: Finding[];
@@ -966,7 +966,7 @@ export interface Finding {
   otherBy: Who;
 }
 
-/** Who is a work-item or a thread. */
+/** Who is a work-item, a thread or a pixel. */
 export interface Who {
   /** `group` counts the work-groups that run before its own. */
   group: number;
@@ -976,6 +976,11 @@ export interface Who {
   thread: number;
   instruction?: number;
   step?: number;
+  /** `shader` names one whose stage has no work-groups, and the above then say nothing. A pixel is at `x` and `y`. */
+  shader?: string;
+  isPixel?: boolean;
+  x?: number;
+  y?: number;
 }
 
 export interface Count {
@@ -1083,11 +1088,13 @@ export interface Occupancy {
   /** `threads` is the mean over an Xe-core's execution units, and `of` the most that one holds of any kernel. */
   threads: number;
   of: number;
-  /** `limit` is "registers", "local memory", "barriers", "work-group size" or "none". */
+  /** `limit` is "registers", "local memory", "barriers", "work-group size", "patch size" or "none". */
   limit: string;
   /** `groups` is how many work-groups an Xe-core holds at once, and `launched` how many the launch has. */
   groups: number;
   launched: number;
+  /** `stage` is set for a shader that has no work-groups: the last of a draw's. `groups` and `launched` then count threads. */
+  stage?: string;
 }
 
 /** LineProfile is the sum of a source line's instructions. */
@@ -1143,6 +1150,8 @@ export interface InstructionProfile {
   privateLines: number;
   /** `sample` is the first of its most wasteful messages to global or local memory, if it sent any. */
   sample?: MessageSample;
+  /** `shader` names the one that it belongs to, in a draw. */
+  shader?: string;
 }
 
 /** MessageSample is the addresses that one message touched. */
@@ -1621,6 +1630,9 @@ export interface CheckerResponse {
   findings?: Finding[];
   /** `problem` says why the checks did not reach the end of the launch. */
   problem?: string;
+  /** `pixels` counts those of a picture, if it was so slow that `skippedPixels` of them were not checked. */
+  pixels?: number;
+  skippedPixels?: number;
 }
 
 export interface LocateRequest {

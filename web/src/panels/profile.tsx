@@ -13,13 +13,12 @@ import { useSourceLines } from "./parts.tsx";
 const runner = new Runner();
 
 export function Body(props: PanelProps<RunData>) {
-  const { problem, proposal } = props.data;
+  const { problem } = props.data;
   if (problem) return <p class="empty">{problem}</p>;
-  if (proposal.draw) return <p class="empty">Only a kernel can be profiled, and this is a shader.</p>;
-  return <KernelProfile {...props} />;
+  return <RunProfile {...props} />;
 }
 
-function KernelProfile({ data, output, session, ties, onChange }: PanelProps<RunData>) {
+function RunProfile({ data, output, session, ties, onChange }: PanelProps<RunData>) {
   const launch = useLaunch({ data, output, session });
   const run = useProfile(runner, data, launch);
   const { answer } = run;

@@ -85,7 +85,7 @@ function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
   const { onSelect } = ties;
   const debugAt = useLatest((move: Move) => {
     // A picture is painted by the last of a draw's shaders, and the debugger follows the one in view.
-    const kernel = (move.way === "pixel" && data.drawnAlike?.at(-1)) || output.kernel;
+    const kernel = move.who?.shader || (move.way === "pixel" && data.drawnAlike?.at(-1)) || output.kernel;
     debuggerLink.update({ wish: { move, kernel } });
   });
   const onDebug = (move: Move) => debugAt.current(move);
@@ -111,8 +111,11 @@ function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
     [last, onSelect, draw, names],
   );
   const edited = useMemo(() => JSON.stringify(launch) !== JSON.stringify(proposal), [launch]);
+  // Findings come later than a picture, and must not move it from under the pointer.
+  const isPicture = launch.draw?.fields.size !== undefined;
+  const findings = <Findings onLine={(line) => onSelect([line, line])} onDebug={onDebug} />;
   return (
-    <div class="sheet run" data-shows={launch.draw?.fields.size !== undefined ? "picture" : last && "values"}>
+    <div class="sheet run" data-shows={isPicture ? "picture" : last && "values"}>
       <div class="run-controls">
         {launch.draw ? (
           <DrawForm draw={launch.draw} names={names} fields={fields} onEdit={editDraw} />
@@ -129,9 +132,7 @@ function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
           onReset={edited ? () => onChange({ launches: resetLaunch(launches, shown) }) : undefined}
           onUndoReset={beforeReset && (() => keep(beforeReset))}
         >
-          {!launch.draw && (
-            <ChecksSwitch on={checked} onChange={(on) => onChange({ checks: on ? undefined : "none" })} />
-          )}
+          <ChecksSwitch on={checked} onChange={(on) => onChange({ checks: on ? undefined : "none" })} />
         </RunBar>
       </div>
       <div
@@ -140,8 +141,9 @@ function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
         data-preview={last?.preview && "true"}
         data-refused={refusal !== undefined}
       >
-        <Findings onLine={(line) => onSelect([line, line])} onDebug={onDebug} />
+        {!isPicture && findings}
         {results}
+        {isPicture && findings}
       </div>
     </div>
   );

@@ -73,8 +73,11 @@ function verdict(before: number, now: number): string | undefined {
   return now < before ? "better" : "worse";
 }
 
-function describeOccupancy({ threads, of, limit, groups, launched }: Occupancy): string {
+function describeOccupancy({ threads, of, limit, groups, launched, stage }: Occupancy): string {
+  if (of === 0) return "No thread ran.";
   const held = `${formatFigure(threads)} of ${of} threads per EU${limit === "none" ? "" : `, limited by ${limit}`}.`;
   if (launched >= groups) return held;
+  if (stage)
+    return `${held} A core holds ${count(groups, "thread")}, and the ${stage} shader ran only ${launched}.`;
   return `${held} A core holds ${count(groups, "work-group")}, and the launch has only ${launched}.`;
 }

@@ -1,9 +1,8 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { launchToDebug } from "../debugger/launch.ts";
 import type { Launch, Profiled, RunData } from "../generated/protocol.ts";
 import type { PanelProps } from "../panels/panel.ts";
-import { plainLaunch } from "../runner/arguments.ts";
 import type { Response, Runner } from "../runner/client.ts";
-import { keptLaunch, launchesOf } from "../runner/launches.ts";
 
 /** A pause in typing. To drop a run is to start a new worker, which is not worth doing for each key. */
 const settleMs = 150;
@@ -18,16 +17,13 @@ export interface Controls {
   retry(): void;
 }
 
-/** The launch that the Run panel has for the kernel in view. */
+/** The launch or the draw that the Run panel has for the kernel in view. */
 export function useLaunch({
   data,
   output,
   session,
 }: Pick<PanelProps<RunData>, "data" | "output" | "session">): Launch {
-  return useMemo(
-    () => plainLaunch(keptLaunch(launchesOf(session, output), { ...output, data })),
-    [output, session.launches, session.launch],
-  );
+  return useMemo(() => launchToDebug(session, output, data), [output, session.launches, session.launch]);
 }
 
 /**

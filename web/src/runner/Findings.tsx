@@ -1,3 +1,4 @@
+import { count } from "../format.ts";
 import type { Move } from "../generated/protocol.ts";
 import { useFindings } from "./checks.ts";
 
@@ -28,8 +29,12 @@ export function DebugButton({ label, onClick }: { label: string; onClick(): void
 
 /** The bugs that the checks found in the last run. */
 export function Findings({ onLine, onDebug }: { onLine(line: number): void; onDebug(move: Move): void }) {
-  const { findings, problem, busy } = useFindings();
+  const { findings, problem, busy, pixels = 0, skippedPixels } = useFindings();
   if (!findings && !problem && !busy) return null;
+  const checked = pixels - (skippedPixels ?? 0);
+  const extent = skippedPixels
+    ? ` in ${count(checked, "pixel")} of ${pixels.toLocaleString("en")}, from all over the picture`
+    : "";
   return (
     <ul class="findings" aria-label="Findings" aria-busy={busy}>
       {findings?.map(({ line, otherLine = 0, by, otherBy, kind, message, note }) => (
@@ -54,7 +59,7 @@ export function Findings({ onLine, onDebug }: { onLine(line: number): void; onDe
       ))}
       {problem && <li class="unfinished">{problem}</li>}
       {!problem && !findings?.length && (
-        <li class="clean">{busy ? "Checking…" : "The checks found no bugs."}</li>
+        <li class="clean">{busy ? "Checking…" : `The checks found no bugs${extent}.`}</li>
       )}
     </ul>
   );

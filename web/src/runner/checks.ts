@@ -18,7 +18,7 @@ interface Checks extends CheckerResponse {
   busy: boolean;
 }
 
-const idle: Checks = { busy: false, findings: undefined, problem: undefined };
+const idle: Checks = { busy: false, findings: undefined, problem: undefined, skippedPixels: undefined };
 const checks = new Store(idle);
 export const wholeCompiler = new LazyModule(() => release.files.whole.url, "The checker");
 const checker = new Runner(wholeCompiler);
@@ -53,7 +53,7 @@ async function textsOf(compiler: CompilerWithFrontEnds, session: Session): Promi
 export function useSourceChecks(session: Session, kernel: string, launch: Launch): void {
   const compiler = useContext(CompilerContext);
   const { last, running } = useStore(runs);
-  const wanted = last && !last.result.findings && !launch.draw && session.checks !== "none";
+  const wanted = last && !last.result.findings && session.checks !== "none";
   useLayoutEffect(() => {
     checks.update(wanted ? { busy: true } : idle);
     if (!wanted || running || !compiler) return;

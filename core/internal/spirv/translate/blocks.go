@@ -85,7 +85,7 @@ func (p place) member(t *translator, index *value) reference { return p.inner(t,
 func (p place) inner(t *translator, index *value) place {
 	y := p.typ
 	if y.kind != structKind {
-		p = p.advanced(t, index, t.stride(p))
+		p = p.indexed(t, index)
 		if y.isMatrix && p.isRowMajor {
 			p.rowStride = p.matrixStride
 		}
@@ -115,6 +115,18 @@ func (p place) advanced(t *translator, count *value, stride uint64) place {
 	}
 	base := p.base(t)
 	p.pointer = t.temporary(base.typ, "getelementptr [%d x i8], %s, %s", stride, base, count)
+	p.align = min(p.align, stride&-stride)
+	return p
+}
+
+// indexed is advanced within an array, whose length it states for the sake of the checks.
+func (p place) indexed(t *translator, index *value) place {
+	stride := t.stride(p)
+	if index.isNumber || p.typ.kind != arrayKind || p.typ.length > maxTypeBytes/max(stride, 1) {
+		return p.advanced(t, index, stride)
+	}
+	base := p.base(t)
+	p.pointer = t.temporary(base.typ, "getelementptr [%d x [%d x i8]], %s, i32 0, %s", p.typ.length, stride, base, index)
 	p.align = min(p.align, stride&-stride)
 	return p
 }

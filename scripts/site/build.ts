@@ -144,7 +144,7 @@ async function preloads(url: string): Promise<string> {
 
 async function buildModule(
   outdir: string,
-  wasm: Record<"compiler" | "spirv" | "glslang" | "runner", string>,
+  wasm: Record<"compiler" | "spirv" | "glslang" | "runner" | "run", string>,
 ): Promise<void> {
   await bundle("web/src/module/genplay.ts", {
     outdir,
@@ -165,11 +165,13 @@ await mkdir(assets, { recursive: true });
 const release = { ...(await buildRelease()), clang: await buildClang(site) };
 await writeFile(join(site, "index.html"), await buildPage(release));
 await buildEmbedding(site, release, { bundle, fingerprint });
+buildWasm("./wasm/run", join(assets, "module-run.wasm"));
 await buildModule(site, {
   compiler: release.files.whole.url,
   spirv: release.spirv.wasm,
   glslang: release.glsl.wasm,
   runner: release.runner.wasm,
+  run: (await fingerprint("module-run.wasm")).url,
 });
 await copyFile("web/launch.schema.json", join(site, "launch.schema.json"));
 await writeFile(join(site, "notices.txt"), notices(Boolean(release.clang)));

@@ -26,6 +26,8 @@ export async function buildServiceWorker(site: string): Promise<void> {
     .filter((name) => statSync(join(site, name)).isFile())
     .map((name) => name.replaceAll(sep, "/"))
     .filter((name) => name !== "service-worker.js" && !name.startsWith("."))
+    // Only genplay.mjs loads this, and only when it is asked to.
+    .filter((name) => !name.startsWith("assets/module-run-"))
     .sort();
   const parts: Listing["parts"] = { playground: [], manual: [], runner: [], clang: [], spirv: [], glsl: [] };
   const named: Listing["named"] = {};

@@ -42,7 +42,9 @@ function keptFiles(page: Page): Promise<string[]> {
 async function expectKept(page: Page, site: string, pattern: RegExp): Promise<void> {
   const lacking = async () => {
     const kept = await keptFiles(page);
-    return filesOf(site).filter((name) => pattern.test(name) && !kept.some((path) => path.endsWith(name)));
+    // That module is only genplay.mjs's.
+    const files = filesOf(site).filter((name) => !name.startsWith("assets/module-run-"));
+    return files.filter((name) => pattern.test(name) && !kept.some((path) => path.endsWith(name)));
   };
   await expect.poll(lacking).toEqual([]);
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/genplay-dev/genplay/core"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/option"
+	"github.com/genplay-dev/genplay/core/run"
 )
 
 const moduleFunctions = `// The types of genplay.mjs: genplay's compiler for Node and for browsers.
@@ -21,6 +22,8 @@ export function load(settings?: LoadSettings): Promise<Compiler>;
 export interface LoadSettings {
   /** The languages to load a module for. LLVM IR and vISA need none. */
   languages?: ("spirv" | "glsl" | "gen")[];
+  /** Whether to load the simulator too, for ` + "`run`" + `. */
+  run?: boolean;
 }
 
 export interface Compiler {
@@ -32,8 +35,33 @@ export interface Compiler {
    * Faults in the source are the report's diagnostics; a wrong or unknown option throws.
    */
   compile(source: string | Uint8Array, options?: Options & { language?: "llvm" | "visa" | "spirv" | "glsl" | "gen" }): Report;
+  /**
+   * Compiles a source and runs it, as ` + "`genplay run`" + ` does. The launch or the draw is that command's JSON, or its text.
+   * Faults in the source and in the run are the result's diagnostics; a wrong option or launch throws.
+   */
+  run(source: string | Uint8Array, launch: object | string, options?: RunOptions): RunResult;
   /** Gives the text of a SPIR-V binary, as spirv-dis prints it. Throws if it is none. */
   disassemble(binary: Uint8Array): string;
+}
+
+export interface RunOptions extends Options {
+  language?: "llvm" | "visa" | "spirv" | "glsl";
+  /** Whether to look for bugs. The default is "all". */
+  checks?: "all" | "none";
+  /** Adds the profile to the result. */
+  profile?: boolean;
+}
+
+/** What an argument or a binding holds after a run. A string stands for a number that JSON or JavaScript lacks. */
+export interface Contents {
+  type?: string;
+  data?: (number | string)[];
+  /** An image has these too, as in the launch. */
+  image?: number[];
+  channels?: string;
+  normalized?: boolean;
+  /** A struct has only this. */
+  struct?: (Contents | null)[];
 }
 
 `
@@ -43,9 +71,13 @@ func moduleTypes() ([]byte, error) {
 		Target  core.Target
 		Options core.Options
 		Report  core.Report
+		Run     run.Printed
 	}
 	// JavaScript has a Buffer and a Symbol of its own.
-	names := map[string]string{"option.Set": "Options", "report.Buffer": "ProgramBuffer", "report.Symbol": "ProgramSymbol"}
+	names := map[string]string{
+		"option.Set": "Options", "report.Buffer": "ProgramBuffer", "report.Symbol": "ProgramSymbol",
+		"run.Printed": "RunResult", "run.Target": "RenderTarget", "run.Vertex": "OutputVertex", "run.Patch": "OutputPatch",
+	}
 	types, err := typeScript(root, names, func(types jsonschema.Definitions) {
 		types["Options"].Description = "Each means what the command's flag does."
 		types["Options"].Properties.Delete("original")

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/invopop/jsonschema"
+
+	"github.com/genplay-dev/genplay/core/run"
 )
 
 // typeScript declares an interface for each struct that root leads to. A type is named as in Go, with a capital,
@@ -98,6 +100,10 @@ func (t *translator) special(goType reflect.Type) *jsonschema.Schema {
 	switch {
 	case goType.Kind() == reflect.String && goType.PkgPath() != "":
 		return &jsonschema.Schema{Type: "string", Enum: t.sources.constants(goType)}
+	case goType == reflect.TypeFor[[]*run.Buffer]():
+		return spelled("(Contents | null)[]")
+	case goType == reflect.TypeFor[run.Floats]():
+		return spelled("(number | string)[]")
 	case goType == reflect.TypeFor[[]*float64]():
 		return spelled("(number | null)[]")
 	case goType == reflect.TypeFor[map[string]any](), goType == reflect.TypeFor[json.RawMessage]():

@@ -24,6 +24,8 @@ const optionNames = [
   "passes",
   "launch",
   "pause",
+  "panels",
+  "checks",
 ] as const;
 
 /** An empty option has its default. */
@@ -99,6 +101,8 @@ export function problemOf({
   headers,
   launch,
   pause,
+  panels,
+  checks,
 }: DemoOptions): string | undefined {
   if (language && !findLanguage(language)) {
     return `language= takes one of ${languages.map(({ name }) => name).join(", ")}, and not ${quoted(language)}`;
@@ -111,6 +115,9 @@ export function problemOf({
     return `headers= takes JSON with a text for each name, and not ${quoted(headers)}`;
   if (pause && !restorePause(pause))
     return `pause= takes a step, or such as line:7, and not ${quoted(pause)}`;
+  if (!/^([a-z]+(,[a-z]+)*)?$/.test(panels))
+    return `panels= takes names with commas between them, such as profile,run, and not ${quoted(panels)}`;
+  if (!["", "all", "none"].includes(checks)) return `checks= takes all or none, and not ${quoted(checks)}`;
   return readLaunch(launch).problem;
 }
 
@@ -136,14 +143,16 @@ function panelFor({ show, passes }: Demo): { panel?: string; stage?: object } {
   return { panel: "pipeline", stage: { id: shown, whole: true } };
 }
 
-/** The playground opens with what the demo showed, and with what its launch does. */
+/** The playground opens with what the demo showed, and with what its launch does, unless it names the panels. */
 export function playgroundFields(demo: Demo): Fields {
   const { launch } = readLaunch(demo.launch);
   const { panel, stage } = panelFor(demo);
   const pause = restorePause(demo.pause);
   const wanted = [panel, pause ? "debug" : launch && "run"].filter(Boolean);
-  const panels = wanted.length > 0 ? [...wanted, "assembly"] : undefined;
-  return { ...sessionFields(demo), launch, panels, stage, pause };
+  const usual = wanted.length > 0 ? [...wanted, "assembly"] : undefined;
+  const panels = demo.panels ? demo.panels.split(",") : usual;
+  const checks = demo.checks === "none" ? "none" : undefined;
+  return { ...sessionFields(demo), launch, panels, stage, pause, checks };
 }
 
 /** Asks for what it takes to run a demo. */

@@ -8,6 +8,8 @@ export function load(settings?: LoadSettings): Promise<Compiler>;
 export interface LoadSettings {
   /** The languages to load a module for. LLVM IR and vISA need none. */
   languages?: ("spirv" | "glsl" | "gen")[];
+  /** Whether to load the simulator too, for `run`. */
+  run?: boolean;
 }
 
 export interface Compiler {
@@ -22,8 +24,33 @@ export interface Compiler {
     source: string | Uint8Array,
     options?: Options & { language?: "llvm" | "visa" | "spirv" | "glsl" | "gen" },
   ): Report;
+  /**
+   * Compiles a source and runs it, as `genplay run` does. The launch or the draw is that command's JSON, or its text.
+   * Faults in the source and in the run are the result's diagnostics; a wrong option or launch throws.
+   */
+  run(source: string | Uint8Array, launch: object | string, options?: RunOptions): RunResult;
   /** Gives the text of a SPIR-V binary, as spirv-dis prints it. Throws if it is none. */
   disassemble(binary: Uint8Array): string;
+}
+
+export interface RunOptions extends Options {
+  language?: "llvm" | "visa" | "spirv" | "glsl";
+  /** Whether to look for bugs. The default is "all". */
+  checks?: "all" | "none";
+  /** Adds the profile to the result. */
+  profile?: boolean;
+}
+
+/** What an argument or a binding holds after a run. A string stands for a number that JSON or JavaScript lacks. */
+export interface Contents {
+  type?: string;
+  data?: (number | string)[];
+  /** An image has these too, as in the launch. */
+  image?: number[];
+  channels?: string;
+  normalized?: boolean;
+  /** A struct has only this. */
+  struct?: (Contents | null)[];
 }
 
 /** Target is a GPU that code can be made for. */
@@ -321,4 +348,232 @@ export interface StageVariable {
   columns: number;
   /** `lengths` has those of an array, outermost first, but for the one that has an element for each vertex. */
   lengths: number[];
+}
+
+/** RunResult is what `genplay run` prints, with the diagnostics. */
+export interface RunResult {
+  /**
+   * `args` has each buffer's and image's final contents, those of a struct that holds any, and otherwise nil.
+   * After a draw it is nil, and Drawing is set instead.
+   */
+  args?: (Contents | null)[];
+  /** `targets` has each render target, with red, green, blue and alpha for a pixel. */
+  targets?: RenderTarget[];
+  /** `depth` has one number for a pixel. It is there if the shader writes depth, or the draw tests it. */
+  depth?: RenderTarget;
+  /** `vertices` is the outputs of a vertex or a domain shader. */
+  vertices?: OutputVertex[];
+  patches?: OutputPatch[];
+  /** `primitives` has what a geometry shader emitted for each primitive and instance, instances varying fastest. */
+  primitives?: OutputVertex[][];
+  /** `buffers` has the writable buffers, and nil for one that the draw left out. */
+  buffers?: (Contents | null)[];
+  /** `bindings` is in the order of the draw's. It has nil for a sampler, or a texture that is only read. */
+  bindings?: (Contents | null)[];
+  /** `textures` has the numbered textures up to the last that a shader wrote, and nil for one that none did. */
+  textures?: (Contents | null)[];
+  stdout: string;
+  /** `instructionsExecuted` sums over all threads. */
+  instructionsExecuted: number;
+  /** `findings` has the bugs that the checks found. It is nil if none ran. */
+  findings?: Finding[];
+  /** `profile` is nil unless the options ask for it. */
+  profile?: Profile;
+  /** `diagnostics` has the faults of the source and of the run, and an error for each finding. */
+  diagnostics: Diagnostic[];
+}
+
+/** RenderTarget holds pixels row by row. The first is the corner at clip position (-1, -1). */
+export interface RenderTarget {
+  width: number;
+  height: number;
+  data: (number | string)[];
+  /** `topDown` says that the first row is the top of the picture, as in Vulkan. In OpenGL it is the bottom. */
+  topDown?: boolean;
+}
+
+/** OutputVertex is the outputs of a shader for one vertex. What it did not write is zero. */
+export interface OutputVertex {
+  position: (number | string)[];
+  attributes: (number | string)[][];
+  /** `clipDistances` has eight numbers, and `pointSize` one. Either is nil if it would be all zeros. */
+  clipDistances?: (number | string)[];
+  pointSize?: (number | string)[];
+  layer?: number;
+  viewport?: number;
+  /** `cut` says that a geometry shader ended its strip after this vertex. */
+  cut?: boolean;
+  stream?: number;
+}
+
+/** OutputPatch is the outputs of a hull shader. It is in the form that a draw gives to a domain shader. */
+export interface OutputPatch {
+  vertices: (number | string)[][][];
+  /** `positions` is nil if it would be all zeros. */
+  positions?: (number | string)[][];
+  patchConstants: (number | string)[][];
+  factors: (number | string)[];
+}
+
+/** Finding is a bug that a run has shown. */
+export interface Finding {
+  kind: "race" | "uninitialized" | "out-of-bounds" | "barrier" | "trap";
+  /** `line` counts from 1, and is 0 for a binary that has no lines. */
+  line: number;
+  column?: number;
+  /** `otherLine` is the second access of a race, the read where an undefined value began, or a second barrier. */
+  otherLine?: number;
+  message: string;
+  /** `note`, if not empty, suggests the next step. */
+  note?: string;
+}
+
+/**
+ * Profile is where a run spent its time. Its counts are exact. Its cycles are a model's, for one Xe-core that runs
+ * the whole launch, and no hardware has checked them.
+ */
+export interface Profile {
+  /** `cycles` is the sum of `parts`, and of the lines' cycles. */
+  cycles: number;
+  parts: CycleParts;
+  /** `bytesRead` and `bytesWritten` are those of global memory that messages ask for. An atomic counts in both. */
+  bytesRead: number;
+  bytesWritten: number;
+  /** `flops` counts floating-point arithmetic on enabled channels. A multiply-add is two. */
+  flops: number;
+  executed: number;
+  /** `channels` sums those that were enabled, out of `channelSlots`. Instructions that ignore the mask are left out. */
+  channels: number;
+  channelSlots: number;
+  /** `divergent` counts the times that a branch sent a thread's channels both ways. */
+  divergent: number;
+  /**
+   * `messages` counts those that reached global memory. `cacheLines` sums the 64-byte lines that each touched,
+   * and `leastCacheLines` those that its bytes would fill if they lay side by side.
+   */
+  messages: number;
+  cacheLines: number;
+  leastCacheLines: number;
+  /** `localMessages` counts those that reached local memory, and `bankConflicts` sums their extra passes. */
+  localMessages: number;
+  bankConflicts: number;
+  /** `privateLines` is `cacheLines` for spills and private variables. */
+  privateLines: number;
+  roofline: Roofline;
+  occupancy: Occupancy;
+  /** `lines` has each source line that ran, in order. Line 0 stands for the code that has none. */
+  lines: LineProfile[];
+  /** `instructions` has each instruction that ran, in order. */
+  instructions: InstructionProfile[];
+}
+
+/** CycleParts splits cycles by what the core spends them on. */
+export interface CycleParts {
+  /** `issue` is executing instructions, `memory` is moving data, and `stall` is waiting that other threads do not hide. */
+  issue: number;
+  memory: number;
+  stall: number;
+}
+
+/** Roofline places a run under the two limits of an Xe-core: its arithmetic, and its port to memory. */
+export interface Roofline {
+  /** `flopsPerByte` and `bytesPerCycle` count whole cache lines of global memory. */
+  flopsPerByte: number;
+  flopsPerCycle: number;
+  bytesPerCycle: number;
+  /** `peakFlopsPerCycle` is for multiply-adds of floats, or of halves or matrices if the kernel ran such. */
+  peakFlopsPerCycle: number;
+  peakBytesPerCycle: number;
+}
+
+/** Occupancy is how many of a kernel's threads an execution unit can hold, given enough work-groups. */
+export interface Occupancy {
+  /** `threads` is the mean over an Xe-core's execution units, and `of` the most that one holds of any kernel. */
+  threads: number;
+  of: number;
+  /** `limit` is "registers", "local memory", "barriers", "work-group size", "patch size" or "none". */
+  limit: string;
+  /** `groups` is how many work-groups an Xe-core holds at once, and `launched` how many the launch has. */
+  groups: number;
+  launched: number;
+  /** `stage` is set for a shader that has no work-groups: the last of a draw's. `groups` and `launched` then count threads. */
+  stage?: string;
+}
+
+/** LineProfile is the sum of a source line's instructions. */
+export interface LineProfile {
+  line: number;
+  cycles: number;
+  parts: CycleParts;
+  executed: number;
+  /** `channels` sums those that were enabled, out of `channelSlots`. Instructions that ignore the mask are left out. */
+  channels: number;
+  channelSlots: number;
+  /** `divergent` counts the times that a branch sent a thread's channels both ways. */
+  divergent: number;
+  /**
+   * `messages` counts those that reached global memory. `cacheLines` sums the 64-byte lines that each touched,
+   * and `leastCacheLines` those that its bytes would fill if they lay side by side.
+   */
+  messages: number;
+  cacheLines: number;
+  leastCacheLines: number;
+  /** `localMessages` counts those that reached local memory, and `bankConflicts` sums their extra passes. */
+  localMessages: number;
+  bankConflicts: number;
+  /** `privateLines` is `cacheLines` for spills and private variables. */
+  privateLines: number;
+}
+
+/** InstructionProfile is one instruction's share. A stall counts against the instruction that was waited for. */
+export interface InstructionProfile {
+  /** `offset` is its position in bytes. */
+  offset: number;
+  text: string;
+  line: number;
+  cycles: number;
+  parts: CycleParts;
+  executed: number;
+  /** `channels` sums those that were enabled, out of `channelSlots`. Instructions that ignore the mask are left out. */
+  channels: number;
+  channelSlots: number;
+  /** `divergent` counts the times that a branch sent a thread's channels both ways. */
+  divergent: number;
+  /**
+   * `messages` counts those that reached global memory. `cacheLines` sums the 64-byte lines that each touched,
+   * and `leastCacheLines` those that its bytes would fill if they lay side by side.
+   */
+  messages: number;
+  cacheLines: number;
+  leastCacheLines: number;
+  /** `localMessages` counts those that reached local memory, and `bankConflicts` sums their extra passes. */
+  localMessages: number;
+  bankConflicts: number;
+  /** `privateLines` is `cacheLines` for spills and private variables. */
+  privateLines: number;
+  /** `sample` is the first of its most wasteful messages to global or local memory, if it sent any. */
+  sample?: MessageSample;
+  /** `shader` names the one that it belongs to, in a draw. */
+  shader?: string;
+}
+
+/** MessageSample is the addresses that one message touched. */
+export interface MessageSample {
+  /** `local` says that they are in local memory. `passes` and `least` then count passes, and otherwise cache lines. */
+  local: boolean;
+  passes: number;
+  least: number;
+  /** `atomic` says that channels at one address take turns. */
+  atomic: boolean;
+  accesses: ChannelAccess[];
+}
+
+/** ChannelAccess is some contiguous bytes of a message. */
+export interface ChannelAccess {
+  /** `channel` is -1 if the message is the whole thread's. */
+  channel: number;
+  buffer: string;
+  /** `offset` counts from the start of the cache line in which the buffer starts. */
+  offset: number;
+  size: number;
 }

@@ -40,3 +40,17 @@ export function checkOptions(options: unknown): void {
     if (isGiven && !fits(value)) throw new TypeError(`the option "${name}" must be ${what}`);
   }
 }
+
+/** The same for those of a run. */
+export function checkRunOptions(options: unknown): void {
+  if (typeof options !== "object" || options === null || Symbol.iterator in options) {
+    checkOptions(options);
+    return;
+  }
+  const { checks, profile, ...others }: Record<string, unknown> = { ...options };
+  if (typeof (checks ?? "") !== "string") throw new TypeError('the option "checks" must be "all" or "none"');
+  if (typeof (profile ?? false) !== "boolean")
+    throw new TypeError('the option "profile" must be true or false');
+  if (others.language === "gen") throw new TypeError("Gen assembly alone does not say how it is launched");
+  checkOptions(others);
+}

@@ -193,6 +193,7 @@ func (r pageRenderer) writeDemo(w io.Writer, d demo, source string, listing *pan
 	session := link.NewSession(source+"\n", d.Language, d.Options)
 	session.Launch, session.Headers, session.Pause = []byte(d.Launch), d.headers, d.Pause
 	session.Panels, session.Stage = panelsFor(d.marking)
+	session.Checks = d.Checks
 	d.Link, linkErr = link.To(r.page.urlTo(path.Join(r.playground, frontPage)), session)
 	d.Source, sourceErr = tiedLines(lexerFor(d.Language.Name), source, func(i int) string { return ties[int32(i+1)] })
 	d.Output, outputErr = tiedLines(kind.language, listing.Text, func(i int) string {
@@ -226,6 +227,9 @@ func panelsFor(m marking) (open []string, stage link.Stage) {
 		open = []string{shown}
 	default:
 		open, stage = []string{"pipeline"}, link.Stage{ID: shown, Whole: true}
+	}
+	if m.Panels != "" {
+		return strings.Split(m.Panels, ","), stage
 	}
 	if m.Pause != "" {
 		open = append(open, "debug")

@@ -8,13 +8,14 @@ import (
 
 func TestADemoOpensWithThePanelThatItShowed(t *testing.T) {
 	for options, want := range map[string]string{
-		"show=asm":               "[] { false}",
-		"show=visa":              "[visa assembly] { false}",
-		"show=ir":                "[pipeline assembly] {ir true}",
-		"passes=inline,dce":      "[pipeline assembly] {dce true}",
-		"launch={}":              "[run assembly] { false}",
-		"pause=3 launch={}":      "[debug assembly] { false}",
-		"show=buffers launch={}": "[buffers run assembly] { false}",
+		"show=asm":          "[] { false}",
+		"show=visa":         "[visa assembly] { false}",
+		"show=ir":           "[pipeline assembly] {ir true}",
+		"passes=inline,dce": "[pipeline assembly] {dce true}",
+		"launch={}":         "[run assembly] { false}",
+		"panels=profile,run launch={} checks=none": "[profile run] { false}",
+		"pause=3 launch={}":                        "[debug assembly] { false}",
+		"show=buffers launch={}":                   "[buffers run assembly] { false}",
 	} {
 		m, err := readMarking(strings.Fields("llvm demo " + options))
 		if got := fmt.Sprint(panelsFor(m)); got != want || err != nil {
@@ -31,10 +32,14 @@ func TestADemoOfVISAIsLabelledSo(t *testing.T) {
 
 func TestAPausedDemoHasItsMomentBuiltIn(t *testing.T) {
 	const launch = ` launch={"global":[2],"args":[{"type":"int","count":1},{"type":"int","value":7}]}`
-	page := build(t, map[string]string{"index.md": fenced("llvm demo pause=line:3"+launch, kernel)}).Files["index.html"]
-	expectAll(t, page, ` pause="line:3"`, `debug-current`, `<td class="written" data-state="active">82</td>`)
+	text := fenced("llvm demo pause=line:3 panels=debug checks=none"+launch, kernel)
+	page := build(t, map[string]string{"index.md": text}).Files["index.html"]
+	expectAll(t, page, ` pause="line:3" panels="debug" checks="none"`)
+	expectAll(t, page, `debug-current`, `<td class="written" data-state="active">82</td>`)
 
 	for demo, want := range map[string]string{
+		fenced("llvm demo panels=run,", kernel):  "panels= takes names",
+		fenced("llvm demo checks=some", kernel):  "checks= takes all or none",
 		fenced("llvm demo pause=soon", kernel):   "pause= takes a step",
 		fenced("llvm demo pause=9999", kernel):   "the run's last step is",
 		fenced("llvm demo pause=line:2", kernel): "no instruction of that line runs",

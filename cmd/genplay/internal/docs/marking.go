@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -28,6 +29,8 @@ type marking struct {
 	Launch string
 	// Pause, if not empty, is where the demo opens in the debugger.
 	Pause string
+	// Panels, with commas between them, and Checks are for the playground to open with.
+	Panels, Checks string
 	// Headers is the value of headers=, as it was written, and headers what that says.
 	Headers string
 	headers map[string]string
@@ -46,12 +49,12 @@ func readMarking(words []string) (m marking, err error) {
 	var simd string
 	options := map[string]*string{
 		"target": &m.Target, "simd": &simd, "kernel": &m.Kernel, "options": &m.Others, "show": &m.Show, "passes": &m.Passes,
-		"launch": &m.Launch, "headers": &m.Headers, "pause": &m.Pause,
+		"launch": &m.Launch, "headers": &m.Headers, "pause": &m.Pause, "panels": &m.Panels, "checks": &m.Checks,
 	}
 	for _, word := range words[2:] {
 		name, value, _ := strings.Cut(word, "=")
 		if options[name] == nil || value == "" {
-			const known = "target=, simd=, kernel=, options=, show=, passes=, launch=, headers= and pause="
+			const known = "target=, simd=, kernel=, options=, show=, passes=, launch=, headers=, pause=, panels= and checks="
 			return m, fmt.Errorf("%q is not an option: a demo takes %s", word, known)
 		}
 		*options[name] = strings.Trim(value, `"'`)
@@ -68,6 +71,12 @@ func readMarking(words []string) (m marking, err error) {
 	}
 	if err := runner.CheckPause(cmp.Or(m.Pause, "0")); err != nil {
 		return m, err
+	}
+	if isList, _ := regexp.MatchString(`^([a-z]+(,[a-z]+)*)?$`, m.Panels); !isList {
+		return m, fmt.Errorf("panels= takes names with commas between them, such as profile,run, and not %.40q", m.Panels)
+	}
+	if m.Checks != "" && m.Checks != "all" && m.Checks != "none" {
+		return m, fmt.Errorf("checks= takes all or none, and not %.40q", m.Checks)
 	}
 	m.Target = cmp.Or(m.Target, core.DefaultTarget)
 	m.SIMD, err = strconv.Atoi(cmp.Or(simd, "0"))

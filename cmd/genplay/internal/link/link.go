@@ -36,6 +36,8 @@ type Session struct {
 	Stage  Stage           `json:"stage,omitzero"`
 	// Pause is where the Debug panel opens: a step, or such as "line:7".
 	Pause string `json:"pause,omitempty"`
+	// Checks is "none" to have the Run panel look for no bugs.
+	Checks string `json:"checks,omitempty"`
 }
 
 // Stage is what the Pipeline panel shows: the stage with this ID, as a diff or whole.

@@ -32,11 +32,11 @@ var (
 
 func needGGML(t *testing.T) [][]byte {
 	lavapipe.Unstable.Need(t)
-	shaders, err := corpus.GGMLShaders()
+	library, err := corpus.GGMLLibrary()
 	if err != nil {
 		t.Skip(err) // as for the rest of Debian unstable
 	}
-	return shaders
+	return embeddedModules(library)
 }
 
 func TestConformanceOfCompilingGGML(t *testing.T) {

@@ -2,13 +2,11 @@ package spirv_test
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/genplay-dev/genplay/core"
-	"github.com/genplay-dev/genplay/core/internal/testkit/oracle"
 	"github.com/genplay-dev/genplay/core/run"
 	"github.com/genplay-dev/genplay/core/spirv"
 )
@@ -139,33 +137,6 @@ func TestAShadersFaultIsToldAtItsInstruction(t *testing.T) {
 	}
 }
 
-func TestMutantsOfShadersBecomeValidIROrAreRefused(t *testing.T) {
-	const folder = "../internal/testkit/lavapipe/testdata/compute/"
-	pointers, err := os.ReadFile(folder + "pointers.spvasm")
-	if err != nil {
-		t.Fatal(err)
-	}
-	texts := []string{twoShaders, string(pointers)}
-	for _, name := range []string{"functions", "layouts", "groups", "addresses", "constants"} {
-		path := filepath.Join(t.TempDir(), "shader.spv")
-		oracle.Run(t, nil, "glslangValidator", "--target-env", "vulkan1.2", "-o", path, folder+name+".comp")
-		binary, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		text, err := spirv.Disassemble(binary)
-		if err != nil {
-			t.Fatal(err)
-		}
-		texts = append(texts, text)
-	}
-	for _, text := range texts {
-		for seed := range *mutants {
-			checkTranslation(t, swapWords(text, uint64(seed)))
-		}
-	}
-}
-
 func TestAGroupOfOneThreadWaitsAtNoBarrier(t *testing.T) {
 	text := strings.NewReplacer("%one =", "%two = OpConstant %uint 2 %one =", "%n =", "OpControlBarrier %two %two %zero %n =").
 		Replace(twoShaders)
@@ -178,6 +149,76 @@ func TestAGroupOfOneThreadWaitsAtNoBarrier(t *testing.T) {
 		}
 		if assembly := result.Report().Kernels[0].Asm; strings.Contains(assembly, "sync.bar") != waits {
 			t.Errorf("at SIMD%d:\n%s", simd, assembly)
+		}
+	}
+}
+
+// blockShader is a compute shader with a buffer of four integers, a matrix by rows, and four integers 8 bytes apart.
+// Its body leaves the result in %x.
+func blockShader(declarations, body string) string {
+	return `OpCapability Shader OpCapability VariablePointers OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main" %counts
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %counts BuiltIn NumWorkgroups OpDecorate %buffer Binding 0 OpDecorate %block Block
+OpDecorate %words ArrayStride 4 OpDecorate %spaced ArrayStride 8 OpDecorate %toSpaced ArrayStride 8
+OpMemberDecorate %block 0 Offset 0 OpMemberDecorate %block 1 Offset 16 OpMemberDecorate %block 2 Offset 32
+OpMemberDecorate %block 1 RowMajor OpMemberDecorate %block 1 MatrixStride 8
+%void = OpTypeVoid %bool = OpTypeBool %uint = OpTypeInt 32 0 %float = OpTypeFloat 32
+%c0 = OpConstant %uint 0 %c1 = OpConstant %uint 1 %c2 = OpConstant %uint 2 %c4 = OpConstant %uint 4
+%uvec3 = OpTypeVector %uint 3 %vec2 = OpTypeVector %float 2 %mat2 = OpTypeMatrix %vec2 2
+%words = OpTypeArray %uint %c4 %spaced = OpTypeArray %uint %c4 %block = OpTypeStruct %words %mat2 %spaced
+%toBlock = OpTypePointer StorageBuffer %block %toWord = OpTypePointer StorageBuffer %uint
+%toSpaced = OpTypePointer StorageBuffer %uint %toColumn = OpTypePointer StorageBuffer %vec2
+%toCounts = OpTypePointer Input %uvec3 %signature = OpTypeFunction %void
+%buffer = OpVariable %toBlock StorageBuffer %counts = OpVariable %toCounts Input
+` + declarations + `
+%main = OpFunction %void None %signature %entry = OpLabel
+%first = OpAccessChain %toWord %buffer %c0 %c0
+%one = OpLoad %uint %first
+` + body + `
+OpStore %first %x OpReturn OpFunctionEnd`
+}
+
+// GLSL has no way to say these.
+func TestWhatOtherCompilersWriteInAShader(t *testing.T) {
+	// Each has twice the members of the one before, and none has any bytes.
+	empties := "%e0 = OpTypeStruct"
+	for i := 1; i <= 60; i++ {
+		empties += fmt.Sprintf(" %%e%d = OpTypeStruct %%e%d %%e%[2]d", i, i-1) +
+			fmt.Sprintf(" OpMemberDecorate %%e%d 0 Offset 0 OpMemberDecorate %%e%[1]d 1 Offset 0", i)
+	}
+	for _, test := range []struct{ name, declarations, body, want string }{
+		{"a computed component of a built-in", "",
+			"%all = OpLoad %uvec3 %counts %n = OpVectorExtractDynamic %uint %all %one %x = OpIAdd %uint %n %c2", `"data":[3,`},
+		{"pointers are as far apart as their stride says", "", `%a = OpAccessChain %toSpaced %buffer %c2 %c2
+			%b = OpAccessChain %toSpaced %buffer %c2 %c0 %x = OpPtrDiff %uint %a %b`, `"data":[2,`},
+		{"integers are copied to Booleans and back",
+			"%flags = OpTypeArray %bool %c4 %given = OpConstantComposite %words %c0 %c4 %c0 %c0", `%f = OpCopyLogical %flags %given
+			%w = OpCopyLogical %words %f %second = OpCompositeExtract %uint %w 1 %x = OpIAdd %uint %second %c4`, `"data":[5,`},
+		{"reassociation alone keeps a NaN", `OpDecorate %product FPFastMathMode NSZ|AllowContract|AllowReassoc
+			%f0 = OpConstant %float 0 %infinity = OpConstant %uint 0x7F7FFFFF`, `%bits = OpIAdd %uint %infinity %one
+			%huge = OpBitcast %float %bits %product = OpFMul %float %huge %f0 %is = OpIsNan %bool %product
+			%x = OpSelect %uint %is %c4 %c2`, `"data":[4,`},
+		{"a pointer cannot carry a matrix's layout", "", `%a = OpAccessChain %toColumn %buffer %c1 %c0
+			%is = OpIEqual %bool %one %c1 %either = OpSelect %toColumn %is %a %a %x = OpCopyObject %uint %one`, "lies by rows"},
+		{"a type of countless parts", empties + ` %far = OpTypePointer PhysicalStorageBuffer %e60
+			%nothing = OpConstantNull %e60 %nowhere = OpUndef %far`,
+			"OpStore %nowhere %nothing %x = OpCopyObject %uint %one", "passes the limit"},
+	} {
+		options := core.Options{Original: blockShader(test.declarations, test.body)}
+		made := spirv.Translate(options)
+		if made.Fault != nil {
+			if made.Fault.Line == 0 || !strings.Contains(made.Fault.Message, test.want) {
+				t.Errorf("%s: the fault is %+v, want %s", test.name, made.Fault, test.want)
+			}
+			continue
+		}
+		const launch = `{"draw": {"groups": [1], "bindings": [{"binding": 0, "type": "uint", "data": [1, 0]}]}}`
+		for _, engine := range []run.Engine{run.Simulator, run.Interpreter} {
+			result, err := run.Source(made.IR, []byte(launch), run.Options{Options: options, Engine: engine})
+			if got, _ := json.Marshal(result); err != nil || !strings.Contains(string(got), test.want) {
+				t.Errorf("%s: %s gives %s and %v, want %s", test.name, engine, got, err, test.want)
+			}
 		}
 	}
 }

@@ -186,7 +186,7 @@ func TestShortTextsCannotAskForMuch(t *testing.T) {
 
 // Whatever the front end takes must be valid IR, or else have the one fault that the verifier tells in the module's names.
 func FuzzSPIRVTranslation(f *testing.F) {
-	for _, text := range seeds(f) {
+	for _, text := range append(seeds(f), shaderSeeds(f)...) {
 		f.Add(text, uint64(0))
 	}
 	f.Fuzz(func(t *testing.T, text string, seed uint64) { checkTranslation(t, swapWords(text, seed)) })
@@ -201,6 +201,42 @@ func seeds(t testing.TB) []string {
 	}
 	for _, r := range allRows() {
 		texts = append(texts, module([]row{r}, false))
+	}
+	return texts
+}
+
+// shaderSeeds has modules for Vulkan, of every stage.
+func shaderSeeds(t testing.TB) []string {
+	read := func(name string) string {
+		text, err := os.ReadFile("../internal/testkit/lavapipe/testdata/compute/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text)
+	}
+	texts := []string{twoShaders, read("pointers.spvasm")}
+	for _, name := range []string{"functions", "layouts", "groups", "addresses", "constants", "booleans"} {
+		texts = append(texts, glslText(t, "comp", read(name+".comp"), "vulkan1.2"))
+	}
+	for _, shader := range [][2]string{
+		{"vert", `layout(location = 0) in dvec3 p; layout(location = 0) out Out { mat2 m; flat int n[2]; } o;
+			void main() { gl_Position = vec4(p, gl_VertexIndex); o.n[gl_InstanceIndex] = 1; gl_CullDistance[1] = 2; }`},
+		{"tesc", `layout(vertices = 2) out; layout(location = 0) in vec2 a[]; layout(location = 1) patch out float b[2];
+			void main() { b[gl_InvocationID] = a[1].y; barrier(); gl_TessLevelOuter[gl_InvocationID] = b[0]; }`},
+		{"tese", `layout(quads) in; void main() { gl_Position = gl_in[2].gl_Position * gl_TessCoord.x + gl_TessLevelInner[1]; }`},
+		{"geom", `layout(lines) in; layout(line_strip, max_vertices = 2) out;
+			void main() { gl_Position = gl_in[1].gl_Position; gl_PrimitiveID = 1; EmitVertex(); EndPrimitive(); }`},
+		{"frag", nonUniform + `layout(location = 0) in vec4 p; layout(location = 0) out vec4 c;
+			layout(binding = 0) uniform sampler2D t[]; layout(binding = 1) uniform samplerCubeShadow s;
+			layout(binding = 2, r32i) uniform iimage2D i;
+			float keep(float x) { while (x < 1) { if (x < 0) discard; x *= 2; } return x; }
+			void main() {
+				int n = p.x > 0 && keep(p.y) > 2 ? imageAtomicAdd(i, ivec2(p), 1) : textureSize(t[1], 0).x;
+				c = textureGradOffset(t[n], p.xy, p.zw, dFdx(p.xy), ivec2(1)) + texture(s, p) + textureGather(t[0], p.xy, 1);
+				c += texelFetch(t[n], ivec2(gl_FragCoord), n) + interpolateAtOffset(p, c.xy);
+			}`},
+	} {
+		texts = append(texts, stageText(t, shader[0], shader[1]))
 	}
 	return texts
 }
@@ -227,7 +263,7 @@ func swapWords(text string, seed uint64) string {
 var mutants = flag.Int("mutants", 50, "how many mutants of each module to translate")
 
 func TestMutantsBecomeValidIROrAreRefused(t *testing.T) {
-	for _, text := range seeds(t) {
+	for _, text := range append(seeds(t), shaderSeeds(t)...) {
 		for seed := range *mutants {
 			checkTranslation(t, swapWords(text, uint64(seed)))
 		}

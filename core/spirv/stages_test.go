@@ -17,11 +17,16 @@ import (
 // These are what the cases of testkit/mesa cannot have Mesa judge.
 
 // stageText is the SPIR-V of a shader. The stage is the extension of its file.
-func stageText(t *testing.T, stage, source string) string {
+func stageText(t testing.TB, stage, source string) string {
+	t.Helper()
+	return glslText(t, stage, "#version 460\n"+source, "vulkan1.1")
+}
+
+func glslText(t testing.TB, stage, source, environment string) string {
 	t.Helper()
 	oracle.Need(t, "glslangValidator")
 	output := filepath.Join(t.TempDir(), "shader.spv")
-	oracle.Run(t, []byte("#version 460\n"+source), "glslangValidator", "-V", "--stdin", "-S", stage, "-o", output)
+	oracle.Run(t, []byte(source), "glslangValidator", "--target-env", environment, "--stdin", "-S", stage, "-o", output)
 	binary, err := os.ReadFile(output)
 	if err != nil {
 		t.Fatal(err)
@@ -37,9 +42,43 @@ const smallTypes = `#extension GL_EXT_shader_explicit_arithmetic_types : require
 #extension GL_EXT_shader_16bit_storage : require
 `
 
+const (
+	ballots    = "#extension GL_KHR_shader_subgroup_ballot : require\n"
+	nonUniform = "#extension GL_EXT_nonuniform_qualifier : require\n"
+)
+
 func TestStagesGiveWhatTheirSourcesSay(t *testing.T) {
 	const onePixel = `"size": [1, 1], "vertices": [[[-1, -1], [0]], [[3, -1], [4]], [[-1, 3], [8]]]`
+	// One quad is drawn, and its left pixels are discarded.
+	const quad, colour = `"size": [2, 2]`, "layout(location = 0) out vec4 colour;\n"
 	for _, test := range []struct{ name, stage, source, draw, want string }{
+		{"a pixel that a function kills leaves its caller's loop, and its sub-group", "frag", ballots + colour + `
+			bool check(float x) { if (x == 0) discard; return true; }
+			bool keeps(float x) { return check(x); }
+			void main() {
+				float x = floor(gl_FragCoord.x);
+				while (x < 9 && keeps(x)) x *= 2;
+				uvec4 alive = subgroupBallot(true);
+				colour = vec4(x, subgroupBallotBitCount(alive), subgroupBallotFindLSB(alive), subgroupBallotFindMSB(alive));
+			}`, quad, `"data":[0,0,0,0,16,2,1,3,0,0,0,0,16,2,1,3]`},
+		{"a discarded pixel does not count from afar", "frag", colour + `
+			void main() {
+				int first = int(gl_FragCoord.x) * 1000000000 - 1000000000;
+				if (first < 0) discard;
+				for (int i = first; i < 2; i++) colour = colour / 2 + 1;
+				colour.w += dFdyFine(gl_FragCoord.y);
+			}`, quad, `"data":[0,0,0,0,1.5,1.5,1.5,2.5,0,0,0,0,1.5,1.5,1.5,2.5]`},
+		{"a discarded pixel does not count to a limit that is never meant to be reached", "frag", colour + `
+			void main() {
+				float x = floor(gl_FragCoord.x);
+				if (x == 0) discard;
+				for (int i = 0; i < 1000000000; i++) { x *= 3; if (x > 9) break; }
+				colour = vec4(x + dFdyFine(gl_FragCoord.y));
+			}`, quad, `"data":[0,0,0,0,28,28,28,28,0,0,0,0,28,28,28,28]`},
+		{"a multiple leaves no remainder", "vert", `
+			layout(location = 0) in vec4 n;
+			void main() { gl_Position = vec4(mod(n.xz, n.y), mod(n.w, 41.0), mod(n.z + 1, -n.y)); }`,
+			`"vertices": [[[6, 3, -9, 41]]]`, `"position":[0,0,0,-2]`},
 		{"numbers of 16 bits have a dword each", "vert", smallTypes + `
 			layout(location = 0) in f16vec2 small;
 			layout(location = 1) in int16_t whole;
@@ -159,6 +198,48 @@ func TestWhatAStageCannotHaveIsNamed(t *testing.T) {
 		fault := spirv.Translate(core.Options{Original: strings.Replace(text, test.from, test.to, 1)}).Fault
 		if fault == nil || fault.Line == 0 || !strings.Contains(fault.Message, test.want) {
 			t.Errorf("with %s the fault is %+v, want %q", test.to, fault, test.want)
+		}
+	}
+}
+
+func TestWhatAShaderLeavesToChanceIsAFault(t *testing.T) {
+	const (
+		index   = "layout(location = 0) in int n;\n"
+		past    = `"vertices": [[{"type": "int", "data": [16]}]], `
+		texture = `"type": "float", "image": [1, 1]}`
+	)
+	for _, test := range []struct{ stage, source, draw, want string }{
+		// Index 16 would otherwise reach the next binding, or the last texture.
+		{"vert", nonUniform + index + `layout(binding = 0) uniform sampler2D many[]; layout(binding = 1) uniform sampler2D one;
+			void main() { gl_Position = texture(many[n], vec2(0)) + texture(one, vec2(0)); }`,
+			past + `"bindings": [{"binding": 0, ` + texture + `, {"binding": 1, ` + texture + `]`, "has room for 16"},
+		{"vert", nonUniform + index + `layout(binding = 0) uniform sampler2D many[];
+			void main() { gl_Position = texture(many[n], vec2(0)); }`,
+			past + `"bindings": [{"binding": 0, "element": 15, ` + texture + `]`, "has room for 16"},
+		{"vert", nonUniform + index + `layout(binding = 0) uniform A { float x; } a[]; layout(binding = 1) uniform B { float x; } b[];
+			void main() { gl_Position.x = a[n].x; gl_Position.y = b[n - 16].x; }`,
+			past + `"bindings": [{"binding": 0, "type": "float", "count": 4}, {"binding": 1, "type": "float", "count": 4}]`, "null"},
+		{"tese", `layout(quads) in; void main() { gl_Position = gl_in[gl_PatchVerticesIn - 1].gl_Position; }`, "",
+			"reads the size of its patch"},
+		{"tesc", `layout(vertices = 1) out; void main() { gl_TessLevelOuter[0] = gl_PatchVerticesIn; }`, "",
+			"reads the size of its patch"},
+		{"vert", `void main() { gl_ClipDistance[5] = 1; gl_CullDistance[1] = 2; }`, "", "at most 8 clip and cull distances"},
+	} {
+		// glslang itself refuses so many distances.
+		text := strings.Replace(stageText(t, test.stage, test.source), "OpTypeArray %float %uint_2", "OpTypeArray %float %uint_6", 1)
+		options := core.Options{Original: text}
+		made := spirv.Translate(options)
+		if made.Fault != nil {
+			if made.Fault.Line == 0 || !strings.Contains(made.Fault.Message, test.want) {
+				t.Errorf("the fault is %+v, want %q", made.Fault, test.want)
+			}
+			continue
+		}
+		for _, engine := range []run.Engine{run.Simulator, run.Interpreter} {
+			result, err := run.Source(made.IR, []byte(`{"draw": {`+test.draw+`}}`), run.Options{Options: options, Engine: engine})
+			if err != nil || !result.Failed() || !strings.Contains(result.Diagnostics[0].Message, test.want) {
+				t.Errorf("%s gives %v and %+v, want %q", engine, err, result, test.want)
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package draw
 import (
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -191,8 +192,9 @@ func (r *Resources) writeDriverValue(v report.DriverValue) {
 			}
 		}
 	}
-	r.runtimeValues = append(r.runtimeValues, make([]byte, max(v.Offset+len(data)-len(r.runtimeValues), 0))...)
-	copy(r.runtimeValues[v.Offset:], data)
+	// The values come in the order of their offsets. A gap between them stands for elements that no draw has.
+	gap := make([]byte, max(v.Offset-len(r.runtimeValues), 0))
+	r.runtimeValues = append(append(r.runtimeValues, gap...)[:v.Offset], data...)
 }
 
 // missing explains that a slot of one of the draw's lists is empty.
@@ -211,6 +213,9 @@ func (r *Resources) missing(key string, slot int) error {
 		if list == key && first >= 0 && first <= slot && slot < first+b.Count {
 			return fmt.Errorf("the shader uses element %d of %s, which the draw does not have", slot-first, describe(b))
 		}
+	}
+	if r.layout != nil {
+		return errors.New("the shader indexes an array of descriptors beyond its end; one without a length has room for 16")
 	}
 	return fmt.Errorf("the shader uses %s[%d], which the draw does not have", key, slot)
 }

@@ -106,6 +106,8 @@ func CheckCall(v *ir.Value, stage program.StageKind) {
 	case stage == "":
 	case offered[id] != 0 && !offered[id].has(stage):
 		diag.Fail(v.Pos, "a %s shader cannot call %s", stage, id)
+	case id == ir.FirstLocalID && stage != program.Compute:
+		diag.Fail(v.Pos, "a %s shader cannot call OpenCL's work-item functions: it has no work-group", stage)
 	case id.UsesTexture():
 		checkTextureAccess(v)
 	case id.IsGraphics():

@@ -172,7 +172,8 @@ func checkTextureAccess(v *ir.Value) {
 	}
 }
 
-// Textures counts those among which a number that is computed at run time may choose.
+// Textures counts those among which a number that is computed at run time may choose. With a layout the last is
+// one that no binding has, so that an index which is too high ends there, and is a fault.
 func (s *Settings) Textures() int {
 	if s.Layout == nil {
 		return sampling.MaxTextures
@@ -180,7 +181,7 @@ func (s *Settings) Textures() int {
 	count := 1
 	for _, b := range s.Layout.Bindings {
 		if b.Texture.Shape != "" {
-			count = max(count, b.Slot+b.Count)
+			count = max(count, b.Slot+b.Count+1)
 		}
 	}
 	return min(count, sampling.MaxTextures)

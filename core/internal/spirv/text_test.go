@@ -179,13 +179,23 @@ func TestDamagedBinariesAreRefusedAtTheirInstruction(t *testing.T) {
 	}
 }
 
+// seeds has a module with each kind of operand, and a shader for Vulkan.
+func seeds(f *testing.F) (texts []string) {
+	for _, path := range []string{"testdata/syntax.spvasm", "../testkit/lavapipe/testdata/compute/pointers.spvasm"} {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		texts = append(texts, string(text))
+	}
+	return texts
+}
+
 // Whatever the parser takes must come back the same from its binary's text.
 func FuzzSPIRVText(f *testing.F) {
-	text, err := os.ReadFile("testdata/syntax.spvasm")
-	if err != nil {
-		f.Fatal(err)
+	for _, text := range seeds(f) {
+		f.Add(text)
 	}
-	f.Add(string(text))
 	f.Fuzz(func(t *testing.T, text string) {
 		m, err := Parse(text)
 		if err != nil {
@@ -202,13 +212,11 @@ func FuzzSPIRVText(f *testing.F) {
 }
 
 func FuzzSPIRVBinary(f *testing.F) {
-	text, err := os.ReadFile("testdata/syntax.spvasm")
-	if err != nil {
-		f.Fatal(err)
+	for _, text := range seeds(f) {
+		m, _ := Parse(text)
+		f.Add(encode(binary.LittleEndian, words(m)))
+		f.Add(encode(binary.BigEndian, words(m)))
 	}
-	m, _ := Parse(string(text))
-	f.Add(encode(binary.LittleEndian, words(m)))
-	f.Add(encode(binary.BigEndian, words(m)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		m, err := Decode(data)
 		if err != nil {

@@ -59,15 +59,22 @@ func (p *pixel) exitAfterDiscards() {
 }
 
 // endLoopsWhenDead has a discarded pixel break out of each loop that it might otherwise go round forever, as Mesa's code
-// for OpenGL does. A loop that counts up to a limit which all channels share keeps its helpers, and so its derivatives.
+// for OpenGL does. A loop that takes all channels equally long, or none very long, keeps its helpers, and so its derivatives.
 // It runs when the inputs are parameters, since those say what varies.
 func (s *Shader) endLoopsWhenDead() {
 	loops := analysis.Loops(s.f)
 	uniformity := analysis.FindUniform(s.f, loops, s.f.Users())
+	const fewTrips = 1024
+	isShared := func(v *ir.Value) bool { return v.IsConstant() || uniformity.Uniform(v) }
 	unbounded := slices.DeleteFunc(slices.Clone(loops.Loops), func(loop *analysis.Loop) bool {
 		trips := loops.TripCount(loop)
-		isCounted := trips.Exiting != nil && trips.Counter.Step.Op == ir.OpConst && trips.Pred != ir.NE
-		return trips.Count != 0 || isCounted && (trips.Bound.IsConstant() || uniformity.Uniform(trips.Bound))
+		isCounted := trips.Exiting != nil && trips.Counter.Step.Op == ir.OpConst && (trips.Pred != ir.NE || trips.Count != 0)
+		leavesElsewhere := func(b *ir.Block) bool {
+			return b != trips.Exiting && slices.ContainsFunc(b.Succs, func(to *ir.Block) bool { return !loops.Contains(loop, to) })
+		}
+		isSameForAll := isCounted && !trips.IsPart && isShared(trips.Counter.Start) && isShared(trips.Bound) &&
+			!slices.ContainsFunc(loop.Blocks, leavesElsewhere)
+		return isSameForAll || trips.Count != 0 && trips.Count <= fewTrips
 	})
 	var untested []*ir.Block
 	for _, loop := range unbounded {

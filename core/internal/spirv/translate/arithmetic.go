@@ -153,8 +153,14 @@ func (t *translator) shaderFreedoms() (mask uint32) {
 // fastMathFlags has a blank before each flag of the instruction at hand.
 func (t *translator) fastMathFlags() string {
 	mask, isStated := t.decoration(t.inst.Result, spirv.DecorationFPFastMathMode)
-	if t.isShader && !isStated {
+	const finite = spirv.FPFastMathModeNotNaN | spirv.FPFastMathModeNotInf
+	switch {
+	case !t.isShader:
+	case !isStated:
 		mask, isStated = []uint32{t.shaderFreedoms()}, true
+	case mask[0]&finite != finite:
+		// The dialect's reassociation makes x * 0 a zero, even of an infinity.
+		mask = []uint32{mask[0] &^ spirv.FPFastMathModeAllowReassoc}
 	}
 	var flags strings.Builder
 	for _, row := range fastMathFlags {

@@ -80,9 +80,17 @@ func (t *translator) stride(p place) uint64 {
 	return uint64(stride[0])
 }
 
+// pointerStride is the distance between the elements that a pointer into a block steps over.
+func (t *translator) pointerStride(pointer *value) uint64 {
+	stride, isStated := t.decoration(pointer.typ.id, spirv.DecorationArrayStride)
+	t.need(isStated && stride[0] != 0, "a pointer whose type has an ArrayStride")
+	return uint64(stride[0])
+}
+
 func (p place) member(t *translator, index *value) reference { return p.inner(t, index) }
 
 func (p place) inner(t *translator, index *value) place {
+	t.spend(memberCost)
 	y := p.typ
 	if y.kind != structKind {
 		p = p.indexed(t, index)
@@ -157,8 +165,23 @@ func (p place) start(t *translator) *value {
 	return t.temporary(pointer.typ, "getelementptr i8, %s, i64 %d", &pointer, p.offset)
 }
 
-// address is a flat one, or one in shared memory.
+// needsItsMember reports whether only the decorations of the member that holds it say how it is laid out.
+func (p place) needsItsMember(t *translator) bool {
+	y := p.typ
+	for y.kind == arrayKind && !y.isMatrix {
+		y = y.elem
+	}
+	if y.isMatrix {
+		return p.isRowMajor || t.stride(p.at(y)) != t.stride(place{}.at(y))
+	}
+	return y.kind == vectorKind && p.rowStride != 0
+}
+
+// address is a flat one.
 func (p place) address(t *translator) *value {
+	if p.needsItsMember(t) {
+		t.fail("%s is not supported on a pointer into a matrix that lies by rows or has its own MatrixStride", t.inst.Op)
+	}
 	pointer := p.start(t)
 	if pointer.typ.space < firstResourceSpace {
 		t.need(pointer.typ.space != localSpace, "a pointer that does not lead into a Workgroup block")
@@ -215,7 +238,6 @@ func (p place) store(t *translator, v *value) {
 
 // extent is the offset of the byte after the last. It recurses as deep as the type nests.
 func (t *translator) extent(p place) uint64 {
-	t.spend(1)
 	switch y := p.typ; {
 	case y.kind == structKind:
 		end := uint64(p.offset)

@@ -90,8 +90,14 @@ func (t *translator) construct() {
 
 // copyAs copies a value member by member to a type of the same shape. It recurses as deep as the type nests.
 func (t *translator) copyAs(v *value, y *typ) *value {
-	if v.typ.ir == y.ir {
+	// A block has integers in the place of Booleans, and glslang 12 copies arrays of the one to arrays of the other.
+	switch isAlike := v.typ.lanes() == y.lanes(); {
+	case v.typ.ir == y.ir:
 		return v
+	case isAlike && v.typ.of(intKind) && y.of(boolKind):
+		return t.compare("ne", v, zero(v.typ))
+	case isAlike && v.typ.of(boolKind) && y.of(intKind):
+		return t.cast("zext", v, y)
 	}
 	t.need(v.typ.kind == y.kind && (y.kind == arrayKind || y.kind == structKind) && v.typ.count() == y.count(),
 		"an operand with the same members as its result")
@@ -148,7 +154,7 @@ func (t *translator) extractDynamic() {
 	vector, index := t.vectorArg(0), t.scalarArg(1, intKind)
 	t.expectResult(vector.typ.elem)
 	// LLVM's translator writes get_global_id(i) so, and counts on what OpenCL C defines for an i beyond the last.
-	if load := t.m.Definition(t.inst.Args[0]); load.Op == spirv.OpLoad && vector.typ.length == 3 {
+	if load := t.m.Definition(t.inst.Args[0]); !t.isShader && load.Op == spirv.OpLoad && vector.typ.length == 3 {
 		if builtIn, isBuiltIn := t.decoration(load.Args[0], spirv.DecorationBuiltIn); isBuiltIn {
 			t.callBuiltIn(builtInVariableName(builtIn[0]), t.resize("zext", index, wordType))
 			return

@@ -103,41 +103,13 @@ func (t *translator) computedBuiltIn(pointer, object *typ) bool {
 		return false
 	}
 	t.need(object.scalar().ir == "i32" && object.lanes() == lanes, "the type that Vulkan gives to this built-in variable")
-	t.invocationVariable(pointer, object, nil).initial = func(e *entryPoint) *value {
+	t.invocationVariable(pointer, nil).initial = func(e *entryPoint) *value {
 		if needsGroup && e.stage != program.Compute {
 			t.fail("a %s shader has no built-in %s", e.stage, spirv.KindBuiltIn.Name(builtIn))
 		}
 		return t.compose(object, func(d int) *value { return read(e, d) })
 	}
 	return true
-}
-
-func (t *translator) subGroupSize() *value { return t.intrinsic(wordType, "gen.simd.width") }
-
-// overWidth divides by the size of a sub-group, which is a power of two.
-func (t *translator) overWidth(n *value) *value {
-	return t.binary("lshr", n, t.llvm("cttz", t.subGroupSize(), number(boolType, 0)))
-}
-
-// subGroupMask is one dword of a mask of channels. No sub-group has more than the first dword's.
-func (t *translator) subGroupMask(builtIn uint32, dword int) *value {
-	if dword > 0 {
-		return word(0)
-	}
-	own := t.binary("shl", word(1), t.intrinsic(wordType, "gen.lane.id"))
-	below := t.binary("sub", own, word(1))
-	all := t.binary("lshr", word(1<<32-1), t.binary("sub", word(32), t.subGroupSize()))
-	switch builtIn {
-	case spirv.BuiltInSubgroupLtMask:
-		return below
-	case spirv.BuiltInSubgroupLeMask:
-		return t.binary("or", below, own)
-	case spirv.BuiltInSubgroupGeMask:
-		return t.binary("xor", all, below)
-	case spirv.BuiltInSubgroupGtMask:
-		return t.binary("xor", all, t.binary("or", below, own))
-	}
-	return own
 }
 
 // sharedVariable declares one in the storage class Workgroup.

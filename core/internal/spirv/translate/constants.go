@@ -88,6 +88,8 @@ func number(y *typ, bits uint64) *value {
 
 func word(n uint32) *value { return number(wordType, uint64(n)) }
 
+func boolean(holds bool) *value { return number(boolType, bit(holds)) }
+
 func (v *value) signed() int64 {
 	unused := 64 - v.typ.format.Bits
 	return int64(v.bits) << unused >> unused

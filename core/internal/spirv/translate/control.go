@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -56,7 +57,7 @@ func (t *translator) successors() (blocks []spirv.ID, endsBlock bool) {
 // surveyBlocks checks the function's shape, and enters its values and edges, since code may use those before it has them.
 func (t *translator) surveyBlocks() {
 	f := t.f
-	f.edges = map[spirv.ID][]spirv.ID{}
+	f.edges, f.lastLabels = map[spirv.ID][]spirv.ID{}, map[spirv.ID]string{}
 	for _, i := range f.code {
 		t.inst = &t.m.Insts[i]
 		if t.inst.Op == spirv.OpLabel {
@@ -85,6 +86,9 @@ func (t *translator) surveyBlocks() {
 			t.fail("an OpPhi must come before all other instructions of its block, and cannot be in the first block")
 		}
 		mayHavePhi = t.inst.Op == spirv.OpPhi
+		if label := t.labelAfterCall(); label != "" {
+			f.lastLabels[f.block] = "%" + label
+		}
 		successors, endsBlock := t.successors()
 		for _, block := range successors {
 			if _, isBlock := f.edges[block]; !isBlock {
@@ -140,7 +144,7 @@ func (t *translator) phi() {
 		if i > 0 {
 			text.WriteString(",")
 		}
-		fmt.Fprintf(&text, " [ %s, %s ]", incoming[from].ref, t.local(from))
+		fmt.Fprintf(&text, " [ %s, %s ]", incoming[from].ref, cmp.Or(t.f.lastLabels[from], t.local(from)))
 		t.checkRoom(text.Len())
 		isParent[from] = true
 	}

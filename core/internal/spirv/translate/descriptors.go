@@ -17,6 +17,8 @@ type binding struct {
 	block *typ
 	// index is that of the record among the layout's.
 	index int
+	// spare counts the slots after an array without a length. They stay empty, so that an index beyond its room is a fault.
+	spare int
 }
 
 const (
@@ -43,6 +45,9 @@ func (t *translator) descriptorVariable(pointer, object *typ) {
 	id, class := t.inst.Result, t.inst.Args[0]
 	elem, count := innermost(object)
 	b := &binding{Binding: &report.Binding{Name: t.names[id], Count: int(count), Slot: -1, SamplerSlot: -1}, id: id}
+	if object.kind == arrayKind && object.length == 0 {
+		b.spare = b.Count / unsizedCount
+	}
 	switch {
 	case class == spirv.StorageClassUniformConstant:
 		t.imageBinding(b.Binding, elem)
@@ -87,13 +92,21 @@ func (d descriptors) settled(t *translator) reference {
 }
 
 func (d descriptors) member(t *translator, index *value) reference {
-	t.need(d.typ.kind == arrayKind, "no index into an image or a sampler")
-	_, each := innermost(d.typ.elem)
-	first := t.offsetBy(d.first, index, each)
-	if first.isNumber && first.bits >= uint64(d.binding.Count) {
-		t.fail("this binding has %d descriptors, and none with the index %d", d.binding.Count, first.signed())
+	index, each := t.descriptorIndex(d.typ, index)
+	return descriptors{d.binding, d.typ.elem, t.offsetBy(d.first, index, each)}.settled(t)
+}
+
+// descriptorIndex checks an index into an array of descriptors, and counts the slots of each element.
+func (t *translator) descriptorIndex(array *typ, index *value) (checked *value, each uint64) {
+	t.need(array.kind == arrayKind, "no index into an image or a sampler")
+	switch room := cmp.Or(array.length, unsizedCount); {
+	case index.isNumber && index.bits >= room:
+		t.fail("this array has room for %d descriptors, and none with the index %d", room, index.signed())
+	case !index.isNumber && array.length == 0:
+		index = t.llvm("umin", t.resize("zext", index, wordType), word(unsizedCount))
 	}
-	return descriptors{d.binding, d.typ.elem, first}.settled(t)
+	_, each = innermost(array.elem)
+	return index, each
 }
 
 // offsetBy is base + index*step, as a constant if it can be.
@@ -134,8 +147,7 @@ type handles struct {
 }
 
 func (h handles) member(t *translator, index *value) reference {
-	t.need(h.typ.kind == arrayKind, "no index into an image or a sampler")
-	_, each := innermost(h.typ.elem)
+	index, each := t.descriptorIndex(h.typ, index)
 	next := t.compose(h.first.typ, func(i int) *value { return t.offsetBy(t.part(h.first, i), index, each) })
 	return handles{h.typ.elem, next}
 }
@@ -174,16 +186,18 @@ func (t *translator) assignSlots() {
 		}
 		b.index = len(distinct) - 1
 		b.share(distinct[b.index].Binding, users)
+		distinct[b.index].spare = max(distinct[b.index].spare, b.spare)
 	}
 	var constantBuffers, buffers, textures, samplers int
 	for _, b := range distinct {
 		t.inst = t.m.Definition(b.id)
 		take := func(taken *int) int {
-			*taken += b.Count
+			first := *taken
+			*taken += b.Count + b.spare
 			if *taken > maxSlots {
 				t.fail("a module may use at most %d descriptors of one kind", maxSlots)
 			}
-			return *taken - b.Count
+			return first
 		}
 		switch b.Kind {
 		case report.UniformBuffer:
@@ -205,7 +219,7 @@ func (t *translator) assignSlots() {
 		if textures > sampling.MaxTextures || samplers > sampling.MaxSamplers {
 			t.fail("a module may use at most %d images and %d samplers", sampling.MaxTextures, sampling.MaxSamplers)
 		}
-		t.layout.Bindings = append(t.layout.Bindings, *b.Binding)
+		t.layout.Bindings, t.spareOf = append(t.layout.Bindings, *b.Binding), append(t.spareOf, b.spare)
 	}
 	t.layout.DriverBuffer = constantBuffers
 }
@@ -254,7 +268,7 @@ func (t *translator) spaceOf(b *binding, element int) int {
 func (t *translator) driverValue(kind report.DriverValueKind, b *binding, index *value, y *typ) *value {
 	wanted, count := report.DriverValue{Kind: kind, Binding: -1}, 3
 	if b != nil {
-		wanted.Binding, count = b.index, b.Count
+		wanted.Binding, count = b.index, b.Count+t.spareOf[b.index]
 	}
 	offset, isPlaced := t.driverOffsets[wanted]
 	if !isPlaced {

@@ -54,6 +54,8 @@ type body struct {
 	// block is the one at hand. edges has, for each block, a block for each edge that leads to it.
 	block spirv.ID
 	edges map[spirv.ID][]spirv.ID
+	// lastLabels has the label of the last part of each block that calls have cut up (kill.go).
+	lastLabels map[spirv.ID]string
 	// unrollHints has the attachment for each block so far that has a loop control.
 	unrollHints map[spirv.ID]string
 

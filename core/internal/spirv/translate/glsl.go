@@ -2,7 +2,6 @@ package translate
 
 import (
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/genplay-dev/genplay/core/internal/spirv"
@@ -10,70 +9,6 @@ import (
 
 // GLSL.std.450 is written out here, by the formulas from which Vulkan's specification derives the precision of each
 // instruction ("Precision of Individual Operations"). LLVM's sin, exp and the like are the hardware's in a shader.
-
-func addShaderArithmetic(table handlers) {
-	table[spirv.OpExtInst] = (*translator).glslInstruction
-	for op, round := range map[spirv.Op]string{spirv.OpFMod: "floor", spirv.OpFRem: "trunc"} {
-		table[op] = func(t *translator) {
-			y := t.resultOf(floatKind)
-			x, divisor := t.argOf(0, y), t.argOf(1, y)
-			t.setResult(t.sub(x, t.mul(divisor, t.llvm(round, t.div(x, divisor)))))
-		}
-	}
-	table[spirv.OpSMod] = (*translator).signedModulo
-	table[spirv.OpIsNan] = func(t *translator) {
-		x := t.shapedArg(0, floatKind, t.resultOf(boolKind))
-		t.setResult(t.compare("uno", x, x))
-	}
-	table[spirv.OpIsInf] = func(t *translator) {
-		x := t.shapedArg(0, floatKind, t.resultOf(boolKind))
-		t.setResult(t.compare("oeq", t.llvm("fabs", x), t.floatLike(x, math.Inf(1))))
-	}
-	for op, name := range map[spirv.Op]string{spirv.OpAny: "or", spirv.OpAll: "and"} {
-		table[op] = func(t *translator) {
-			parts := t.parts(t.shapedArg(0, boolKind, t.vectorArg(0).typ))
-			for _, part := range parts[1:] {
-				parts[0] = t.binary(name, parts[0], part)
-			}
-			t.setResult(parts[0])
-		}
-	}
-	// The built-in takes scalars, as OpenCL C's does.
-	table[spirv.OpGroupNonUniformAllEqual] = func(t *translator) {
-		all := number(boolType, 1)
-		for _, part := range t.parts(t.arg(1)) {
-			all = t.binary("and", all, t.builtIn(boolType, builtInName(t.inst.Op), t.arg(0), part))
-		}
-		t.setResult(all)
-	}
-	table[spirv.OpCompositeExtract] = func(t *translator) {
-		v := t.arg(0)
-		if v.members == nil {
-			instructions()[t.inst.Op](t)
-			return
-		}
-		t.placeIn(v.typ, t.inst.Args[1:])
-		for _, index := range t.inst.Args[1:] {
-			v = t.part(v, int(index))
-		}
-		t.setResult(v)
-	}
-}
-
-// signedModulo has a short form for the usual divisor, a positive constant: a negative remainder is too small by that.
-func (t *translator) signedModulo() {
-	y := t.resultOf(intKind)
-	x, divisor, sign := t.argOf(0, y), t.argOf(1, y), y.scalar().format.Bits-1
-	isPositive := func(v *value) bool { return v.isNumber && v.bits != 0 && v.bits>>sign == 0 }
-	isOther := func(v *value) bool { return !isPositive(v) }
-	if !isPositive(divisor) && (divisor.members == nil || slices.ContainsFunc(divisor.members, isOther)) {
-		instructions()[spirv.OpSMod](t)
-		return
-	}
-	remainder := t.binary("srem", x, divisor)
-	shortfall := t.binary("and", t.binary("ashr", remainder, t.integerLike(x, int64(sign))), divisor)
-	t.setResult(t.binary("add", remainder, shortfall))
-}
 
 func (t *translator) add(a, b *value) *value { return t.binary("fadd", a, b) }
 func (t *translator) sub(a, b *value) *value { return t.binary("fsub", a, b) }
@@ -214,28 +149,29 @@ func floatFormulas() map[string]formula {
 }
 
 func integerFormulas() map[string]formula {
-	// highestBit is -1 for zero, which has as many leading zeros as bits.
-	highestBit := func(t *translator, x *value) *value {
-		top := t.integerLike(x, int64(x.typ.scalar().format.Bits-1))
-		return t.asIndex(t.binary("sub", top, t.llvm("ctlz", x, number(boolType, 0))))
-	}
 	return map[string]formula{
 		"SMin": sameAs("smin"), "SMax": sameAs("smax"), "UMin": sameAs("umin"), "UMax": sameAs("umax"),
 		"SClamp": clampBy("smax", "smin"), "UClamp": clampBy("umax", "umin"),
-		"SAbs": func(t *translator, x []*value) *value { return t.llvm("abs", x[0], number(boolType, 0)) },
+		"SAbs": func(t *translator, x []*value) *value { return t.llvm("abs", x[0], boolean(false)) },
 		"SSign": func(t *translator, x []*value) *value {
 			return t.llvm("smin", t.llvm("smax", x[0], t.integerLike(x[0], -1)), t.integerLike(x[0], 1))
 		},
 		"FindILsb": func(t *translator, x []*value) *value {
 			isZero := t.compare("eq", x[0], t.integerLike(x[0], 0))
-			return t.asIndex(t.pick(isZero, t.integerLike(x[0], -1), t.llvm("cttz", x[0], number(boolType, 1))))
+			return t.asIndex(t.pick(isZero, t.integerLike(x[0], -1), t.llvm("cttz", x[0], boolean(true))))
 		},
-		"FindUMsb": func(t *translator, x []*value) *value { return highestBit(t, x[0]) },
+		"FindUMsb": func(t *translator, x []*value) *value { return t.highestBit(x[0]) },
 		"FindSMsb": func(t *translator, x []*value) *value {
 			signs := t.binary("ashr", x[0], t.integerLike(x[0], int64(x[0].typ.scalar().format.Bits-1)))
-			return highestBit(t, t.binary("xor", x[0], signs))
+			return t.highestBit(t.binary("xor", x[0], signs))
 		},
 	}
+}
+
+// highestBit is -1 for zero, which has as many leading zeros as bits.
+func (t *translator) highestBit(x *value) *value {
+	top := t.integerLike(x, int64(x.typ.scalar().format.Bits-1))
+	return t.asIndex(t.binary("sub", top, t.llvm("ctlz", x, boolean(false))))
 }
 
 // asIndex gives the number of a bit the width of the result.

@@ -15,7 +15,7 @@ import (
 //     its patch can read it.
 //   - Any other output is a variable of the invocation, which is handed on at the end, or with each vertex emitted.
 //
-// stages.go has the execution modes, and stage_instructions.go the instructions that only these stages have.
+// stages.go has the execution modes, and stage_instructions.go and kill.go the instructions that only these stages have.
 
 // varying is an Input or an Output variable.
 type varying struct {
@@ -65,7 +65,7 @@ func (t *translator) interfaceVariable(pointer, object *typ, initializer *value)
 	} else {
 		initializer = zero(object)
 	}
-	t.invocationVariable(pointer, object, initializer)
+	t.invocationVariable(pointer, initializer)
 }
 
 // unlisted is a variable that belongs to no entry point, and so to no stage.

@@ -17,7 +17,7 @@ type ownVariable struct {
 }
 
 // invocationVariable makes such a variable of the OpVariable at hand. The initializer may be nil.
-func (t *translator) invocationVariable(pointer, _ *typ, initializer *value) *ownVariable {
+func (t *translator) invocationVariable(pointer *typ, initializer *value) *ownVariable {
 	id := t.inst.Result
 	t.setConstant(&value{typ: pointer, ref: t.local(id)})
 	v := &ownVariable{inst: t.inst, pointer: t.values[id]}
@@ -34,7 +34,7 @@ func (t *translator) findUses() {
 	for _, f := range t.order {
 		for _, i := range f.code {
 			t.inst = &t.m.Insts[i]
-			variables[f] = append(variables[f], t.impliedUses(t.inst)...)
+			variables[f] = append(variables[f], t.impliedUses(f)...)
 			for id := range t.m.IDs(t.inst) {
 				switch {
 				case t.functions[id] != nil:
@@ -65,6 +65,21 @@ func (t *translator) findUses() {
 		}
 		f.uses = slices.Sorted(maps.Keys(used))
 	}
+}
+
+// impliedUses lists the variables that the instruction at hand, which is in f, uses without naming them.
+func (t *translator) impliedUses(f *function) []spirv.ID {
+	switch t.inst.Op {
+	case spirv.OpKill, spirv.OpTerminateInvocation:
+		if f.entry == nil {
+			t.declareKilled()
+			return []spirv.ID{killedID}
+		}
+	case spirv.OpEmitVertex, spirv.OpEmitStreamVertex, spirv.OpEndPrimitive, spirv.OpEndStreamPrimitive:
+		e := t.geometryShader()
+		return append([]spirv.ID{e.head.Result}, e.variables...)
+	}
+	return nil
 }
 
 // passedTo has the variables that a function takes after its own parameters, or that an entry point allocates.

@@ -168,7 +168,9 @@ func (t *translator) pointerDifference() {
 	b := t.argOf(1, a.typ)
 	difference := t.temporary(longType, "sub %s, %s", t.cast("ptrtoint", a, longType), t.cast("ptrtoint", b, longType).ref)
 	// Untyped pointers count in bytes.
-	if a.typ.elem != nil {
+	if isLaidOut(a.typ.class) {
+		difference = t.binary("sdiv", difference, number(longType, t.pointerStride(a)))
+	} else if a.typ.elem != nil {
 		difference = t.temporary(longType, "sdiv exact %s, %s", difference, t.sizeOf(t.pointee(a)).ref)
 	}
 	t.defineAs(t.resize("sext", difference, y))

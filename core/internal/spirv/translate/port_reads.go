@@ -177,13 +177,6 @@ func (r *portReader) interpolated(p *port, dword int) *value {
 	return r.genISA(floatType, "DCL.inputVec", input, word(mode))
 }
 
-func boolean(holds bool) *value {
-	if holds {
-		return number(boolType, 1)
-	}
-	return number(boolType, 0)
-}
-
 // builtInValue reads a built-in that is no part of a vertex.
 func (r *portReader) builtInValue(p *port) *value {
 	system := func(usage int) *value { return r.genISA(p.typ, "DCL.SystemValue", word(uint32(usage))) }
@@ -199,10 +192,8 @@ func (r *portReader) builtInValue(p *port) *value {
 		return system(instanceIDUsage)
 	case builtIn == spirv.BuiltInTessCoord && stage == program.Domain:
 		return system(domainPointUsage + p.dword)
-	case builtIn == spirv.BuiltInPatchVertices && stage == program.Hull:
-		return word(uint32(r.stages.inputPoints))
-	case builtIn == spirv.BuiltInPatchVertices && stage == program.Domain:
-		return word(uint32(r.stages.outputPoints))
+	case builtIn == spirv.BuiltInPatchVertices && (stage == program.Hull || stage == program.Domain):
+		return r.patchVertices(stage)
 	case stage == program.Pixel:
 		return r.pixelBuiltIn(p)
 	case stage != program.Vertex:

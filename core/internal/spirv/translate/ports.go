@@ -148,7 +148,7 @@ func (f *portFinder) located(y *typ, name string, q qualifiers, component int) *
 		}
 	}
 	f.need(p.members != nil, "at least one member in each struct and array")
-	f.spend(len(p.members) + len(name))
+	f.spend(memberCost*len(p.members) + len(name))
 	return p
 }
 
@@ -237,6 +237,7 @@ func (f *portFinder) builtInPort(y *typ, q qualifiers) *port {
 	q.isPatch = q.isTessLevel()
 	q.isFlat = scalar.kind == intKind
 	p := &port{typ: y, qualifiers: q}
+	f.spend(memberCost * int(count))
 	for i := range int(count) {
 		leaf := &port{typ: scalar, qualifiers: q}
 		leaf.slot, leaf.dword = builtInSlot(q.builtIn, i)

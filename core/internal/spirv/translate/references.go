@@ -148,9 +148,8 @@ func (t *translator) followChain(hasElement bool) {
 	}
 	if hasElement {
 		p, isPlace := r.(place)
-		stride, hasStride := t.decoration(base.typ.id, spirv.DecorationArrayStride)
-		t.need(isPlace && hasStride, "a base whose type has an ArrayStride")
-		r, first = p.advanced(t, t.scalarArg(1, intKind), uint64(stride[0])), 2
+		t.need(isPlace, "a base that leads into a block")
+		r, first = p.advanced(t, t.scalarArg(1, intKind), t.pointerStride(base)), 2
 	} else if r == nil {
 		r = inMemory{base}
 	}
@@ -215,10 +214,24 @@ func (c component) load(t *translator) *value {
 }
 
 func (c component) store(t *translator, v *value) {
+	if v.typ.kind == boolKind && c.whole.pointer.typ.space == localSpace {
+		c.storeSharedBit(t, v)
+		return
+	}
 	whole := c.whole.load(t)
 	if whole.typ.kind == cooperativeKind {
 		c.whole.store(t, t.builtIn(whole.typ, builtInName(spirv.OpVectorInsertDynamic), whole, v, c.index))
 	} else {
 		c.whole.store(t, t.temporary(whole.typ, "insertelement %s, %s, %s", whole, v, c.index))
 	}
+}
+
+// storeSharedBit is atomic: the Booleans of a vector are bits of one byte, and other invocations may be writing the others.
+func (c component) storeSharedBit(t *translator, v *value) {
+	t.need(c.whole.pointer.typ.elem.length <= 8, "a vector of at most 8 Booleans")
+	index := t.resize("zext", c.index, byteType)
+	cleared := t.binary("shl", t.cast("zext", t.binary("xor", v, boolean(true)), byteType), index)
+	kept, set := t.binary("xor", cleared, t.integerLike(cleared, -1)), t.binary("shl", t.cast("zext", v, byteType), index)
+	t.temporary(byteType, "atomicrmw and %s, %s monotonic", c.whole.pointer, kept)
+	t.temporary(byteType, "atomicrmw or %s, %s monotonic", c.whole.pointer, set)
 }

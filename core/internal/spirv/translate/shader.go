@@ -27,6 +27,8 @@ type shaderModule struct {
 
 	bindings []*binding
 	layout   report.PipelineLayout
+	// spareOf has the spare slots of each of the layout's bindings.
+	spareOf []int
 	// driverOffsets has the place of each of the layout's driver values, and driverBytes is where the next may go.
 	driverOffsets map[report.DriverValue]int
 	driverBytes   int
@@ -174,7 +176,7 @@ var shaderDeclarations func() handlers
 
 func init() {
 	shaderInstructions = tableOf(addReferences, addBlockInstructions, addMatrixInstructions, addShaderArithmetic,
-		addStageInstructions, addImageInstructions)
+		addSubGroupInstructions, addStageInstructions, addImageInstructions)
 	shaderDeclarations = tableOf(addShaderTypes, addImageTypes)
 }
 
@@ -244,7 +246,7 @@ func (t *translator) shaderVariable() {
 	pointer, object, initializer := t.variable()
 	switch class := t.inst.Args[0]; class {
 	case spirv.StorageClassPrivate:
-		t.invocationVariable(pointer, object, initializer)
+		t.invocationVariable(pointer, initializer)
 	case spirv.StorageClassInput, spirv.StorageClassOutput:
 		if !t.computedBuiltIn(pointer, object) {
 			t.interfaceVariable(pointer, object, initializer)

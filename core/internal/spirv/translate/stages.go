@@ -28,6 +28,8 @@ type stageState struct {
 	// domain is the execution mode Triangles, Quads or Isolines.
 	domain                    uint32
 	inputPoints, outputPoints int
+	// guessesInputs and guessesOutputs say that the module leaves that number to the pipeline.
+	guessesInputs, guessesOutputs bool
 	// A patch's entry has so many slots of constants, and each control point so many built-in ones and attributes.
 	patchConstants, pointHeader, pointAttributes int
 }
@@ -150,10 +152,25 @@ func (t *translator) placePrimitiveID(e *entryPoint) {
 
 // settleDistances makes room in a vertex for clip and cull distances, if any shader uses them.
 func (t *translator) settleDistances() {
-	culls := 0
+	type location struct {
+		stage    program.StageKind
+		isOutput bool
+		slot     program.Varying
+		dword    int
+	}
+	culls, holders := 0, map[location]uint32{}
 	for _, v := range t.stages.order {
+		t.inst = t.m.Definition(v.id)
 		v.eachUsedLeaf(func(p *port) {
-			if p.slot != program.ClipLow && p.slot != program.ClipHigh || v.stage == program.Pixel {
+			if p.slot != program.ClipLow && p.slot != program.ClipHigh {
+				return
+			}
+			at := location{v.stage, v.isOutput, p.slot, p.dword}
+			if holder, isTaken := holders[at]; isTaken && holder != p.builtIn {
+				t.fail("a vertex has at most %d clip and cull distances together", maxDistances)
+			}
+			holders[at] = p.builtIn
+			if v.stage == program.Pixel {
 				return
 			}
 			t.set("VertexHeaderSlots", entrySlot(program.ClipHigh)+1)
@@ -230,23 +247,41 @@ func (t *translator) countControlPoints() {
 			t.need(stated >= 1 && stated <= maxPatchPoints, "from 1 to 32 patchControlPoints")
 		}
 	}
-	inputsOf := func(stage program.StageKind, usual int) int {
+	inputsOf := func(stage program.StageKind, usual int) (count int, isGuess bool) {
 		for _, v := range s.order {
 			switch {
 			case v.stage != stage || !v.isArrayed || v.isOutput:
 			case v.object.length < maxPatchPoints:
-				return max(int(v.object.length), 1)
+				return max(int(v.object.length), 1), false
 			case v.picksAny && stage == program.Domain:
 				usual = maxPatchPoints
 			default:
 				usual = max(usual, int(v.vertices))
 			}
 		}
-		return usual
+		return usual, true
 	}
 	corners := [...]int{spirv.ExecutionModeTriangles: 3, spirv.ExecutionModeQuads: 4, spirv.ExecutionModeIsolines: 2}
-	s.outputPoints = cmp.Or(s.outputPoints, stated, inputsOf(program.Domain, corners[s.domain]))
-	s.inputPoints = cmp.Or(stated, inputsOf(program.Hull, s.outputPoints))
+	s.inputPoints, s.outputPoints = stated, cmp.Or(s.outputPoints, stated)
+	if s.outputPoints == 0 {
+		s.outputPoints, s.guessesOutputs = inputsOf(program.Domain, corners[s.domain])
+	}
+	if s.inputPoints == 0 {
+		s.inputPoints, s.guessesInputs = inputsOf(program.Hull, s.outputPoints)
+	}
+}
+
+// patchVertices is the built-in of that name. A shader that asks for it gets no guess.
+func (t *translator) patchVertices(stage program.StageKind) *value {
+	count, isGuess := t.stages.outputPoints, t.stages.guessesOutputs
+	if stage == program.Hull {
+		count, isGuess = t.stages.inputPoints, t.stages.guessesInputs
+	}
+	if isGuess {
+		t.errorf("this shader reads the size of its patch, which only a pipeline would give it").
+			WithNote("state it, as in: layout(constant_id = 0) const int patchControlPoints = 4;").Raise()
+	}
+	return word(uint32(count))
 }
 
 // verticesOf counts those that an arrayed variable really has.

@@ -125,6 +125,9 @@ func (t *translator) spend(bytes int) {
 	t.spent += bytes
 }
 
+// memberCost is spent on each visit to a part of a type. A few short types can have billions, which need make no text.
+const memberCost = 64
+
 func (t *translator) checkRoom(bytes int) {
 	if t.spent+bytes > diag.MaxSourceBytes {
 		t.fail("here the IR that this SPIR-V makes passes the limit of %d MiB", diag.MaxSourceBytes>>20)

@@ -27,7 +27,8 @@ func (t *translator) noteLoopControl(i int) {
 	if len(operands) == 0 {
 		return
 	}
-	control, hint := operands[0], ""
+	var hint string
+	control := operands[0]
 	countAt := 1 + bits.OnesCount32(control&(partialCount-dependencyLength))
 	switch {
 	case control&dontUnroll != 0:

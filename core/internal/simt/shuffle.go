@@ -31,7 +31,7 @@ func (g *generator) shuffle(v *ir.Value) {
 		g.scalar = uniform
 		g.aliasBriefly(v, broadcast(g.lanes(x, int(index.Imm)%g.k.SIMD).WithStride(0)))
 	case gap != 0 && gap < g.k.SIMD && !uniform && x[0].IsPacked() && x.typ().Size() <= 4:
-		g.places[v.ID] = g.swapNeighbours(v.Name, x, gap)
+		g.aliasBriefly(v, g.swapNeighbours(v.Name, x, gap))
 	default:
 		table := g.shuffleTable(v.Args[:1])
 		g.pickIndirectly(v, uniform, table, g.k.SIMD, g.integer(index, false))
@@ -49,8 +49,9 @@ func (g *generator) shuffleDown(v *ir.Value) {
 	g.pickIndirectly(v, false, table, 2*g.k.SIMD, from)
 }
 
-// aliasBriefly makes v the element of a wider variable at p, or else a copy of that. Outside v's block the channel
-// which owns the element may be elsewhere, and may have put something else there.
+// aliasBriefly makes p the place of v if v dies in its block, and otherwise copies it under the mask. Other channels
+// write p too: the one that owns the element, or all of them if the write is unmasked. They may do that again while a
+// channel that needs v is parked.
 func (g *generator) aliasBriefly(v *ir.Value, p place) {
 	if g.diesInBlock(v, maxViews) {
 		g.alias(v, p)

@@ -33,6 +33,16 @@ kernel void butterflies(ARGUMENTS) {
   out[ME] = x;
 }
 
+// Pairs leave at different times, and each keeps what it was given last.
+kernel void butterflyLeavesALoop(ARGUMENTS) {
+  uint x = in[ME], y, trips = in[200 + ME / 2] & 7;
+  do {
+    y = sub_group_shuffle_xor(x, 1);
+    x = x * 3 + 1;
+  } while (trips--);
+  out[ME] = y;
+}
+
 kernel void otherShuffles(ARGUMENTS) {
   uint x = in[ME], y = in[64 + ME];
   if (get_sub_group_size() == get_max_sub_group_size()) {

@@ -14,7 +14,7 @@ func (g *generator) operation(v *ir.Value) {
 		return
 	}
 	if g.folded[v.ID] && isComplement(v) && !g.t.HasTernaryIntegers {
-		g.alias(v, g.inRegister(g.place(v.Args[0])).negated())
+		g.alias(v, complemented(g.place(v.Args[0])))
 		return
 	}
 	if g.folded[v.ID] && v.Op != ir.OpFNeg { // a folded negation still needs a place, with its modifier
@@ -51,6 +51,14 @@ func (g *generator) operation(v *ir.Value) {
 	default:
 		g.binary(v)
 	}
+}
+
+// complemented is "not p" as a source of logic, to which a register's negation means that. An immediate has no modifier.
+func complemented(p place) place {
+	if p[0].IsImm() {
+		return imm(p.typ(), ^p[0].Int())
+	}
+	return p.negated()
 }
 
 func (g *generator) binary(v *ir.Value) {

@@ -19,9 +19,10 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 300, "how many random programs to try")
-	onlyTiles = flag.Bool("tiles", false, "give every program loops over private arrays")
-	firstSeed = flag.Int("seed", 0, "the seed of the first")
+	programs      = flag.Int("programs", 300, "how many random programs to try")
+	onlyTiles     = flag.Bool("tiles", false, "give every program loops over private arrays")
+	onlySubGroups = flag.Bool("sub-groups", false, "give every program shuffles and block reads")
+	firstSeed     = flag.Int("seed", 0, "the seed of the first")
 )
 
 // Each seed gets one target and one width, so that a long run spreads over all of them.
@@ -53,7 +54,7 @@ func trySeed(t *testing.T, seed int) {
 	generate := func(statements int) randprog.Program {
 		return randprog.Generate(uint64(seed), randprog.Options{
 			Double: options.Target.HasDouble, Divide: options.Flags.CorrectlyRoundedDivSqrt, Statements: statements,
-			Tiles: seed%11 < 4 || *onlyTiles,
+			Tiles: seed%11 < 4 || *onlyTiles, SubGroups: seed%11 > 8 && !*onlyTiles || *onlySubGroups,
 		})
 	}
 	p := generate(0)

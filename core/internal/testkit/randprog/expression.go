@@ -20,6 +20,8 @@ func (g *generator) expression(t *ir.Type, uniform bool, depth int) value {
 	}
 	operand := func(t *ir.Type) value { return g.expression(t, uniform, g.IntN(depth)) }
 	switch {
+	case g.SubGroups && !uniform && (t == ir.I32 || t == ir.I16) && g.oneIn(4):
+		return g.shuffled(operand(t))
 	case g.oneIn(8):
 		return g.emit(t, "select %s, %s, %s", operand(pick(g, ir.I1, t.WithScalar(ir.I1))), operand(t), operand(t))
 	case g.oneIn(8) && t.Scalar().Bits <= 64:

@@ -21,6 +21,8 @@ type Options struct {
 	Divide bool
 	// Tiles allows nests of counted loops over private arrays.
 	Tiles bool
+	// SubGroups allows shuffles and block reads. It excludes Tiles, whose loops would part the channels of a quad.
+	SubGroups bool
 	// Statements, if not 0, cuts the kernel short after so many, to shrink one that fails.
 	Statements int
 }
@@ -75,6 +77,9 @@ func (v value) String() string { return v.t.String() + " " + v.text }
 func Generate(seed uint64, options Options) Program {
 	g := &generator{Options: options, Rand: rand.New(rand.NewPCG(seed, 1))}
 	g.groupSize = pick(g, 7, 16, 24, 33, maxGroupSize)
+	if g.SubGroups {
+		g.groupSize, g.Tiles = wholeSubGroups, false
+	}
 	g.chooseTypes()
 	for range pick(g, 3, 5, 8, 8, 12, 12, 20, 48) {
 		g.addVariable()

@@ -21,7 +21,7 @@ func (g *generator) branch(cond value, ifTrue, ifFalse string) {
 	g.line("br %s, label %%%s, label %%%s", cond, ifTrue, ifFalse)
 }
 
-func (g *generator) condition() value { return g.expression(ir.I1, g.oneIn(3), 2) }
+func (g *generator) condition() value { return g.steering(g.expression(ir.I1, g.oneIn(3), 2)) }
 
 // sequence emits a few statements, with control flow nested at most so deep.
 func (g *generator) sequence(depth int) {
@@ -35,6 +35,8 @@ func (g *generator) sequence(depth int) {
 			g.tiled(2)
 		case depth > 0 && g.oneIn(2):
 			pick(g, g.ifElse, g.ifElse, g.loop, g.loop, g.choice, g.tangle)(depth - 1)
+		case g.SubGroups && g.oneIn(2):
+			g.crossChannels()
 		default:
 			pick(g, g.assign, g.assign, g.assign, g.assign, g.write, g.count, g.leave)()
 		}
@@ -196,9 +198,9 @@ func (g *generator) exchange() {
 	barrier()
 }
 
-// below is a number under n, a power of two.
+// below is a number under n, a power of two, that a branch may depend on.
 func (g *generator) below(n int, uniform bool) value {
-	return g.emit(ir.I32, "and %s, %d", g.expression(ir.I32, uniform, 1), n-1)
+	return g.emit(ir.I32, "and %s, %d", g.steering(g.expression(ir.I32, uniform, 1)), n-1)
 }
 
 // inside is a typed pointer to size bytes somewhere in an array.

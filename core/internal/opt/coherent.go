@@ -28,29 +28,39 @@ func SkipCostlyChoices(f *ir.Func) (changed bool) {
 	}
 	var uses []int32
 	for _, block := range f.Blocks {
-		// Going backwards, each instruction moves to a new block at most once.
+		// Going backwards, each instruction moves to a new block at most once. One that a branch skips stays listed here
+		// too until the walk has passed it, so that no branch costs a pass over the whole block.
 		for i := len(block.Instrs) - 1; i >= 0; i-- {
 			v := block.Instrs[i]
-			if v.Op != ir.OpSelect || !isCoherent(v.Args[0], maxCoherentDepth) {
+			if v.Block != block || v.Op != ir.OpSelect || !isCoherent(v.Args[0], maxCoherentDepth) {
 				continue
 			}
 			if uses == nil {
+				f.Renumber()
 				uses = f.UseCounts()
 			}
 			for side := 1; side <= 2; side++ {
 				if needed := onlyNeededBy(v, side, uses); needed != nil {
+					dropMoved(block, i)
 					branchAround(v, i, side, needed)
-					i, changed = len(block.Instrs)-1, true
+					changed = true
 					break
 				}
 			}
 		}
+		dropMoved(block, 0)
 	}
 	if changed {
 		f.SortBlocks()
 		f.Renumber()
 	}
 	return changed
+}
+
+// dropMoved takes off a block's list, from an index on, the instructions that now belong to another.
+func dropMoved(block *ir.Block, from int) {
+	kept := slices.DeleteFunc(block.Instrs[from:], func(v *ir.Value) bool { return v.Block != block })
+	block.Instrs = block.Instrs[:from+len(kept)]
 }
 
 // isCoherent reports whether v is integer arithmetic on IDs, sizes and arguments.
@@ -68,14 +78,14 @@ func isCoherent(v *ir.Value, depth int) bool {
 	return false
 }
 
-// onlyNeededBy finds the instructions of a select's block that nothing needs but one of its operands. It gives nil if
-// they are too few.
-func onlyNeededBy(choice *ir.Value, side int, uses []int32) map[*ir.Value]bool {
+// onlyNeededBy finds the instructions of a select's block that nothing needs but one of its operands, in their
+// order. It gives nil if they are too few.
+func onlyNeededBy(choice *ir.Value, side int, uses []int32) (needed []*ir.Value) {
 	first := choice.Args[side]
 	if first.Block != choice.Block || uses[first.ID] != 1 {
 		return nil
 	}
-	needed, seen, total := map[*ir.Value]bool{}, map[*ir.Value]int32{}, 0
+	seen, total := map[*ir.Value]int32{}, 0
 	for work := []*ir.Value{first}; len(work) > 0; {
 		v := pop(&work)
 		if v.Block != choice.Block || !isSpeculable(v) || v.Type.IsVector() {
@@ -83,7 +93,7 @@ func onlyNeededBy(choice *ir.Value, side int, uses []int32) map[*ir.Value]bool {
 		}
 		seen[v]++
 		if seen[v] == uses[v.ID] {
-			needed[v] = true
+			needed = append(needed, v)
 			total += cost(v)
 			work = append(work, v.Args...)
 		}
@@ -91,15 +101,15 @@ func onlyNeededBy(choice *ir.Value, side int, uses []int32) map[*ir.Value]bool {
 	if total < leastSkipped {
 		return nil
 	}
+	slices.SortStableFunc(needed, func(a, b *ir.Value) int { return int(a.ID - b.ID) })
 	return needed
 }
 
 // branchAround makes a phi of the select at index i of its block.
-func branchAround(choice *ir.Value, i, side int, needed map[*ir.Value]bool) {
+func branchAround(choice *ir.Value, i, side int, needed []*ir.Value) {
 	above := choice.Block
 	next, costly := above.Split(i, "next"), above.Func.NewBlock("costly")
-	costly.Insert(0, slices.DeleteFunc(slices.Clone(above.Instrs), func(v *ir.Value) bool { return !needed[v] })...)
-	above.Remove(func(v *ir.Value) bool { return needed[v] })
+	costly.Insert(0, needed...)
 	condition, cheap := choice.Args[0], choice.Args[3-side]
 	if side == 1 {
 		ir.NewBuilder(above, choice.Pos).CondBr(condition, costly, next)

@@ -124,6 +124,16 @@ store volatile i32 %y#, ptr addrspace(1) %at
 %x^ = mul i32 %y#, %x#
 `)+fmt.Sprintf("store i32 %%x%d, ptr addrspace(1) %%at\n", n))
 	}},
+	{"choices", func(n int) string {
+		var chain string
+		for i := range 10 {
+			chain += fmt.Sprintf("%%m%d.# = mul i32 %%s%[1]d.#, %%s%[1]d.#\n%%s%d.# = xor i32 %%m%[1]d.#, #\n", i, i+1)
+		}
+		return kernel("k", repeat(n/4, "%s0.# = load volatile i32, ptr addrspace(1) %at\n"+chain+`%c# = icmp slt i32 %id, #1
+%x# = select i1 %c#, i32 %s10.#, i32 7
+store volatile i32 %x#, ptr addrspace(1) %at
+`))
+	}},
 	{"calls", func(n int) string {
 		return repeat(n, "define spir_func i32 @f#(i32 %x) {\n%y = mul i32 %x, %x\n%z = add i32 %y, #\nret i32 %z\n}\n") +
 			kernel("k", "%x0 = add i32 %id, 1\n"+repeat(n,

@@ -134,6 +134,9 @@ func (nest *LoopNest) readTest(loop *Loop, b *ir.Block, test *ir.Value, stay int
 		trips.Pred = trips.Pred.Inverse()
 	}
 	phi, offset := splitConstant(tested)
+	if phi == nil {
+		return Trips{}
+	}
 	counter, found := nest.InductionOf(loop, phi)
 	if !found || nest.Defines(loop, counter.Step) || nest.Defines(loop, trips.Bound) {
 		return Trips{}

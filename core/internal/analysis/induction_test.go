@@ -86,3 +86,12 @@ func TestTripCountsAndTheirBounds(t *testing.T) {
 		}
 	}
 }
+
+func TestATestOfTwoConstantsCountsNoTrips(t *testing.T) {
+	f := irtest.Parse(t, fmt.Sprintf(countedLoop, ir.I32, "0", 1, "slt", "8")).Func("f")
+	f.Blocks[1].Instrs[2].Args[0] = ir.ConstInt(ir.I32, 3)
+	nest := analysis.Loops(f)
+	if trips := nest.TripCount(nest.Loops[0]); trips.Exiting != nil {
+		t.Errorf("got %+v", trips)
+	}
+}

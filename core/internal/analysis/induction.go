@@ -105,7 +105,10 @@ func (nest *LoopNest) testIn(loop *Loop, b *ir.Block) Trips {
 	}
 	// The loop goes on while both sides of an "and" hold, or while neither side of an "or" does.
 	const maxParts = 8
-	parts, both := []*ir.Value{b.Terminator().Args[0]}, [...]ir.Op{ir.OpAnd, ir.OpOr}[stay]
+	parts, both := []*ir.Value{b.Terminator().Args[0]}, ir.OpAnd
+	if stay == 1 {
+		both = ir.OpOr
+	}
 	for i := 0; i < len(parts) && i < maxParts; i++ {
 		trips := nest.readTest(loop, b, parts[i], stay)
 		switch {

@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"math/bits"
+
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 )
@@ -30,8 +32,8 @@ func (a indirectArray) rewrite(b *ir.Builder, v *ir.Value, at place) *ir.Value {
 				scalar = b.Extract(scalar, lane)
 			}
 			for i := range piecesEach {
-				bits := shifted(b, ir.OpLShr, integerBits(b, scalar), i*a.unit)
-				a.store(b, element, lane*piecesEach+i, fromIntegerBits(b, bits, piece))
+				part := shifted(b, ir.OpLShr, integerBits(b, scalar), i*a.unit)
+				a.store(b, element, lane*piecesEach+i, fromIntegerBits(b, part, piece))
 			}
 			continue
 		}
@@ -83,7 +85,7 @@ func (a indirectArray) inUnits(b *ir.Builder, bytes *ir.Value) *ir.Value {
 	if isScaled && bytes.Type == ir.I64 && factor%uint64(a.unit) == 0 {
 		return b.BinaryInt(ir.OpMul, b.Resize(ir.OpSExt, index, ir.I32), int64(factor)/int64(a.unit))
 	}
-	return b.BinaryInt(ir.OpAShr, b.Resize(ir.OpSExt, bytes, ir.I32), int64(a.unit/2))
+	return b.BinaryInt(ir.OpAShr, b.Resize(ir.OpSExt, bytes, ir.I32), int64(bits.TrailingZeros(uint(a.unit))))
 }
 
 func operandsOf(element ir.ArrayAccess, i int) []*ir.Value {

@@ -87,21 +87,10 @@ type member struct {
 	access *ir.Value
 }
 
-// addressOperand is the place of the address among the operands of an access that hasAddress.
+// addressOperand is the place of the address among the operands of a lowered access.
 const addressOperand = 1
 
 func (m member) address() *ir.Value { return m.access.Args[addressOperand] }
-
-func hasAddress(v *ir.Value) bool {
-	if v.Op != ir.OpIntrinsic {
-		return false
-	}
-	switch v.Intrinsic() {
-	case ir.SurfaceLoad, ir.SurfaceStore, ir.SurfaceAtomic, ir.SurfaceCmpXchg, ir.BlockLoad, ir.BlockStore:
-		return true
-	}
-	return false
-}
 
 func (r *reducer) reduceLoop() {
 	r.firsts = map[*ir.Value]*ir.Value{}
@@ -135,7 +124,7 @@ func (r *reducer) findFamilies() (families []*family) {
 		}
 		for _, v := range b.Instrs {
 			m := member{access: v}
-			if !hasAddress(v) || !r.isChanging(m.address()) {
+			if !analysis.HasAddress(v) || !r.isChanging(m.address()) {
 				continue
 			}
 			var isLinear bool

@@ -167,7 +167,10 @@ func (u *unroller) testNextValue(last *ir.Block) {
 	if !isSmall(trips.Counter.Start) || !isSmall(trips.Counter.Step) || !isSmall(trips.Bound) {
 		return
 	}
-	pred := [...]ir.Pred{trips.Pred, trips.Pred.Inverse()}[u.stay]
+	pred := trips.Pred
+	if u.stay == 1 {
+		pred = pred.Inverse()
+	}
 	branch := last.Terminator()
 	atEnd(last, func(b *ir.Builder) {
 		branch.Args[0] = b.CompareInt(pred, u.value(trips.Counter.Next), trips.Bound.Int()+trips.Counter.Step.Int())

@@ -45,7 +45,7 @@ var linearOps = []ir.Op{ir.OpAdd, ir.OpSub, ir.OpShl, ir.OpZExt, ir.OpSExt, ir.O
 
 // fateOf needs those of v's operands in the loop to be in p.fates.
 func (p *unrollPlanner) fateOf(loop *analysis.Loop, v *ir.Value) fate {
-	if needs := p.needs[v.ID]; needs != neverConstant && needs/setOf(loop) == 1 { // it needs this loop, and none inside
+	if p.needs[v.ID].endsWith(loop) {
 		return becomesConstant
 	}
 	if !isSpeculable(v) {

@@ -13,6 +13,9 @@ const neverConstant = ^loopSet(0)
 
 func setOf(loop *analysis.Loop) loopSet { return 1 << min(loop.Depth, 62) }
 
+// endsWith reports whether a set has a loop, and none inside that.
+func (set loopSet) endsWith(loop *analysis.Loop) bool { return set&^(setOf(loop)-1) == setOf(loop) }
+
 // maxSurveySweeps bounds how many phis, each fed by the one before, are found not to be counters.
 const maxSurveySweeps = 4
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
 	"github.com/genplay-dev/genplay/core/internal/opt"
 )
@@ -53,8 +54,7 @@ func ShareAddresses(f *ir.Func) (changed bool) {
 
 // offsetOf is the 32-bit address that v accesses, or nil.
 func offsetOf(v *ir.Value) *ir.Value {
-	isAccess := v.Op == ir.OpIntrinsic && ir.SurfaceLoad <= v.Intrinsic() && v.Intrinsic() <= ir.SurfaceCmpXchg
-	if (isAccess || v.IsBlockAccess()) && v.Args[1].Type == ir.I32 {
+	if analysis.HasAddress(v) && v.Args[1].Type == ir.I32 {
 		return v.Args[1]
 	}
 	return nil

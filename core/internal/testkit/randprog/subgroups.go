@@ -1,6 +1,10 @@
 package randprog
 
-import "github.com/genplay-dev/genplay/core/internal/ir"
+import (
+	"slices"
+
+	"github.com/genplay-dev/genplay/core/internal/ir"
+)
 
 // A shuffle is defined only where the channel that it reads is enabled. So with Options.SubGroups, whatever steers
 // control flow is the same throughout a quad of channels, and a shuffle's result is used only if it comes from the
@@ -44,11 +48,13 @@ func (g *generator) shuffled(x value) value {
 
 // crossChannels gives a variable what other channels have. Outside all control flow, those may be any of the thread's.
 func (g *generator) crossChannels() {
-	v := pick(g, g.variables...)
-	if v.uniform {
+	isOther := func(v variable) bool { return v.uniform || v.t != ir.I32 && v.t != ir.I16 }
+	words := slices.DeleteFunc(slices.Clone(g.variables), isOther)
+	if len(words) == 0 {
 		return
 	}
-	x := g.expression(pick(g, ir.I32, ir.I32, ir.I16), false, g.IntN(2))
+	v := pick(g, words...)
+	x := g.binary("add", g.expression(v.t, false, g.IntN(2)), g.emit(v.t, "load %s, ptr %s", v.t, v.name))
 	switch choice := g.IntN(5); {
 	case len(g.exits) > 0 || choice == 0:
 		x = g.shuffled(x)
@@ -62,9 +68,7 @@ func (g *generator) crossChannels() {
 	default:
 		x = g.blockOfInput()
 	}
-	if !v.t.IsVector() {
-		g.line("store %s, ptr %s", g.convert(x, v.t), v.name)
-	}
+	g.line("store %s, ptr %s", g.convert(x, v.t), v.name)
 }
 
 // blockOfInput is one of the rows of a block read.

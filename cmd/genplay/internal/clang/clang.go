@@ -70,7 +70,7 @@ func (j Job) run(dir string, read readFile, moreFlags ...string) (Output, error)
 	for _, a := range j.attempts {
 		a.Flags = slices.Concat(a.Flags, moreFlags)
 		output, err := j.try(a, dir)
-		if a.Holds != nil && err == nil && !j.holds(a, output, read) {
+		if a.Holds != nil && !errors.Is(err, errStopped) && !j.holds(a, output, read) {
 			continue
 		}
 		if err != nil || output.IR != "" {

@@ -73,7 +73,8 @@ func printFamilies(columns []column) {
 	})
 	row("all, on a full Xe-core", func(c column) (string, string) { return "", mean(c.pairs, pair.fullCycles) })
 	row("kernels; those where only ours spills", func(c column) (string, string) {
-		newSpills := slices.DeleteFunc(slices.Clone(c.pairs), func(p pair) bool { return p.ours.spills == 0 || p.intel.spills > 0 })
+		spillsNoSooner := func(p pair) bool { return p.ours.spills == 0 || p.intel.spills > 0 }
+		newSpills := slices.DeleteFunc(slices.Clone(c.pairs), spillsNoSooner)
 		return fmt.Sprint(len(c.pairs)), fmt.Sprint(len(newSpills))
 	})
 	fmt.Println()

@@ -89,6 +89,12 @@ func TestEachPlantedBugIsFoundAtItsLinesAtEveryWidth(t *testing.T) {
 	if len(f.kernels) < 40 {
 		t.Fatalf("only %d kernels were read", len(f.kernels))
 	}
+	f.findPlantedBugs(t)
+	readChecked(t, "extended.cl", "tgllp").findPlantedBugs(t)
+}
+
+func (f checkedFile) findPlantedBugs(t *testing.T) {
+	t.Helper()
 	for _, k := range f.kernels {
 		if k.other == 0 && (k.kind == "race" || k.kind == "uninitialized") {
 			k.other = k.line

@@ -11,8 +11,8 @@ package check
 // a buffer to local memory, waits at barrier(CLK_LOCAL_MEM_FENCE) and overwrites the buffer is common, and safe.
 //
 // Atomics order other accesses if a fence comes before the one that writes, and another after the one that reads.
-// Which atomic variable carried the news is not kept. That can miss a race, but it cannot invent one, and it keeps
-// the memory that is needed from growing with the length of the run.
+// Of the atomic variable that carried the news only the space is kept, since a local one tells nothing to other groups.
+// That can miss a race, but it cannot invent one, and it keeps the memory that is needed from growing with the run.
 
 // Space is a memory that fences name.
 type Space uint8
@@ -22,6 +22,13 @@ const (
 	Local Space = iota
 	Global
 )
+
+// spaces is a set of them.
+type spaces uint8
+
+func only(space Space) spaces { return 1 << space }
+
+func (s spaces) has(space Space) bool { return s&only(space) != 0 }
 
 // moment has a member's time for its writes to each Space, and then for its reads.
 type moment [3]uint32
@@ -39,15 +46,15 @@ type member struct {
 	fenced moment
 	// clock is the last barrier that it left, or nil.
 	clock *Gathering
-	// observed says that it has read an atomic variable, and acquired that a fence has followed.
-	observed, acquired bool
+	// observed has the spaces in which it has read an atomic variable, and acquired those for which a fence has followed.
+	observed, acquired spaces
 }
 
 // Gathering is one opening of a barrier. The zero value is one at which nobody has arrived.
 type Gathering struct {
 	// known has, for each member, the time before which its accesses are ordered before whoever leaves.
 	known    []moment
-	acquired bool
+	acquired spaces
 	// included is the latest clock that known has taken in.
 	included *Gathering
 }
@@ -59,7 +66,7 @@ func (g *Gathering) include(clock *Gathering) {
 	for i, known := range clock.known {
 		g.known[i].include(known)
 	}
-	g.included, g.acquired = clock, g.acquired || clock.acquired
+	g.included, g.acquired = clock, g.acquired|clock.acquired
 }
 
 // Fence publishes a member's earlier writes to a space, to whoever it next meets.
@@ -67,7 +74,7 @@ func (d *Detector) Fence(who int, space Space) {
 	m := &d.members[who]
 	m.now++
 	m.fenced[space], m.fenced[readsColumn] = m.now, m.now
-	m.acquired = m.acquired || m.observed
+	m.acquired |= m.observed
 }
 
 // FenceAll is a Fence on every space.
@@ -85,7 +92,7 @@ func (d *Detector) Arrive(g *Gathering, who int) {
 	}
 	g.include(m.clock)
 	g.known[who].include(moment{m.fenced[Local], m.fenced[Global], m.now})
-	g.acquired = g.acquired || m.acquired
+	g.acquired |= m.acquired
 	if m.clock != nil {
 		m.clock.included = nil // or each barrier would keep all the earlier ones alive
 	}
@@ -94,7 +101,7 @@ func (d *Detector) Arrive(g *Gathering, who int) {
 // Leave lets a member go on from a barrier that has opened. It must have met no others since it arrived.
 func (d *Detector) Leave(g *Gathering, who int) {
 	m := &d.members[who]
-	m.clock, m.acquired = g, m.acquired || g.acquired
+	m.clock, m.acquired = g, m.acquired|g.acquired
 }
 
 // LeaveLater is Leave for a barrier in two halves, between which a member may have met others.
@@ -109,12 +116,41 @@ func (d *Detector) LeaveLater(g *Gathering, who int) {
 	d.Leave(g, who)
 }
 
-// release publishes, to all who acquire later, what a member has fenced and what it knows of others.
+// Synchronize follows an atomic operation on a region, which may order other accesses.
+func (d *Detector) Synchronize(r *Region, who int, reads, writes bool) {
+	m := &d.members[who]
+	if reads {
+		m.observed |= only(r.space)
+		if r.space == Local {
+			m.observed |= d.releasedInGroup.acquired
+		}
+	}
+	hasNews := m.fenced[readsColumn] != 0 || m.clock != nil
+	switch {
+	case !writes || !hasNews:
+	case r.space == Local:
+		d.releaseInGroup(who)
+	default:
+		d.release(who)
+	}
+}
+
+// publish adds what a member has fenced, and what it knows of others.
+func (g *Gathering) publish(who int, m *member) {
+	g.include(m.clock)
+	g.known[who].include(m.fenced)
+}
+
+// releaseInGroup tells those of the member's own group who acquire later.
+func (d *Detector) releaseInGroup(who int) {
+	d.releasedInGroup.publish(who, &d.members[who])
+	d.releasedInGroup.acquired |= d.members[who].acquired
+	d.isPassedOn = false
+}
+
+// release tells all who acquire later.
 func (d *Detector) release(who int) {
 	m := &d.members[who]
-	if m.fenced[readsColumn] == 0 && m.clock == nil {
-		return
-	}
 	group := (d.firstActor - 1) / uint32(len(d.members))
 	released := d.released[group]
 	if released == nil {
@@ -122,8 +158,13 @@ func (d *Detector) release(who int) {
 		d.released[group] = released
 		d.held += momentBytes * len(d.members)
 	}
-	released.include(m.clock)
-	released.known[who].include(m.fenced)
+	released.publish(who, m)
+	if m.acquired.has(Local) && !d.isPassedOn {
+		for i, known := range d.releasedInGroup.known {
+			released.known[i].include(known)
+		}
+		d.isPassedOn = true
+	}
 }
 
 // happensBefore reports whether an earlier access is ordered before what a member does now.
@@ -136,10 +177,13 @@ func (d *Detector) happensBefore(earlier record, column int, space Space, who in
 		if m.clock != nil && earlier.time < m.clock.known[other][column] {
 			return true
 		}
+		if m.acquired.has(Local) && earlier.time < d.releasedInGroup.known[other][column] {
+			return true
+		}
 	case earlier.actor == nobody || space == Local: // each group has local memory of its own
 		return true
 	}
-	return m.acquired && d.isReleased(earlier, column)
+	return m.acquired.has(Global) && d.isReleased(earlier, column)
 }
 
 func (d *Detector) isReleased(earlier record, column int) bool {

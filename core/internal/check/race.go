@@ -105,8 +105,11 @@ type Detector struct {
 	members []member
 	// firstActor is member 0 of the running group.
 	firstActor uint32
-	// released has what each group has published through atomics.
-	released map[uint32]*Gathering
+	// released has what each group has published through global atomics, and releasedInGroup what the running one
+	// has through local ones. isPassedOn says that the first has all of the second.
+	released        map[uint32]*Gathering
+	releasedInGroup Gathering
+	isPassedOn      bool
 	// writers has, for a cell whose write is agreed, a bit for each member of the running group that took part.
 	writers map[*cell][]uint64
 	held    int
@@ -124,6 +127,7 @@ func (d *Detector) HeldBytes() int { return d.held }
 func (d *Detector) StartGroup(number int) {
 	clear(d.members)
 	clear(d.writers)
+	d.releasedInGroup = Gathering{known: make([]moment, len(d.members))}
 	d.firstActor = 1 + uint32(number*len(d.members))
 }
 
@@ -144,16 +148,6 @@ func (d *Detector) Observe(r *Region, a *Access) (found *Conflict) {
 		offset += 1 << p.shift
 	}
 	return found
-}
-
-// Synchronize follows an atomic operation, which may order other accesses.
-func (d *Detector) Synchronize(who int, reads, writes bool) {
-	if reads {
-		d.members[who].observed = true
-	}
-	if writes {
-		d.release(who)
-	}
 }
 
 // prepare gives the page at an offset, with cells that suit the access.

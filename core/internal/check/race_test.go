@@ -19,7 +19,7 @@ func TestHistoryGrowsWithTheMemoryAndNotWithTheSteps(t *testing.T) {
 				}
 			}
 			d.Fence(who, Global)
-			d.Synchronize(who, false, true)
+			d.Synchronize(region, who, false, true)
 			d.Arrive(&barrier, who)
 		}
 		for who := range members {

@@ -397,3 +397,17 @@ func (it *item) reportSubscript(address uint64, t *ir.Type, index int64) {
 		c.add(check.OutOfBounds, it.who(), pos, diag.Pos{}, message, "").subject = p.declaration
 	}
 }
+
+// checkComponent reports an index past the end of a vector. An optimizer may compute one whose result goes unused.
+func (it *item) checkComponent(fr *frame, v *ir.Value) {
+	c, last := it.checker, len(v.Args)-1
+	if !c.AsWritten || fr.Library {
+		return
+	}
+	word, lanes := it.slot(fr, fr.operands[v.ID][last])[0], v.Args[0].Type.Lanes()
+	if word >= uint64(lanes) && c.isNew(check.OutOfBounds, it.position(), diag.Pos{}, nil) {
+		message := fmt.Sprintf("out of bounds: %s uses the index %d in a vector of %s",
+			it.spell(), ir.SignExtend(word, min(v.Args[last].Type.Bits, 64)), countElements(lanes))
+		c.add(check.OutOfBounds, it.who(), it.position(), diag.Pos{}, message, "")
+	}
+}

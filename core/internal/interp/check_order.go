@@ -149,7 +149,7 @@ func (it *item) orderAtomic(v *ir.Value, p *place) {
 	if p.write && v.Flags.HasAny(ir.Release|ir.Atomic) {
 		races.FenceAll(it.number)
 	}
-	races.Synchronize(it.number, reads, p.write)
+	races.Synchronize(p.region, it.number, reads, p.write)
 	if reads && v.Flags.HasAny(ir.Acquire|ir.Atomic) {
 		races.FenceAll(it.number)
 	}
@@ -235,6 +235,7 @@ func checkWave(items []*item, v *ir.Value) {
 	// Any meeting orders the reads before it, and the writes that have been fenced.
 	var flags uint64
 	if isSubGroupBarrier(v) {
+		reportAbsentLanes(items)
 		for inner := range v.Callee().Instructions {
 			if inner.IsIntrinsic(ir.MemFence) {
 				flags |= inner.Args[0].Imm
@@ -311,6 +312,24 @@ func (it *item) reportAbsent() {
 			present, len(it.items), word, absent.spell(), instead)
 		note := "every " + word + " of a work-group must reach the same barrier"
 		it.checker.add(check.Barrier, it.who(), pos, other, message, note).OtherWho = absent.who()
+	}
+}
+
+// reportAbsentLanes is for the items that have met at a sub-group's barrier. A shader's waits only for those that are active.
+func reportAbsentLanes(present []*item) {
+	it := present[0]
+	first := it.number - it.lane
+	subGroup := it.items[first:min(first+it.simd, len(it.items))]
+	if len(present) == len(subGroup) || it.kernel.IsShader() {
+		return
+	}
+	absent := slices.IndexFunc(subGroup, func(other *item) bool {
+		return other.state != trapped && !slices.Contains(present, other)
+	})
+	if absent >= 0 && it.checker.isNew(check.Barrier, it.position(), diag.Pos{}, nil) {
+		message := fmt.Sprintf("%s reaches this barrier without %s", it.spell(), subGroup[absent].spell())
+		const note = "every work-item of a sub-group must reach the same barrier"
+		it.checker.add(check.Barrier, it.who(), it.position(), diag.Pos{}, message, note)
 	}
 }
 

@@ -178,6 +178,9 @@ func (it *item) follow(fr *frame, v *ir.Value) {
 		clear(out)
 	default:
 		it.propagate(fr, v, out)
+		if v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement {
+			it.checkComponent(fr, v)
+		}
 		if v.Op == ir.OpGetElementPtr {
 			it.checkSubscripts(fr, v)
 		}
@@ -464,12 +467,13 @@ func laneShadow(v *ir.Value, lane int, args [][]uint64, shadows [][]shadow) shad
 	return result
 }
 
-// followWave gives shadows to the results of a wave intrinsic. A scan or a matrix product counts as defined.
+// followWave gives shadows to the results of a wave intrinsic. A matrix product counts as defined.
 func followWave(items []*item, v *ir.Value) {
 	simd := items[0].simd
-	byLane := make([]*item, simd)
+	byLane, operands := make([]*item, simd), make([][][]uint64, simd)
 	for _, it := range items {
 		byLane[it.lane] = it
+		_, operands[it.lane] = it.operands(it.top(), v)
 	}
 	operand := func(it *item, i int) []shadow {
 		if it == nil {
@@ -478,8 +482,7 @@ func followWave(items []*item, v *ir.Value) {
 		return it.shadow(it.top(), it.top().operands[v.ID][i])
 	}
 	for _, it := range items {
-		out := it.shadow(it.top(), it.top().results[v.ID])
-		_, args := it.operands(it.top(), v)
+		out, args := it.shadow(it.top(), it.top().results[v.ID]), operands[it.lane]
 		clear(out)
 		switch {
 		case needsQuad(v):
@@ -493,12 +496,14 @@ func followWave(items []*item, v *ir.Value) {
 		case v.IsIntrinsic(ir.ShuffleDown):
 			at := (it.lane + int(args[2][0])) % (2 * simd)
 			copy(out, operand(byLane[at%simd], at/simd))
-		case v.IsIntrinsic(ir.WaveAll) && v.Args[2].IsInt(1) && len(out) == 1:
-			for _, other := range items {
-				if s := operand(other, 0)[0]; s.undefined != 0 {
-					spoil(out, v.Type, s)
+		case v.IsIntrinsic(ir.WaveAll) || v.IsIntrinsic(ir.WavePrefix) || v.IsIntrinsic(ir.WaveClustered):
+			eachCombined(v, operands, it.lane, func(other int) {
+				for i, s := range operand(byLane[other], 0) {
+					if s.undefined != 0 {
+						spoil(out[i:i+1], v.Type, s)
+					}
 				}
-			}
+			})
 		}
 	}
 }

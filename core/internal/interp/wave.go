@@ -148,6 +148,19 @@ func reduceLanes(mode ir.FloatMode, v *ir.Value, out []uint64, operands [][][]ui
 	if int(op) >= len(waveReducers) || op >= ir.WaveFSum != t.IsFloat() || t.Bits > 64 {
 		diag.Fail(v.Pos, "%s has no operation %d on this type", v.Intrinsic(), op)
 	}
+	for i := range out {
+		out[i] = op.Identity(t)
+	}
+	eachCombined(v, operands, lane, func(other int) {
+		for i := range out {
+			out[i] = waveReducers[op].inMode(mode, t, out[i], operands[other][0][i])
+		}
+	})
+}
+
+// eachCombined visits the lanes whose values go into one lane's result of a reduction or a scan.
+func eachCombined(v *ir.Value, operands [][][]uint64, lane int, visit func(other int)) {
+	own := operands[lane]
 	from, to, predicate := 0, len(operands), 0
 	switch v.Intrinsic() {
 	case ir.WaveAll:
@@ -161,12 +174,9 @@ func reduceLanes(mode ir.FloatMode, v *ir.Value, out []uint64, operands [][][]ui
 		from = lane / size * size
 		to = min(from+size, to)
 	}
-	for i := range out {
-		out[i] = op.Identity(t)
-		for _, other := range operands[from:to] {
-			if other != nil && (predicate == 0 || other[predicate][0] != 0) {
-				out[i] = waveReducers[op].inMode(mode, t, out[i], other[0][i])
-			}
+	for other := from; other < to; other++ {
+		if operands[other] != nil && (predicate == 0 || operands[other][predicate][0] != 0) {
+			visit(other)
 		}
 	}
 }

@@ -108,7 +108,7 @@ func (f *RaceFinder) Access(a *Access) {
 		access.Operation, access.Before, access.After = check.Write, a.Before, a.Block.Data[a.Offset:][:a.Size]
 	case a.Kind == Atomic:
 		access.Operation = check.AtomicWrite
-		f.detector.Synchronize(thread, true, true)
+		f.detector.Synchronize(f.regionOf(a), thread, true, true)
 		operation := a.Issue.Request.Atomic
 		f.retries = f.retries || operation == gen.AtomicCompareExchange || operation == gen.AtomicFCompareExchange
 	case a.Channel < 0:

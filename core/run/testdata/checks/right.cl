@@ -109,6 +109,22 @@ KERNEL(waitsforalaterone) {
     o[G] = news;
   }
 }
+// The news goes through a local flag, a global counter and a local flag again.
+KERNEL(relay) {
+  local atomic_int written, told;
+  if (L == 0) atomic_init(&written, 0), atomic_init(&told, 0);
+  SYNC;
+  if (L == 0) {
+    o[1 + get_group_id(0)] = 5;
+    atomic_store(&written, 1);
+  } else if (L == 32) {
+    while (!atomic_load(&written)) {}
+    atomic_store(&told, 1 + atomic_fetch_add((global atomic_int *)o, 1));
+  } else if (L == 48) {
+    while (!atomic_load(&told)) {}
+    if (atomic_load(&told) == 2) o[3] = o[1] + o[2];
+  }
+}
 KERNEL(retry) {
   int seen = *o, expected;
   do {

@@ -49,7 +49,10 @@ test("the runner is fetched once, by the first run, and every example changes so
   await app.open();
   expect(fetched).toEqual([]);
   // Those in OpenCL C would wait for clang.
-  for (const { title } of gallery.filter(({ language, launch }) => !language && !launch?.draw)) {
+  const kernels = gallery.filter(
+    ({ language, launch }) => language !== "opencl" && language !== "glsl" && !launch?.draw,
+  );
+  for (const { title } of kernels) {
     await app.choose("Examples", title);
     await app.settled();
     await pressRun(app);

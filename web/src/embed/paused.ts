@@ -1,8 +1,8 @@
 // The debugger of a demo that has a `pause`.
 
 import { Debugger } from "../debugger/debugger.ts";
-import { launchToDebug } from "../debugger/launch.ts";
 import { messageOf } from "../format.ts";
+import { launchToRun } from "../runner/launchToRun.ts";
 import { moveToPause } from "../session/pause.ts";
 import { type Demo, runRequestFor } from "./demo.ts";
 import { compile, remoteRunner } from "./remote.ts";
@@ -26,7 +26,7 @@ export class PausedDemo {
       const data = output?.panels.run;
       if (!output || !data || data.problem)
         return this.debugger.fail(data?.problem ?? diagnostics[0]?.message ?? "");
-      this.debugger.record(data, launchToDebug(request, output, data), moveToPause(demo.pause));
+      this.debugger.record(data, launchToRun(request, output, data), moveToPause(demo.pause));
     } catch (error) {
       this.debugger.fail(messageOf(error));
     }

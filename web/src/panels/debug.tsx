@@ -2,13 +2,13 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { DebuggerView } from "../debugger/DebuggerView.tsx";
 import { Debugger } from "../debugger/debugger.ts";
 import { moveByKey } from "../debugger/keys.ts";
-import { launchToDebug } from "../debugger/launch.ts";
 import { debuggerLink } from "../debugger/link.ts";
 import { assemblyMarks, sourceMarks } from "../debugger/marks.ts";
 import { useVariables } from "../debugger/variables.ts";
 import { useLatest } from "../editor/base.ts";
 import type { Move, RunData } from "../generated/protocol.ts";
 import { Runner } from "../runner/client.ts";
+import { launchToRun } from "../runner/launchToRun.ts";
 import { moveToPause } from "../session/pause.ts";
 import { useStore } from "../store.ts";
 import type { PanelProps } from "./panel.ts";
@@ -48,7 +48,7 @@ export function Body(props: PanelProps<RunData>) {
 function useRecording(debug: Debugger, props: PanelProps<RunData>, focus: () => void): void {
   const { data, output, session } = props;
   const launch = useMemo(
-    () => (data.problem ? undefined : launchToDebug(session, output, data)),
+    () => (data.problem ? undefined : launchToRun(session, output, data)),
     [output, session.launches, session.launch],
   );
   const inputs = useMemo(() => JSON.stringify([data.program, data.origins, launch]), [data, launch]);

@@ -2,14 +2,15 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { debuggerLink } from "../debugger/link.ts";
 import { useLatest } from "../editor/base.ts";
 import type { ChecksRequest, Draw, Launch, Move, RunData } from "../generated/protocol.ts";
-import { editArgument, type KeptLaunch, plainLaunch } from "../runner/arguments.ts";
+import { editArgument, type KeptLaunch } from "../runner/arguments.ts";
 import { useSourceChecks } from "../runner/checks.ts";
 import { DrawForm } from "../runner/DrawForm.tsx";
-import { controlledBy, drawFor, isSmall } from "../runner/draw.ts";
+import { controlledBy, isSmall } from "../runner/draw.ts";
 import { ChecksSwitch, Findings } from "../runner/Findings.tsx";
 import { useFields } from "../runner/fields.tsx";
 import { LaunchForm } from "../runner/LaunchForm.tsx";
 import { keptLaunch, launchBeforeReset, launchesOf, resetLaunch, withLaunch } from "../runner/launches.ts";
+import { completeLaunch } from "../runner/launchToRun.ts";
 import { PictureBar, uniformsOfDrag } from "../runner/PictureBar.tsx";
 import { Results } from "../runner/Results.tsx";
 import { RunBar } from "../runner/RunBar.tsx";
@@ -59,13 +60,7 @@ function Body({ data, output, session, ties, onChange }: PanelProps<RunData>) {
   const launches = launchesOf(session, output);
   const shown = { ...output, data };
   const kept = useMemo(() => keptLaunch(launches, shown), [output, session.launches, session.launch]);
-  const launch = useMemo(
-    () =>
-      proposal.draw && kept.draw
-        ? { ...proposal, draw: drawFor(proposal.draw, kept.draw) }
-        : plainLaunch(kept),
-    [kept],
-  );
+  const launch = useMemo(() => completeLaunch(kept, proposal), [kept]);
   const checked = session.checks !== "none";
   const fromIR = !output.fromVISA && !output.fromMachineCode;
   useRuns(data, launch, checked ? { fromIR, origins: data.origins } : undefined);

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { launchToDebug } from "../debugger/launch.ts";
 import type { Launch, Profiled, RunData } from "../generated/protocol.ts";
 import type { PanelProps } from "../panels/panel.ts";
 import type { Response, Runner } from "../runner/client.ts";
+import { launchToRun } from "../runner/launchToRun.ts";
 
 /** A pause in typing. To drop a run is to start a new worker, which is not worth doing for each key. */
 const settleMs = 150;
@@ -23,7 +23,7 @@ export function useLaunch({
   output,
   session,
 }: Pick<PanelProps<RunData>, "data" | "output" | "session">): Launch {
-  return useMemo(() => launchToDebug(session, output, data), [output, session.launches, session.launch]);
+  return useMemo(() => launchToRun(session, output, data), [output, session.launches, session.launch]);
 }
 
 /**

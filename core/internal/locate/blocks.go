@@ -31,7 +31,7 @@ func joinOf(from *ir.Block) *ir.Block {
 	const maxEdges = 64
 	arrived := map[*ir.Block]int{}
 	edges, open := slices.Clone(from.Succs), len(from.Succs)
-	for i := 0; i < min(len(edges), maxEdges); i++ {
+	for i := 0; i < len(edges) && i < maxEdges; i++ {
 		b := edges[i]
 		arrived[b]++
 		switch {

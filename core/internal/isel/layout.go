@@ -5,6 +5,7 @@ import (
 
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
+	"github.com/genplay-dev/genplay/core/internal/sorting"
 )
 
 // Layout puts f's blocks in the order in which a thread runs them, and numbers them so.
@@ -32,7 +33,7 @@ func Layout(f *ir.Func) (changed bool) {
 			sizes[l]++
 		}
 	}
-	blocks := f.Blocks
+	blocks := barriersLast(f, loops)
 	latches := map[*analysis.Loop]*ir.Block{}
 	for _, l := range loops.Loops {
 		if latch := addLatch(f, loops, l); latch != nil {
@@ -62,6 +63,30 @@ func Layout(f *ir.Func) (changed bool) {
 	f.SetOrder(order)
 	f.Renumber()
 	return f.Edits() > before
+}
+
+// barriersLast lists f's blocks so that the arm of a branch that has fewer barriers comes first.
+//
+// OpenCL wants every work-item at a barrier. But kernels do let some store a neutral value in local memory and return, and
+// then have the rest read it after a barrier. That works with Intel's compiler, where the thread runs the short arm first.
+func barriersLast(f *ir.Func, loops *analysis.LoopNest) []*ir.Block {
+	if slices.ContainsFunc(loops.Loops, func(l *analysis.Loop) bool { return l.Irreducible }) {
+		return f.Blocks
+	}
+	// passed has the most blocks with a barrier on any forward path to the end of a block. It never falls along a forward
+	// edge, so sorting by it keeps those edges forward.
+	passed := make([]int, f.NumBlocks())
+	for _, b := range f.Blocks {
+		for _, pred := range b.Preds {
+			passed[b.ID] = max(passed[b.ID], passed[pred.ID])
+		}
+		if slices.ContainsFunc(b.Instrs, (*ir.Value).IsBarrier) {
+			passed[b.ID]++
+		}
+	}
+	blocks := slices.Clone(f.Blocks)
+	sorting.Stable(blocks, func(a, b *ir.Block) int { return passed[a.ID] - passed[b.ID] })
+	return blocks
 }
 
 // addLatch sends all of a loop's back edges through one new block, unless a single block of the

@@ -30,6 +30,12 @@ func (kb *KnownBits) ofPhi(phi *ir.Value) Known {
 				incoming = kb.ofCounter(incoming, start, step, bound, phi.Block.Preds[1-i], phi.Block)
 			}
 		}
+		// A counter that is halved stays between 0 and its start.
+		if len(phi.Args) == 2 && (arg.Op == ir.OpLShr || arg.Op == ir.OpAShr) && arg.Args[0].Resolved() == phi {
+			if start := kb.Of(phi.Args[1-i].Resolved()); start.Min >= 0 {
+				incoming = incoming.withRange(0, start.Max)
+			}
+		}
 		if bound != nil {
 			incoming = incoming.boundedBy(pred, kb.Of(bound))
 		}

@@ -19,7 +19,8 @@ import (
 //	x / 7   k is 35 and m is 0x124924925:  h = umulhigh(x, 0x24924925), then ((x-h)>>1 + h) >> 2
 //
 // The second multiplier has 33 bits, so its top bit is added apart. Where known bits show x to be small, a
-// plain product is enough. A remainder is x - x/d*d.
+// plain product is enough. A remainder is x - x/d*d. A divisor that is no constant, but surely a power of two, takes
+// a shift (divide_powers.go).
 //
 // For a float the reciprocal and the product each round once, which stays within the 2.5 ulp that OpenCL allows
 // a division. Double and half must round correctly, so only powers of two change.
@@ -27,7 +28,7 @@ func DivideByConstants(f *ir.Func) (changed bool) {
 	before := f.Edits()
 	found := false
 	for v := range f.Instructions {
-		found = found || dividesByConstant(v)
+		found = found || dividesByConstant(v) || dividesByPowerOfTwo(v)
 	}
 	if !found {
 		return false
@@ -35,6 +36,9 @@ func DivideByConstants(f *ir.Func) (changed bool) {
 	known := analysis.FindKnownBits(f)
 	defer known.Recycle()
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if dividesByPowerOfTwo(v) {
+			return divideByShifting(b, known, v)
+		}
 		if !dividesByConstant(v) {
 			return v
 		}

@@ -27,7 +27,7 @@ func (s *simplifier) isWellDefined(v *ir.Value, depth int) bool {
 }
 
 // bringsWellDefined is isWellDefined for a phi's operand on one edge. A branch on poison is undefined behaviour, so
-// what the edge's branch has compared is none, and neither is a counter's next value if it cannot wrap.
+// what the edge's branch has compared is none, and neither is a counter's next value if it is a shift, or cannot wrap.
 func (s *simplifier) bringsWellDefined(phi *ir.Value, edge, depth int) bool {
 	arg := phi.Args[edge].Resolved()
 	if branch := phi.Block.Preds[edge].Terminator(); branch.Op == ir.OpCondBr && branch.Args[0].Resolved().Op == ir.OpICmp {
@@ -36,8 +36,20 @@ func (s *simplifier) bringsWellDefined(phi *ir.Value, edge, depth int) bool {
 		if tested == arg && !arg.IsConstant() || isStep && counter.Resolved() == tested && s.staysInRange(arg) {
 			return true
 		}
+		if isPlainShift(arg) && arg.Args[0].Resolved() == tested && !tested.IsConstant() {
+			return true
+		}
 	}
 	return s.isWellDefined(arg, depth)
+}
+
+// isPlainShift reports whether v is a shift that makes no poison of its own.
+func isPlainShift(v *ir.Value) bool {
+	if v.Op != ir.OpShl && v.Op != ir.OpLShr && v.Op != ir.OpAShr || v.Flags != 0 || !analysis.Tracked(v.Type) {
+		return false
+	}
+	count := v.Args[1].Resolved()
+	return count.Op == ir.OpConst && count.Imm < uint64(v.Type.Bits)
 }
 
 // staysInRange reports whether an operation on numbers that are not negative is known not to wrap.

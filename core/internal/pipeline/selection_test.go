@@ -25,6 +25,7 @@ func TestIdiomsTakeTheirInstructionsAndKeepTheirResults(t *testing.T) {
 	checkIdioms(t, "integers.cl", target.SKL, target.TGLLP, target.DG2, target.BMG)
 	checkIdioms(t, "doubles.cl", target.SKL, target.MTL, target.BMG)
 	checkIdioms(t, "factors.cl", target.DG2)
+	checkIdioms(t, "powers.cl", target.TGLLP, target.BMG)
 }
 
 func checkIdioms(t *testing.T, file string, gpus ...*target.Target) {

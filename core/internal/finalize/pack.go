@@ -1,7 +1,6 @@
 package finalize
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -54,29 +53,29 @@ func pack(l *liveness, usable, roomy, demand int) []int32 {
 	isRoomy := demand+roomToMove <= usable
 	if isRoomy && l.Target.Banks.Run == 1 && l.Target.Banks.Bundles > 0 {
 		p.staggers = true
-		if misfits := p.placeAll(byStart); misfits == nil {
+		if misfits := p.placeAll(byStart, 0); misfits == nil {
 			p.noteStaggered()
 			return p.address
 		}
 		p.staggers = false
 	}
 	if isRoomy {
-		if misfits := p.placeAll(byStart); misfits == nil {
+		if misfits := p.placeAll(byStart, 0); misfits == nil {
 			return p.address
 		}
 	}
 	bySize := p.sorted(byStart, func(registers, _ int64) int64 { return registers })
-	if misfits := p.placeAll(bySize); misfits == nil {
+	if misfits := p.placeAll(bySize, 0); misfits == nil {
 		return p.address
 	}
 	p.roomy = 0
-	if misfits := p.placeAll(bySize); misfits == nil {
+	if misfits := p.placeAll(bySize, 0); misfits == nil {
 		return p.address
 	}
 	// A vector whose registers die one by one may be better placed after a smaller variable that lives much longer.
 	order := p.sorted(byStart, func(registers, length int64) int64 { return registers * registers * length })
 	for retries := 0; ; retries++ {
-		misfits := p.placeAll(order)
+		misfits := p.placeAll(order, maxMisfits)
 		if misfits == nil {
 			return p.address
 		}
@@ -90,15 +89,21 @@ func pack(l *liveness, usable, roomy, demand int) []int32 {
 
 // sorted has the variables of the greatest rank first. Flags come last, and keep their order.
 func (p *packer) sorted(ids []visa.VarID, rank func(registers, length int64) int64) []visa.VarID {
-	ranks := make([]int64, len(p.Vars))
-	for _, id := range ids {
+	// A key has the rank above the position, which makes the quicker unstable sort keep equals in order.
+	const mostRank = math.MaxInt32
+	keys := make([]int64, len(ids))
+	for i, id := range ids {
+		keys[i] = int64(i)
 		if v, iv := &p.Vars[id], &p.intervals[id]; v.Kind != visa.Flag {
-			ranks[id] = rank(int64(registersFor(p.Kernel, v.Size)), int64(iv.end-iv.start+1))
+			keys[i] -= min(rank(int64(registersFor(p.Kernel, v.Size)), int64(iv.end-iv.start+1)), mostRank) << 32
 		}
 	}
-	ids = slices.Clone(ids)
-	slices.SortStableFunc(ids, func(a, b visa.VarID) int { return cmp.Compare(ranks[b], ranks[a]) })
-	return ids
+	slices.Sort(keys)
+	order := make([]visa.VarID, len(ids))
+	for i, key := range keys {
+		order[i] = ids[uint32(key)]
+	}
+	return order
 }
 
 // inOrderOfStart lists the variables that need a place, by a counting sort.
@@ -123,8 +128,9 @@ func (p *packer) inOrderOfStart() []visa.VarID {
 	return order
 }
 
-// placeAll starts from an empty file, and returns the variables for which it found no place.
-func (p *packer) placeAll(order []visa.VarID) (misfits []visa.VarID) {
+// placeAll starts from an empty file, and returns the variables for which it found no place. It stops once they are more
+// than are tolerated.
+func (p *packer) placeAll(order []visa.VarID, tolerated int) (misfits []visa.VarID) {
 	t, points := p.Target, 2*p.count()
 	p.general = newRegisterFile(t.GRFCount, t.GRFBytes, points)
 	p.flags = newRegisterFile(t.FlagRegisters, flagRegisterBytes, points)
@@ -138,6 +144,9 @@ func (p *packer) placeAll(order []visa.VarID) (misfits []visa.VarID) {
 		}
 	}
 	for _, id := range order {
+		if len(misfits) > tolerated {
+			break
+		}
 		if p.Vars[id].Kind == visa.Flag {
 			p.placeFlag(id)
 		} else if address, found := p.find(id); found {

@@ -53,6 +53,7 @@ func Coalesce(k *visa.Kernel) (changed bool) {
 		c.tryMerge(c.classes[t.result].root(), c.classes[t.source].root())
 	}
 	c.rename()
+	c.dropRepeatedConstants()
 	return slices.ContainsFunc(c.classes, func(cl *class) bool { return cl != nil && cl.mergedTo != nil })
 }
 

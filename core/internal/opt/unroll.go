@@ -204,7 +204,11 @@ func (u *unroller) leadToRemainder(top, last *ir.Block) {
 	counter.Phi.Args[header.PredIndex(tail)] = u.split.end
 	rest := tail.SplitEdge(0, "rest")
 	for i, phi := range interposePhis(rest, header) {
-		phi.Args = append(phi.Args, top.Instrs[i].Args[0])
+		skipped := top.Instrs[i].Args[0]
+		if header.Instrs[i] == counter.Phi {
+			skipped = u.split.end
+		}
+		phi.Args = append(phi.Args, skipped)
 	}
 	guard := u.entry.Terminator()
 	guard.Op = ir.OpCondBr
@@ -220,7 +224,7 @@ func (u *unroller) leadToRemainder(top, last *ir.Block) {
 
 // tripSplit shares a loop's trips between its copies and its remainder.
 type tripSplit struct {
-	// fillsCopies says that the copies run at all, and end is the counter when they are done.
+	// fillsCopies says that the copies run at all, and end is the counter when they are done or skipped.
 	// hasRest says that the loop's own test then still holds.
 	fillsCopies, end, hasRest *ir.Value
 }
@@ -246,10 +250,11 @@ func splitTrips(b *ir.Builder, trips analysis.Trips, copies int) tripSplit {
 	if joint := ir.ConstInt(start.Type, stride*int64(copies)); exactLog2(joint) >= 0 {
 		covered = b.BinaryInt(ir.OpAnd, distance, -joint.Int())
 	}
-	split := tripSplit{fillsCopies: b.CompareInt(ir.NE, covered, 0), end: b.Binary(forward, start, covered)}
-	if trips.Pred != ir.NE {
-		split.fillsCopies = b.Binary(ir.OpAnd, b.Compare(trips.Pred, start, bound), split.fillsCopies)
+	// A counter that starts past its bound has no distance to cover. No unsigned bound lies below 0.
+	if mayStartPast := trips.Pred != ir.NE && (trips.Pred != ir.ULT || !start.IsInt(0)); mayStartPast {
+		covered = b.Select(b.Compare(trips.Pred, start, bound), covered, ir.Zero(start.Type))
 	}
+	split := tripSplit{fillsCopies: b.CompareInt(ir.NE, covered, 0), end: b.Binary(forward, start, covered)}
 	split.hasRest = b.Compare(trips.Pred, b.BinaryInt(ir.OpAdd, split.end, trips.Offset-step), bound)
 	return split
 }

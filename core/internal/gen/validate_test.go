@@ -266,6 +266,8 @@ var ruleCases = map[gen.Rule][]struct {
 		{"lengthsMatch", tgllp, "send.urb (8|M0) null r1 r2 0x200 0x02080017", "0x200", "0x240"},
 		{"lengthsMatch", tgllp, "send.dc1 (16|M0) null r11 r13 0x80 0x04025EFE", "0x80", "0x40"},
 		{"lengthsMatch", tgllp, "send.dc1 (8|M0) r1 r2 null 0x0 0x02106E03", "(8|", "(16|"},
+		// A sample with gradients, in place of a level of detail, has no SIMD16 form.
+		{"samplerMessageFits", tgllp, "send.smpl (16|M0) r20 r2 null 0x0 0x0C842001", "0x0C842", "0x0C844"},
 		{"secondLengthHasPayload", tgllp, "send.dc1 (16|M0) null r11 r13 0x80 0x04025EFE", "r13", "null"},
 	},
 	gen.RuleSendOverlap: {

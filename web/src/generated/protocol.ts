@@ -374,7 +374,8 @@ export interface ClangHint {
  *
  * Clang must generate and optimize each function that another file could call. Headers such as hashcat's define hundreds,
  * and a kernel calls a few. So the functions of those headers get internal linkage, as if they were static: clang still
- * checks them all, but emits only those that are called or have their address taken. The source's own stay as they are.
+ * checks them all, but emits only those that are called or have their address taken. Those that only the source
+ * declares stay as they are.
  *
  * It is an attempt to make before the plain one, with the same flags. Whatever else internal linkage would change is
  * made an error, or is found by Holds. The regular expressions are alike in Go and JavaScript.

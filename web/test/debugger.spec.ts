@@ -141,6 +141,41 @@ test("an element, a fault and a finding each lead to where they happened", async
   await expect(cell("stores", 15)).toHaveText("390");
 });
 
+test("a race in a loop leads to its pass, and the arguments have rows", async ({ app }) => {
+  const source = `@first = internal addrspace(3) global [8 x i32] undef
+@second = internal addrspace(3) global [16 x i32] undef
+define spir_kernel void @late(i32 %n) {
+entry:
+  %me = call i64 @_Z12get_local_idj(i32 0)
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %isLate = icmp eq i32 %i, 4
+  %index = select i1 %isLate, i64 7, i64 %me
+  %p = getelementptr i32, ptr addrspace(3) @second, i64 %index
+  %id = trunc i64 %me to i32
+  %hundreds = mul i32 %i, 100
+  %value = add i32 %hundreds, %id
+  store volatile i32 %value, ptr addrspace(3) %p
+  %next = add i32 %i, 1
+  %goOn = icmp slt i32 %next, %n
+  br i1 %goOn, label %loop, label %done
+done:
+  store volatile i32 0, ptr addrspace(3) @first
+  ret void
+}
+declare i64 @_Z12get_local_idj(i32)`;
+  const launch = { global: [16], args: [{ type: "int", value: 6 }] };
+  await app.open(link({ source, simd: 16, launch, panels: ["run", "assembly"] }));
+  const run = app.panel("Run");
+  await run.getByRole("button", { name: "Run", exact: true }).click();
+  await run.getByRole("button", { name: "Debug", exact: true }).click();
+  const { picked, cell } = debuggerIn(app.panel("Debug"));
+  await expect(picked).toHaveText("1");
+  await expect(cell("stores", 1)).toHaveText("401");
+  await expect(app.panel("Debug").getByRole("row", { name: "arg n 6" })).toHaveCount(1);
+});
+
 test("an endless loop can be stepped through, and a launch that is refused says why", async ({ app }) => {
   const source = triple.replace("br label %done", "br label %write");
   await app.open(link({ source, simd: 16, launch: launchOn(64), pause: "999999999999" }));

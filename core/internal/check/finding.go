@@ -42,6 +42,9 @@ type Who struct {
 	Group int `json:"group"`
 	// Item is its position in the work-group, with x changing fastest. In machine code it is -1.
 	Item int `json:"item"`
+	// Barriers counts those that its work-group had passed, and Element is what it touched. They tell a loop's passes apart.
+	Barriers int     `json:"barriers,omitempty"`
+	Element  Element `json:"element,omitzero"`
 	// Thread and Instruction are then known, and perhaps the very Step.
 	Thread      int   `json:"thread"`
 	Instruction int   `json:"instruction,omitempty"`
@@ -52,6 +55,21 @@ type Who struct {
 	X       int    `json:"x,omitempty"`
 	Y       int    `json:"y,omitempty"`
 }
+
+// Element is a byte of memory that a work-item reads or writes.
+type Element struct {
+	// Memory is the name of a buffer's block, or LocalMemory. It is empty if the place in machine code is not known.
+	Memory string `json:"memory,omitempty"`
+	Offset int    `json:"offset,omitempty"`
+	Writes bool   `json:"writes,omitempty"`
+	// LocalArgument, unless it is 0, is the one that Offset is in, counted from 1.
+	LocalArgument int `json:"localArgument,omitempty"`
+	// LocalVariable is the IR's name for one that Offset is in, while only the compiler knows where that lies.
+	LocalVariable string `json:"-"`
+}
+
+// LocalMemory is all that a work-group has.
+const LocalMemory = "local memory"
 
 // Placed is a finding as the page gets it.
 type Placed struct {

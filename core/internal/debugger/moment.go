@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
+	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
 )
@@ -24,6 +25,8 @@ type Outline struct {
 	Grid []int `json:"grid,omitempty"`
 	// Fault is the message of one that ended the run.
 	Fault string `json:"fault,omitempty"`
+	// Arguments has a row for each of a kernel's that is a number or a vector.
+	Arguments []Row `json:"arguments,omitempty"`
 }
 
 // Outline describes the run.
@@ -37,7 +40,26 @@ func (d *Debugger) Outline() Outline {
 	if run.Fault != nil {
 		o.Fault = run.Fault.Message
 	}
+	o.Arguments = d.arguments()
 	return o
+}
+
+func (d *Debugger) arguments() (rows []Row) {
+	for i, arg := range d.launch.Args {
+		if arg.Kind != launch.Value {
+			continue
+		}
+		name := fmt.Sprint("argument ", i)
+		if params := d.run.Kernel.Params; i < len(params) && params[i].Name != "" {
+			name = params[i].Name
+		}
+		numbers := make([]string, len(arg.Data)/arg.Type.Size())
+		for lane := range numbers {
+			numbers[lane] = arg.Type.Format(arg.Type.Bits(arg.Data, lane))
+		}
+		rows = append(rows, Row{Role: "arg", Name: name, Cells: []string{}, Text: strings.Join(numbers, ", ")})
+	}
+	return rows
 }
 
 // View says which of the larger parts of a moment are wanted.

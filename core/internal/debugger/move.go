@@ -172,7 +172,7 @@ func (d *Debugger) changeThread(from position, id threadID) stop {
 	return arrive(start)
 }
 
-// reachLine prefers a message if it is about someone, since it then comes from a finding, and most are about memory.
+// reachLine is about someone if it comes from a finding.
 func (d *Debugger) reachLine(from position, line int32, who *check.Who) stop {
 	onLine := d.atAny(func(index int) bool { return line > 0 && d.lineAt(index) == line })
 	if who == nil || who.Shader != "" && !who.IsPixel {
@@ -186,17 +186,13 @@ func (d *Debugger) reachLine(from position, line int32, who *check.Who) stop {
 	}
 	id, channel, exists := d.findWorkItem(*who)
 	if !exists {
-		return fallShort(from, "The run ends before that work-item starts.")
+		return fallShort(d.positionAt(d.run.End-1), "The run ends here, before that work-item starts.")
 	}
-	messages := d.atAny(func(index int) bool { return d.lineAt(index) == line && d.run.Code[index].Op.IsSend() })
-	if who.Item < 0 {
-		messages = d.atAny(func(index int) bool { return index == who.Instruction })
+	if at, found := d.findBug(id, channel, line, *who); found {
+		return at
 	}
-	for _, g := range []goal{messages, onLine} {
-		runsForIt := func(e *sim.Issue) bool { return g.isAt(e) && (channel < 0 || runningFor(e)>>channel&1 != 0) }
-		if at, found := d.forward(d.run.First, goal{g.mayBeIn, runsForIt}.in(id)); found {
-			return stop{position: at, channel: channel}
-		}
+	if d.run.Fault != nil && !d.ends(id) {
+		return fallShort(d.fault, "The run ends here, before that work-item reaches line %d.", line)
 	}
 	start, _ := d.forward(d.run.First, goal{}.in(id))
 	const note = "The optimized code has nothing of line %d for this work-item. Turn optimization off to stop there."

@@ -150,7 +150,25 @@ func (it *item) who() check.Who {
 	if it.isDrawing() {
 		return it.whoDraws()
 	}
-	return check.Who{Group: it.checker.groupsStarted - 1, Item: it.number}
+	return check.Who{Group: it.checker.groupsStarted - 1, Item: it.number, Barriers: it.checker.barriersOpened}
+}
+
+// whoAt is who, with the byte at an offset of the memory that p is in.
+func (it *item) whoAt(p *place, offset int, writes bool) check.Who {
+	who := it.who()
+	switch {
+	case p.object == nil:
+	case p.block != nil:
+		who.Element = check.Element{Memory: p.block.Name, Offset: offset, Writes: writes}
+	case p.local != nil && p.local.Op == ir.OpGlobal:
+		who.Element = check.Element{LocalVariable: p.local.Global().Name, Offset: offset - p.start, Writes: writes}
+	case p.local != nil:
+		who.Element = check.Element{
+			Memory: check.LocalMemory, LocalArgument: 1 + slices.Index(it.kernel.Params, p.local),
+			Offset: offset - p.start, Writes: writes,
+		}
+	}
+	return who
 }
 
 func (c *checker) add(kind check.Kind, who check.Who, pos, other diag.Pos, message, note string) *finding {
@@ -224,6 +242,7 @@ func (d *dispatch) startCheckedGroup(items []*item) {
 	c := d.checker
 	c.races.StartGroup(c.groupsStarted)
 	c.groupsStarted++
+	c.barriersOpened = 0
 	clear(c.gatherings)
 	for _, o := range c.locals {
 		if !o.initialized {

@@ -47,6 +47,8 @@ type object struct {
 	// start is its offset in local or private memory. Any other has a block.
 	start, size int
 	block       *launch.Block
+	// local is the variable or the argument that one in local memory is.
+	local *ir.Value
 	// region is nil where no race can be.
 	region      *check.Region
 	initialized bool
@@ -135,7 +137,7 @@ func (d *dispatch) declareShared() {
 	c.locals = []object{{declaration: allLocal, size: len(d.local), region: region, initialized: true}}
 	declareLocal := func(v *ir.Value, o object) {
 		if o.size > 0 && len(c.locals) < maxObjects {
-			o.start, o.region = int(d.addresses[v]&localMask), region
+			o.start, o.region, o.local = int(d.addresses[v]&localMask), region, v
 			d.addresses[v] |= uint64(len(c.locals))<<objectShift | slotMiddle
 			c.locals = append(c.locals, o)
 		}
@@ -275,7 +277,8 @@ func (it *item) reportStray(p *place, address uint64, size int) {
 		if p.write {
 			verb = "writes"
 		}
-		c.add(check.OutOfBounds, it.who(), pos, diag.Pos{}, fmt.Sprintf("out of bounds: %s %s %s", it.spell(), verb, what), note)
+		message := fmt.Sprintf("out of bounds: %s %s %s", it.spell(), verb, what)
+		c.add(check.OutOfBounds, it.whoAt(p, p.offset, p.write), pos, diag.Pos{}, message, note)
 	}
 	c.strayAccesses++
 	if c.strayAccesses > maxStrayAccesses || size < 0 || size > maxPrivateBytes {
@@ -394,7 +397,7 @@ func (it *item) reportSubscript(address uint64, t *ir.Type, index int64) {
 			message = fmt.Sprintf("out of bounds: %s uses the index %d in a vector of %d components within %s",
 				it.spell(), index, t.Len, p.name)
 		}
-		c.add(check.OutOfBounds, it.who(), pos, diag.Pos{}, message, "").subject = p.declaration
+		c.add(check.OutOfBounds, it.whoAt(&p, p.offset, false), pos, diag.Pos{}, message, "").subject = p.declaration
 	}
 }
 

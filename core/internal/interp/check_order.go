@@ -18,6 +18,8 @@ type ordering struct {
 	copier        int
 	unawaited     diag.Pos
 	groupsStarted int
+	// barriersOpened counts those of the running group.
+	barriersOpened int
 	// gatherings has the coming opening of the split barrier and of each named one.
 	gatherings map[int]gathering
 }
@@ -60,9 +62,16 @@ func (it *item) reportRace(p *place, a *check.Access, earlier *check.Conflict) {
 		site          uint32
 		group, member int
 		op            check.Operation
+		barriers      int
 	}
-	first := party{a.Site, c.groupsStarted - 1, a.Owner, a.Operation}
-	second := party{earlier.Site, earlier.Group, earlier.Member, earlier.Operation}
+	first := party{a.Site, c.groupsStarted - 1, a.Owner, a.Operation, c.barriersOpened}
+	second := party{earlier.Site, earlier.Group, earlier.Member, earlier.Operation, c.barriersOpened}
+	switch {
+	case second.group != first.group:
+		second.barriers = 0
+	case earlier.Unfenced:
+		second.barriers = max(c.barriersOpened-1, 0)
+	}
 	// The finding is at the later line, whichever access ran first.
 	if c.sites[first.site].Before(c.sites[second.site]) {
 		first, second = second, first
@@ -98,7 +107,11 @@ func (it *item) reportRace(p *place, a *check.Access, earlier *check.Conflict) {
 		note = "the barrier between them does not order local memory: give it CLK_LOCAL_MEM_FENCE"
 	}
 	// Any work-item has a part in an asynchronous copy, so the first stands for the copier.
-	who := func(p party) check.Who { return check.Who{Group: p.group, Item: p.member % c.copier} }
+	who := func(by party) check.Who {
+		who := it.whoAt(p, earlier.Offset, by.op == check.Write || by.op == check.AtomicWrite)
+		who.Group, who.Item, who.Barriers = by.group, by.member%c.copier, by.barriers
+		return who
+	}
 	c.add(check.Race, who(first), pos, other, message, note).OtherWho = who(second)
 }
 
@@ -263,6 +276,7 @@ func (d *dispatch) openCheckedBarrier() bool {
 	}
 	first, g := d.items[index], &check.Gathering{}
 	first.reportAbsent()
+	c.barriersOpened++
 	if first.top().plan.awaitsCopies {
 		c.races.FenceAll(c.copier)
 		c.races.Arrive(g, c.copier)

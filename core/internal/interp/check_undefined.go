@@ -108,7 +108,11 @@ func (it *item) reportUndefinedAt(pos diag.Pos, origin check.Origin, use string)
 	}
 	message := fmt.Sprintf("an uninitialized value %s: %s reads %s on line %d before anything is written to it",
 		use, it.spell(), v.spellElement(int(uint64(origin)&ir.Mask(originOffsetBits))), read.Line)
-	found := c.add(check.Uninitialized, it.who(), pos, read, message, "")
+	who := it.who()
+	if len(c.touched) > 0 && c.touched[0].write {
+		who = it.whoAt(&c.touched[0], c.touched[0].offset, true)
+	}
+	found := c.add(check.Uninitialized, who, pos, read, message, "")
 	found.read, found.subject = site, v
 }
 

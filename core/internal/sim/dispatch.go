@@ -57,6 +57,8 @@ type dispatch struct {
 	crossThread []byte
 	// local is the running group's shared memory, and private what private_base_stateless points to.
 	local, private area
+	// localStarts has the offset in local at which each local argument lies, by its parameter.
+	localStarts []int
 	// payload is where a kernel's prologue finds its payload, on GPUs that do not load it.
 	payload area
 

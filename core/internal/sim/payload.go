@@ -121,6 +121,9 @@ func (d *dispatch) placeLocalArguments(args []launch.Arg) (offsets []int, err er
 			need, d.target.Name, d.target.LocalBytes)
 	}
 	d.local = newArea("local memory", own+end)
+	for _, offset := range offsets {
+		d.localStarts = append(d.localStarts, own+offset)
+	}
 	return offsets, nil
 }
 

@@ -16,6 +16,17 @@ func (t Thread) Dispatched() uint32 { return le.Uint32(t.t.regs[atState+12:]) }
 // CallDepth counts the calls that have not returned.
 func (t Thread) CallDepth() int { return t.t.depth }
 
+// Barriers counts the times that its work-group's barrier has opened.
+func (t Thread) Barriers() int { return int(t.t.group.barriers[0].opened) }
+
+// LocalArgument gives the offset in local memory at which the memory of a local argument starts.
+func (t Thread) LocalArgument(param int) int {
+	if param < 0 || param >= len(t.t.localStarts) {
+		return 0
+	}
+	return t.t.localStarts[param]
+}
+
 // Parked is channels that wait for their thread to reach an instruction.
 type Parked struct {
 	Index    int

@@ -79,14 +79,16 @@ func call(requestJSON []byte) (reply response, err error) {
 	if l.Draw != nil {
 		options.Kernel = "" // a shader may take another with it
 	}
-	checked := checksource.Run(checksource.Request{
+	asked := checksource.Request{
 		Source: r.Source, Unoptimized: r.Unoptimized, Options: options, Launch: l,
 		MaxHistoryBytes: maxHistoryBytes, PictureSteps: pictureSteps, Faulted: r.Faulted,
-	})
+	}
+	checked := checksource.Run(asked)
 	// After a fault the checks give up early, and then to have found nothing says nothing.
 	if checked == nil || r.Faulted && checked.Stopped != nil && len(checked.Findings) == 0 {
 		return reply, nil
 	}
+	asked.PlaceLocalVariables(checked.Findings)
 	reply.Findings = check.Place(checked.Findings)
 	if checked.SkippedPixels > 0 {
 		reply.Pixels, reply.SkippedPixels = checked.Pixels, checked.SkippedPixels

@@ -1,4 +1,5 @@
-// The table with a column for each channel: the mask, the instruction's operands, the flags and the variables.
+// The table with a column for each channel: the mask, the instruction's operands, the flags, the variables and
+// the arguments.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { count } from "../format.ts";
@@ -17,7 +18,7 @@ interface Props {
 }
 
 export function Channels({ debugger: debug, moment, onLine }: Props) {
-  const { channel, allVariables, noVariables } = debug.state;
+  const { channel, allVariables, noVariables, outline } = debug.state;
   const { channels, subject, operands, flags, variables, moreVariables } = moment;
   const scroller = useScrollerTo(channel, moment);
   const columns = { channels, picked: channel };
@@ -73,6 +74,11 @@ export function Channels({ debugger: debug, moment, onLine }: Props) {
         <tbody>
           {variables?.map((row) => (
             <Row row={row} {...columns} isCurrent={row.line === moment.line} onLine={onLine} />
+          ))}
+        </tbody>
+        <tbody>
+          {outline?.arguments?.map((row) => (
+            <Row row={row} {...columns} />
           ))}
         </tbody>
       </table>

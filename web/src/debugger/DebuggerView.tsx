@@ -110,7 +110,7 @@ function Status({ moment, data }: { moment: Moment; data: RunData }) {
       </dl>
       {(fault || note) && (
         <p class={fault ? "debug-note debug-fault" : "debug-note"} role="alert">
-          {fault ? `The run ends in a fault: ${fault}` : note}
+          {note} {fault && `The run ends in a fault: ${fault}`}
         </p>
       )}
     </>

@@ -973,6 +973,9 @@ export interface Who {
   group: number;
   /** `item` is its position in the work-group, with x changing fastest. In machine code it is -1. */
   item: number;
+  /** `barriers` counts those that its work-group had passed, and `element` is what it touched. They tell a loop's passes apart. */
+  barriers?: number;
+  element?: Element;
   /** `thread` and `instruction` are then known, and perhaps the very `step`. */
   thread: number;
   instruction?: number;
@@ -982,6 +985,16 @@ export interface Who {
   isPixel?: boolean;
   x?: number;
   y?: number;
+}
+
+/** Element is a byte of memory that a work-item reads or writes. */
+export interface Element {
+  /** `memory` is the name of a buffer's block, or LocalMemory. It is empty if the place in machine code is not known. */
+  memory?: string;
+  offset?: number;
+  writes?: boolean;
+  /** `localArgument`, unless it is 0, is the one that `offset` is in, counted from 1. */
+  localArgument?: number;
 }
 
 export interface Count {
@@ -1195,6 +1208,26 @@ export interface RunOutline {
   grid?: number[];
   /** `fault` is the message of one that ended the run. */
   fault?: string;
+  /** `arguments` has a row for each of a kernel's that is a number or a vector. */
+  arguments?: ChannelRow[];
+}
+
+/** ChannelRow has a cell for each channel. One is empty if there is nothing, and "?" if its bits were never written. */
+export interface ChannelRow {
+  /** `role` is such as "src0", or a variable's line. `name` is the operand, or the variable. */
+  role: string;
+  name: string;
+  cells: string[];
+  /** `read` and `written` have a bit for each cell that the instruction does that to. */
+  read?: number;
+  written?: number;
+  /** `before` has what the cells of a result hold now. */
+  before?: string[];
+  /** `line` is a variable's. `text` stands in for the cells of a row that has none. */
+  line?: number;
+  text?: string;
+  /** `speculated` marks a variable that the code may compute before its line is reached, or though it never is. */
+  speculated?: boolean;
 }
 
 /** DebugRequest moves about in the run that was recorded last. */
@@ -1294,24 +1327,6 @@ export interface Channel {
   state: "active" | "parked" | "absent";
   /** `helper` marks a pixel outside its triangle. */
   helper?: boolean;
-}
-
-/** ChannelRow has a cell for each channel. One is empty if there is nothing, and "?" if its bits were never written. */
-export interface ChannelRow {
-  /** `role` is such as "src0", or a variable's line. `name` is the operand, or the variable. */
-  role: string;
-  name: string;
-  cells: string[];
-  /** `read` and `written` have a bit for each cell that the instruction does that to. */
-  read?: number;
-  written?: number;
-  /** `before` has what the cells of a result hold now. */
-  before?: string[];
-  /** `line` is a variable's. `text` stands in for the cells of a row that has none. */
-  line?: number;
-  text?: string;
-  /** `speculated` marks a variable that the code may compute before its line is reached, or though it never is. */
-  speculated?: boolean;
 }
 
 /** Parking is channels that wait for the thread to reach an instruction. */

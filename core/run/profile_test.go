@@ -112,7 +112,7 @@ func TestTheSampleIsTheMostWastefulMessage(t *testing.T) {
 	p := profileBody(t, body, 16, 4, core.Options{SIMD: 8})
 	i := slices.IndexFunc(p.Instructions, func(in report.InstructionProfile) bool { return in.Sample != nil })
 	sample := p.Instructions[i].Sample
-	want := report.ChannelAccess{Channel: 1, Buffer: "argument 0", Offset: 4 * 9 * 9, Size: 4}
+	want := report.ChannelAccess{Channel: 1, Buffer: "g", Offset: 4 * 9 * 9, Size: 4}
 	if p.CacheLines != 12 || sample.Passes != 8 || sample.Least != 1 || len(sample.Accesses) != 8 || sample.Accesses[1] != want {
 		t.Errorf("%d cache lines, and the sample %+v", p.CacheLines, sample)
 	}

@@ -39,42 +39,33 @@ type Memory struct {
 	Written []int `json:"written,omitempty"`
 }
 
-// argumentOf finds what the launch says of a block, and the number of its parameter or -1.
-func (d *Debugger) argumentOf(block *launch.Block) (arg *launch.Arg, param int) {
+// argumentOf finds what the launch says of a block, or nil.
+func (d *Debugger) argumentOf(block *launch.Block) *launch.Arg {
 	if bound := d.run.Arguments; bound != nil {
 		if i := slices.Index(bound.Blocks, block); i >= 0 {
-			return &d.launch.Args[i], i
+			return &d.launch.Args[i]
 		}
 	}
 	if given := d.launch.Draw; given != nil {
 		for i := range given.Bindings {
 			if block.Name == draw.BlockName(given.Bindings[i].Name, i) {
-				return &given.Bindings[i].Buffer, -1
+				return &given.Bindings[i].Buffer
 			}
 		}
 		for kind, list := range map[string][]launch.Arg{"buffer": given.Buffers, "constant buffer": given.ConstantBuffers} {
 			for i := range list {
 				if block.Name == fmt.Sprint(kind, " ", i) {
-					return &list[i], -1
+					return &list[i]
 				}
 			}
 		}
 	}
-	return nil, -1
-}
-
-// nameOf gives an argument's buffer the name of its parameter, if that has one.
-func (d *Debugger) nameOf(block *launch.Block) string {
-	params := d.run.Kernel.Params
-	if _, i := d.argumentOf(block); 0 <= i && i < len(params) && params[i].Name != "" {
-		return params[i].Name
-	}
-	return block.Name
+	return nil
 }
 
 // typeOf is the type to show accesses of some size in. Only the launch's buffers have one of their own.
 func (d *Debugger) typeOf(block *launch.Block, size int) launch.Type {
-	arg, _ := d.argumentOf(block)
+	arg := d.argumentOf(block)
 	switch {
 	case arg != nil && arg.Kind != launch.Same && size%arg.Type.Size() == 0:
 		return arg.Type
@@ -116,8 +107,8 @@ func (d *Debugger) window(thread sim.Thread, view *MemoryView, accesses []access
 	}
 	shown, offset := all[0], 0
 	for _, each := range all {
-		m.Names = append(m.Names, d.nameOf(each))
-		if d.nameOf(each) == view.Name {
+		m.Names = append(m.Names, d.run.NameOf(each))
+		if d.run.NameOf(each) == view.Name {
 			shown, offset = each, view.Offset
 		}
 	}
@@ -129,7 +120,7 @@ func (d *Debugger) window(thread sim.Thread, view *MemoryView, accesses []access
 			shown, offset = each, at
 		}
 	}
-	m.Name, m.Type = d.nameOf(shown), view.Type
+	m.Name, m.Type = d.run.NameOf(shown), view.Type
 	t, isChosen := viewType(view.Type)
 	if !isChosen {
 		t = d.typeOf(shown, len(shown.Data))

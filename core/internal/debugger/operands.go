@@ -177,7 +177,7 @@ func (x *effects) accessRows() (rows []Row) {
 		return nil
 	}
 	first := &x.accesses[0]
-	name, role := x.nameOf(first.Block), accessRoles[first.Kind]
+	name, role := x.run.NameOf(first.Block), accessRoles[first.Kind]
 	if first.Channel < 0 {
 		size := 0
 		for _, a := range x.accesses {
@@ -196,7 +196,7 @@ func (x *effects) accessRows() (rows []Row) {
 		if offset := &rows[0].Cells[a.Channel]; *offset == "" {
 			*offset = strconv.Itoa(a.Offset)
 			if a.Block != first.Block {
-				*offset = x.nameOf(a.Block) + "+" + *offset
+				*offset = x.run.NameOf(a.Block) + "+" + *offset
 			}
 			rows[0].Read |= 1 << a.Channel
 		}

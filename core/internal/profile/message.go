@@ -59,13 +59,13 @@ func (m *message) add(a *sim.Access) {
 }
 
 // count adds the message to its sender's tally, and returns its turns at the memory port.
-func (m *message) count() (passes int) {
+func (m *message) count(run *sim.Start) (passes int) {
 	t := m.sender
 	if m.space == sim.Local {
 		passes, least := m.bankPasses()
 		t.LocalMessages++
 		t.BankConflicts += int64(passes - least)
-		m.keepIfWorst(passes, least)
+		m.keepIfWorst(run, passes, least)
 		return passes
 	}
 	touched := m.cacheLines()
@@ -75,7 +75,7 @@ func (m *message) count() (passes int) {
 		t.Messages++
 		t.CacheLines += int64(touched.lines)
 		t.LeastCacheLines += int64(least)
-		m.keepIfWorst(touched.lines, least)
+		m.keepIfWorst(run, touched.lines, least)
 	case sim.Private:
 		t.PrivateLines += int64(touched.lines)
 	case sim.Local, sim.Payload:
@@ -150,14 +150,14 @@ func (m *message) bankPasses() (passes, least int) {
 }
 
 // keepIfWorst makes the message its sender's sample, if none before it has wasted as much.
-func (m *message) keepIfWorst(passes, least int) {
+func (m *message) keepIfWorst(run *sim.Start, passes, least int) {
 	if kept := m.sender.sample; kept != nil && kept.Passes-kept.Least >= passes-least {
 		return
 	}
 	sample := &report.MessageSample{Local: m.space == sim.Local, Atomic: m.kind == sim.Atomic, Passes: passes, Least: least}
 	for _, a := range m.accesses {
 		sample.Accesses = append(sample.Accesses, report.ChannelAccess{
-			Channel: a.channel, Buffer: a.block.Name,
+			Channel: a.channel, Buffer: run.NameOf(a.block),
 			Offset: int(a.start - a.block.Base&^(lineBytes-1)), Size: int(a.end - a.start),
 		})
 	}

@@ -137,7 +137,7 @@ func (p *Profiler) endMessage() {
 	if len(m.accesses) == 0 {
 		return
 	}
-	passes := m.count()
+	passes := m.count(p.run)
 	m.sender.passes += int64(passes)
 	m.thread.delayReply(m.sender, passes*lineBytes/p.run.Target.XeCore.PortBytes)
 	m.accesses = m.accesses[:0]

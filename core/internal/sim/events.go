@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/launch"
@@ -54,6 +55,18 @@ type Start struct {
 // HasWorkGroups reports whether it is a kernel or a compute shader. Only then does Range say how many groups will run.
 func (s *Start) HasWorkGroups() bool {
 	return s.Kernel.Stage == nil || s.Kernel.Stage.Kind == program.Compute
+}
+
+// NameOf gives an argument's buffer the name of its parameter, if that has one.
+func (s *Start) NameOf(block *launch.Block) string {
+	if s.Arguments == nil {
+		return block.Name
+	}
+	params := s.Kernel.Params
+	if i := slices.Index(s.Arguments.Blocks, block); 0 <= i && i < len(params) && params[i].Name != "" {
+		return params[i].Name
+	}
+	return block.Name
 }
 
 // Thread is a view of a running thread.

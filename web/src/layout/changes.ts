@@ -114,8 +114,8 @@ export const tasks: Task[] = [
   },
   {
     title: "Tune",
-    description: "Assembly, Pressure and Compare, with Statistics and Control flow",
-    places: [["pressure", "assembly", "compare"], ["statistics"], ["flow"]],
+    description: "Pressure, Assembly, Compare, Profile and Remarks, with Statistics and Control flow",
+    places: [["pressure", "assembly", "compare", "profile", "remarks"], ["statistics"], ["flow"]],
   },
 ];
 

@@ -86,7 +86,7 @@ func TestAFindingLeadsToThePassOfTheLoopThatHasTheBug(t *testing.T) {
 		"stray":           {"3 out of bounds: write of 4 bytes at offset 3996"},
 		"uninitialized":   {"0 1024 "},
 		"privateArray":    {"0 Line 41 runs more than once"},
-		"cutShort":        {"The run ends here, before that work-item reaches line 45.out of bounds"},
+		"cutShort":        {"That work-item does not reach line 45.out of bounds"},
 	} {
 		l, err := launch.Parse(fmt.Appendf(nil, `{"kernel": %q, "global": [64], "local": [64],
 			"args": [{"type": "int", "count": 384}, {"local": 256}, {"type": "int", "value": 6}]}`, kernel))

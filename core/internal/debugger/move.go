@@ -185,14 +185,17 @@ func (d *Debugger) reachLine(from position, line int32, who *check.Who) stop {
 		return arrive(d.positionAt(who.Step))
 	}
 	id, channel, exists := d.findWorkItem(*who)
+	if !exists && d.run.Fault != nil {
+		return fallShort(d.fault, "That work-item does not start.")
+	}
 	if !exists {
-		return fallShort(d.positionAt(d.run.End-1), "The run ends here, before that work-item starts.")
+		return fallShort(from, "This run has no such work-item.")
 	}
 	if at, found := d.findBug(id, channel, line, *who); found {
 		return at
 	}
 	if d.run.Fault != nil && !d.ends(id) {
-		return fallShort(d.fault, "The run ends here, before that work-item reaches line %d.", line)
+		return fallShort(d.fault, "That work-item does not reach line %d.", line)
 	}
 	start, _ := d.forward(d.run.First, goal{}.in(id))
 	const note = "The optimized code has nothing of line %d for this work-item. Turn optimization off to stop there."

@@ -193,7 +193,8 @@ func TestWhatOtherCompilersWriteInAShader(t *testing.T) {
 		{"pointers are as far apart as their stride says", "", `%a = OpAccessChain %toSpaced %buffer %c2 %c2
 			%b = OpAccessChain %toSpaced %buffer %c2 %c0 %x = OpPtrDiff %uint %a %b`, `"data":[2,`},
 		{"integers are copied to Booleans and back",
-			"%flags = OpTypeArray %bool %c4 %given = OpConstantComposite %words %c0 %c4 %c0 %c0", `%f = OpCopyLogical %flags %given
+			"%flags = OpTypeArray %bool %c4 %given = OpConstantComposite %words %c0 %c4 %c0 %c0",
+			`%f = OpCopyLogical %flags %given
 			%w = OpCopyLogical %words %f %second = OpCompositeExtract %uint %w 1 %x = OpIAdd %uint %second %c4`, `"data":[5,`},
 		{"reassociation alone keeps a NaN", `OpDecorate %product FPFastMathMode NSZ|AllowContract|AllowReassoc
 			%f0 = OpConstant %float 0 %infinity = OpConstant %uint 0x7F7FFFFF`, `%bits = OpIAdd %uint %infinity %one

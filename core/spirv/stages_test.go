@@ -216,17 +216,20 @@ func TestWhatAShaderLeavesToChanceIsAFault(t *testing.T) {
 		{"vert", nonUniform + index + `layout(binding = 0) uniform sampler2D many[];
 			void main() { gl_Position = texture(many[n], vec2(0)); }`,
 			past + `"bindings": [{"binding": 0, "element": 15, ` + texture + `]`, "has room for 16"},
-		{"vert", nonUniform + index + `layout(binding = 0) uniform A { float x; } a[]; layout(binding = 1) uniform B { float x; } b[];
+		{"vert", nonUniform + index + `layout(binding = 0) uniform A { float x; } a[];
+			layout(binding = 1) uniform B { float x; } b[];
 			void main() { gl_Position.x = a[n].x; gl_Position.y = b[n - 16].x; }`,
-			past + `"bindings": [{"binding": 0, "type": "float", "count": 4}, {"binding": 1, "type": "float", "count": 4}]`, "null"},
+			past + `"bindings": [{"binding": 0, "type": "float", "count": 4}, {"binding": 1, "type": "float", "count": 4}]`,
+			"null"},
 		{"tese", `layout(quads) in; void main() { gl_Position = gl_in[gl_PatchVerticesIn - 1].gl_Position; }`, "",
 			"reads the size of its patch"},
 		{"tesc", `layout(vertices = 1) out; void main() { gl_TessLevelOuter[0] = gl_PatchVerticesIn; }`, "",
 			"reads the size of its patch"},
 		{"vert", `void main() { gl_ClipDistance[5] = 1; gl_CullDistance[1] = 2; }`, "", "at most 8 clip and cull distances"},
 	} {
+		text := stageText(t, test.stage, test.source)
 		// glslang itself refuses so many distances.
-		text := strings.Replace(stageText(t, test.stage, test.source), "OpTypeArray %float %uint_2", "OpTypeArray %float %uint_6", 1)
+		text = strings.Replace(text, "OpTypeArray %float %uint_2", "OpTypeArray %float %uint_6", 1)
 		options := core.Options{Original: text}
 		made := spirv.Translate(options)
 		if made.Fault != nil {
@@ -240,6 +243,25 @@ func TestWhatAShaderLeavesToChanceIsAFault(t *testing.T) {
 			if err != nil || !result.Failed() || !strings.Contains(result.Diagnostics[0].Message, test.want) {
 				t.Errorf("%s gives %v and %+v, want %q", engine, err, result, test.want)
 			}
+		}
+	}
+}
+
+func TestAPixelHasNoWorkGroupToAskAbout(t *testing.T) {
+	const source = `define void @p() "genplay-stage"="pixel" {
+		%n = call i32 @_Z18get_sub_group_sizev()
+		store i32 %n, ptr addrspace(131072) null
+		ret void
+	}
+	declare i32 @_Z18get_sub_group_sizev()`
+	const launch = `{"draw": {"size": [1, 1], "vertices": [[[-1, -1]], [[3, -1]], [[-1, 3]]],
+		"buffers": [{"type": "int", "count": 1}]}}`
+	for _, engine := range []run.Engine{run.Simulator, run.Interpreter} {
+		result, err := run.Source(source, []byte(launch), run.Options{Engine: engine})
+		if err != nil || !result.Failed() || !strings.Contains(result.Diagnostics[0].Message, "work-item functions") {
+			t.Errorf("%s gives %v and %+v", engine, err, result)
+		} else if result.Diagnostics[0].Line == 0 {
+			t.Errorf("%s names no line", engine)
 		}
 	}
 }

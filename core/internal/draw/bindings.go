@@ -193,8 +193,8 @@ func (r *Resources) writeDriverValue(v report.DriverValue) {
 		}
 	}
 	// The values come in the order of their offsets. A gap between them stands for elements that no draw has.
-	gap := make([]byte, max(v.Offset-len(r.runtimeValues), 0))
-	r.runtimeValues = append(append(r.runtimeValues, gap...)[:v.Offset], data...)
+	r.runtimeValues = append(r.runtimeValues, make([]byte, max(v.Offset-len(r.runtimeValues), 0))...)
+	r.runtimeValues = append(r.runtimeValues[:v.Offset], data...)
 }
 
 // missing explains that a slot of one of the draw's lists is empty.

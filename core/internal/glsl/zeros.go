@@ -25,7 +25,7 @@ func withZeroedVariables(function []token) []token {
 	for i := 0; i < len(function); i++ {
 		end := i
 		before := textAt(function, i-1)
-		startsStatement := before == "{" || before == "}" || before == ";" || before == "(" && textAt(function, i-2) == "for"
+		startsStatement := isAmong(before, "{ } ; :") || before == "(" && textAt(function, i-2) == "for"
 		switch {
 		case function[i].text == "struct":
 			end = closing(function, i+max(indexOf(function[i:], "{"), 0))

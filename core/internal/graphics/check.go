@@ -83,6 +83,10 @@ func Check(m *ir.Module) {
 		for _, f := range calls.Reachable(entry) {
 			for v := range f.Instructions {
 				CheckCall(v, stage)
+				// Only the library asks for this, and its code has no place in the source.
+				if v.IsIntrinsic(ir.FirstLocalID) && stage != "" && stage != program.Compute {
+					diag.Fail(entry.Pos, "a %s shader cannot call OpenCL's work-item functions: it has no work-group", stage)
+				}
 			}
 		}
 	}
@@ -106,8 +110,6 @@ func CheckCall(v *ir.Value, stage program.StageKind) {
 	case stage == "":
 	case offered[id] != 0 && !offered[id].has(stage):
 		diag.Fail(v.Pos, "a %s shader cannot call %s", stage, id)
-	case id == ir.FirstLocalID && stage != program.Compute:
-		diag.Fail(v.Pos, "a %s shader cannot call OpenCL's work-item functions: it has no work-group", stage)
 	case id.UsesTexture():
 		checkTextureAccess(v)
 	case id.IsGraphics():

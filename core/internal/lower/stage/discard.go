@@ -69,9 +69,8 @@ func (s *Shader) endLoopsWhenDead() {
 	unbounded := slices.DeleteFunc(slices.Clone(loops.Loops), func(loop *analysis.Loop) bool {
 		trips := loops.TripCount(loop)
 		isCounted := trips.Exiting != nil && trips.Counter.Step.Op == ir.OpConst && (trips.Pred != ir.NE || trips.Count != 0)
-		leavesElsewhere := func(b *ir.Block) bool {
-			return b != trips.Exiting && slices.ContainsFunc(b.Succs, func(to *ir.Block) bool { return !loops.Contains(loop, to) })
-		}
+		isOutside := func(b *ir.Block) bool { return !loops.Contains(loop, b) }
+		leavesElsewhere := func(b *ir.Block) bool { return b != trips.Exiting && slices.ContainsFunc(b.Succs, isOutside) }
 		isSameForAll := isCounted && !trips.IsPart && isShared(trips.Counter.Start) && isShared(trips.Bound) &&
 			!slices.ContainsFunc(loop.Blocks, leavesElsewhere)
 		return isSameForAll || trips.Count != 0 && trips.Count <= fewTrips

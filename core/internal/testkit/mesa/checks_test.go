@@ -13,7 +13,8 @@ import (
 func expectNoFindings(t *testing.T, source string, l *launch.Launch) {
 	t.Helper()
 	checked := checksource.Run(checksource.Request{
-		Source: source, Options: pipeline.Options{Target: target.BMG}, Launch: l, MaxHistoryBytes: 1 << 30, PictureSteps: 1_000_000,
+		Source: source, Options: pipeline.Options{Target: target.BMG}, Launch: l,
+		MaxHistoryBytes: 1 << 30, PictureSteps: 1_000_000,
 	})
 	if checked == nil {
 		t.Fatal("nothing was checked")

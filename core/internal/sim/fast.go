@@ -241,27 +241,34 @@ func (t *thread) fastDwords(o *op, p payload, mask uint32) uint32 {
 			t.events.serveLane(lane)
 			t.events.beginAccess(a.Block, int(offset), int(size))
 		}
-		for at, rest := 4*lane, l.present; rest != 0; at, rest = at+l.component, rest&(rest-1) {
-			where := offset + int64(4*bits.TrailingZeros64(rest))
-			var shadow uint32
-			if r.Write {
-				shadow = le.Uint32(p.undefined[l.data+at:])
-				if a.undefined != nil {
-					le.PutUint32(a.undefined[where:], shadow)
-				} else if shadow != 0 {
-					t.events.abandonAccess()
-					return mask
-				}
-				le.PutUint32(a.Data[where:], le.Uint32(p.data[l.data+at:]))
-				continue
-			}
+		if !r.Write {
+			t.loadDwords(l, &a, int(offset), o.dst.start+4*lane)
+			continue
+		}
+		for at, rest := l.data+4*lane, l.present; rest != 0; at, rest = at+l.component, rest&(rest-1) {
+			where, shadow := offset+int64(4*bits.TrailingZeros64(rest)), le.Uint32(p.undefined[at:])
 			if a.undefined != nil {
-				shadow = le.Uint32(a.undefined[where:])
+				le.PutUint32(a.undefined[where:], shadow)
+			} else if shadow != 0 {
+				t.events.abandonAccess()
+				return mask
 			}
-			to := (o.dst.start + at) & fileMask
-			le.PutUint32(t.regs[to:to+4], le.Uint32(a.Data[where:]))
-			le.PutUint32(t.undefined[to:to+4], shadow)
+			le.PutUint32(a.Data[where:], le.Uint32(p.data[at:]))
 		}
 	}
 	return 0
+}
+
+// loadDwords reads one lane's, from an offset in an area to one in the registers.
+func (t *thread) loadDwords(l *layout, a *area, offset, at int) {
+	data, undefined, pitch := a.Data, a.undefined, l.component
+	for rest := l.present; rest != 0; at, rest = at+pitch, rest&(rest-1) {
+		from, to := offset+4*bits.TrailingZeros64(rest), at&fileMask
+		var shadow uint32
+		if undefined != nil {
+			shadow = le.Uint32(undefined[from : from+4 : from+4])
+		}
+		le.PutUint32(t.regs[to:to+4], le.Uint32(data[from:from+4:from+4]))
+		le.PutUint32(t.undefined[to:to+4], shadow)
+	}
 }

@@ -38,6 +38,8 @@ type hazards struct {
 	pc            int
 	pipe          pipe
 	reads, writes footprint
+	// Out-of-order instructions that share a queue read their sources in order.
+	queue dataflow.Queue
 	// awaited has a bit for each pipe that the op's distance applies to.
 	awaited uint8
 	// changesMode marks a write to cr0, which every instruction in flight may be reading.
@@ -50,7 +52,7 @@ func (t *thread) hazardsOf(o *op, mask uint32) hazards {
 	if !t.target.HasScoreboard {
 		return h
 	}
-	h.awaited = awaitedPipes(o, t.target)
+	h.awaited, h.queue = awaitedPipes(o, t.target), dataflow.QueueOf(o.Inst, &o.request)
 	h.writes = t.addFootprint(nil, o, &o.dst, mask)
 	if o.acc.File == gen.GRF {
 		h.writes = t.addFootprint(h.writes, o, &o.acc, mask)

@@ -182,7 +182,7 @@ func (t *thread) takeToken(o *op) {
 	for rest := b.reading; rest != 0; rest &= rest - 1 {
 		earlier := bits.TrailingZeros32(rest)
 		b.queued[earlier] &^= bit
-		if sameQueue(b.tokens[earlier], o) {
+		if b.tokens[earlier].queue == o.queue {
 			b.queued[token] |= 1 << earlier
 		}
 	}
@@ -202,11 +202,6 @@ func (t *thread) touchedChannels(o *op) uint32 {
 		return lowBits(maxChannels)
 	}
 	return t.active
-}
-
-// sameQueue reports whether two out-of-order instructions read their sources in order.
-func sameQueue(a, b *op) bool {
-	return dataflow.QueueOf(a.Inst, &a.request) == dataflow.QueueOf(b.Inst, &b.request)
 }
 
 // checkPipe fails if o depends on an instruction that is still in a pipe.
@@ -251,7 +246,7 @@ func (t *thread) checkTokens(o *op) {
 				// One arm of a branch may read its channels while the other arm's are being written.
 			case earlierWrites:
 				t.failHazard(touched, verb, earlier, true, fmt.Sprintf("$%d.dst", token))
-			case o.pipe != outOfOrder || !sameQueue(earlier, o):
+			case o.pipe != outOfOrder || earlier.queue != o.queue:
 				t.failHazard(touched, verb, earlier, false, fmt.Sprintf("$%d.src", token))
 			}
 		}

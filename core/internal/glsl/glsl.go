@@ -156,7 +156,9 @@ func (s Source) preprocess(part section, isForVulkan bool) *preprocessor {
 	if m := p.macros["mainImage"]; m != nil && len(m.body) > 0 {
 		at, hasMainImage = m.body[0].place, true
 	}
-	if hasMainImage {
+	// After an unfinished declaration, our main would get the blame.
+	last := textAt(p.code, len(p.code)-1)
+	if hasMainImage && (last == "}" || last == ";") {
 		// The shader's other macros are not meant for our words.
 		tokens := written(shadertoyMain, at)
 		call := indexOf(tokens, "mainImage")

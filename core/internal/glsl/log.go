@@ -15,6 +15,8 @@ type message struct {
 	// token is the index of the one that it is about, or -1.
 	token         int
 	subject, text string
+	// isPastEnd says that it is about what follows the text, to which glslang adds an "int;". token is then the last.
+	isPastEnd bool
 }
 
 // firstMessage finds the first of a severity. Later errors mostly follow from the first.
@@ -40,6 +42,7 @@ func (s *shader) firstMessage(log, severity string) (m message, found bool) {
 		return m, found
 	}
 	m.token, m.text = min(number, len(s.code))-1, strings.TrimSpace(fields[2])
+	m.isPastEnd = number > len(s.code)
 	if subject, text, isQuoted := strings.Cut(strings.TrimPrefix(m.text, "'"), "' : "); isQuoted {
 		m.subject, m.text = subject, strings.TrimSpace(text)
 	}
@@ -79,13 +82,17 @@ func (s *shader) fault(log string) *diag.Error {
 	text := plainTypes(m.text)
 	if strings.HasPrefix(text, "syntax error") {
 		text = s.syntaxError(m)
+		// glslang notices a missing '}' only at the next function, which may be one of ours.
+		if open := unclosedBrace(s.code); 0 <= open && open < m.token {
+			at, text = s.code[open].place, "this '{' has no '}'"
+		}
 	} else if m.subject != "" {
 		text = "'" + m.subject + "': " + text
 	}
 	fault := at.errorf("%s", asWritten(text))
 	warning, _ := s.firstMessage(log, "WARNING")
 	switch _, extension, isMissing := strings.Cut(warning.text, "extension not supported: "); {
-	case m.subject == "main" && strings.Contains(m.text, "already has a body"):
+	case s.countMains() > 1:
 		fault.Note = "to keep two shaders in one text, start each with #pragma shader_stage(vertex) or (fragment)"
 	case strings.HasPrefix(m.text, "Missing entry point"):
 		fault.Message = "the " + string(s.stage) + " shader has no function main, nor Shadertoy's mainImage"
@@ -95,14 +102,56 @@ func (s *shader) fault(log string) *diag.Error {
 		fault.Note = "this glslang lacks " + extension + "; a newer one may have it"
 	case strings.HasPrefix(m.subject, "gl_") && m.text == "undeclared identifier":
 		fault.Note = "this is compiled as a " + string(s.stage) + " shader; #pragma shader_stage(STAGE) picks another stage"
+	case m.text == "undeclared identifier" && isAmong(m.subject, inputsOfThreeJS) && s.isForThreeJS():
+		fault.Note = "three.js declares its inputs for a shader; here the text must, " +
+			"as in 'attribute vec3 position;' and 'uniform mat4 projectionMatrix;'"
 	}
 	return fault
+}
+
+const (
+	matricesOfThreeJS = "projectionMatrix modelViewMatrix modelMatrix viewMatrix normalMatrix"
+	inputsOfThreeJS   = matricesOfThreeJS + " cameraPosition position normal uv"
+)
+
+// isForThreeJS reports whether the shader takes one of that library's matrices for granted.
+func (s *shader) isForThreeJS() bool {
+	return slices.ContainsFunc(s.code, func(t token) bool {
+		_, isDeclared := s.declared[t.text]
+		return !isDeclared && isAmong(t.text, matricesOfThreeJS)
+	})
+}
+
+func (s *shader) countMains() (count int) {
+	for _, st := range statements(s.code) {
+		if name, _ := st.functionName(); name.text == "main" && st.body > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// unclosedBrace finds the last '{' that no '}' matches, or gives -1.
+func unclosedBrace(tokens []token) int {
+	unmatched := 0
+	for i := len(tokens) - 1; i >= 0; i-- {
+		switch tokens[i].text {
+		case "}":
+			unmatched++
+		case "{":
+			if unmatched == 0 {
+				return i
+			}
+			unmatched--
+		}
+	}
+	return -1
 }
 
 // syntaxError names the token, where glslang names its kind as in "unexpected RIGHT_BRACE, expecting COMMA or SEMICOLON".
 func (s *shader) syntaxError(m message) string {
 	text := "syntax error at '" + textAt(s.code, m.token) + "'"
-	if strings.Contains(m.text, "$end") || strings.Contains(m.text, "end of file") {
+	if m.isPastEnd || strings.Contains(m.text, "$end") || strings.Contains(m.text, "end of file") {
 		text = "syntax error: the shader ends too soon"
 	}
 	if _, expected, found := strings.Cut(m.text, ", expecting "); found {

@@ -80,12 +80,7 @@ func proposeBinding(d *form.Draw, name string, b *report.Binding, runs int) (fie
 	}
 	switch b.Kind {
 	case report.UniformBuffer, report.StorageBuffer:
-		shown := name
-		// The code knows a block without a name by its members.
-		if b.Name == "" && len(b.Members) == 1 && b.Count == 1 {
-			shown = strings.ReplaceAll(b.Members[0].Name, "[]", "")
-		}
-		add(shown, false, proposeBlock(b, runs))
+		add(form.BufferLabel(name, b), false, proposeBlock(b, runs))
 	case report.Sampler:
 		add(name, true, sampler)
 	case report.CombinedSampler:
@@ -142,9 +137,9 @@ var floatGuesses = [...]guess{
 	{"idate", 4, 4, "2024 0 1 36000", ""},
 	{"shininess specularpower exponent", 1, 1, "32", ""},
 	{"gamma", 1, 1, "2.2", ""},
+	{"linear quadratic", 1, 1, "0.05", ""},
 	{"near", 1, 1, "0.1", ""},
 	{"far", 1, 1, "100", ""},
-	{"linear quadratic", 1, 1, "0.05", ""},
 	{"bias offset translat angle rotation shift", 1, 4, "0 0 0 0", ""},
 	{"rough metal threshold cutoff amount mix factor radius strength", 1, 1, "0.5", ""},
 	{"ambient", 1, 4, "0.15 0.15 0.2 1", ""},
@@ -211,7 +206,7 @@ type corners struct {
 
 var (
 	positionCorners = corners{"pos vert point", "-1 -1 0 1, 3 -1 0 1, -1 3 0 1", "-1 -1 0 1, 1 -1 0 1, 1 1 0 1, -1 1 0 1"}
-	textureCorners  = corners{"uv tex coord", "0 0 0 1, 2 0 0 1, 0 2 0 1", "0 0 0 1, 1 0 0 1, 1 1 0 1, 0 1 0 1"}
+	textureCorners  = corners{"uv tex", "0 0 0 1, 2 0 0 1, 0 2 0 1", "0 0 0 1, 1 0 0 1, 1 1 0 1, 0 1 0 1"}
 	colourCorners   = corners{"col", "1 0 0 1, 0 2 0 1, 0 0 2 1", "1 0 0 1, 0 1 0 1, 0 0 1 1"}
 )
 
@@ -285,7 +280,9 @@ func proposeAttribute(v *report.StageVariable, part int, kind program.StageKind,
 	}
 	guess := textureCorners
 	guesses := attributeGuesses()
-	switch i := slices.IndexFunc(guesses, func(c corners) bool { return mentions(v.Name, c.words) }); {
+	// The "tex" in aVertexPosition is no texture.
+	name := strings.ReplaceAll(strings.ToLower(v.Name), "vertex", "vert")
+	switch i := slices.IndexFunc(guesses, func(c corners) bool { return mentions(name, c.words) }); {
 	case v.Columns > 1:
 		column := []string{"1 0 0 0", "0 1 0 0", "0 0 1 0", "0 0 0 1"}[part%v.Columns%4]
 		guess = corners{"", column, column}

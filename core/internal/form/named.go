@@ -37,6 +37,14 @@ func ElementName(layout *report.PipelineLayout, b *report.Binding, element int) 
 	return ResourceKey(launch.BindingName(layout, b), element)
 }
 
+// BufferLabel is what the page calls a binding's buffer of this name. The code knows a block without a name by its members.
+func BufferLabel(name string, b *report.Binding) string {
+	if b.Name == "" && len(b.Members) == 1 && b.Count == 1 {
+		return strings.ReplaceAll(b.Members[0].Name, "[]", "")
+	}
+	return name
+}
+
 func nameInKey(key string) (name string, isNamed bool) {
 	if name, isNamed := strings.CutPrefix(key, bindingPrefix); isNamed {
 		return name, true

@@ -15,6 +15,7 @@ import (
 	"github.com/genplay-dev/genplay/core/internal/paneldata"
 	"github.com/genplay-dev/genplay/core/internal/program"
 	"github.com/genplay-dev/genplay/core/internal/sim"
+	"github.com/genplay-dev/genplay/core/report"
 )
 
 // maxPixels bounds the pictures that the page is given.
@@ -111,7 +112,7 @@ func runDraw(runnable *paneldata.Runnable, l *launch.Launch, withCosts bool) (*r
 	for i, after := range outcome.Bindings {
 		if given := &l.Draw.Bindings[i]; given.Buffer.Kind == launch.Buffer {
 			b := compare(after.Type, given.Buffer.Data, after.Data)
-			b.Param, b.Name = -1, given.Name
+			b.Param, b.Name = -1, bufferLabel(runnable.Layout, given.Name)
 			b.Memory = draw.BlockName(given.Name, i)
 			if given.Element > 0 {
 				b.Name = form.ResourceKey(given.Name, given.Element)
@@ -122,6 +123,19 @@ func runDraw(runnable *paneldata.Runnable, l *launch.Launch, withCosts bool) (*r
 	r.Buffers = append(r.Buffers, storageImages(l.Draw, outcome)...)
 	r.report(runnable, l, outcome.Shaders, fault)
 	return r, nil
+}
+
+// bufferLabel names a binding's result as the form names its row.
+func bufferLabel(layout *report.PipelineLayout, name string) string {
+	if layout == nil {
+		return name
+	}
+	for i := range layout.Bindings {
+		if b := &layout.Bindings[i]; launch.BindingName(layout, b) == name {
+			return form.BufferLabel(name, b)
+		}
+	}
+	return name
 }
 
 func surfaces(r *draw.Result) (list []surface) {

@@ -128,6 +128,19 @@ func TestTheProposalForGLSLGivesAPicture(t *testing.T) {
 	}
 }
 
+func TestProposedPositionsCoverThePictureUnderTheirUsualNames(t *testing.T) {
+	for _, name := range []string{"aVertexPosition", "vertex", "coordinates"} {
+		text := strings.ReplaceAll(`attribute vec2 NAME, vertexTexCoord;
+void main() { gl_Position = vec4(NAME, vertexTexCoord.x, 1); }
+#pragma shader_stage(fragment)
+void main() { gl_FragColor = vec4(1); }`, "NAME", name)
+		draw := compileGLSL(t, "#pragma shader_stage(vertex)\n"+text, "bmg", "").Panels.Run.Proposal.Draw
+		if got := draw.Fields["vertices"]; got != "-1 -1 | 0 0\n3 -1 | 2 0\n-1 3 | 0 2" {
+			t.Errorf("%s has the vertices %q", name, got)
+		}
+	}
+}
+
 func TestTheFormAndTheMetadataUseTheShadersNames(t *testing.T) {
 	out := compileGLSL(t, litPair, "bmg", "")
 	shown, _ := json.Marshal([]any{out.Panels.Run.Names, out.Panels.Run.Proposal.Draw.Uniforms, out.Panels.Metadata.Tables})
@@ -165,7 +178,7 @@ void main() { data[gl_LocalInvocationID.x] *= scale + w[0] + w[1]; }`, "", `{"dr
 		"bindings": [{"set": 1, "binding": 3, "type": "float", "data": [2, 4]}]}}`)
 	data := out.Panels.Run
 	data.Proposal = *out.Launch
-	if got := drawProposal(t, data, "").Buffers[0]; got.Name != "B" || !slices.Equal(got.Page.Values, []string{"11", "22"}) {
+	if got := drawProposal(t, data, "").Buffers[0]; got.Name != "data" || !slices.Equal(got.Page.Values, []string{"11", "22"}) {
 		t.Errorf("got %+v from %+v", got, out.Launch.Draw)
 	}
 }

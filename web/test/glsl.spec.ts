@@ -50,6 +50,7 @@ test("a pasted Shadertoy shader draws upright, with its time, its mouse and its 
       [255, 51, 0, 255],
       [0, 51, 0, 255],
     ]);
+  await expect(app.panel("Run").getByText(/of channels on$/)).toBeVisible();
   const sharpening = await widths.jsonValue();
   expect([Number(sharpening[0]) <= 64, sharpening.at(-1)]).toEqual([true, 256]);
   await app.line("Editor", "floor(").hover();
@@ -102,6 +103,13 @@ void main() { colour = vec4(float(gl_FragCoord.y > 1.0), 0, 0, 1); }`;
   await expect(page.locator(".problem")).toContainText("this is compiled as a vertex shader");
   await app.drop("strip.geom", Buffer.from("void main() {}"));
   await expect(page.locator(".problem")).toContainText("only vertex, fragment and compute shaders");
+});
+
+test("a pair's run says whose channels it counts, and Buffers says where a shader's are", async ({ app }) => {
+  await app.open("#example=vertex");
+  await expect(app.panel("Run").getByText(/75% of channels on in this shader$/)).toBeVisible();
+  await app.open("#example=compute&panels=buffers");
+  await expect(app.panel("Buffers")).toContainText("are in the Run panel");
 });
 
 test("a demo of the manual compiles its GLSL once it is edited", async ({ app, page }) => {

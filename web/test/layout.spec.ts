@@ -284,6 +284,9 @@ test("no label is cut in any layout, on any screen", async ({ app, page }) => {
   for (const screen of screens) {
     await page.setViewportSize(screen);
     await expectWhole(`Julia at ${screen.width}`);
+    if (screen.width >= 880) {
+      expect((await boxOf(page.getByRole("textbox", { name: "Build options" }))).width).toBeGreaterThan(60);
+    }
     if (screen.width >= 1280) expect((await boxOf(app.panel("Assembly"))).width).toBeGreaterThan(780);
   }
 });

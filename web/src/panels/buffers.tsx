@@ -16,8 +16,11 @@ export const buffers: Panel<BufferData[]> = {
 
 const bytesPerRow = 8;
 
-function Body({ data }: PanelProps<BufferData[]>) {
+function Body({ data, session: { language } }: PanelProps<BufferData[]>) {
   return useMemo(() => {
+    if (data.length === 0 && language === "glsl") {
+      return <p class="empty">No constant data. The shader's buffers and textures are in the Run panel.</p>;
+    }
     if (data.length === 0) {
       return (
         <p class="empty">
@@ -44,7 +47,7 @@ function Body({ data }: PanelProps<BufferData[]>) {
         ))}
       </div>
     );
-  }, [data]);
+  }, [data, language]);
 }
 
 function SymbolView(symbol: SymbolData) {

@@ -58,5 +58,9 @@ function outcome(): string {
   const instructions = count(executed, "instruction");
   if (faults[0]?.fatal) return `Stopped after ${instructions}.`;
   const share = channelShare(counts);
-  return share === undefined ? instructions : `${instructions}, ${share}% of channels on`;
+  if (share === undefined) return instructions;
+  // The counts are those of the shader that is listed, and a draw may have run another too.
+  const listed = counts.reduce((sum, { executions }) => sum + executions, 0);
+  const whose = last.result.surfaces && listed < executed ? " in this shader" : "";
+  return `${instructions}, ${share}% of channels on${whose}`;
 }

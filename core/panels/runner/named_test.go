@@ -141,6 +141,14 @@ void main() { gl_FragColor = vec4(1); }`, "NAME", name)
 	}
 }
 
+func TestALinearFalloffIsNotTakenForANearPlane(t *testing.T) {
+	const text = "uniform float linear, near; void main() { gl_FragColor = vec4(linear, near, 0, 1); }"
+	got := compileGLSL(t, text, "bmg", "").Panels.Run.Proposal.Draw.Uniforms
+	if got["linear"] != "0.05" || got["near"] != "0.1" {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestTheFormAndTheMetadataUseTheShadersNames(t *testing.T) {
 	out := compileGLSL(t, litPair, "bmg", "")
 	shown, _ := json.Marshal([]any{out.Panels.Run.Names, out.Panels.Run.Proposal.Draw.Uniforms, out.Panels.Metadata.Tables})

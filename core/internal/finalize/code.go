@@ -1,6 +1,8 @@
 package finalize
 
 import (
+	"sync"
+
 	"github.com/genplay-dev/genplay/core/internal/diag"
 	"github.com/genplay-dev/genplay/core/internal/gen"
 )
@@ -8,13 +10,17 @@ import (
 // withRoom is a capacity for n instructions that workarounds and waits will rarely outgrow.
 func withRoom(n int) int { return n + n/4 + 16 }
 
+// spareInsts has the memory that some code had before an expansion, for the next one to use.
+var spareInsts = sync.Pool{New: func() any { return new([]gen.Inst) }}
+
 // expand replaces each instruction by the sequence that replace appends to out, and moves labels,
 // entries and fixups along. A label leads to the start of its instruction's sequence, and an
 // instruction with a fixup must come last in its own.
 func (code *Code) expand(replace func(out []gen.Inst, i int) []gen.Inst) {
 	old := *code
 	n := withRoom(len(old.Insts))
-	insts := code.spare[:0]
+	spare := spareInsts.Get().(*[]gen.Inst)
+	insts := (*spare)[:0]
 	if cap(insts) <= len(old.Insts) {
 		insts = make([]gen.Inst, 0, n)
 	}
@@ -42,7 +48,8 @@ func (code *Code) expand(replace func(out []gen.Inst, i int) []gen.Inst) {
 		code.Fixups[i].Inst = int(start[code.Fixups[i].Inst+1] - 1)
 	}
 	code.Insts, code.Origins, code.Pressure = insts, origins, pressures
-	code.spare = old.Insts
 	code.SecondEntry = int(start[old.SecondEntry])
 	code.prologueEnd = int(start[old.prologueEnd])
+	*spare = old.Insts
+	spareInsts.Put(spare)
 }

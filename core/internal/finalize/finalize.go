@@ -37,8 +37,6 @@ type Code struct {
 
 	// prologueEnd is the first instruction after those that load the payload.
 	prologueEnd int
-	// spare is the memory that Insts had before the last expansion, for the next one to use.
-	spare []gen.Inst
 }
 
 // Pressure is the demand for registers at an instruction.

@@ -30,6 +30,7 @@ const unplaced = -1
 
 type packer struct {
 	*liveness
+	tables         *timetables
 	general, flags *registerFile
 	// usable counts the general registers on offer, and roomy those that it costs nothing to spread over.
 	usable, roomy int32
@@ -48,7 +49,9 @@ func pack(l *liveness, usable, roomy, demand int) []int32 {
 		liveness: l, usable: int32(usable), roomy: int32(min(roomy, usable)),
 		lowest: lowestRegisters(l.Kernel, l.intervals), address: make([]int32, len(l.Vars)),
 	}
-	p.delays, p.banks = newDelays(l), newBankPricer(l)
+	p.tables = recycledTimetables.Get().(*timetables)
+	defer recycledTimetables.Put(p.tables)
+	p.delays, p.banks = newDelays(l, p.tables), newBankPricer(l)
 	byStart := p.inOrderOfStart()
 	isRoomy := demand+roomToMove <= usable
 	if isRoomy && l.Target.Banks.Run == 1 && l.Target.Banks.Bundles > 0 {
@@ -132,8 +135,9 @@ func (p *packer) inOrderOfStart() []visa.VarID {
 // than are tolerated.
 func (p *packer) placeAll(order []visa.VarID, tolerated int) (misfits []visa.VarID) {
 	t, points := p.Target, 2*p.count()
-	p.general = newRegisterFile(t.GRFCount, t.GRFBytes, points)
-	p.flags = newRegisterFile(t.FlagRegisters, flagRegisterBytes, points)
+	p.tables.reset()
+	p.general = newRegisterFile(p.tables, t.GRFCount, t.GRFBytes, points)
+	p.flags = newRegisterFile(p.tables, t.FlagRegisters, flagRegisterBytes, points)
 	p.delays.clear()
 	for _, id := range order {
 		p.address[id] = unplaced

@@ -24,6 +24,7 @@ const (
 // delays says where a variable would cause such a wait.
 type delays struct {
 	*liveness
+	tables *timetables
 	// quietAt has, for each cell, the point by which messages are taken to be done with it.
 	quietAt []point
 	// firstAccess starts, for each variable that is smaller than a register, a list in accesses.
@@ -50,9 +51,9 @@ type smallAccess struct {
 }
 
 // newDelays goes backwards, so as to know where each reply is first read.
-func newDelays(l *liveness) *delays {
+func newDelays(l *liveness, tables *timetables) *delays {
 	d := &delays{
-		liveness: l, quietAt: make([]point, len(l.cells)),
+		liveness: l, tables: tables, quietAt: make([]point, len(l.cells)),
 		firstAccess: make([]int32, len(l.Vars)), accesses: make([]smallAccess, 1),
 	}
 	nextRead := make([]point, len(l.Vars))
@@ -97,7 +98,8 @@ func (d *delays) addAccess(id visa.VarID, at point) {
 
 // clear forgets all that was placed.
 func (d *delays) clear() {
-	d.busy, d.small = newTimetable(int32(d.Target.GRFCount), 2*d.count()), make([]timetable, d.Target.GRFCount)
+	d.busy = d.tables.newTimetable(int32(d.Target.GRFCount), 2*d.count())
+	d.small = make([]timetable, d.Target.GRFCount)
 }
 
 // addCell notes that a cell has a register.
@@ -105,7 +107,7 @@ func (d *delays) addCell(id cellID, r int32, held interval) {
 	d.busy.take(r, held.start, max(held.end, d.quietAt[id]))
 	for i := d.firstAccess[d.cells[id].owner]; i != 0; i = d.accesses[i].next {
 		if d.small[r].words == nil {
-			d.small[r] = newTimetable(smallStates, 2*d.count()+settlingPoints)
+			d.small[r] = d.tables.newTimetable(smallStates, 2*d.count()+settlingPoints)
 		}
 		if at := d.accesses[i].at; at%2 == 0 {
 			d.small[r].take(beingRead, at, at)

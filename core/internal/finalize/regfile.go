@@ -2,6 +2,7 @@ package finalize
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/genplay-dev/genplay/core/internal/visa"
 )
@@ -20,8 +21,23 @@ type timetable struct {
 	words  []uint64
 }
 
-func newTimetable(things int32, points point) timetable {
-	return timetable{things, make([]uint64, things*(points/64+1))}
+// timetables hands out those of one attempt at packing, from memory that all attempts share. In a short run of the
+// command, memory that is touched for the first time costs more than the work that is done in it.
+type timetables struct{ words []uint64 }
+
+var recycledTimetables = sync.Pool{New: func() any { return new(timetables) }}
+
+// reset takes back all that were handed out.
+func (ts *timetables) reset() { ts.words = ts.words[:0] }
+
+func (ts *timetables) newTimetable(things int32, points point) timetable {
+	used, n := len(ts.words), int(things*(points/64+1))
+	if used+n > cap(ts.words) {
+		used, ts.words = 0, make([]uint64, 0, max(2*cap(ts.words), 4*n))
+	}
+	ts.words = ts.words[:used+n]
+	clear(ts.words[used:])
+	return timetable{things, ts.words[used:]}
 }
 
 // bitsBetween has those of the points start..end that lie in a word.
@@ -62,6 +78,7 @@ func (t *timetable) take(thing int32, start, end point) {
 
 // registerFile says when each byte of a file of registers is taken.
 type registerFile struct {
+	tables        *timetables
 	registerBytes int32
 	points        point
 	// taken says when any byte of a register is, and filled when one variable has all of it.
@@ -72,10 +89,10 @@ type registerFile struct {
 	shared []int32
 }
 
-func newRegisterFile(count, registerBytes int, points point) *registerFile {
+func newRegisterFile(tables *timetables, count, registerBytes int, points point) *registerFile {
 	return &registerFile{
-		registerBytes: int32(registerBytes), points: points, words: make([]timetable, count),
-		taken: newTimetable(int32(count), points), filled: newTimetable(int32(count), points),
+		tables: tables, registerBytes: int32(registerBytes), points: points, words: make([]timetable, count),
+		taken: tables.newTimetable(int32(count), points), filled: tables.newTimetable(int32(count), points),
 	}
 }
 
@@ -97,7 +114,7 @@ func (f *registerFile) take(address, size int32, iv *interval) {
 
 func (f *registerFile) takeWords(r, offset, size int32, iv *interval) {
 	if f.words[r].words == nil {
-		f.words[r] = newTimetable(f.registerBytes/wordBytes, f.points)
+		f.words[r] = f.tables.newTimetable(f.registerBytes/wordBytes, f.points)
 		at, _ := slices.BinarySearch(f.shared, r)
 		f.shared = slices.Insert(f.shared, at, r)
 	}

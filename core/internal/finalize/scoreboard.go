@@ -3,6 +3,7 @@ package finalize
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/genplay-dev/genplay/core/internal/gen"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -40,7 +41,10 @@ import (
 
 // Scoreboard states each instruction's dependencies, for GPUs that do not track them.
 func Scoreboard(t *target.Target, code *Code) {
-	s := &scoreboarder{t: t, code: code, insts: make([]issued, len(code.Insts)), entry: map[int32]*inFlight{}}
+	s := recycledScoreboarders.Get().(*scoreboarder)
+	defer s.recycle()
+	s.t, s.code, s.entry = t, code, map[int32]*inFlight{}
+	s.insts = append(s.insts, make([]issued, len(code.Insts))...)
 	for i := range code.Insts {
 		s.describe(&code.Insts[i], &s.insts[i])
 	}
@@ -59,6 +63,14 @@ type scoreboarder struct {
 	nextToken uint8
 	// entry has the state at each instruction that a branch leads to.
 	entry map[int32]*inFlight
+}
+
+var recycledScoreboarders = sync.Pool{New: func() any { return new(scoreboarder) }}
+
+// recycle offers the memory of insts to the next kernel.
+func (s *scoreboarder) recycle() {
+	*s = scoreboarder{insts: s.insts[:0]}
+	recycledScoreboarders.Put(s)
 }
 
 func (s *scoreboarder) describe(in *gen.Inst, out *issued) {

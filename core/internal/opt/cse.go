@@ -3,6 +3,7 @@ package opt
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/genplay-dev/genplay/core/internal/analysis"
 	"github.com/genplay-dev/genplay/core/internal/ir"
@@ -17,7 +18,9 @@ func CSE(f *ir.Func) (changed bool) {
 	before := f.Edits()
 	dom := analysis.Dominators(f)
 	capacity := 2 << bits.Len(uint(f.NumValues())) // a power of two, and never over half full
-	table := expressionTable{dom: dom, moved: map[*ir.Value]bool{}, entries: make([]*ir.Value, capacity)}
+	entries := recycledEntries.Get().(*[]*ir.Value)
+	*entries = append((*entries)[:0], make([]*ir.Value, capacity)...)
+	table := expressionTable{dom: dom, moved: map[*ir.Value]bool{}, entries: *entries}
 	memory := newMemoryHistory(f, dom)
 	conditions := knownConditions{dom: dom, byValue: map[*ir.Value]knownCondition{}}
 	for _, b := range dom.Preorder(f) {
@@ -43,8 +46,12 @@ func CSE(f *ir.Func) (changed bool) {
 	}
 	table.moveHoisted(f)
 	f.Resolve()
+	clear(*entries) // so that the pool keeps no module alive
+	recycledEntries.Put(entries)
 	return f.Edits() > before
 }
+
+var recycledEntries = sync.Pool{New: func() any { return new([]*ir.Value) }}
 
 // knownConditions records the conditions that the branches above the current block have tested.
 type knownConditions struct {

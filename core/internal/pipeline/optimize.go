@@ -21,15 +21,15 @@ var (
 	}
 	sroa = &Pass{
 		Name: "sroa", Doc: "Cuts private structs and arrays into scalars, and turns those into SSA values.",
-		Optional: true, Do: EachFunc(opt.SROA),
+		Optional: true, Do: cleanEachFunc(opt.SROA),
 	}
 	simplify = &Pass{
 		Name: "simplify", Doc: "Folds constants, and rewrites instructions into cheaper ones that give the same bits.",
-		Do: EachFunc(opt.Simplify),
+		Do: cleanEachFunc(opt.Simplify),
 	}
 	simplifyCFG = &Pass{
 		Name: "simplify-cfg", Doc: "Merges blocks, and turns short conditionals into selects.",
-		Optional: true, Do: EachFunc(opt.SimplifyCFG),
+		Optional: true, Do: cleanEachFunc(opt.SimplifyCFG),
 	}
 	inferAddressSpaces = &Pass{
 		Name: "infer-address-spaces", Doc: "Finds the one address space that a generic pointer leads into.",
@@ -37,7 +37,7 @@ var (
 	}
 	cse = &Pass{
 		Name: "cse", Doc: "Reuses values that have been computed, loaded or stored already.",
-		Optional: true, Do: EachFunc(opt.CSE),
+		Optional: true, Do: cleanEachFunc(opt.CSE),
 	}
 	dse = &Pass{
 		Name: "dse", Doc: "Drops stores that are overwritten before anything reads them.",
@@ -49,7 +49,7 @@ var (
 	}
 	dce = &Pass{
 		Name: "dce", Doc: "Drops instructions that no effect depends on.",
-		Do: EachFunc(func(f *ir.Func) bool {
+		Do: cleanEachFunc(func(f *ir.Func) bool {
 			changed := opt.DCE(f)
 			f.Renumber() // so that the tables of later passes are no longer than the code
 			return changed

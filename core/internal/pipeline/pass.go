@@ -56,6 +56,8 @@ type Work struct {
 	machine    *finalize.Code
 	// gaveUp is set by the row that ends the attempt, and takes the place of its Doc.
 	gaveUp string
+	// settled has a function's count of edits when a clean-up last found nothing to do in it.
+	settled map[cleanUpOf]int
 }
 
 // Passes lists what the row p runs, itself included.
@@ -114,6 +116,33 @@ func eachFuncOf(do func(u *Unit, f *ir.Func) (changed bool)) func(*Work) bool {
 			}
 		}
 		return changed
+	}
+}
+
+// cleanUpOf names a clean-up pass and a function.
+type cleanUpOf struct {
+	pass string
+	f    *ir.Func
+}
+
+// cleanEachFunc is EachFunc for a pass that the table has many times. It skips a function that has not changed
+// since the pass last found nothing to do there.
+func cleanEachFunc(do func(f *ir.Func) (changed bool)) func(*Work) bool {
+	return func(w *Work) bool {
+		if w.settled == nil {
+			w.settled = map[cleanUpOf]int{}
+		}
+		return EachFunc(func(f *ir.Func) bool {
+			key := cleanUpOf{w.step, f}
+			if edits, isKnown := w.settled[key]; isKnown && edits == f.Edits() {
+				return false
+			}
+			changed := do(f)
+			if !changed {
+				w.settled[key] = f.Edits()
+			}
+			return changed
+		})(w)
 	}
 }
 

@@ -39,6 +39,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # This file is generated, and a struct's tag cannot be wrapped.
+      - { path: core/option/set.go, linters: [lll] }
 
 formatters:
   enable: [gofmt, goimports]

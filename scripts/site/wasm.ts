@@ -15,16 +15,16 @@ export function goRuntimePath(): string {
   return join(goRoot(), "lib/wasm/wasm_exec.js");
 }
 
-/** Inlining adds a sixth to the compiler's size, so only these packages, whose loops are the hottest, have it. */
-const inlined = ["draw", "gen", "glsl", "launch", "sim", "spirv/...", "texture"];
-
 /** The standard library keeps its inlining, but for these packages, which are large and seldom run. */
 const notInlined = ["fmt", "internal/bisect", "internal/poll", "math/big", "os", "syscall", "time"];
 
+/** Inlining adds a sixth to the size. So in a first visit's compiler only gen, whose loops are the hottest, has it. */
+const leanFlags = ["-gcflags=./...=-l", "-gcflags=./core/internal/gen="];
+
 export function buildWasm(goPackage: string, output: string, tags = ""): void {
-  const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=./...=-l", `-tags=${tags}`];
+  const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w", `-tags=${tags}`];
   const exceptions = [
-    ...inlined.map((name) => `-gcflags=./core/internal/${name}=`),
+    ...(tags === "lean" ? leanFlags : []),
     ...notInlined.map((name) => `-gcflags=${name}=-l`),
   ];
   execFileSync("go", ["build", ...flags, ...exceptions, "-o", output, goPackage], {

@@ -43,6 +43,12 @@ let turns = 0;
 let quickPicture: Promise<unknown> = Promise.resolve();
 const patienceMs = 400;
 
+/**
+ * A pause in typing. Chromium lets a worker that is told to end run on for up to two seconds, so sharpening that
+ * began after each key would take the cores that the next key needs.
+ */
+const sharpenAfterMs = 400;
+
 type RunRequest = Methods["run"]["request"];
 
 async function draw(on: Runner, request: RunRequest, isSoonDone: boolean) {
@@ -72,6 +78,7 @@ async function showPreviews(data: RunData, request: RunRequest, full: Draw, turn
     if (!answer || answer.faults[0]?.fatal || !runs.state.running) return;
     const result = { ...answer, buffers: [], counts: [], faults: [], tables: [] };
     runs.update({ last: { data, result, press, preview: [width, height] }, refusal: undefined });
+    if (on === previewer) await new Promise((resolve) => setTimeout(resolve, sharpenAfterMs));
     on = runner;
   }
 }

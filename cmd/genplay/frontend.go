@@ -58,16 +58,20 @@ func (f *languageFlags) languageOf(input source) *language.Language {
 	return language.Named(f.Language)
 }
 
+// guessedBytes bounds the text that is searched for signs. To search 64 MiB for all of them takes ten seconds.
+const guessedBytes = 4 << 20
+
 // guessLanguage goes by the extension, or else by the text, as the page does.
 func guessLanguage(input source) *language.Language {
 	named := language.OfFile(input.name)
 	if slices.Contains(named.Extensions, strings.ToLower(path.Ext(input.name))) {
 		return named
 	}
+	head := input.text[:min(len(input.text), guessedBytes)]
 	// What a compiler has made may quote its source, and so goes first.
 	for _, isForClang := range []bool{false, true} {
 		for i, l := range language.All {
-			if (l.FrontEnd == language.Clang) == isForClang && regexp.MustCompile("(?m)"+l.Sign).MatchString(input.text) {
+			if (l.FrontEnd == language.Clang) == isForClang && regexp.MustCompile("(?m)"+l.Sign).MatchString(head) {
 				return &language.All[i]
 			}
 		}

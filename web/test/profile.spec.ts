@@ -141,7 +141,7 @@ test("a remark stands at its line, and Compare shows the profiles before and aft
     .getByRole("row", { name: "Cache lines" });
   const load = (side: string) =>
     compare.getByRole("region", { name: `${side} profile` }).getByRole("row", { name: "line 5:" });
-  await compare.getByRole("combobox", { name: "Show" }).selectOption("profiles");
+  await compare.getByRole("checkbox", { name: "Profiles" }).check();
   await app.button("Pin this version").click();
   await app.paste(gather(1));
   await expect(lines.getByRole("cell")).toHaveText(["68", "8"]);

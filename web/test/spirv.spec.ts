@@ -29,7 +29,7 @@ test("a dropped binary becomes text, tied to its IR, its source and the assembly
   await expect(app.line("Editor", "OpInBoundsPtrAccessChain")).toBeVisible();
   await page.mouse.move(0, 0);
   await expect(app.line("Editor", "OpStore")).toHaveClass(/tie-lit/);
-  await app.line("Assembly", /\bmad\b/).hover();
+  await app.line("Assembly", /\bmad\b.*:f/).hover();
   await expect(app.line("Editor", " fma %")).toHaveClass(/tie-lit/);
   await expect(app.line("Embedded source", "fma(SCALE")).toHaveClass(/tie-lit/);
   await app.button("Hide source").click();

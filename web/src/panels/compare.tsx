@@ -19,6 +19,16 @@ import { NoCode, SideHeading } from "./compare-side.tsx";
 import type { PanelProps } from "./panel.ts";
 import { formatFigure, Omitted } from "./parts.tsx";
 
+export function Summary({ session, onChange }: PanelProps<CompareData>) {
+  const { compare } = session;
+  const toggle = () => onChange({ compare: { ...compare, profile: compare?.profile ? undefined : true } });
+  return (
+    <label class="checks-switch" title="Runs both sides, and shows their profiles in place of their code">
+      <input type="checkbox" checked={Boolean(compare?.profile)} onChange={toggle} /> Profiles
+    </label>
+  );
+}
+
 export function Body(props: PanelProps<CompareData>) {
   const { data, output, session } = props;
   const { target, simd, source, binary, profile } = session.compare ?? {};
@@ -123,15 +133,6 @@ function Controls(props: PanelProps<CompareData>) {
           Unpin
         </button>
       )}
-      <Picker
-        label="Show"
-        value={profile ? "profiles" : "code"}
-        choices={[
-          ["code", "code"],
-          ["profiles", "profiles"],
-        ]}
-        onPick={(shown) => change({ profile: shown === "profiles" || undefined })}
-      />
     </fieldset>
   );
 }

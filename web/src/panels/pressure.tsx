@@ -3,6 +3,7 @@ import { useCallback, useMemo, useRef } from "preact/hooks";
 import { useLatest } from "../editor/base.ts";
 import { Listing } from "../editor/Listing.tsx";
 import { gen } from "../editor/languages.ts";
+import type { Ties } from "../editor/ties.ts";
 import { count } from "../format.ts";
 import type { PressureData } from "../generated/protocol.ts";
 import { useExplain } from "../help/ask.ts";
@@ -51,6 +52,12 @@ export function Body({ data, ties }: PanelProps<PressureData>) {
   const chart = useMemo(() => <Chart data={data} goTo={goTo} />, [data]);
 
   const { code, peak, spills } = data;
+  // A spill may stand far from its line's other instructions. The cursor in the listing selects the source line too.
+  const toSpills: Ties = {
+    ...ties,
+    onSelect: ([line]) =>
+      goTo([...data.stores, ...data.fills].find((index) => code.origins[index] === line) ?? 0),
+  };
   const peakLine = code.origins[peak];
   return (
     <>
@@ -61,7 +68,7 @@ export function Body({ data, ties }: PanelProps<PressureData>) {
           {peakLine ? `, from line ${peakLine}` : ""}
         </button>
         {spills.slice(0, spillSitesShown).map(({ line, stores, fills }) => (
-          <LineButton line={line} ties={ties}>
+          <LineButton line={line} ties={toSpills}>
             {[stores && count(stores, "spill"), fills && count(fills, "fill")].filter(Boolean).join(", ")}
           </LineButton>
         ))}

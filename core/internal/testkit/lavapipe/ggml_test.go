@@ -16,6 +16,8 @@ import (
 	"testing"
 
 	"github.com/genplay-dev/genplay/core"
+	"github.com/genplay-dev/genplay/core/internal/check"
+	"github.com/genplay-dev/genplay/core/internal/checksource"
 	"github.com/genplay-dev/genplay/core/internal/launch"
 	"github.com/genplay-dev/genplay/core/internal/pipeline"
 	"github.com/genplay-dev/genplay/core/internal/target"
@@ -241,7 +243,29 @@ func TestConformanceOfRunningGGML(t *testing.T) {
 	}
 }
 
+// skipIfUndefined leaves out a launch that breaks what the shader assumes, so that it races or leaves an array.
+// Such a result hangs on the order of threads and on the layout of memory.
+func skipIfUndefined(t *testing.T, made *trial) {
+	source, _, err := translate(made.binary, core.Options{Spec: made.spec})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checked := checksource.Run(checksource.Request{
+		Source: source, Options: pipeline.Options{Target: target.DG2, SIMD: made.simd}, Launch: made.launch,
+		MaxHistoryBytes: 1 << 30,
+	})
+	if checked == nil {
+		t.Fatal("the checks refuse the launch")
+	}
+	for _, finding := range checked.Findings {
+		if finding.Kind == check.Race || finding.Kind == check.OutOfBounds {
+			t.Skip("this launch does not suit it: ", finding.Message)
+		}
+	}
+}
+
 func runMember(t *testing.T, f family, c candidate, made *trial) {
+	skipIfUndefined(t, made)
 	want, err := made.expected(lavapipe.Unstable)
 	if err != nil {
 		t.Skip(err)

@@ -42,7 +42,8 @@ type Who struct {
 	Group int `json:"group"`
 	// Item is its position in the work-group, with x changing fastest. In machine code it is -1.
 	Item int `json:"item"`
-	// Barriers counts those that its work-group had passed, and Element is what it touched. They tell a loop's passes apart.
+	// Barriers counts those that its work-group had passed, and Element is what it touched.
+	// They tell a loop's passes apart.
 	Barriers int     `json:"barriers,omitempty"`
 	Element  Element `json:"element,omitzero"`
 	// Thread and Instruction are then known, and perhaps the very Step.

@@ -973,7 +973,10 @@ export interface Who {
   group: number;
   /** `item` is its position in the work-group, with x changing fastest. In machine code it is -1. */
   item: number;
-  /** `barriers` counts those that its work-group had passed, and `element` is what it touched. They tell a loop's passes apart. */
+  /**
+   * `barriers` counts those that its work-group had passed, and `element` is what it touched.
+   * They tell a loop's passes apart.
+   */
   barriers?: number;
   element?: Element;
   /** `thread` and `instruction` are then known, and perhaps the very `step`. */

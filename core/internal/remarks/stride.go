@@ -109,7 +109,7 @@ func (s *strides) of(v *ir.Value) stride {
 
 func (s *strides) derive(v *ir.Value) stride {
 	switch {
-	case v.IsIntrinsic(ir.LaneID), v.IsIntrinsic(ir.LocalID) && isNumber(v.Args[0], s.dimension):
+	case v.IsIntrinsic(ir.LaneID), v.IsIntrinsic(ir.LocalID) && v.Args[0].IsInt(s.dimension):
 		return stride{constant, 1}
 	case v.IsIntrinsic(ir.LocalID) && v.Args[0].Op == ir.OpConst:
 		return same
@@ -133,7 +133,7 @@ func (s *strides) deriveArithmetic(v *ir.Value) stride {
 	switch {
 	case v.Op == ir.OpTrunc, v.Op == ir.OpZExt, v.Op == ir.OpSExt, v.Op == ir.OpFreeze, v.Op == ir.OpAddrSpaceCast:
 		return first
-	case v.Op == ir.OpAnd && isNumber(last, 1<<32-1): // an extension, as LLVM may spell it
+	case v.Op == ir.OpAnd && last.IsInt(1<<32-1): // an extension, as LLVM may spell it
 		return first
 	// LLVM turns an addition into an or where no bits overlap.
 	case v.Op == ir.OpAdd, v.IsPtrAdd(), v.Op == ir.OpOr && last.Op == ir.OpConst:
@@ -186,5 +186,3 @@ func (s *strides) allSame(values []*ir.Value) bool {
 	}
 	return true
 }
-
-func isNumber(v *ir.Value, n int64) bool { return v.Op == ir.OpConst && v.Int() == n }
